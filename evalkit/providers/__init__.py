@@ -1,0 +1,1 @@
+"""The five protocols: pure codecs, and thin senders over the official SDKs."""

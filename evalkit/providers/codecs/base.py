@@ -1,0 +1,176 @@
+"""What every codec takes and gives. A codec builds and reads plain dicts; it sends nothing."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from evalkit.text import as_text
+from evalkit.trace import Block, Json, Stop, Turn, read_block
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first request of a conversation, in no protocol's terms."""
+
+    model: str
+    system: str
+    prompt: str
+    tools: Sequence[Json]  # each has a name, a description and parameters
+    serial: bool = False
+    stream: bool = False
+    max_output_tokens: int | None = None
+    temperature: float | None = None
+    reasoning_effort: str | None = None
+    compatible_host: bool = False  # not the protocol's own vendor
+
+
+@dataclass
+class Reply:
+    """An assistant message: normalized, and as it must go back in the next request."""
+
+    turn: Turn
+    echo: list[Json]
+    call_items: list[Json]  # the part of `echo` that holds each block
+    response_id: str | None = None
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """What answers one block."""
+
+    position: int
+    value: Any
+    is_error: bool = False
+
+    @property
+    def text(self) -> str:
+        """For protocols that have no error flag."""
+        return as_text({"error": self.value} if self.is_error else self.value)
+
+
+@dataclass(frozen=True)
+class Item:
+    """One element of a request's history, for reading traffic that others produced."""
+
+    kind: Literal["user", "assistant", "call", "result"]
+    message: int  # items that the protocol sees as one message share this
+    text: str = ""
+    id: str | None = None
+    name: str | None = None
+
+
+@dataclass
+class History:
+    items: list[Item] = field(default_factory=list)
+    serial: bool = False
+    previous_id: str | None = None  # the server holds what came before
+
+
+class Reader(ABC):
+    """Folds one response, whole or event by event, into a reply."""
+
+    def __init__(self) -> None:
+        self.turn = Turn()
+        self.now: float | None = None
+        self.ended = False
+        self.ready: list[Block] = []
+
+    @abstractmethod
+    def read_whole(self, body: Json) -> None: ...
+
+    @abstractmethod
+    def read_event(self, event: Json) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> Reply: ...
+
+    def saw_content(self) -> None:
+        if self.turn.ttft_s is None:
+            self.turn.ttft_s = self.now
+
+    def announce(self, name: str, arguments: Any) -> None:
+        """Offer a call for an early start. Empty text may yet turn out to be cut off, so it waits."""
+        block = read_block(name, arguments)
+        if arguments != "" and block.arguments is not None:
+            block.ready_s = self.now
+            self.ready.append(block)
+
+    def add_block(self, name: str | None, arguments: Any, provider_id: str | None, ready_s: float | None) -> Block:
+        block = read_block(name or "", arguments, provider_id)
+        block.ready_s = ready_s
+        self.turn.blocks.append(block)
+        return block
+
+    def settle(self, provider_stop: Any, stop: Stop | None, *, last_arguments: Any = None) -> None:
+        """Set the stop reason. Short of truncation, refusal or malformation, the calls decide it."""
+        turn = self.turn
+        turn.provider_stop = None if provider_stop is None else str(provider_stop)
+        if stop == "truncated" and turn.blocks and last_arguments == "":
+            turn.blocks[-1].arguments, turn.blocks[-1].raw_arguments = None, ""
+        if stop in ("truncated", "refused", "malformed"):
+            turn.stop = stop
+        elif turn.blocks:
+            turn.stop = "tool_calls"
+        elif stop == "tool_calls" and not turn.text.strip():
+            turn.stop, turn.detail = "malformed", "The message stopped for tool calls, but held none and no text."
+        else:
+            turn.stop = "end"
+
+
+class Codec(ABC):
+    id_field: ClassVar[str | None]  # where a call item keeps its id; None where results pair by position
+    can_forbid_parallel: ClassVar[bool]
+    results_share_a_message: ClassVar[bool] = False
+
+    @abstractmethod
+    def first_request(self, opening: Opening) -> Json: ...
+
+    @abstractmethod
+    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json: ...
+
+    @abstractmethod
+    def reader(self) -> Reader: ...
+
+    @abstractmethod
+    def read_history(self, request: Json) -> History: ...
+
+    def give_missing_ids(self, reply: Reply, turn_number: int) -> None:
+        """Make up an id for each block that could not otherwise be answered, and count that as a repair."""
+        if self.id_field is None:
+            return
+        taken: set[str] = set()
+        for position, (block, item) in enumerate(zip(reply.turn.blocks, reply.call_items, strict=True), 1):
+            if not block.provider_id or block.provider_id in taken:
+                block.repairs.append("duplicate_id" if block.provider_id else "missing_id")
+                item[self.id_field] = f"ek{turn_number:03}{position:04}"  # Mistral takes nine letters or digits
+            taken.add(item[self.id_field])
+
+
+def given(**fields: Any) -> Json:
+    """The fields that have a value."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def total(counts: Iterable[int | None]) -> int | None:
+    known = [number for number in counts if number is not None]
+    return sum(known) if known else None
+
+
+def legal_name(name: str | None) -> str:
+    """Models invent names such as `multi_tool_use.parallel` that their own API refuses in a history."""
+    return re.sub(r"[^a-zA-Z0-9_-]", "_", name or "unnamed")
+
+
+def arguments_text(arguments: Any) -> str:
+    return arguments or "{}" if isinstance(arguments, str) else json.dumps(arguments or {})
+
+
+def text_of(content: Any) -> str:
+    """The visible text of content that is a string or a list of parts."""
+    if isinstance(content, list):
+        return "".join(part if isinstance(part, str) else part.get("text") or "" for part in content)
+    return "" if content is None else as_text(content)

@@ -1,0 +1,180 @@
+"""OpenAI's Chat Completions, as OpenAI and the compatible hosts speak it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evalkit.providers.codecs.base import (
+    Codec,
+    History,
+    Item,
+    Opening,
+    Reader,
+    Reply,
+    Result,
+    arguments_text,
+    given,
+    legal_name,
+    text_of,
+)
+from evalkit.providers.codecs.chat_fragments import CallFragments
+from evalkit.providers.failures import in_band_failure
+from evalkit.trace import Json, Stop
+
+_STOPS: dict[str | None, Stop] = {
+    "length": "truncated",
+    "model_length": "truncated",
+    "content_filter": "refused",
+    "tool_calls": "tool_calls",
+    "function_call": "tool_calls",
+}
+# Reasoning that hosts want back. Other fields of a response are refused in a request.
+_REASONING = ("reasoning_content", "reasoning", "reasoning_details", "extra_content", "thought_signature")
+
+
+class ChatCodec(Codec):
+    id_field = "id"
+    can_forbid_parallel = True
+
+    def first_request(self, opening: Opening) -> Json:
+        system = [{"role": "system", "content": opening.system}] if opening.system else []
+        # OpenAI has deprecated the name that is the only one some compatible hosts know.
+        limit = "max_tokens" if opening.compatible_host else "max_completion_tokens"
+        return given(
+            model=opening.model,
+            messages=[*system, {"role": "user", "content": opening.prompt}],
+            tools=[{"type": "function", "function": tool} for tool in opening.tools] or None,
+            parallel_tool_calls=False if opening.serial and opening.tools else None,
+            stream=opening.stream or None,
+            stream_options={"include_usage": True} if opening.stream else None,
+            temperature=opening.temperature,
+            reasoning_effort=opening.reasoning_effort,
+            **{limit: opening.max_output_tokens},
+        )
+
+    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
+        answers = [
+            {"role": "tool", "tool_call_id": reply.call_items[result.position]["id"], "content": result.text}
+            for result in results
+        ]
+        return request | {"messages": [*request["messages"], *reply.echo, *answers]}
+
+    def reader(self) -> Reader:
+        return _ChatReader()
+
+    def read_history(self, request: Json) -> History:
+        history = History(serial=request.get("parallel_tool_calls") is False)
+        for number, message in enumerate(request["messages"]):
+            role, text = message.get("role"), text_of(message.get("content"))
+            if role == "tool":
+                history.items.append(Item("result", number, text, message.get("tool_call_id")))
+            elif role in ("user", "assistant"):
+                history.items.append(Item(role, number, text))
+            for call in message.get("tool_calls") or ():
+                name = (call.get("function") or {}).get("name")
+                history.items.append(Item("call", number, id=call.get("id"), name=name))
+        return history
+
+
+class _ChatReader(Reader):
+    def __init__(self) -> None:
+        super().__init__()
+        self._head: Json = {}
+        self._message: Json = {}
+        self._fragments = CallFragments()
+        self._finish_reason: str | None = None
+        self._usage: Json | None = None
+
+    def read_whole(self, body: Json) -> None:
+        choice = body["choices"][0]
+        self._head, self._usage, self._message = body, body.get("usage"), choice["message"]
+        self._read_ending(choice)
+
+    def read_event(self, event: Json) -> None:
+        if event.get("id"):
+            self._head = event
+        self._usage = event.get("usage") or (event.get("x_groq") or {}).get("usage") or self._usage
+        for choice in event.get("choices") or ():
+            if choice.get("index"):
+                continue
+            for name, value in (choice.get("delta") or {}).items():
+                if value and name != "role":
+                    self._read_delta(name, value)
+            self._read_ending(choice)
+
+    def _read_ending(self, choice: Json) -> None:
+        reason = choice.get("finish_reason")
+        if choice.get("error") or reason == "error":
+            raise in_band_failure(choice.get("error") or "the host gave the finish reason 'error'")
+        if reason or self._finish_reason is None:
+            self._finish_reason = reason
+        self.ended |= bool(reason)
+
+    def _read_delta(self, name: str, value: Any) -> None:
+        if name == "tool_calls":
+            self.saw_content()
+            for fragment in value:
+                if call := self._fragments.add(fragment):
+                    call.ready_s = self.now
+                    self.announce(call.name, call.arguments)
+        elif name in ("content", "refusal", *_REASONING):
+            self.saw_content()
+            self._message[name] = _joined(self._message.get(name), value)
+
+    def finish(self) -> Reply:
+        turn, message = self.turn, self._message
+        turn.text, turn.detail = text_of(message.get("content")), message.get("refusal") or None
+        calls, last_arguments = [], None
+        for call in message.get("tool_calls") or ():
+            function = call.get("function") or {}
+            last_arguments = function.get("arguments", "")
+            self.add_block(function.get("name"), last_arguments, call.get("id"), None)
+            calls.append(_call_item(call.get("id"), function.get("name"), last_arguments, call))
+        for streamed in self._fragments.in_order():
+            last_arguments = streamed.arguments
+            ready_s = self.now if streamed.ready_s is None else streamed.ready_s
+            self.add_block(streamed.name, last_arguments, streamed.id, ready_s).repairs += streamed.repairs
+            calls.append(_call_item(streamed.id, streamed.name, last_arguments, streamed.extras))
+        stop = "refused" if turn.detail else _STOPS.get(self._finish_reason)
+        if self._fragments.ambiguous:
+            stop, turn.detail = "malformed", "It is ambiguous which of several open calls owns a streamed fragment."
+        self.settle(self._finish_reason, stop, last_arguments=last_arguments)
+        self._count_tokens()
+        echo = {"role": "assistant", "content": message.get("content") or None}
+        echo |= {name: message[name] for name in _REASONING if message.get(name) is not None}
+        echo |= given(tool_calls=calls or None)
+        return Reply(turn, [echo], calls, self._head.get("id"), self._head.get("model"))
+
+    def _count_tokens(self) -> None:
+        turn, usage = self.turn, self._usage or {}
+        details = usage.get("prompt_tokens_details") or {}
+        turn.input_tokens, turn.output_tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
+        turn.cached_tokens, turn.cache_write_tokens = details.get("cached_tokens"), details.get("cache_write_tokens")
+        if turn.input_tokens is not None and usage.get("total_tokens"):
+            # xAI and Gemini leave reasoning out of completion_tokens.
+            turn.output_tokens = max(turn.output_tokens or 0, usage["total_tokens"] - turn.input_tokens)
+
+
+def _call_item(call_id: str | None, name: str | None, arguments: Any, source: Json) -> Json:
+    function = {"name": legal_name(name), "arguments": arguments_text(arguments)}
+    signatures = {key: source[key] for key in _REASONING if source.get(key)}
+    return {"id": call_id, "type": "function", "function": function} | signatures
+
+
+def _joined(earlier: Any, delta: Any) -> Any:
+    if not earlier:
+        return delta
+    if isinstance(earlier, str) and isinstance(delta, str):
+        return earlier + delta
+    if isinstance(earlier, dict):
+        return earlier | delta
+    parts = [{"type": "text", "text": earlier}] if isinstance(earlier, str) else earlier
+    for part in [{"type": "text", "text": delta}] if isinstance(delta, str) else delta:
+        last = parts[-1]
+        same_part = (last.get("type"), last.get("index")) == (part.get("type"), part.get("index"))
+        if same_part and "data" not in part:
+            for key, value in part.items():
+                grows = key in ("text", "summary", "thinking")
+                last[key] = _joined(last.get(key), value) if grows and value else value or last.get(key)
+        else:
+            parts.append(part)
+    return parts

@@ -1,0 +1,149 @@
+"""Anthropic's Messages API."""
+
+from collections.abc import Sequence
+
+from evalkit.providers.codecs.base import (
+    Codec,
+    History,
+    Item,
+    Opening,
+    Reader,
+    Reply,
+    Result,
+    given,
+    legal_name,
+    text_of,
+    total,
+)
+from evalkit.text import as_text
+from evalkit.trace import Json, Stop, read_block
+
+REQUIRED_MAX_TOKENS = 8192
+_STOPS: dict[str | None, Stop] = {
+    "tool_use": "tool_calls",
+    "max_tokens": "truncated",
+    "model_context_window_exceeded": "truncated",
+    "pause_turn": "truncated",
+    "refusal": "refused",
+    "schema_enforcement_failed": "malformed",
+}
+_GROWING_FIELDS = {"text_delta": "text", "thinking_delta": "thinking", "signature_delta": "signature"}
+
+
+class MessagesCodec(Codec):
+    id_field = "id"
+    can_forbid_parallel = True
+    results_share_a_message = True
+
+    def first_request(self, opening: Opening) -> Json:
+        tools = [
+            {"name": tool["name"], "description": tool["description"], "input_schema": tool["parameters"]}
+            for tool in opening.tools
+        ]
+        return given(
+            model=opening.model,
+            max_tokens=opening.max_output_tokens or REQUIRED_MAX_TOKENS,
+            system=opening.system or None,
+            messages=[{"role": "user", "content": opening.prompt}],
+            tools=tools or None,
+            tool_choice={"type": "auto", "disable_parallel_tool_use": True} if opening.serial and tools else None,
+            stream=opening.stream or None,
+            temperature=opening.temperature,
+            output_config=given(effort=opening.reasoning_effort) or None,
+        )
+
+    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
+        content = [
+            given(
+                type="tool_result",
+                tool_use_id=reply.call_items[result.position]["id"],
+                content=as_text(result.value),
+                is_error=result.is_error or None,
+            )
+            for result in results
+        ]
+        return request | {"messages": [*request["messages"], *reply.echo, {"role": "user", "content": content}]}
+
+    def reader(self) -> Reader:
+        return _MessagesReader()
+
+    def read_history(self, request: Json) -> History:
+        history = History(serial=bool((request.get("tool_choice") or {}).get("disable_parallel_tool_use")))
+        for number, message in enumerate(request["messages"]):
+            content = message.get("content") or []
+            for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
+                if block.get("type") == "tool_use":
+                    history.items.append(Item("call", number, id=block.get("id"), name=block.get("name")))
+                elif block.get("type") == "tool_result":
+                    history.items.append(Item("result", number, text_of(block.get("content")), block.get("tool_use_id")))
+                elif message.get("role") in ("user", "assistant"):
+                    history.items.append(Item(message["role"], number, block.get("text") or ""))
+        return history
+
+
+class _MessagesReader(Reader):
+    def __init__(self) -> None:
+        super().__init__()
+        self._message: Json = {}
+        self._usage: Json = {}
+        self._blocks: dict[int, Json] = {}
+        self._partial_json: dict[int, str] = {}
+        self._done_at: dict[int, float | None] = {}
+
+    def read_whole(self, body: Json) -> None:
+        self._message, self._usage = body, body.get("usage") or {}
+        self._blocks = dict(enumerate(body["content"]))
+
+    def read_event(self, event: Json) -> None:
+        kind, index = event.get("type"), event.get("index", 0)
+        if kind == "content_block_delta":
+            self.saw_content()
+            delta = event["delta"]
+            if name := _GROWING_FIELDS.get(delta["type"]):
+                self._blocks[index][name] = (self._blocks[index].get(name) or "") + delta[name]
+            elif delta["type"] == "input_json_delta":
+                self._partial_json[index] += delta["partial_json"]
+        elif kind == "content_block_start":
+            block = self._blocks[index] = event["content_block"]
+            self._partial_json[index] = ""
+            if block["type"] == "tool_use":
+                self.saw_content()
+        elif kind == "content_block_stop":
+            self._done_at[index] = self.now
+            if self._blocks.get(index, {}).get("type") == "tool_use":
+                self.announce(self._blocks[index]["name"], self._arguments(index))
+        elif kind == "message_start":
+            self.read_whole({"content": []} | event["message"])
+        elif kind == "message_delta":
+            self._message |= event["delta"]
+            self._usage |= given(**event.get("usage") or {})
+        elif kind == "message_stop":
+            self.ended = True
+
+    def _arguments(self, index: int) -> Json | str | None:
+        return self._partial_json.get(index) or self._blocks[index].get("input", "") or ""
+
+    def finish(self) -> Reply:
+        turn, usage = self.turn, self._usage
+        content, calls, last_arguments = [], [], None
+        for index, block in sorted(self._blocks.items()):
+            if block["type"] == "tool_use":
+                last_arguments = self._arguments(index)
+                read = self.add_block(block.get("name"), last_arguments, block.get("id"), self._done_at.get(index))
+                block.update(name=legal_name(read.name), input=read.arguments or {})
+                calls.append(block)
+            elif self._partial_json.get(index):
+                block["input"] = read_block("", self._partial_json[index]).arguments or {}
+            elif block["type"] == "text":
+                turn.text += block["text"]
+                if not block["text"].strip():
+                    continue  # the API sends blank text blocks but refuses them back
+            content.append(block)
+        reason = self._message.get("stop_reason")
+        self.settle(reason, _STOPS.get(reason), last_arguments=last_arguments)
+        turn.cached_tokens = usage.get("cache_read_input_tokens")
+        turn.cache_write_tokens = usage.get("cache_creation_input_tokens")
+        turn.input_tokens = total((usage.get("input_tokens"), turn.cached_tokens, turn.cache_write_tokens))
+        turn.output_tokens = usage.get("output_tokens")
+        echo = [{"role": "assistant", "content": content}]
+        return Reply(turn, echo, calls, self._message.get("id"), self._message.get("model"))

@@ -1,0 +1,112 @@
+"""Turns the bytes of a response, in chunks split anywhere, into a reply."""
+
+import codecs
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from evalkit.providers.codecs.base import Codec, Reply
+from evalkit.providers.failures import AttemptFailed, http_failure, in_band_failure
+from evalkit.text import shorten
+from evalkit.trace import Block
+
+_SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+class ResponseParser:
+    """Reads a JSON body, a JSON array of events, or server-sent events. The first character tells which."""
+
+    def __init__(self, codec: Codec) -> None:
+        self._reader = codec.reader()
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
+        self._unread = ""
+        self._data_lines: list[str] = []
+        self._is_event_stream: bool | None = None
+        self._events = 0
+        self._failure: AttemptFailed | None = None
+
+    def feed(self, chunk: bytes, at: float | None = None) -> list[Block]:
+        """Take a chunk that arrived `at` seconds into the turn. Returns the blocks that it made whole."""
+        self._reader.now = at
+        self._unread += self._decoder.decode(chunk)
+        if self._is_event_stream is None and (start := self._unread.lstrip()):
+            self._is_event_stream = start[0] not in "{["
+        if self._is_event_stream and not self._failure:
+            try:
+                self._read_lines()
+            except AttemptFailed as failure:
+                self._failure = failure
+            except _SHAPE_ERRORS as error:
+                self._failure = _unreadable(error)
+        ready, self._reader.ready = self._reader.ready, []
+        return ready
+
+    def finish(self) -> Reply:
+        """Raises AttemptFailed for an error inside the body, or a stream that stopped short."""
+        if self._is_event_stream:
+            self._end_last_event()
+        if self._failure:
+            raise self._failure
+        try:
+            if not self._is_event_stream:
+                self._read_json()
+            if not self._reader.ended:
+                what = "the stream ended with no terminal event" if self._events else "the response held no message"
+                raise AttemptFailed("transient", what, status=200)
+            return self._reader.finish()
+        except _SHAPE_ERRORS as error:
+            raise _unreadable(error) from None
+
+    def _end_last_event(self) -> None:
+        earlier = self._failure
+        self.feed(b"\n\n", self._reader.now)
+        if not earlier and self._failure and self._failure.__cause__:
+            self._failure = AttemptFailed("transient", "the stream ended in the middle of an event", status=200)
+
+    def _read_lines(self) -> None:
+        # Not str.splitlines, which also splits at characters that JSON strings may hold.
+        *lines, self._unread = self._unread.split("\n")
+        for line in lines:
+            if line.startswith("data:"):
+                self._data_lines.append(line[5:])
+            elif line.startswith(("{", " ", "}")):
+                self._data_lines.append(line)  # Gemini ends a failing stream with bare JSON
+            elif self._data_lines and line in ("", "\r"):
+                data, self._data_lines = "\n".join(self._data_lines).strip(), []
+                if data == "[DONE]":
+                    self._reader.ended = True
+                elif data:
+                    self._read_event(json.loads(data))
+
+    def _read_event(self, event: Any) -> None:
+        self._events += 1
+        if event.get("error") or event.get("type") == "error":
+            raise in_band_failure(event)
+        self._reader.read_event(event)
+
+    def _read_json(self) -> None:
+        body = json.loads(self._unread)
+        self._reader.now = None
+        if isinstance(body, list):
+            for event in body:
+                self._read_event(event)
+        elif body.get("error"):
+            raise in_band_failure(body)
+        else:
+            self._reader.read_whole(body)
+            self._reader.ended = True
+
+
+def _unreadable(error: Exception) -> AttemptFailed:
+    why = shorten(f"{type(error).__name__}: {error}", 200)
+    failure = AttemptFailed("transient", f"the response is not in this protocol's form ({why})", status=200)
+    failure.__cause__ = error
+    return failure
+
+
+def read_response(codec: Codec, status: int, headers: Mapping[str, str], body: bytes) -> Reply:
+    if not 200 <= status < 300:
+        raise http_failure(status, headers, body.decode(errors="replace"))
+    parser = ResponseParser(codec)
+    parser.feed(body)
+    return parser.finish()

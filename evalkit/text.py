@@ -1,0 +1,38 @@
+"""Keeps other people's text inert in a terminal, a spreadsheet or Markdown."""
+
+import json
+import re
+from typing import Any
+
+# Control codes other than tab and newline, direction overrides, and code points that UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def spreadsheet_cell(text: str) -> str:
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t")
+    return "'" + printable(text) if is_formula else printable(text)
+
+
+def markdown(text: str) -> str:
+    """One line of Markdown that shows `text` as it is, and mentions or links nobody."""
+    line = " ".join(printable(text).split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = _MARKDOWN.sub(r"\\\1", line).replace("://", ":&#8203;//")
+    return re.sub(r"(?<!\w)@", "@&#8203;", line)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def as_text(value: Any) -> str:
+    """Text as it is, and anything else as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

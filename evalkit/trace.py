@@ -1,0 +1,163 @@
+"""The one schema that every protocol is read into.
+
+These are plain values. They know no provider and do no work. A call that could not be parsed or run is data on
+the call, never an exception. Times are seconds from the moment that their turn's request was sent.
+"""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+Json = dict[str, Any]
+Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
+Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "error", "skipped"]
+Origin = Literal["live", "replay", "simulated"]
+ErrorKind = Literal["unknown_tool", "bad_arguments", "failed", "cancelled"]
+TrialKey = tuple[str, str, str, int]
+
+UNSCORED: tuple[Status, ...] = ("error", "skipped")
+MAX_NESTING = 64
+
+
+@dataclass
+class Block:
+    """A tool call as the wire carried it. A whole batch is one block."""
+
+    name: str
+    arguments: Json | None
+    provider_id: str | None = None
+    raw_arguments: str | None = None  # kept only where they were not a JSON object
+    repairs: list[str] = field(default_factory=list)
+    ready_s: float | None = None  # when it had streamed in whole
+    id: str = ""
+    is_batch: bool = False
+    error: str | None = None  # of a batch that held no readable invocation
+
+
+@dataclass
+class Call:
+    """One invocation of a real tool."""
+
+    id: str
+    name: str
+    arguments: Json | None
+    provider_id: str | None = None
+    parent_id: str | None = None
+    raw_arguments: str | None = None
+    repairs: list[str] = field(default_factory=list)
+    output: Any = None
+    error: str | None = None
+    error_kind: ErrorKind | None = None
+    ready_s: float | None = None
+    started_s: float | None = None
+    ended_s: float | None = None
+
+    def fail(self, kind: ErrorKind, message: str) -> None:
+        self.error_kind, self.error, self.output = kind, message, None
+
+
+@dataclass
+class Turn:
+    """One round trip, and the tool calls that it led to."""
+
+    text: str = ""
+    stop: Stop = "end"
+    provider_stop: str | None = None
+    detail: str | None = None  # a refusal's text, or why the message is malformed
+    blocks: list[Block] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    cost_usd: float | None = None
+    model_s: float | None = None
+    tool_s: float = 0.0
+    ttft_s: float | None = None
+
+
+@dataclass
+class Trial:
+    """One conversation: a case, a model, a strategy and a repeat."""
+
+    case: str
+    model: str
+    strategy: str
+    repeat: int
+    provider: str
+    origin: Origin
+    fingerprint: str = ""
+    date: str = ""  # when the model answered, which for a replay is when it was recorded
+    status: Status = "completed"
+    detail: str | None = None  # why it ended in an error or was skipped
+    turns: list[Turn] = field(default_factory=list)
+    failed_attempts: list[str] = field(default_factory=list)
+    scores: Json = field(default_factory=dict)
+    reasons: list[str] = field(default_factory=list)  # the faults and lost round trips, in plain words
+
+    @property
+    def key(self) -> TrialKey:
+        return self.case, self.model, self.strategy, self.repeat
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, separators=(",", ":"))
+
+    @classmethod
+    def from_dict(cls, record: Json) -> Self:
+        trial = cls(**record | {"turns": [Turn(**turn) for turn in record["turns"]]})
+        for turn, stored in zip(trial.turns, record["turns"], strict=True):
+            turn.blocks = [Block(**block) for block in stored["blocks"]]
+            turn.calls = [Call(**call) for call in stored["calls"]]
+        return trial
+
+
+def nests_too_deeply(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_NESTING):
+        level = [
+            child
+            for item in level
+            if isinstance(item, dict | list)
+            for child in (item.values() if isinstance(item, dict) else item)
+        ]
+        if not level:
+            return False
+    return True
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not JSON")
+
+
+_STRICT_JSON = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def parse_json(text: str) -> Any:
+    """Parse JSON that a model wrote. Raises ValueError for anything else, and for absurd nesting."""
+    try:
+        value = _STRICT_JSON.decode(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+    if text.count("[") + text.count("{") >= MAX_NESTING and nests_too_deeply(value):
+        raise ValueError("nested too deeply")
+    return value
+
+
+def read_block(name: str, arguments: Any, provider_id: str | None = None) -> Block:
+    """A block from arguments in any form that the wire uses: an object, JSON text, or nothing."""
+    if isinstance(arguments, dict):
+        return Block(name, arguments, provider_id)
+    raw = arguments if isinstance(arguments, str) else json.dumps(arguments)
+    if not raw.strip():
+        return Block(name, {}, provider_id)
+    try:
+        value = parse_json(raw)
+        if value is None:
+            return Block(name, None, provider_id, raw, ["null_arguments"])
+        if isinstance(value, dict):
+            return Block(name, value, provider_id)
+        if isinstance(value, str) and isinstance(inner := parse_json(value), dict):
+            return Block(name, inner, provider_id, raw, ["double_encoded_arguments"])
+    except ValueError:
+        pass
+    return Block(name, None, provider_id, raw)
