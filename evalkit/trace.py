@@ -86,7 +86,10 @@ class Trial:
     repeat: int
     provider: str
     origin: Origin
-    fingerprint: str = ""
+    prompt: str = ""
+    tags: list[str] = field(default_factory=list)
+    group: str | None = None
+    fingerprint: str = ""  # of the case, the model and the strategy
     date: str = ""  # when the model answered, which for a replay is when it was recorded
     status: Status = "completed"
     detail: str | None = None  # why it ended in an error or was skipped

@@ -104,8 +104,8 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
         assert signatures(built) - signatures(request) <= signatures(reply.echo)
         if [call.name for call in their_calls] == [call.name for call in calls]:
             assert len({call.message for call in calls}) == len({call.message for call in their_calls})
-            if len(their_results) == len(their_calls):  # one client ran two results together, and Ollama let it
-                assert len({item.message for item in results}) == len({item.message for item in their_results})
+            # Lenient hosts let two clients split or merge their results, so the protocol's rule is the measure.
+            assert len({item.message for item in results}) == (1 if codec.results_share_a_message else len(calls))
         else:
             # The recording client kept the history on the server, or wrote a call of its own into it.
             assert "server-side-state" in recording["traits"] or their_calls[-1].name == "search_tools"

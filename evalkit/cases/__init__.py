@@ -1,0 +1,1 @@
+"""The dataset model, its matchers and its readers."""

@@ -1,0 +1,191 @@
+"""What a model is: a provider, a name, an endpoint, and the settings that shape its conversations."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from evalkit.errors import EvalkitError, suggest
+from evalkit.providers.codecs import CODECS
+from evalkit.providers.codecs.base import Codec
+from evalkit.trace import Json
+
+SIMULATOR = "sim"
+
+
+@dataclass(frozen=True)
+class Provider:
+    protocol: str
+    sdk: Literal["openai", "anthropic", "google-genai"]
+    key_variables: tuple[str, ...]
+    url_variable: str | None
+    default_model: str | None
+    default_endpoint: str | None = None
+
+
+_OPENAI_KEYS = ("OPENAI_API_KEY",)
+_GEMINI = (("GOOGLE_API_KEY", "GEMINI_API_KEY"), "GOOGLE_GEMINI_BASE_URL", "gemini-3.5-flash-lite")
+PROVIDERS = {
+    "openai": Provider("responses", "openai", _OPENAI_KEYS, "OPENAI_BASE_URL", "gpt-6-luna"),
+    # The newest small model that can use tools on this protocol without its reasoning switched off.
+    "openai-chat": Provider("chat", "openai", _OPENAI_KEYS, "OPENAI_BASE_URL", "gpt-5.4-mini"),
+    "ollama": Provider("chat", "openai", (), None, None, "http://127.0.0.1:11434/v1"),
+    "anthropic": Provider(
+        "messages", "anthropic", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"), "ANTHROPIC_BASE_URL", "claude-haiku-5-5"
+    ),
+    "gemini": Provider("generate-content", "google-genai", *_GEMINI),
+    "gemini-interactions": Provider("interactions", "google-genai", *_GEMINI),
+}
+
+
+class Settings(BaseModel):
+    """Everything besides the case and the strategy that can change what a trial sends or measures."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    stream: bool = False
+    max_turns: int = Field(20, ge=1)
+    tool_mode: Literal["parallel", "sequential", "eager"] = "parallel"
+    reply_order: Literal["call", "completion"] = "call"
+    strict: bool = False
+    max_output_tokens: int | None = Field(None, ge=1)
+    temperature: float | None = Field(None, ge=0)
+    reasoning_effort: str | None = None
+    extra_body: Json = {}
+
+
+class Price(BaseModel):
+    """US dollars per million tokens."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached_input: float | None = Field(None, ge=0)
+    cache_write: float | None = Field(None, ge=0)
+
+
+class Access(BaseModel):
+    """How a model is reached and billed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    api_key_env: str | None = None
+    headers: dict[str, str] = {}
+    cloud: Literal["azure", "vertex"] | None = None
+    project: str | None = None
+    location: str | None = None
+    api_version: str | None = None
+    price: Price | None = None
+    note: str | None = None
+
+
+class Model(Access):
+    label: str  # as typed
+    provider: str
+    name: str
+    endpoint: str | None = None
+    compatible_host: bool = False
+    settings: Settings = Settings()
+
+    @property
+    def codec(self) -> Codec:
+        return CODECS[PROVIDERS[self.provider].protocol]
+
+    @property
+    def simulated(self) -> bool:
+        return self.endpoint == SIMULATOR
+
+    @property
+    def host(self) -> str:
+        """Models with the same host share its concurrency and rate limits."""
+        provider = PROVIDERS[self.provider]
+        url = self.endpoint or os.environ.get(provider.url_variable or "")
+        return urlsplit(url).netloc or url if url else f"{self.cloud or ''}{provider.sdk}"
+
+    def stored(self) -> Json:
+        """What may be written to a file: no header, and no variable whose value a replay could be made to send."""
+        return self.model_dump(exclude_defaults=True, exclude={"headers", "api_key_env"})
+
+    def expanded_headers(self) -> dict[str, str]:
+        return {name: _VARIABLE.sub(lambda found: self.secret(found[1]), value) for name, value in self.headers.items()}
+
+    def secrets(self) -> list[str]:
+        names = [self.api_key_env or "", *(name for value in self.headers.values() for name in _VARIABLE.findall(value))]
+        return [os.environ.get(name, "") for name in names]
+
+    def secret(self, variable: str) -> str:
+        value = os.environ.get(variable, "").strip()
+        if not value:
+            shown = variable if re.fullmatch(r"[A-Z][A-Z0-9_]*", variable) else "the variable that should hold its key"
+            raise EvalkitError(f"{self.label}: {shown} is not set. Give a variable's name, not a key, and export it.")
+        if not (value.isascii() and value.isprintable()):
+            raise EvalkitError(f"{self.label}: {variable} holds characters that no key has. Copy the key again.")
+        return value
+
+
+_ADDRESS_WITHOUT_SCHEME = re.compile(r"@(localhost|\d+(\.\d+){3}|[\w.-]+:\d+(/|$)|[\w-]+\.[a-z.-]+/)")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_SPEC = re.compile(r"(?P<provider>[^:@]*)(?::(?P<name>.*?))?(?:@(?P<endpoint>sim|(?i:https?)://.*))?", re.DOTALL)
+
+
+def parse_model(spec: str, *, label: str | None = None, access: Access | None = None) -> Model:
+    """Read PROVIDER:NAME[@ENDPOINT]."""
+    parts = _SPEC.fullmatch(spec.strip())
+    if parts is None or _ADDRESS_WITHOUT_SCHEME.search(parts["name"] or ""):
+        raise EvalkitError("A model is PROVIDER:NAME[@ENDPOINT], where ENDPOINT is 'sim' or starts with http:// or https://.")
+    provider = PROVIDERS.get(parts["provider"].lower())
+    if provider is None:
+        hint = suggest(parts["provider"], PROVIDERS)
+        raise EvalkitError(f"Unknown provider '{parts['provider']}'. {hint} A model is PROVIDER:NAME[@ENDPOINT].")
+    endpoint = parts["endpoint"] or provider.default_endpoint
+    if endpoint and endpoint != SIMULATOR:
+        _check_url(endpoint)
+    name = parts["name"] or ("parallel" if endpoint == SIMULATOR else None if endpoint else provider.default_model)
+    if not name:
+        raise EvalkitError(f"{spec}: name the model, as in {parts['provider']}:NAME{'@URL' if parts['endpoint'] else ''}.")
+    access = access or Access()
+    url = endpoint or os.environ.get(provider.url_variable or "")
+    return Model(
+        **dict(access),
+        label=label or spec,
+        provider=parts["provider"].lower(),
+        name=name,
+        endpoint=endpoint,
+        compatible_host=bool(url) and not access.cloud and not re.search(r"\.(openai|anthropic|azure)\.com/?", str(url)),
+    )
+
+
+def _check_url(endpoint: str) -> None:
+    try:
+        url = urlsplit(endpoint)
+        valid = bool(url.hostname) and url.port != 0 and not re.search(r"\s", endpoint)
+    except ValueError:
+        valid = False
+    if not valid:
+        raise EvalkitError("An endpoint is not a valid URL. Write it like http://127.0.0.1:8000/v1.")
+    if url.username or url.password or url.query:
+        # The model is written to reports as typed.
+        raise EvalkitError(f"The endpoint at {url.hostname} holds credentials or a query. Use --api-key-env NAME instead.")
+
+
+def with_settings(model: Model, settings: Settings) -> Model:
+    """Add what the vendor requires, and refuse what it is known to refuse."""
+    on_vendor = not model.compatible_host
+    if on_vendor and model.provider == "anthropic" and settings.temperature is not None:
+        raise EvalkitError(f"{model.label}: Anthropic's API no longer takes a temperature. Leave it out for this model.")
+    if settings.tool_mode == "eager" and not settings.stream:
+        settings = settings.model_copy(update={"stream": True})
+    version = re.match(r"gpt-(\d+(?:\.\d+)?)(?:-|$)", model.name)
+    if on_vendor and model.provider == "openai-chat" and version and float(version[1]) >= 5.6:
+        # These models refuse function tools on Chat Completions at any other effort.
+        settings = settings.model_copy(update={"reasoning_effort": settings.reasoning_effort or "none"})
+    return model.model_copy(update={"settings": settings})
+
+
+def models_with_keys() -> list[str]:
+    keyed = (name for name in ("openai", "anthropic", "gemini") if any(map(os.environ.get, PROVIDERS[name].key_variables)))
+    return [f"{name}:{PROVIDERS[name].default_model}" for name in keyed]

@@ -1,0 +1,59 @@
+"""What a turn cost, from the user's own prices or from the list prices that ship with genai-prices."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from evalkit.providers.models import PROVIDERS, Model, Price
+from evalkit.trace import Turn
+
+Pricer = Callable[[Turn], float | None]
+_VENDORS = {"openai": "openai", "anthropic": "anthropic", "google-genai": "google"}
+
+
+def pricer_for(model: Model) -> Pricer | None:
+    """None where the price is unknown."""
+    price_tokens = _own_price(model.price) if model.price else _list_price(model)
+    if price_tokens is None:
+        return None
+
+    def price(turn: Turn) -> float | None:
+        if turn.input_tokens is None or turn.output_tokens is None:
+            return None
+        cached, written = turn.cached_tokens or 0, turn.cache_write_tokens or 0
+        return round(price_tokens(max(turn.input_tokens, cached + written), turn.output_tokens, cached, written), 12)
+
+    return price
+
+
+def _own_price(price: Price) -> Callable[[int, int, int, int], float]:
+    cached_rate = price.input if price.cached_input is None else price.cached_input
+    write_rate = price.input if price.cache_write is None else price.cache_write
+    return lambda sent, received, cached, written: (
+        (sent - cached - written) * price.input + received * price.output + cached * cached_rate + written * write_rate
+    ) / 1e6
+
+
+def _list_price(model: Model) -> Callable[[int, int, int, int], float] | None:
+    if model.simulated or model.provider == "ollama":
+        return None
+    from genai_prices import Usage, calc_price
+
+    vendor = {"azure": "azure", "vertex": "google"}.get(model.cloud or "", _VENDORS[PROVIDERS[model.provider].sdk])
+    probe = Usage(input_tokens=1, output_tokens=1)
+    try:
+        found = calc_price(probe, model.name, provider_api_url=model.endpoint or "https://none.invalid")
+    except LookupError:
+        try:
+            found = calc_price(probe, model.name, provider_id=vendor)
+        except LookupError:
+            return None
+        # Behind a gateway, only the vendor's own closed models cost what the vendor asks.
+        is_gateway = model.endpoint and not model.cloud and urlsplit(model.endpoint).hostname
+        if is_gateway and (not model.name.startswith(("gpt-", "claude-", "gemini-")) or "oss" in model.name):
+            return None
+
+    def price(sent: int, received: int, cached: int, written: int) -> float:
+        usage = Usage(input_tokens=sent, output_tokens=received, cache_read_tokens=cached, cache_write_tokens=written)
+        return float(found.model_price.calc_price(usage)["total_price"])
+
+    return price

@@ -1,0 +1,136 @@
+"""The tool loop. It is the same for a live trial and a replay; a driver supplies what differs."""
+
+import asyncio
+from typing import Protocol
+
+from evalkit.providers.codecs.base import Reply, Result
+from evalkit.providers.failures import AttemptFailed, http_failure
+from evalkit.providers.response import ResponseParser
+from evalkit.providers.senders import Sender
+from evalkit.running.unit import Unit
+from evalkit.tools.batch import Unwrapper, batch_result
+from evalkit.trace import Call, Json, Trial, Turn
+from evalkit.transport.exchange import Exchange, Source
+
+
+class GaveUp(Exception):
+    """The trial ends as an `error`."""
+
+
+class Driver(Protocol):
+    source: Source
+    starts_early: bool
+
+    async def before_send(self, exchange: Exchange) -> None:
+        """Wait for this attempt's turn. Raises GaveUp."""
+
+    async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
+        """Return when the request should be sent again. Raises GaveUp."""
+
+    def after_success(self, turn: Turn, number: int) -> None: ...
+
+    def start_early(self, call: Call) -> None: ...
+
+    def abandon_calls(self) -> None: ...
+
+    async def run_calls(self, turn: Turn, number: int) -> None: ...
+
+
+class Conversation:
+    def __init__(self, unit: Unit, trial: Trial, sender: Sender, driver: Driver) -> None:
+        self._unit, self._trial, self._sender, self._driver = unit, trial, sender, driver
+        self._codec, self._settings = unit.model.codec, unit.model.settings
+        names = [tool.name for tool in unit.case.tools]
+        self._unwrapper = Unwrapper(names, unit.strategy.batch_tool, strict=self._settings.strict)
+
+    async def hold(self) -> None:
+        """Fill in the trial's turns and status."""
+        try:
+            await self._loop()
+        except GaveUp as reason:
+            self._trial.status, self._trial.detail = "error", str(reason)
+        finally:
+            self._driver.abandon_calls()
+
+    async def _loop(self) -> None:
+        trial, request = self._trial, self._unit.first_request()
+        for number in range(1, self._settings.max_turns + 1):
+            reply = await self._ask(request)
+            turn = reply.turn
+            trial.turns.append(turn)
+            self._driver.after_success(turn, number)
+            self._codec.give_missing_ids(reply, number)
+            calls_by_block = []
+            for position, block in enumerate(turn.blocks, 1):
+                block.id = f"t{number}b{position}"
+                calls_by_block.append(self._unwrapper.unwrap(block))
+                turn.calls += calls_by_block[-1]
+            if turn.stop != "tool_calls":
+                for call in turn.calls:
+                    call.fail("cancelled", f"Cancelled, because the message was {turn.stop}.")
+                trial.status = "completed" if turn.stop == "end" else turn.stop
+                return
+            await self._driver.run_calls(turn, number)
+            message_end_s = turn.model_s or 0.0
+            turn.tool_s = round(max([message_end_s, *(call.ended_s or 0.0 for call in turn.calls)]) - message_end_s, 6)
+            request = self._codec.next_request(request, reply, self._results(turn, calls_by_block))
+        trial.status = "max_turns"
+
+    def _results(self, turn: Turn, calls_by_block: list[list[Call]]) -> list[Result]:
+        results = []
+        for position, (block, calls) in enumerate(zip(turn.blocks, calls_by_block, strict=True)):
+            if block.is_batch:
+                results.append(Result(position, block.error or batch_result(calls), bool(block.error)))
+            else:
+                results.append(Result(position, calls[0].error or calls[0].output, bool(calls[0].error)))
+        if self._settings.reply_order == "completion":
+            results.sort(key=lambda result: max((c.ended_s or 0.0 for c in calls_by_block[result.position]), default=0))
+        return results
+
+    async def _ask(self, request: Json) -> Reply:
+        attempts = 0
+        while True:
+            attempts += 1
+            exchange = Exchange()
+            await self._driver.before_send(exchange)
+            try:
+                reply = await self._attempt(request, exchange)
+            except AttemptFailed as failure:
+                self._driver.abandon_calls()
+                if failure.kind != "malformed":
+                    self._trial.failed_attempts.append(str(failure))
+                    await self._driver.after_failure(failure, attempts)
+                    continue
+                # The model's own fault, so it is scored. Asking again would hide it.
+                reply = Reply(Turn(stop="malformed", detail=str(failure)), [], [])
+            reply.turn.model_s = exchange.elapsed_s
+            return reply
+
+    async def _attempt(self, request: Json, exchange: Exchange) -> Reply:
+        parser = ResponseParser(self._codec)
+
+        def read_at_once(chunk: bytes, at: float) -> None:
+            for block in parser.feed(chunk, at):
+                for call in self._unwrapper.unwrap(block):
+                    self._driver.start_early(call)
+
+        if self._driver.starts_early:
+            exchange.on_chunk = read_at_once
+        try:
+            await self._sender.send(request, self._driver.source, exchange)
+        except Exception as error:
+            if exchange.url:
+                raise
+            raise AttemptFailed("access", f"the SDK could not send the request: {error}") from None
+        finally:
+            exchange.on_chunk = None
+        if exchange.failure:
+            raise AttemptFailed("transient" if exchange.connected else "unreachable", exchange.failure)
+        if not exchange.succeeded:
+            raise http_failure(exchange.status, exchange.headers, exchange.body.decode(errors="replace"))
+        # Let the other responses that have just arrived be timed before this one is worked on.
+        await asyncio.sleep(0)
+        if not self._driver.starts_early:
+            for at, chunk in exchange.chunks:
+                parser.feed(chunk, at)
+        return parser.finish()

@@ -1,0 +1,124 @@
+"""The two ways to drive a conversation: against an endpoint with real tools, or from a cassette."""
+
+import asyncio
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evalkit.providers.failures import AttemptFailed
+from evalkit.providers.prices import Pricer
+from evalkit.running.conversation import GaveUp
+from evalkit.running.pacing import Lane
+from evalkit.running.recordings import CALL_OUTCOME
+from evalkit.tools.executor import Executor
+from evalkit.trace import Call, Turn
+from evalkit.transport.cassette import Cassette, Playback
+from evalkit.transport.exchange import Exchange, Source
+
+_FIRST_BACKOFF_S = 0.5
+_LONGEST_BACKOFF_S = 30.0
+_LONGEST_SERVER_DELAY_S = 300.0
+
+
+@dataclass
+class Health:
+    """What the trials of one model have learnt about it."""
+
+    has_answered: bool = False
+    stopped_by: str | None = None
+
+
+class LiveDriver:
+    def __init__(
+        self,
+        source: Source,
+        executor: Executor,
+        lane: Lane,
+        health: Health,
+        pricer: Pricer | None,
+        *,
+        max_retries: int,
+        starts_early: bool,
+    ) -> None:
+        self.source, self.starts_early = source, starts_early
+        self.exchanges: list[Exchange] = []
+        self._executor, self._lane, self._health = executor, lane, health
+        self._pricer, self._max_retries = pricer, max_retries
+
+    async def before_send(self, exchange: Exchange) -> None:
+        if not self._health.stopped_by:
+            await self._lane.wait_to_send()
+        if self._health.stopped_by:
+            raise GaveUp(self._health.stopped_by)
+        self.exchanges.append(exchange)
+
+    async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
+        health = self._health
+        too_long = (failure.delay or 0) > _LONGEST_SERVER_DELAY_S
+        if failure.kind == "rate_limit" and not too_long:
+            self._lane.slow_down(failure.delay)
+        if failure.retryable and attempts <= self._max_retries and not too_long:
+            ceiling = min(_LONGEST_BACKOFF_S, _FIRST_BACKOFF_S * 2 ** min(attempts - 1, 10))
+            told = failure.delay
+            await asyncio.sleep(random.uniform(ceiling / 2, ceiling) if told is None else told * random.uniform(1, 1.2))
+            return
+        reason = f"{failure}{f' (after {attempts} attempts)' if attempts > 1 else ''}"
+        # A 403 from a model that has answered is about this one request, such as a moderated prompt.
+        never_worked = failure.kind in ("access", "unreachable") and not health.has_answered
+        if never_worked or failure.kind == "quota" or failure.status == 401:
+            health.stopped_by = health.stopped_by or reason
+        raise GaveUp(reason)
+
+    def after_success(self, turn: Turn, number: int) -> None:
+        self._health.has_answered = True
+        self._lane.speed_up()
+        turn.cost_usd = self._pricer(turn) if self._pricer else None
+
+    def start_early(self, call: Call) -> None:
+        self._executor.start_early(call)
+
+    def abandon_calls(self) -> None:
+        self._executor.abandon()
+
+    async def run_calls(self, turn: Turn, number: int) -> None:
+        await self._executor.run(turn.calls, turn.model_s or 0.0)
+
+
+class ReplayDriver:
+    """Runs no tool and sleeps for nothing."""
+
+    starts_early = False
+
+    def __init__(self, cassette: Cassette, own_price: Pricer | None, advice: Callable[[], str]) -> None:
+        self.playback = Playback(cassette)
+        self.source: Source = self.playback
+        self._recorded, self._own_price, self._advice = cassette.metadata, own_price, advice
+
+    def _diverged(self) -> GaveUp:
+        return GaveUp(f"Cassette miss: the conversation no longer follows the recording.\n{self._advice()}")
+
+    async def before_send(self, exchange: Exchange) -> None:
+        if self.playback.exhausted:
+            raise GaveUp(self._recorded["detail"]) if self._recorded["status"] == "error" else self._diverged()
+
+    async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
+        """The cassette holds the next attempt if there was one."""
+
+    def after_success(self, turn: Turn, number: int) -> None:
+        if number > len(self._recorded["turns"]):
+            raise self._diverged()
+        turn.cost_usd = self._own_price(turn) if self._own_price else self._recorded["turns"][number - 1]["cost_usd"]
+
+    def start_early(self, call: Call) -> None:
+        """Early starts are in the recorded times."""
+
+    def abandon_calls(self) -> None:
+        """Nothing runs."""
+
+    async def run_calls(self, turn: Turn, number: int) -> None:
+        outcomes = self._recorded["turns"][number - 1]["calls"]
+        if outcomes.keys() != {call.id for call in turn.calls}:
+            raise self._diverged()
+        for call in turn.calls:
+            for name in CALL_OUTCOME:
+                setattr(call, name, outcomes[call.id][name])

@@ -1,0 +1,149 @@
+"""A run's record on disk: run.json, cases.jsonl and trials.jsonl. Everything else in the folder derives from these."""
+
+import datetime as dt
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, Self
+
+from pydantic import BaseModel, ValidationError
+
+from evalkit.cases.model import Case, StoredCases
+from evalkit.errors import EvalkitError
+from evalkit.files import read_text, write_whole
+from evalkit.running.options import Margins
+from evalkit.running.strategies import Strategy
+from evalkit.trace import Json, Trial
+
+RUN_FORMAT = 1
+Counts = dict[str, dict[str, int]]
+
+
+class Manifest(BaseModel):
+    format: int = RUN_FORMAT
+    id: str
+    created: str
+    versions: dict[str, str]
+    datasets: list[Json]
+    models: list[Json]
+    strategies: list[Strategy]  # the baseline first
+    options: Json
+    margins: Margins
+    planned: Counts  # trials by model and strategy
+    planned_in_all_shards: Counts | None = None
+    clock: Json | None = None
+    stopped_by: str | None = None
+    spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
+    cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.trials_file = path / "trials.jsonl"
+
+    @classmethod
+    def new(cls, out: Path | None) -> Self:
+        """The folder named, or a new one under reports/."""
+        if out:
+            return cls(out)
+        stamp, number = dt.datetime.now().strftime("%Y%m%d-%H%M%S"), 1
+        while True:
+            path = Path("reports", stamp if number == 1 else f"{stamp}-{number}")
+            try:
+                path.mkdir(parents=True)
+            except FileExistsError:
+                number += 1
+            except OSError as error:
+                raise EvalkitError(f"{path}: cannot be written ({error.strerror}). Name a folder with --out.") from None
+            else:
+                return cls(path)
+
+    @property
+    def holds_a_run(self) -> bool:
+        return (self.path / "run.json").exists() or self.trials_file.exists()
+
+    def refuse_to_overwrite(self, names: Iterable[str], advice: str) -> None:
+        if taken := [name for name in names if (self.path / name).exists()]:
+            raise EvalkitError(f"{self.path} already holds {taken[0]}. Choose another --out, or add {advice}.")
+
+    def manifest(self) -> Manifest:
+        path = self.path / "run.json"
+        if not path.is_file():
+            raise EvalkitError(f"{self.path}: this is not a run, as it has no run.json. Name a folder that --out made.")
+        try:
+            stored = json.loads(read_text(path, max_megabytes=500))
+            if stored["format"] > RUN_FORMAT:
+                raise EvalkitError(f"{path}: it was written by a newer evalkit. Upgrade evalkit.")
+            return Manifest.model_validate(stored)
+        except (ValueError, LookupError, TypeError) as error:
+            why = "a field is missing or wrong" if isinstance(error, ValidationError | LookupError) else error
+            raise EvalkitError(f"{path}: it is damaged ({why}). Restore it from a copy.") from None
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        stored = manifest.model_dump(mode="json")
+        lines = (f" {json.dumps(name)}: {json.dumps(value, indent=None if name == 'cases' else 1)}" for name, value in stored.items())
+        write_whole(self.path / "run.json", "{\n" + ",\n".join(line.replace("\n", "\n ") for line in lines) + "\n}\n")
+
+    def write_cases(self, cases: Iterable[Case], redact: Callable[[str], str] = str) -> None:
+        """A line leaves out `tools` where they are those of the line above."""
+        tools = None
+        with (self.path / "cases.jsonl").open("w", encoding="utf-8") as file:
+            for case in cases:
+                stored = case.stored()
+                if stored["tools"] == tools:
+                    del stored["tools"]
+                tools = stored.get("tools", tools)
+                file.write(redact(json.dumps(stored)) + "\n")
+
+    def cases(self) -> Iterator[Case]:
+        path, reader, tools = self.path / "cases.jsonl", StoredCases(), []
+        for number, line in enumerate(read_text(path, max_megabytes=2000).splitlines(), 1):
+            try:
+                stored = json.loads(line)
+                tools = stored.setdefault("tools", tools)
+                yield reader.read(stored)
+            except (ValueError, AttributeError):
+                raise EvalkitError(f"{path}, line {number}: it is damaged. Restore it from a copy.") from None
+
+    def open_trials(self) -> BinaryIO:
+        try:
+            return self.trials_file.open("rb")
+        except OSError as error:
+            raise EvalkitError(f"{self.trials_file}: cannot be read ({error.strerror}). Restore it.") from None
+
+    def records(self) -> Iterator[tuple[int, Json]]:
+        """Each trial's offset in the file, and its JSON. A last line torn by a crash is passed over."""
+        offset = 0
+        with self.open_trials() as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    record = json.loads(line) if line.strip() else None
+                    if record is not None and not (isinstance(record, dict) and record.keys() >= _TRIAL_FIELDS):
+                        raise ValueError
+                except ValueError:
+                    if not line.endswith(b"\n"):
+                        return
+                    fix = "Delete the line, and run it again with --resume."
+                    raise EvalkitError(f"{self.trials_file}, line {number}: it is not a trial. {fix}") from None
+                if record:
+                    yield offset, record
+                offset += len(line)
+
+    def trials(self) -> Iterator[Trial]:
+        return (Trial.from_dict(record) for _, record in self.records())
+
+    def replace_trials(self, lines: Iterable[str]) -> None:
+        draft = self.path / ".trials.jsonl.partial"
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.writelines(line + "\n" for line in lines)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.trials_file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+_TRIAL_FIELDS = {"case", "model", "strategy", "repeat", "provider", "origin", "status", "turns", "scores"}

@@ -1,0 +1,53 @@
+"""Running a coroutine to its end: from a script or a notebook, on real or on simulated time."""
+
+import asyncio
+import concurrent.futures
+import selectors
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class _SkippingSelector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        if timeout is None:
+            return super().select()
+        self.now += timeout
+        return super().select(0)
+
+
+class SimulatedTimeLoop(asyncio.SelectorEventLoop):
+    """Jumps to its next timer instead of waiting, so a simulated run keeps its order of events and takes no time."""
+
+    def __init__(self) -> None:
+        self._skipping = _SkippingSelector()
+        super().__init__(self._skipping)
+
+    def time(self) -> float:
+        return self._skipping.now
+
+
+def run_to_end(work: Callable[[], Coroutine[Any, Any, T]], *, simulated_time: bool = False) -> T:
+    """Ctrl-C cancels the work, lets it clean up, and raises KeyboardInterrupt."""
+    started: concurrent.futures.Future[asyncio.Task[Any] | None] = concurrent.futures.Future()
+
+    async def announced() -> T:
+        started.set_result(asyncio.current_task())
+        return await work()
+
+    def run() -> T:
+        with asyncio.Runner(loop_factory=SimulatedTimeLoop if simulated_time else None) as runner:
+            return runner.run(announced())
+
+    if asyncio._get_running_loop() is None:
+        return run()
+    with concurrent.futures.ThreadPoolExecutor(1) as pool:  # a notebook's own loop holds this thread
+        try:
+            return pool.submit(run).result()
+        except KeyboardInterrupt:
+            if task := started.result():
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            raise

@@ -1,0 +1,89 @@
+"""What a run can be asked to do. Flags, `evalkit.toml` and `evalkit.run` all end up here."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from evalkit.providers.models import Access, Settings
+from evalkit.running.strategies import StrategyPreset
+from evalkit.trace import Json
+
+
+def _as_list(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+
+
+def chosen_settings(source: Settings) -> Json:
+    """The settings that were given, rather than left at their defaults."""
+    return {name: getattr(source, name) for name in Settings.model_fields if name in source.model_fields_set}
+
+
+class ModelPreset(Access, Settings):
+    model: str
+    endpoint: str | None = None
+
+
+class Margins(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    accuracy_margin: float = Field(0.05, ge=0, lt=1)
+    round_trip_margin: float = Field(0.1, ge=0)
+
+
+class RunOptions(Settings, Margins):
+    datasets: Annotated[list[Path], BeforeValidator(_as_list)] = []
+    models: Names = []
+    strategies: Names = []
+    tools: Annotated[list[Any], BeforeValidator(_as_list)] = []
+    mcp: Names = []
+    cases: Names = []
+    tags: Names = []
+    limit: int | None = Field(None, ge=1)
+    repeats: int = Field(1, ge=1)
+    shard: str | None = None
+    seed: int = 0
+    out: Path | None = None
+    record: Path | None = None
+    replay: Path | None = None
+    record_missing: bool = False
+    overwrite: bool = False
+    resume: bool = False
+    api_key_env: str | None = None
+    concurrency: int | None = Field(None, ge=1, le=4096)
+    max_retries: int = Field(5, ge=0)
+    timeout: float = Field(300, gt=0)
+    rpm: float | None = Field(None, gt=0)
+    max_cost: float | None = Field(None, gt=0)
+    model_presets: dict[str, ModelPreset] = {}
+    strategy_presets: dict[str, StrategyPreset] = {}
+    default_settings: Json = {}  # a config file's, which a model's own settings override
+
+    @field_validator("shard")
+    @classmethod
+    def _shard_is_a_fraction(cls, shard: str | None) -> str | None:
+        parts = re.fullmatch(r"(\d+)/(\d+)", shard or "1/1")
+        if not parts or not 1 <= int(parts[1]) <= int(parts[2]):
+            raise ValueError(f"'{shard}' is not a shard. Write K/N with K from 1 to N, such as 2/4.")
+        return shard
+
+    @model_validator(mode="after")
+    def _options_agree(self) -> Self:
+        for clash, problem in (
+            (self.record and self.replay, "--record and --replay do not go together. Use --record with --record-missing."),
+            (self.record_missing and not self.record, "--record-missing needs --record DIR."),
+            (self.resume and not self.out, "--resume needs --out, the folder of the run to go on with."),
+            (self.resume and self.overwrite, "--resume keeps a run and --overwrite replaces it. Choose one."),
+        ):
+            if clash:
+                raise ValueError(problem)
+        return self
+
+    def stored(self) -> Json:
+        """For run.json. Code, commands and anything that could hold a key are left out."""
+        hidden = {"tools", "mcp", "api_key_env", "model_presets", "strategy_presets", "default_settings", "out"}
+        return self.model_dump(mode="json", exclude_unset=True, exclude=hidden | {"resume", "overwrite"})

@@ -1,0 +1,136 @@
+"""Performs one trial: skipped, replayed, simulated or live, then scored and, if asked, recorded."""
+
+import json
+import warnings
+
+from evalkit.cases.matchers import NoExample
+from evalkit.errors import EvalkitError, WireDriftWarning
+from evalkit.providers.prices import pricer_for
+from evalkit.providers.senders import Sender
+from evalkit.running.conversation import Conversation, Driver
+from evalkit.running.drivers import Health, LiveDriver, ReplayDriver
+from evalkit.running.pacing import Lane
+from evalkit.running.plan import Plan
+from evalkit.running.recordings import Miss, Recordings, difference
+from evalkit.running.unit import Unit, digest
+from evalkit.scoring.scores import score
+from evalkit.scoring.staleness import flag_if_stale
+from evalkit.simulator.endpoint import SimulatedEndpoint
+from evalkit.tools.executor import Executor
+from evalkit.trace import Trial
+from evalkit.transport.cassette import Cassette
+from evalkit.transport.exchange import Exchange, Source
+from evalkit.transport.redaction import Redactor
+
+
+class _NoServer:
+    async def respond(self, exchange: Exchange) -> None:
+        exchange.status = 200
+
+
+class Performer:
+    def __init__(self, plan: Plan) -> None:
+        """Raises EvalkitError for a missing key or price. Nothing is sent."""
+        options, models = plan.options, [each.model for each in plan.lineups]
+        self._plan, self._recordings = plan, plan.recordings
+        self._senders = {m.label: Sender(m, offline=bool(options.replay) or m.simulated) for m in models}
+        self._pricers = {m.label: pricer_for(m) if m.price or not options.replay else None for m in models}
+        self._health = {m.label: Health() for m in models}
+        self._digests = {(m.label, s.name): digest([m.stored(), dict(s)]) for m in models for s in plan.strategies}
+        self._positions = {m.label: n for n, m in enumerate(models)}, {s.name: n for n, s in enumerate(plan.strategies)}
+        self._has_warned = False
+        self.redact = Redactor(secret for model in models for secret in model.secrets())
+        for label, pricer in self._pricers.items():
+            if options.max_cost and not options.replay and pricer is None:
+                raise EvalkitError(f"--max-cost: the price of {label} is unknown. Give it a `price` in evalkit.toml.")
+
+    def fingerprint(self, unit: Unit) -> str:
+        return self._plan.case_index[unit.case.id][1] + self._digests[unit.model.label, unit.strategy.name]
+
+    async def warm_up(self) -> None:
+        """Pay each SDK's first-call costs now. The request goes to no server."""
+        for lineup in self._plan.lineups:
+            if unit := None if lineup.model.cloud else next(self._plan.units([lineup]), None):
+                await self._senders[unit.model.label].send(unit.first_request(), _NoServer(), Exchange())
+
+    async def replay(self, unit: Unit) -> Trial | None:
+        """The trial from its cassette, or None if it has to be run."""
+        options, recordings = self._plan.options, self._recordings
+        if recordings is None or not (options.replay or options.record_missing):
+            return None
+        trial = unit.new_trial("replay")
+        try:
+            cassette = recordings.open(unit)
+        except Miss as miss:
+            trial.status, trial.detail = "error", str(miss)
+            return self._scored(unit, trial) if options.replay else None
+        await self._play(unit, trial, cassette, recordings)
+        if options.record_missing:
+            if trial.status == "error":
+                return None
+            recordings.refresh(unit, cassette, self.redact)
+        flag_if_stale(self._scored(unit, trial), unit.case)
+        return trial
+
+    async def _play(self, unit: Unit, trial: Trial, cassette: Cassette, recordings: Recordings) -> None:
+        recorded = cassette.metadata
+        trial.date = recorded["date"]
+        if recorded["status"] == "skipped":
+            trial.status, trial.detail = "skipped", recorded["detail"]
+            return
+        pricer = self._pricers[unit.model.label] if unit.model.price else None
+        driver = ReplayDriver(cassette, pricer, lambda: recordings.advice(unit))
+        await self._hold(unit, trial, driver)
+        for then, now in () if self._has_warned else driver.playback.differing:
+            before, after = json.loads(then), json.loads(self.redact(now.decode()))
+            if before != after:
+                self._has_warned = True
+                message = f"{recordings.path(unit)}: a request differs from the recorded one. The scores stand."
+                warnings.warn(f"{message}\n{difference(before, after)}", WireDriftWarning, stacklevel=1)
+                break
+
+    async def run(self, unit: Unit, lane: Lane, network: Source | None) -> Trial:
+        model, trial, exchanges = unit.model, unit.new_trial("live"), []
+        try:
+            source = SimulatedEndpoint(model.name, unit.case, self._seed(unit)) if model.simulated else network
+        except NoExample as reason:
+            source, trial.detail = None, f"The simulator cannot solve this case: {reason}."
+        if unit.strategy.serial and not model.codec.can_forbid_parallel:
+            source, trial.detail = None, "Gemini has no switch to turn parallel calls off."
+        if source is None:
+            trial.status = "skipped"
+        else:
+            driver = LiveDriver(
+                source,
+                Executor(unit.case, self._plan.toolbox, model.settings.tool_mode),
+                lane,
+                self._health[model.label],
+                self._pricers[model.label],
+                max_retries=self._plan.options.max_retries,
+                starts_early=model.settings.tool_mode == "eager",
+            )
+            await self._hold(unit, trial, driver)
+            exchanges = [exchange for exchange in driver.exchanges if exchange.url]
+            for exchange in exchanges:
+                self.redact.learn(exchange)
+        if self._recordings:
+            models, strategies = self._positions
+            order = [self._plan.case_index[unit.case.id][0], models[model.label], strategies[unit.strategy.name]]
+            self._recordings.save(unit, order, trial, exchanges, self.redact)
+        return self._scored(unit, trial)
+
+    def _seed(self, unit: Unit) -> str:
+        return f"{self._plan.options.seed} {unit.case.id} {unit.strategy.name} {unit.repeat}"
+
+    async def _hold(self, unit: Unit, trial: Trial, driver: Driver) -> None:
+        try:
+            await Conversation(unit, trial, self._senders[unit.model.label], driver).hold()
+        except Exception as error:  # one odd trial must not cost a paid run
+            why = str(error) if isinstance(error, EvalkitError) else f"evalkit failed: {type(error).__name__}: {error}"
+            trial.status, trial.detail = "error", why
+
+    def _scored(self, unit: Unit, trial: Trial) -> Trial:
+        trial.fingerprint = self.fingerprint(unit)
+        trial.detail = trial.detail and self.redact(trial.detail)
+        score(trial, unit.case)
+        return trial

@@ -1,0 +1,208 @@
+"""Turns options into the list of trials to run. Every input is checked here, before anything is sent."""
+
+import fnmatch
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from evalkit.bundled import BUILTIN_DATASET
+from evalkit.cases.loading import Catalogue, Dataset, all_cases, load_dataset
+from evalkit.cases.model import Case
+from evalkit.errors import EvalkitError, suggest
+from evalkit.providers.models import Access, Model, Settings, models_with_keys, parse_model, with_settings
+from evalkit.running.options import RunOptions, chosen_settings
+from evalkit.running.recordings import Contents, Recordings
+from evalkit.running.strategies import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
+from evalkit.running.unit import Unit, case_digest
+from evalkit.simulator.behaviours import BEHAVIOURS
+from evalkit.tools.toolbox import Toolbox
+from evalkit.trace import Json
+
+
+@dataclass
+class Lineup:
+    """What one model runs. Only a replay of a folder recorded in several goes gives models different ones."""
+
+    model: Model
+    strategies: list[Strategy]
+    repeats: int
+    case_ids: set[str] | None = None
+
+    def takes(self, case: Case) -> bool:
+        return self.case_ids is None or case.id in self.case_ids
+
+
+@dataclass
+class Plan:
+    options: RunOptions
+    toolbox: Toolbox
+    datasets: list[Json]
+    all_cases: list[Case]  # of every shard
+    lineups: list[Lineup]
+    strategies: list[Strategy]
+    recordings: Recordings | None
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        number, shards = map(int, (self.options.shard or "1/1").split("/"))
+        return self.all_cases[number - 1 :: shards]
+
+    @cached_property
+    def case_index(self) -> dict[str, tuple[int, str]]:
+        """Each case's position and digest."""
+        return {case.id: (position, case_digest(case)) for position, case in enumerate(self.all_cases)}
+
+    def counts(self, cases: Sequence[Case]) -> dict[str, dict[str, int]]:
+        """Trials by model and strategy."""
+        return {
+            each.model.label: {strategy.name: sum(map(each.takes, cases)) * each.repeats for strategy in each.strategies}
+            for each in self.lineups
+        }
+
+    @property
+    def size(self) -> int:
+        return sum(sum(by_strategy.values()) for by_strategy in self.counts(self.cases).values())
+
+    def units(self, lineups: Sequence[Lineup] | None = None) -> Iterator[Unit]:
+        """A case's strategies run side by side in a seeded order, so that drift in a provider's speed hits all alike."""
+        lineups = self.lineups if lineups is None else lineups
+        chance = random.Random(self.options.seed)
+        for repeat in range(1, max(each.repeats for each in lineups) + 1):
+            for case in chance.sample(self.cases, len(self.cases)):
+                units = [
+                    Unit(case, each.model, strategy, repeat)
+                    for each in lineups
+                    if repeat <= each.repeats and each.takes(case)
+                    for strategy in each.strategies
+                ]
+                chance.shuffle(units)
+                yield from units
+
+
+def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
+    folder = options.replay or options.record
+    recordings = Recordings(folder, options.datasets) if folder else None
+    recorded = recordings.contents() if recordings and options.replay else None
+    if recorded and not options.datasets:
+        datasets, cases = [{"name": "as recorded"}], list(recorded.cases.values())
+        cases = [_with_supplied_tools(case, toolbox) for case in cases] if toolbox.supplied else cases
+    else:
+        loaded = _load_datasets(options, toolbox, recorded)
+        cases = all_cases(loaded)
+        datasets = [
+            {"name": each.name} | ({"path": str(each.document.path.resolve())} if options.datasets else {})
+            for each in loaded
+        ]
+    cases = _selected(cases, options)
+    strategies = _strategies(options, recorded)
+    if recorded and recordings:
+        lineups = _replay_lineups(options, recorded, recordings, strategies)
+    else:
+        lineups = [Lineup(model, strategies, options.repeats) for model in _models(options)]
+    return Plan(options, toolbox, datasets, cases, lineups, strategies, recordings)
+
+
+def _load_datasets(options: RunOptions, toolbox: Toolbox, recorded: Contents | None) -> list[Dataset]:
+    catalogue = toolbox.catalogue
+    if recorded and not toolbox.supplied:
+        catalogue = Catalogue(catalogue.builtin, recorded.supplied_tools())
+    if not options.datasets and toolbox.supplied:
+        raise EvalkitError("Your own tools need cases of your own. Name a dataset, or start one with `evalkit init`.")
+    return [load_dataset(path, catalogue) for path in options.datasets or [BUILTIN_DATASET]]
+
+
+def _with_supplied_tools(case: Case, toolbox: Toolbox) -> Case:
+    """Today's definitions in place of the recorded ones, so that a change in them is a miss."""
+    tools = [toolbox.supplied.get(tool.name) if tool.supplied else tool for tool in case.tools]
+    return case.model_copy(update={"tools": [tool for tool in tools if tool]})
+
+
+def _selected(cases: list[Case], options: RunOptions) -> list[Case]:
+    def named(case: Case, pattern: str) -> bool:
+        return case.id == pattern or fnmatch.fnmatchcase(case.id, pattern)
+
+    for pattern in options.cases:
+        if not any(named(case, pattern) for case in cases):
+            raise EvalkitError(f"--case '{pattern}' matches no case. {suggest(pattern, [case.id for case in cases])}")
+    tags = sorted({tag for case in cases for tag in case.tags})
+    for tag in options.tags:
+        if tag not in tags:
+            raise EvalkitError(f"--tag '{tag}' is on no case. {suggest(tag, tags)}")
+    chosen = [
+        case
+        for case in cases
+        if (not options.cases or any(named(case, pattern) for pattern in options.cases))
+        and (not options.tags or set(options.tags) & set(case.tags))
+    ]
+    if not chosen:
+        raise EvalkitError("No case matches both --case and --tag. Drop one of them.")
+    return chosen[: options.limit]
+
+
+def _strategies(options: RunOptions, recorded: Contents | None) -> list[Strategy]:
+    own = dict(recorded.strategies) if recorded else {}
+    own |= {name: from_preset(name, preset) for name, preset in options.strategy_presets.items()}
+    names = options.strategies or (list(recorded.strategies) if recorded else DEFAULT_STRATEGIES)
+    return [resolve_strategy(name, own) for name in dict.fromkeys(names)]
+
+
+def _models(options: RunOptions) -> list[Model]:
+    labels = options.models or list(options.model_presets) or models_with_keys()
+    if not labels:
+        raise EvalkitError(
+            "No model was named and no key is set. Try `evalkit demo`, which needs none, or export OPENAI_API_KEY, "
+            "ANTHROPIC_API_KEY or GEMINI_API_KEY, or name a model with -m."
+        )
+    return [_model(label, options) for label in dict.fromkeys(labels)]
+
+
+def _model(label: str, options: RunOptions, recorded: Settings | None = None) -> Model:
+    preset = options.model_presets.get(label)
+    spec, access, settings = label, Access(), dict(recorded or {}) | options.default_settings
+    if preset:
+        spec = f"{preset.model}@{preset.endpoint}" if preset.endpoint else preset.model
+        access = Access(**{name: getattr(preset, name) for name in Access.model_fields})
+        settings |= chosen_settings(preset)
+    elif options.model_presets and not {":", "@"} & set(label) and "mean" in (hint := suggest(label, options.model_presets)):
+        try:
+            parse_model(label)
+        except EvalkitError:
+            raise EvalkitError(f"Unknown model '{label}'. {hint}") from None
+    access.api_key_env = options.api_key_env or access.api_key_env
+    model = parse_model(spec, label=label, access=access)
+    if model.simulated and model.name not in BEHAVIOURS:
+        raise EvalkitError(f"The simulator has no model '{model.name}'. {suggest(model.name, BEHAVIOURS)}")
+    return with_settings(model, Settings(**settings | chosen_settings(options)))
+
+
+def _replay_lineups(options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]) -> list[Lineup]:
+    lineups = []
+    for label in dict.fromkeys(options.models or recorded.models):
+        recordings.recorded_as[label] = _recorded_label(label, recorded)
+        known = recorded.models[recordings.recorded_as[label]]
+        if label in options.model_presets:
+            model = _model(label, options, known.model.settings)
+        else:
+            settings = Settings(**dict(known.model.settings) | options.default_settings | chosen_settings(options))
+            model = known.model.model_copy(update={"label": label, "settings": settings})
+        lineups.append(
+            Lineup(
+                model,
+                [each for each in strategies if options.strategies or each.name in known.strategies],
+                options.repeats if "repeats" in options.model_fields_set else known.repeats,
+                None if options.datasets else known.case_ids,
+            )
+        )
+    return lineups
+
+
+def _recorded_label(label: str, recorded: Contents) -> str:
+    """A server that has moved to another address is still the model that was recorded."""
+    if label in recorded.models:
+        return label
+    name, at_url, _ = label.partition("@http")
+    moved = [known for known in recorded.models if at_url and known.startswith(name + at_url)]
+    if len(moved) != 1:
+        raise EvalkitError(f"The model '{label}' was not recorded in this folder. {suggest(label, recorded.models)}")
+    return moved[0]

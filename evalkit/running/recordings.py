@@ -1,0 +1,171 @@
+"""A folder of cassettes: where a trial's file is, what the folder holds, and why a replay misses."""
+
+import difflib
+import hashlib
+import json
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from evalkit.cases.model import Case, OfferedTool, StoredCases
+from evalkit.errors import EvalkitError
+from evalkit.files import write_whole
+from evalkit.providers.models import Model
+from evalkit.running.strategies import Strategy
+from evalkit.running.unit import Unit
+from evalkit.text import shorten
+from evalkit.trace import Json, Trial
+from evalkit.transport.cassette import Cassette, NotACassette, damaged
+from evalkit.transport.exchange import Exchange
+from evalkit.transport.redaction import Redactor
+
+CALL_OUTCOME = ("output", "error", "error_kind", "started_s", "ended_s")
+_DIFFERENCE_LINES = 16
+
+
+class Miss(Exception):
+    """No cassette answers this trial as it now is."""
+
+
+@dataclass
+class RecordedModel:
+    model: Model
+    case_ids: set[str] = field(default_factory=set)
+    strategies: set[str] = field(default_factory=set)
+    repeats: int = 1
+
+
+@dataclass
+class Contents:
+    """What a folder holds, in the order in which it was planned."""
+
+    cases: dict[str, Case] = field(default_factory=dict)
+    models: dict[str, RecordedModel] = field(default_factory=dict)
+    strategies: dict[str, Strategy] = field(default_factory=dict)
+
+    def supplied_tools(self) -> dict[str, OfferedTool]:
+        """The tools that came from --tools and --mcp, so that a replay needs none of that code."""
+        return {tool.name: tool for case in self.cases.values() for tool in case.tools if tool.supplied}
+
+
+class Recordings:
+    def __init__(self, folder: Path, datasets: Sequence[Path] = ()) -> None:
+        self.folder = folder
+        self._datasets = datasets
+        self.recorded_as: dict[str, str] = {}  # a model's label: its label when it was recorded
+        self._stored_cases = StoredCases()
+
+    def path(self, unit: Unit) -> Path:
+        label = self.recorded_as.get(unit.model.label, unit.model.label)
+        return self.folder.joinpath(_slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json")
+
+    def contents(self) -> Contents:
+        if not self.folder.is_dir():
+            raise EvalkitError(f"{self.folder}: no such folder. Record it first, with --record {self.folder}.")
+        contents, order = Contents(), {}
+        for path in sorted(self.folder.glob("*/*/*.json")):
+            try:
+                metadata = Cassette.read(path, metadata_only=True).metadata
+                case_id, label, name = metadata["case"]["id"], metadata["model"]["label"], metadata["strategy"]["name"]
+                if case_id not in contents.cases:
+                    contents.cases[case_id] = self._stored_cases.read(metadata["case"])
+                if label not in contents.models:
+                    contents.models[label] = RecordedModel(_stored_model(metadata))
+                if name not in contents.strategies:
+                    contents.strategies[name] = Strategy.model_validate(metadata["strategy"])
+                recorded = contents.models[label]
+                recorded.case_ids.add(case_id)
+                recorded.strategies.add(name)
+                recorded.repeats = max(recorded.repeats, metadata["repeat"])
+                order |= dict(zip((("c", case_id), ("m", label), ("s", name)), metadata["order"], strict=True))
+            except NotACassette:
+                continue
+            except (ValueError, LookupError, TypeError) as error:
+                raise damaged(path, error) from None
+        if not contents.cases:
+            raise EvalkitError(f"{self.folder}: it holds no evalkit cassettes. Name the folder that --record was given.")
+
+        def in_order(kind: str, items: dict[str, Any]) -> dict[str, Any]:
+            return {name: items[name] for name in sorted(items, key=lambda name: (order[kind, name], name))}
+
+        return Contents(in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies))
+
+    def open(self, unit: Unit) -> Cassette:
+        """Raises Miss."""
+        path = self.path(unit)
+        if not path.is_file():
+            raise Miss(f"Cassette miss: this trial was never recorded.\n{self.advice(unit)}")
+        try:
+            cassette = Cassette.read(path)
+            metadata = cassette.metadata
+            case, strategy = self._stored_cases.read(metadata["case"]), Strategy.model_validate(metadata["strategy"])
+            then, now = Unit(case, _stored_model(metadata), strategy, unit.repeat).inputs(), unit.inputs()
+        except (ValueError, LookupError, TypeError) as error:
+            raise Miss(str(damaged(path, error))) from None
+        except EvalkitError as error:
+            raise Miss(str(error)) from None
+        if changed := [name for name in now if now[name] != then[name]]:
+            shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
+            raise Miss(f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(unit)}")
+        return cassette
+
+    def advice(self, unit: Unit) -> str:
+        words = ["evalkit", "run", *self._datasets, "-m", unit.model.label, "-s", unit.strategy.name, "--case", unit.case.id]
+        command = shlex.join(map(str, [*words, "--record", self.folder, "--record-missing"]))
+        return f"Record it again, adding any other flags that you recorded with: {command}"
+
+    def save(self, unit: Unit, order: list[int], trial: Trial, exchanges: list[Exchange], redact: Redactor) -> None:
+        turns = [
+            {
+                "cost_usd": turn.cost_usd,
+                "calls": {call.id: {name: getattr(call, name) for name in CALL_OUTCOME} for call in turn.calls},
+            }
+            for turn in trial.turns
+        ]
+        metadata = {
+            "case": unit.case.stored(),
+            "model": unit.model.stored(),
+            "strategy": unit.strategy.model_dump(),
+            "repeat": unit.repeat,
+            "order": order,
+            "date": trial.date,
+            "status": trial.status,
+            "detail": trial.detail,
+            "turns": turns,
+        }
+        self._write(unit, Cassette(exchanges, metadata), redact)
+
+    def refresh(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
+        """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
+        if cassette.metadata["case"] != (case := unit.case.stored()):
+            self._write(unit, Cassette(cassette.exchanges, cassette.metadata | {"case": case}), redact)
+
+    def _write(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
+        path = self.path(unit)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, redact(cassette.to_json()))
+
+
+def _stored_model(metadata: Json) -> Model:
+    # A cassette must never be able to name a variable whose value would then be sent somewhere.
+    return Model.model_validate(metadata["model"] | {"headers": {}, "api_key_env": None})
+
+
+@lru_cache(maxsize=256)
+def _slug(text: str) -> str:
+    """A file name for `text`. Different texts get different names, also where case is ignored."""
+    plain = re.sub(r"[^a-z0-9_+-]+", "-", text.lower()).strip("-")[:60]
+    return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def difference(recorded: Any, now: Any) -> str:
+    def lines(value: Any) -> list[str]:
+        return json.dumps(value, indent=1, ensure_ascii=False, sort_keys=True).split("\n")
+
+    shown = list(difflib.unified_diff(lines(recorded), lines(now), "recorded", "now", n=1, lineterm=""))
+    more = ["..."] if len(shown) > _DIFFERENCE_LINES else []
+    return "\n".join([shorten(line, 400) for line in shown[:_DIFFERENCE_LINES]] + more)

@@ -1,0 +1,81 @@
+"""Going on with a run that was stopped."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from evalkit.errors import EvalkitError
+from evalkit.running.budget import cost_so_far
+from evalkit.running.folder import Manifest, RunFolder
+from evalkit.running.options import RunOptions
+from evalkit.trace import Json, TrialKey
+
+
+@dataclass
+class Progress:
+    done: set[TrialKey] = field(default_factory=set)
+    spent_usd: float = 0.0
+
+
+def with_stored_options(options: RunOptions) -> RunOptions:
+    """Options that are not given again are the run's own. Code, commands and keys are never inherited."""
+    folder = RunFolder(options.out) if options.resume and options.out else None
+    if folder is None or not (folder.path / "run.json").exists():
+        return options
+    stored = {name: value for name, value in folder.manifest().options.items() if name in RunOptions.model_fields}
+    return RunOptions.model_validate(stored | {name: getattr(options, name) for name in options.model_fields_set})
+
+
+def resume(folder: RunFolder, now: Manifest) -> Progress:
+    """Keep the finished trials, and drop errors and a torn last line. Refuses a run that has changed."""
+    then = folder.manifest()
+    if changes := list(_changes(then, now)):
+        more = f", and {len(changes) - 5} more" if len(changes) > 5 else ""
+        raise EvalkitError(
+            f"{folder.path} cannot be resumed, because these changed: {'; '.join(changes[:5])}{more}. "
+            "Change them back, or start a new run with another --out."
+        )
+    now.id, now.created = then.id, then.created
+    progress = Progress(spent_usd=then.spent_on_errors_usd)
+    now.spent_on_errors_usd = then.spent_on_errors_usd
+
+    def kept() -> Iterator[str]:
+        for trial in folder.trials() if folder.trials_file.exists() else ():
+            cost = 0.0 if trial.origin == "replay" else cost_so_far(trial)
+            progress.spent_usd += cost
+            if trial.status == "error":
+                now.spent_on_errors_usd += cost
+            elif trial.key not in progress.done:
+                progress.done.add(trial.key)
+                yield trial.to_json()
+
+    folder.replace_trials(kept())
+    return progress
+
+
+def _changes(then: Manifest, now: Manifest) -> Iterator[str]:
+    def by_name(manifest: Manifest) -> dict[str, Json]:
+        models = {f"the model '{each['label']}'": _flat(each) for each in manifest.models}
+        return models | {f"the strategy '{each.name}'": dict(each) for each in manifest.strategies}
+
+    for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None)):
+        if then.options.get(name, default) != now.options.get(name, default):
+            yield f"--{name} (it was {then.options.get(name, default)})"
+    before, after = by_name(then), by_name(now)
+    for name in before | after:
+        if name not in before or name not in after:
+            yield f"{name} was {'removed' if name in before else 'added'}"
+        elif fields := [key for key in before[name] | after[name] if before[name].get(key) != after[name].get(key)]:
+            yield f"{', '.join(fields)} of {name}"
+    for case_id in then.cases | now.cases:
+        if case_id not in then.cases or case_id not in now.cases:
+            yield f"the case '{case_id}' was {'removed' if case_id in then.cases else 'added'}"
+        elif then.cases[case_id][1] != now.cases[case_id][1]:
+            yield f"the case '{case_id}' or its tools"
+    if now.options.get("shard") and then.cases != now.cases:
+        yield "the order of the cases, which decides a shard"
+
+
+def _flat(model: Json) -> Json:
+    """A model's fields, with its settings named as their flags."""
+    settings = {f"--{name.replace('_', '-')}": value for name, value in model.get("settings", {}).items()}
+    return {name: value for name, value in model.items() if name not in ("settings", "note")} | settings

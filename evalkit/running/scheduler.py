@@ -1,0 +1,159 @@
+"""Runs a plan's trials, each endpoint at its own pace, and appends each to the run as it ends."""
+
+import asyncio
+import contextlib
+import datetime as dt
+import gc
+import importlib.metadata
+import platform
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+from evalkit.errors import EvalkitError, StorageError
+from evalkit.running.budget import Budget
+from evalkit.running.folder import Manifest, RunFolder
+from evalkit.running.loops import run_to_end
+from evalkit.running.options import Margins
+from evalkit.running.pacing import Governor, Lane
+from evalkit.running.performer import Performer
+from evalkit.running.plan import Lineup, Plan
+from evalkit.running.resuming import Progress, resume
+from evalkit.running.unit import Unit
+from evalkit.trace import Trial
+from evalkit.transport.exchange import Source
+from evalkit.version import __version__
+
+_DEFAULT_CONCURRENCY = 8
+
+
+class Scheduler:
+    """The caller holds the locks of the run's folder and of the folder being recorded."""
+
+    def __init__(self, plan: Plan, performer: Performer, folder: RunFolder) -> None:
+        self._plan, self._performer, self._folder = plan, performer, folder
+        self._manifest = _manifest(plan)
+        self._progress = Progress()
+        self._budget: Budget | None = None
+        self._network: Source | None = None
+
+    def prepare(self) -> int:
+        """Start the run's record, or pick up the one that is there. Returns the trials already done."""
+        with _storage_errors(self._folder):
+            if self._plan.options.resume and self._folder.holds_a_run:
+                self._progress = resume(self._folder, self._manifest)
+            else:
+                self._folder.trials_file.unlink(missing_ok=True)
+            self._folder.write_cases(self._plan.cases, self._performer.redact)
+            self._write_manifest()
+        return len(self._progress.done)
+
+    def run(self, on_trial: Callable[[Trial], None]) -> None:
+        plan = self._plan
+        all_simulated = all(each.model.simulated for each in plan.lineups) and not plan.toolbox.real
+        # A full collection over the SDKs' objects would stop the loop for tens of milliseconds.
+        gc.freeze()
+        try:
+            with _storage_errors(self._folder), self._folder.trials_file.open("ab") as file:
+                try:
+                    run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated)
+                finally:
+                    self._write_manifest()
+        finally:
+            gc.unfreeze()
+
+    def _write_manifest(self) -> None:
+        self._folder.write_manifest(Manifest.model_validate_json(self._performer.redact(self._manifest.model_dump_json())))
+
+    async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
+        plan, options = self._plan, self._plan.options
+        by_host: defaultdict[str, list[Lineup]] = defaultdict(list)
+        for lineup in plan.lineups:
+            by_host["" if options.replay else lineup.model.host].append(lineup)
+
+        def keep(trial: Trial) -> None:
+            file.write(self._performer.redact(trial.to_json()).encode() + b"\n")
+            file.flush()
+            on_trial(trial)
+
+        async with contextlib.AsyncExitStack() as stack:
+            governor = None
+            if not options.replay and not all(each.model.simulated for each in plan.lineups):
+                from evalkit.transport.network import Network
+
+                self._network = network = Network(options.timeout)
+                stack.push_async_callback(network.close)
+                await self._performer.warm_up()
+                governor = Governor()
+                stack.callback(lambda stop: setattr(self._manifest, "clock", stop()), governor.stop)
+            if options.max_cost and not options.replay:
+                self._budget = Budget(options.max_cost, self._progress.spent_usd)
+            workers = []
+            for lineups in by_host.values():
+                simulated = lineups[0].model.simulated
+                concurrency = 1 if options.replay else options.concurrency or (64 if simulated else _DEFAULT_CONCURRENCY)
+                lane = Lane(concurrency, options.rpm, None if simulated else governor)
+                units = (unit for unit in plan.units(lineups) if unit.key not in self._progress.done)
+                workers += [asyncio.create_task(self._work(units, lane, keep)) for _ in range(concurrency)]
+            try:
+                await asyncio.gather(*workers)
+            finally:
+                for worker in workers:
+                    worker.cancel()
+                await asyncio.gather(*workers, return_exceptions=True)
+        self._manifest.stopped_by = self._budget.stopped_by if self._budget else None
+
+    async def _work(self, units: Iterator[Unit], lane: Lane, keep: Callable[[Trial], None]) -> None:
+        for unit in units:
+            trial = await self._performer.replay(unit)
+            if trial is None:
+                async with lane:
+                    if self._budget and not await self._budget.admit(unit.model.label):
+                        return
+                    trial = await self._performer.run(unit, lane, self._network)
+                    if self._budget:
+                        await self._budget.settle(trial)
+            keep(trial)
+            await asyncio.sleep(0)  # a trial that sent nothing has not yet let the loop run
+
+
+def refuse_to_replace_cassettes(plan: Plan) -> None:
+    options, recordings = plan.options, plan.recordings
+    resuming = options.resume and options.out and RunFolder(options.out).holds_a_run
+    if recordings is None or options.replay or options.overwrite or options.record_missing or resuming:
+        return
+    if recordings.folder.is_dir() and (taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.units())), None)):
+        raise EvalkitError(
+            f"{taken} is already recorded. Add --record-missing to record only the new, changed and failed trials, "
+            "or --overwrite to record them all again."
+        )
+
+
+@contextlib.contextmanager
+def _storage_errors(folder: RunFolder) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"{error.filename or folder.path}: could not be written ({error.strerror}). The finished trials are kept. "
+            f"Make room, then run again with --resume --out {folder.path}"
+        ) from None
+
+
+def _manifest(plan: Plan) -> Manifest:
+    options = plan.options
+    versions = {name: importlib.metadata.version(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")}
+    return Manifest(
+        id=uuid.uuid4().hex,
+        created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
+        versions={"evalkit": __version__, "python": platform.python_version()} | versions,
+        datasets=plan.datasets,
+        models=[each.model.stored() for each in plan.lineups],
+        strategies=plan.strategies,
+        options=options.stored() | {"models": [each.model.label for each in plan.lineups]},
+        margins=Margins(accuracy_margin=options.accuracy_margin, round_trip_margin=options.round_trip_margin),
+        planned=plan.counts(plan.cases),
+        planned_in_all_shards=plan.counts(plan.all_cases) if options.shard else None,
+        cases=plan.case_index,
+    )

@@ -1,0 +1,1 @@
+"""From a trial and its case to scores, as pure functions."""

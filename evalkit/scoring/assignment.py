@@ -1,0 +1,106 @@
+"""Matches calls to steps so that the model gets the best reading of what it did, whatever the order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from evalkit.cases.matchers import result_matches
+from evalkit.cases.model import Case, Step
+from evalkit.trace import Call
+
+Assignment = dict[int, int]  # a step's position: a call's position
+_SEARCH_LIMIT = 50_000
+
+
+@dataclass(frozen=True)
+class MadeCall:
+    call: Call
+    turn: int
+    side_effects: bool  # of its tool
+
+    @property
+    def had_effect(self) -> bool:
+        return self.side_effects and not self.call.error
+
+
+def meets(step: Step, made: MadeCall) -> bool:
+    call = made.call
+    if call.name != step.tool or call.error_kind in ("unknown_tool", "cancelled"):
+        return False
+    if not call.error:
+        return step.accepts(call.arguments) if step.result is None else result_matches(step.result, call.output)
+    # A look-up that the tool failed was still the right call. An effect that did not happen was not made.
+    was_right = call.error_kind == "failed" and not made.side_effects and step.result is None
+    return (was_right or step.error is not None) and step.accepts(call.arguments)
+
+
+def too_early(case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
+    """Pairs of a step and a step that it should have waited for. Optional steps are on neither side."""
+    steps = case.steps or []
+    return [
+        (step, earlier)
+        for step, prerequisites in case.prerequisites().items()
+        for earlier in sorted(prerequisites)
+        if step in assignment
+        and earlier in assignment
+        and not (steps[step].optional or steps[earlier].optional)
+        and calls[assignment[step]].turn <= calls[assignment[earlier]].turn
+    ]
+
+
+def best_assignment(case: Case, calls: Sequence[MadeCall]) -> Assignment:
+    steps = case.steps or []
+    candidates = [[number for number, made in enumerate(calls) if meets(step, made)] for step in steps]
+    every = [number for numbers in candidates for number in numbers]
+    if len(every) == len(set(every)) and all(len(numbers) <= 1 for numbers in candidates):
+        return {position: numbers[0] for position, numbers in enumerate(candidates) if numbers}
+    assignment = _heaviest(steps, calls, candidates)
+    if too_early(case, calls, assignment):
+        return _in_order(case, calls, candidates) or assignment
+    return assignment
+
+
+def _heaviest(steps: Sequence[Step], calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment:
+    """Required steps first, then effects accounted for, then optional steps, calls that worked, and early calls."""
+    weights = np.zeros((len(steps), len(calls)))
+    for position, (step, numbers) in enumerate(zip(steps, candidates, strict=True)):
+        for number in numbers:
+            made = calls[number]
+            as_expected = bool(made.call.error) == (step.error is not None)
+            weight = 1e12 * (not step.optional) + 1e9 * made.had_effect + 1e6 + 1e3 * as_expected
+            weights[position, number] = weight - made.turn
+    rows, columns = linear_sum_assignment(weights, maximize=True)
+    return {int(row): int(column) for row, column in zip(rows, columns, strict=True) if weights[row, column]}
+
+
+def _in_order(case: Case, calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment | None:
+    """Search for an assignment that meets every required step in time and accounts for every effect."""
+    steps, prerequisites = case.steps or [], case.prerequisites()
+    ordered = {each for step, earlier in prerequisites.items() if earlier for each in (step, *earlier)}
+    linked = [step for step in prerequisites if step in ordered and not steps[step].optional]
+    required = {position for position, step in enumerate(steps) if not step.optional}
+    effects = {number for number, made in enumerate(calls) if made.had_effect}
+    kind = [(made.turn, made.had_effect, tuple(n in each for each in candidates)) for n, made in enumerate(calls)]
+    fallback: list[Assignment] = []
+    visits = 0
+
+    def extend(chosen: Assignment) -> Assignment | None:
+        nonlocal visits
+        visits += 1
+        if len(chosen) == len(linked):
+            whole = _heaviest(steps, calls, [[chosen[n]] if n in chosen else [c for c in each if c not in chosen.values()] for n, each in enumerate(candidates)])
+            if not required <= whole.keys():
+                return None
+            fallback.append(whole)
+            return whole if effects <= set(whole.values()) else None
+        step = linked[len(chosen)]
+        after = max((calls[chosen[each]].turn for each in prerequisites[step] if each in chosen), default=0)
+        free = [n for n in candidates[step] if calls[n].turn > after and n not in chosen.values()]
+        for number in {kind[n]: n for n in free}.values():  # calls of one kind are interchangeable
+            if visits < _SEARCH_LIMIT and (found := extend(chosen | {step: number})):
+                return found
+        return None
+
+    return extend({}) or next(iter(fallback), None)

@@ -1,0 +1,140 @@
+"""What a trial got wrong and what it wasted, against its case's graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from evalkit.cases.facts import unstated
+from evalkit.cases.matchers import NoExample, example
+from evalkit.cases.model import Case, Step
+from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, meets, too_early
+from evalkit.text import as_text, shorten
+from evalkit.trace import Call, Trial
+
+FAULTS = ("missing", "premature", "wrong_answer", "unexpected", "duplicate", "bad_arguments", "unknown_tool")
+_ENDINGS = {
+    "max_turns": "It was still calling tools when it reached the limit of turns.",
+    "truncated": "Its message was cut off by the output limit.",
+    "refused": "It refused, or the provider blocked the message.",
+    "malformed": "Its message was malformed.",
+}
+
+
+@dataclass
+class Judgement:
+    correct: bool = True
+    faults: set[str] = field(default_factory=set)
+    reasons: list[str] = field(default_factory=list)
+    min_round_trips: int | None = None
+    first_message_complete: bool | None = None
+    optional_calls: int = 0
+    optional_turns: int = 0  # messages that met optional steps and no required one
+
+    def note(self, fault: str, reason: str, *, fails: bool) -> None:
+        self.faults.add(fault)
+        self.reasons.append(reason)
+        self.correct &= not fails
+
+
+def judge(trial: Trial, case: Case) -> Judgement:
+    judgement = Judgement(correct=trial.status == "completed")
+    if trial.status in _ENDINGS:
+        judgement.reasons.append(f"{_ENDINGS[trial.status]} {trial.turns[-1].detail or ''}".strip())
+    with_effects = {tool.name for tool in case.tools if tool.side_effects}
+    calls = [
+        MadeCall(call, number, call.name in with_effects)
+        for number, turn in enumerate(trial.turns, 1)
+        for call in turn.calls
+    ]
+    assignment = best_assignment(case, calls)
+    if case.steps is not None:
+        _judge_steps(judgement, case, calls, assignment)
+    _judge_other_calls(judgement, case, calls, assignment)
+    for number, turn in enumerate(trial.turns, 1):
+        if any(block.error for block in turn.blocks):
+            judgement.note("bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False)
+    if trial.status == "completed" and case.answer:
+        for fact in unstated(case.answer, trial.turns[-1].text):
+            judgement.note("wrong_answer", f"The answer does not state {_shown(fact)}.", fails=True)
+    if judgement.correct and judgement.min_round_trips and len(trial.turns) > judgement.min_round_trips:
+        judgement.reasons += _lost_round_trips(case, calls, assignment, len(trial.turns))
+    return judgement
+
+
+def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
+    steps = case.steps or []
+    required = {position for position, step in enumerate(steps) if not step.optional}
+    for position in sorted(required - assignment.keys()):
+        judgement.note("missing", f"It never made the call {_step_text(steps[position])}.", fails=True)
+    for step, earlier in dict(too_early(case, calls, assignment)).items():
+        made, needed = calls[assignment[step]], calls[assignment[earlier]].call
+        reason = f"It called {_call_text(made.call)} in message {made.turn}, before it had the result of {_call_text(needed)}."
+        judgement.note("premature", reason, fails=True)
+
+    turn_of = {position: calls[number].turn for position, number in assignment.items()}
+    depth: dict[int, int] = {}
+    for step, earlier_steps in case.prerequisites().items():
+        if step in required or step in turn_of:
+            counted = (
+                each
+                for each in earlier_steps
+                if {step, each} <= required or (step in turn_of and each in turn_of and turn_of[each] < turn_of[step])
+            )
+            depth[step] = 1 + max((depth[each] for each in counted), default=0)
+    judgement.min_round_trips = 1 + max(depth.values(), default=0)
+    optional_turns = [turn for position, turn in turn_of.items() if position not in required]
+    judgement.optional_calls = len(optional_turns)
+    judgement.optional_turns = len(set(optional_turns) - {turn_of.get(position) for position in required})
+    if required and not any(step.after for step in steps):
+        first = [made for made in calls if made.turn == 1]
+        matched = assignment if len(first) == len(calls) else best_assignment(case, first)
+        judgement.first_message_complete = required <= matched.keys() and len(matched) == len(first)
+
+
+def _judge_other_calls(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
+    assigned = set(assignment.values())
+    for number, made in enumerate(calls):
+        call = made.call
+        if number in assigned or call.error_kind == "cancelled":
+            continue
+        where = f"In message {made.turn}"
+        if call.error_kind in ("unknown_tool", "bad_arguments"):
+            reason = f"{where}, {_call_text(call)} was refused: {shorten(call.error or '', 160)}"
+            judgement.note(call.error_kind, reason, fails=False)
+        elif case.steps is not None:
+            twins = [position for position, step in enumerate(case.steps) if meets(step, made)]
+            if call.error and any(step.tool == call.name and step.accepts(call.arguments) for step in case.steps):
+                continue  # trying a failed call again is no fault
+            fault, what = ("duplicate", "repeated") if twins else ("unexpected", "made the unexpected call")
+            effect = ", which has side effects" if made.had_effect else ""
+            judgement.note(fault, f"{where}, it {what} {_call_text(call)}{effect}.", fails=made.had_effect or case.exact_calls)
+
+
+def _lost_round_trips(case: Case, calls: Sequence[MadeCall], assignment: Assignment, turns: int) -> list[str]:
+    turn_of = {position: calls[number].turn for position, number in assignment.items()}
+    prerequisites, reasons = case.prerequisites(), []
+    for turn in range(1, turns):
+        steps = [position for position in turn_of if turn_of[position] == turn]
+        waited = (turn_of.get(each, 0) for step in steps for each in prerequisites[step])
+        earliest = 1 + max((each for each in waited if each < turn), default=0)
+        if not steps:
+            reasons.append(f"Message {turn} cost a round trip and met no step.")
+        elif earliest < turn:
+            call = _call_text(calls[assignment[steps[0]]].call)
+            reasons.append(f"Message {turn} cost a round trip: {call} could have gone in message {earliest}.")
+    return reasons
+
+
+def _call_text(call: Call) -> str:
+    arguments = call.raw_arguments or "" if call.arguments is None else as_text(call.arguments)
+    return shorten(f"{call.name}({arguments})", 140)
+
+
+def _step_text(step: Step) -> str:
+    return f"{step.tool}({_shown(step.args)})"
+
+
+def _shown(expected: object) -> str:
+    try:
+        return shorten(as_text(example(expected)), 140)
+    except NoExample:
+        return shorten(as_text(expected), 140)

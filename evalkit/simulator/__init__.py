@@ -1,0 +1,1 @@
+"""A strict stand-in for the providers, with scripted models. It shares no code with the codecs."""

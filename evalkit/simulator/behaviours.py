@@ -1,0 +1,92 @@
+"""The simulated models. Each writes out its whole conversation from a case's steps."""
+
+import json
+import random
+from dataclasses import dataclass, field
+
+from evalkit.cases.matchers import ABSENT, NoExample, example
+from evalkit.cases.model import BATCH_TOOL, Case, Step
+from evalkit.text import as_text
+from evalkit.trace import Json
+
+BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
+Invocation = tuple[str, Json]
+_MISTAKES = ("omits", "hurries", "repeats", "misreports", "misspells", "invents", "gives_up")
+_MISTAKE_RATE = 0.35
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What the request allows."""
+
+    serial: bool
+    batch_arguments: str | None  # the JSON type of an invocation's arguments, where the batch tool is offered
+
+
+@dataclass
+class Solution:
+    levels: list[list[Invocation]]
+    answer: str
+
+
+@dataclass
+class Message:
+    text: str = ""
+    blocks: list[Invocation] = field(default_factory=list)
+
+
+def solve(case: Case) -> Solution:
+    """Raises NoExample where the case does not say what to send or to answer."""
+    if not case.checked:
+        raise NoExample("it has no steps and no answer")
+    facts = [as_text(value) for fact in case.answer if (value := example(fact)) is not ABSENT]
+    levels = [[_invocation(step, case) for step in level] for level in case.levels()]
+    return Solution(levels, "\n".join(["Simulated answer.", *facts]))
+
+
+def _invocation(step: Step, case: Case) -> Invocation:
+    arguments, tool = example(step.args), case.tool(step.tool)
+    for name in tool.parameters.get("required", ()) if tool else ():
+        if name not in arguments:
+            raise NoExample(f"a step gives no value for the required argument '{name}' of {step.tool}")
+    return step.tool, arguments
+
+
+def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[Message]:
+    levels, answer = solution.levels, solution.answer
+    if behaviour == "sloppy":
+        levels, answer = _with_a_mistake(levels, answer, random.Random(seed))
+    one_block = offer.serial or behaviour in ("one-at-a-time", "stubborn")
+    messages = []
+    for level in levels:
+        if len(level) == 1 or not one_block:
+            messages.append(Message(blocks=level))
+        elif offer.batch_arguments and behaviour != "stubborn":
+            encode = json.dumps if offer.batch_arguments == "string" else dict
+            invocations = [{"name": name, "arguments": encode(arguments)} for name, arguments in level]
+            messages.append(Message(blocks=[(BATCH_TOOL, {"invocations": invocations})]))
+        else:
+            messages += [Message(blocks=[invocation]) for invocation in level]
+    return [*messages, Message(text=answer)]
+
+
+def _with_a_mistake(levels: list[list[Invocation]], answer: str, chance: random.Random) -> tuple[list[list[Invocation]], str]:
+    if not levels or chance.random() >= _MISTAKE_RATE:
+        return levels, answer
+    first = levels[0][0]
+    match chance.choice(_MISTAKES):
+        case "omits":
+            levels = [*levels[:-1], levels[-1][:-1]]
+        case "hurries":
+            levels = [[invocation for level in levels for invocation in level]]
+        case "repeats":
+            levels = [*levels, levels[-1][-1:]]
+        case "misreports":
+            answer = "Simulated answer, with its facts left out."
+        case "misspells":
+            levels = [[(first[0], {f"{name}_": value for name, value in first[1].items()})], *levels]
+        case "invents":
+            levels = [[("look_it_up", {})], *levels]
+        case _:
+            levels, answer = [], "Simulated answer: I give up."
+    return [level for level in levels if level], answer

@@ -1,0 +1,116 @@
+"""generateContent and Interactions, as a server."""
+
+import json
+from collections.abc import Iterator
+
+from evalkit.simulator.behaviours import Offer
+from evalkit.simulator.dialects.base import (
+    Dialect,
+    Outgoing,
+    Rejected,
+    batch_arguments,
+    check_results,
+    check_signature,
+    fragments,
+    frame,
+    rounds,
+    signature,
+)
+from evalkit.trace import Json
+
+
+class GenerateContent(Dialect):
+    """Gives no call ids, which is the harder of the two forms that Gemini has."""
+
+    def offer(self, request: Json) -> Offer:
+        tools = [each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]]
+        return Offer(False, batch_arguments(tools, "parametersJsonSchema"))
+
+    def error(self, message: str) -> Json:
+        return {"error": {"code": 400, "message": message, "status": "INVALID_ARGUMENT"}}
+
+    def check_history(self, request: Json) -> int:
+        contents = request["contents"][1:]
+        if [content["role"] for content in contents] != ["model", "user"] * (len(contents) // 2):
+            raise Rejected("A function call turn must be followed by one turn with all its function responses.")
+        for turn, (own, reply) in enumerate(zip(contents[::2], contents[1::2], strict=True), 1):
+            calls = [(part["functionCall"]["name"], None) for part in own["parts"] if "functionCall" in part]
+            responses = [part["functionResponse"] for part in reply["parts"] if "functionResponse" in part]
+            if calls != [(response["name"], response.get("id")) for response in responses]:
+                raise Rejected("The function response parts must match the function call parts, one each and in order.")
+            check_signature(turn, [own["parts"][0].get("thoughtSignature")])
+        return len(contents) // 2
+
+    def whole(self, outgoing: Outgoing) -> Json:
+        parts: list[Json] = [{"functionCall": {"name": name, "args": args}} for name, args in outgoing.message.blocks]
+        if parts:
+            parts[0]["thoughtSignature"] = signature(outgoing.turn)
+        return self._response(outgoing, parts or [{"text": outgoing.message.text}], {"finishReason": "STOP"})
+
+    def stream(self, outgoing: Outgoing) -> Iterator[str]:
+        parts = [{"text": part} for part in fragments(outgoing.message.text)]
+        for part in parts or self.whole(outgoing)["candidates"][0]["content"]["parts"]:
+            yield frame(self._response(outgoing, [part], {})).replace("\n", "\r\n")
+        yield frame(self._response(outgoing, [{"text": ""}], {"finishReason": "STOP"})).replace("\n", "\r\n")
+
+    def _response(self, outgoing: Outgoing, parts: list[Json], ending: Json) -> Json:
+        usage = {"promptTokenCount": outgoing.input_tokens, "candidatesTokenCount": outgoing.output_tokens}
+        return {
+            "candidates": [{"content": {"parts": parts, "role": "model"}, "index": 0} | ending],
+            "usageMetadata": usage | {"totalTokenCount": sum(usage.values())},
+            "modelVersion": outgoing.model,
+            "responseId": f"sim-{outgoing.turn}",
+        }
+
+
+class Interactions(Dialect):
+    def offer(self, request: Json) -> Offer:
+        return Offer(False, batch_arguments(request.get("tools", ()), "parameters"))
+
+    def error(self, message: str) -> Json:
+        return {"error": {"code": "invalid_request", "message": message}}
+
+    def check_history(self, request: Json) -> int:
+        turn = 0
+        for turn, (own, results) in enumerate(rounds(request["input"], "function_result", "thought"), 1):
+            calls = [step["id"] for step in own if step["type"] == "function_call"]
+            check_results("fc", turn, calls, [result["call_id"] for result in results])
+            check_signature(turn, [step.get("signature") for step in own[:1]])
+        return turn
+
+    def whole(self, outgoing: Outgoing) -> Json:
+        calls = outgoing.calls("fc")
+        steps: list[Json] = [{"type": "thought", "signature": signature(outgoing.turn)}]
+        steps += [{"type": "function_call", "id": id_, "name": name, "arguments": args} for id_, name, args in calls]
+        if outgoing.message.text:
+            steps.append({"type": "model_output", "content": [{"type": "text", "text": outgoing.message.text}]})
+        usage = {"total_input_tokens": outgoing.input_tokens, "total_output_tokens": outgoing.output_tokens}
+        return {
+            "id": f"v1_sim_{outgoing.turn}",
+            "object": "interaction",
+            "model": outgoing.model,
+            "status": "requires_action" if calls else "completed",
+            "steps": steps,
+            "usage": usage | {"total_tokens": sum(usage.values())},
+        }
+
+    def stream(self, outgoing: Outgoing) -> Iterator[str]:
+        whole = self.whole(outgoing)
+        steps = whole.pop("steps")
+        opening = {name: whole[name] for name in ("id", "object", "model")} | {"status": "in_progress"}
+        events: list[Json] = [{"event_type": "interaction.created", "interaction": opening}]
+        for index, step in enumerate(steps):
+            start = {"type": step["type"]}
+            if step["type"] == "thought":
+                deltas = [{"type": "thought_signature", "signature": step["signature"]}]
+            elif step["type"] == "model_output":
+                deltas = [{"type": "text", "text": part} for part in fragments(outgoing.message.text)]
+            else:
+                start = step | {"arguments": {}}
+                deltas = [{"type": "arguments_delta", "arguments": part} for part in fragments(json.dumps(step["arguments"]))]
+            events.append({"event_type": "step.start", "index": index, "step": start})
+            events += [{"event_type": "step.delta", "index": index, "delta": delta} for delta in deltas]
+            events.append({"event_type": "step.stop", "index": index})
+        events.append({"event_type": "interaction.completed", "interaction": whole})
+        yield from (frame(event, "event_type") for event in events)
+        yield "event: done\ndata: [DONE]\n\n"

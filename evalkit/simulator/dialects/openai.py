@@ -1,0 +1,135 @@
+"""Chat Completions and Responses, as a server."""
+
+import json
+from collections.abc import Iterator
+
+from evalkit.simulator.behaviours import Offer
+from evalkit.simulator.dialects.base import (
+    Dialect,
+    Outgoing,
+    batch_arguments,
+    check_results,
+    check_signature,
+    fragments,
+    frame,
+    rounds,
+    signature,
+)
+from evalkit.trace import Json
+
+
+class _OpenAI(Dialect):
+    def offer(self, request: Json) -> Offer:
+        tools = [tool.get("function", tool) for tool in request.get("tools", ())]
+        return Offer(request.get("parallel_tool_calls") is False, batch_arguments(tools, "parameters"))
+
+    def error(self, message: str) -> Json:
+        return {"error": {"message": message, "type": "invalid_request_error", "param": None, "code": None}}
+
+
+class Chat(_OpenAI):
+    def check_history(self, request: Json) -> int:
+        messages = [each | {"type": each["role"]} for each in request["messages"] if each["role"] != "system"]
+        turn = 0
+        for turn, (own, results) in enumerate(rounds(messages, "tool", "assistant"), 1):
+            calls = [call["id"] for message in own[-1:] for call in message.get("tool_calls", ())]
+            check_results("call", turn, calls, [result["tool_call_id"] for result in results])
+            check_signature(turn, [message.get("reasoning_content") for message in own])
+        return turn
+
+    def whole(self, outgoing: Outgoing) -> Json:
+        message: Json = {"role": "assistant", "content": outgoing.message.text or None, "refusal": None}
+        if calls := outgoing.calls("call"):
+            message["reasoning_content"] = signature(outgoing.turn)
+            message["tool_calls"] = [
+                {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+                for call_id, name, arguments in calls
+            ]
+        usage = {"prompt_tokens": outgoing.input_tokens, "completion_tokens": outgoing.output_tokens}
+        return {
+            "id": f"chatcmpl-sim-{outgoing.turn}",
+            "object": "chat.completion",
+            "created": 0,
+            "model": outgoing.model,
+            "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}],
+            "usage": usage | {"total_tokens": sum(usage.values())},
+        }
+
+    def stream(self, outgoing: Outgoing) -> Iterator[str]:
+        whole = self.whole(outgoing)
+        choice, head = whole["choices"][0], whole | {"object": "chat.completion.chunk", "usage": None}
+
+        def chunk(delta: Json, finish_reason: str | None = None) -> str:
+            return frame(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
+
+        yield chunk({"role": "assistant", "content": None})
+        yield from (chunk({"reasoning_content": part}) for part in fragments(choice["message"].get("reasoning_content", "")))
+        yield from (chunk({"content": part}) for part in fragments(outgoing.message.text))
+        for index, call in enumerate(choice["message"].get("tool_calls", ())):
+            yield chunk({"tool_calls": [call | {"index": index, "function": call["function"] | {"arguments": ""}}]})
+            for part in fragments(call["function"]["arguments"]):
+                yield chunk({"tool_calls": [{"index": index, "function": {"arguments": part}}]})
+        yield chunk({}, choice["finish_reason"])
+        yield frame(head | {"choices": [], "usage": whole["usage"]})
+        yield "data: [DONE]\n\n"
+
+
+class Responses(_OpenAI):
+    def check_history(self, request: Json) -> int:
+        turn = 0
+        for turn, (own, results) in enumerate(rounds(request["input"], "function_call_output", "reasoning"), 1):
+            calls = [item["call_id"] for item in own if item.get("type") == "function_call"]
+            check_results("call", turn, calls, [result["call_id"] for result in results])
+            check_signature(turn, [item.get("encrypted_content") for item in own[:1]])
+        return turn
+
+    def whole(self, outgoing: Outgoing) -> Json:
+        turn = outgoing.turn
+        output: list[Json] = [{"id": f"rs_sim_{turn}", "type": "reasoning", "summary": [], "encrypted_content": signature(turn)}]
+        output += [
+            {
+                "id": f"fc_{call_id}",
+                "type": "function_call",
+                "status": "completed",
+                "call_id": call_id,
+                "name": name,
+                "arguments": json.dumps(arguments),
+            }
+            for call_id, name, arguments in outgoing.calls("call")
+        ]
+        if outgoing.message.text:
+            content = [{"type": "output_text", "text": outgoing.message.text, "annotations": []}]
+            output.append({"id": f"msg_sim_{turn}", "type": "message", "status": "completed", "role": "assistant", "content": content})
+        usage = {"input_tokens": outgoing.input_tokens, "output_tokens": outgoing.output_tokens}
+        return {
+            "id": f"resp_sim_{turn}",
+            "object": "response",
+            "created_at": 0,
+            "status": "completed",
+            "error": None,
+            "model": outgoing.model,
+            "output": output,
+            "usage": usage | {"total_tokens": sum(usage.values())},
+        }
+
+    def stream(self, outgoing: Outgoing) -> Iterator[str]:
+        for number, event in enumerate(self._events(self.whole(outgoing))):
+            yield frame(event | {"type": f"response.{event['type']}", "sequence_number": number}, "type")
+
+    def _events(self, whole: Json) -> Iterator[Json]:
+        yield {"type": "created", "response": whole | {"status": "in_progress", "output": [], "usage": None}}
+        for index, item in enumerate(whole["output"]):
+            place = {"output_index": index, "item_id": item["id"]}
+            empty = {name: type(item[name])() for name in ("arguments", "content") if name in item}
+            yield {"type": "output_item.added", "output_index": index, "item": item | empty}
+            if item["type"] == "function_call":
+                for part in fragments(item["arguments"]):
+                    yield {"type": "function_call_arguments.delta", "delta": part} | place
+                yield {"type": "function_call_arguments.done", "arguments": item["arguments"]} | place
+            elif item["type"] == "message":
+                place |= {"content_index": 0}
+                yield {"type": "content_part.added", "part": item["content"][0] | {"text": ""}} | place
+                for part in fragments(item["content"][0]["text"]):
+                    yield {"type": "output_text.delta", "delta": part} | place
+            yield {"type": "output_item.done", "output_index": index, "item": item}
+        yield {"type": "completed", "response": whole}

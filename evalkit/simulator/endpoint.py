@@ -1,0 +1,54 @@
+"""Answers one trial's requests in process. Its latencies and token counts are made up."""
+
+import asyncio
+import json
+
+from evalkit.cases.model import Case
+from evalkit.simulator.behaviours import script, solve
+from evalkit.simulator.dialects import dialect_at
+from evalkit.simulator.dialects.base import Outgoing, Rejected
+from evalkit.transport.exchange import Exchange
+
+_FIRST_TOKEN_S = 0.3
+_TOKEN_S = 0.01
+_CHARACTERS_PER_TOKEN = 4
+
+
+class SimulatedEndpoint:
+    """Keeps no state: like a vendor, it knows a conversation only from the history in each request."""
+
+    def __init__(self, behaviour: str, case: Case, seed: str) -> None:
+        self._behaviour, self._solution, self._seed = behaviour, solve(case), seed
+
+    async def respond(self, exchange: Exchange) -> None:
+        dialect, request = dialect_at(exchange.url), json.loads(exchange.request_body)
+        exchange.headers = {"content-type": "application/json"}
+        try:
+            messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed)
+            turns_done = dialect.check_history(request)
+            if turns_done >= len(messages):
+                raise Rejected("The conversation has already ended.")
+        except Rejected as rejection:
+            exchange.status = 400
+            exchange.receive(json.dumps(dialect.error(str(rejection))).encode(), 0.0)
+            return
+        message = messages[turns_done]
+        output_tokens = 1 + len(message.text + json.dumps(message.blocks)) // _CHARACTERS_PER_TOKEN
+        prompt = {name: value for name, value in request.items() if not name.startswith("stream")}
+        input_tokens = len(json.dumps(prompt)) // _CHARACTERS_PER_TOKEN
+        outgoing = Outgoing(f"simulated-{self._behaviour}", turns_done + 1, message, input_tokens, output_tokens)
+        end_s = _FIRST_TOKEN_S + output_tokens * _TOKEN_S
+        exchange.status = 200
+        if request.get("stream") or "streamGenerateContent" in exchange.url:
+            exchange.headers = {"content-type": "text/event-stream"}
+            frames = [frame.encode() for frame in dialect.stream(outgoing)]
+            step_s = (end_s - _FIRST_TOKEN_S) / len(frames)
+            timed = [(_FIRST_TOKEN_S + number * step_s, frame) for number, frame in enumerate(frames, 1)]
+        else:
+            timed = [(end_s, json.dumps(dialect.whole(outgoing)).encode())]
+        clock = asyncio.get_running_loop().time
+        began = clock()
+        for at, chunk in timed:
+            if exchange.on_chunk or chunk is timed[-1][1]:
+                await asyncio.sleep(began + at - clock())
+            exchange.receive(chunk, at)

@@ -1,0 +1,82 @@
+"""Tools that really compute, on a fixed clock."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evalkit.cases.model import OfferedTool
+from evalkit.tools.builtin import calculator, dates, reminders, weather
+from evalkit.tools.builtin.world import World
+from evalkit.trace import Json
+
+BUILTIN_TOOLS: dict[str, OfferedTool] = {}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {}
+
+
+def _offer(function: Callable[..., Any], description: str, required: Json, optional: Json, **flags: Any) -> None:
+    parameters: Json = {"type": "object", "properties": required | optional, "additionalProperties": False}
+    parameters |= {"required": list(required)} if required else {}
+    name = function.__name__
+    BUILTIN_TOOLS[name] = OfferedTool(name=name, description=description, parameters=parameters, kind="builtin", **flags)
+    _FUNCTIONS[name] = function
+
+
+def _text(description: str) -> Json:
+    return {"type": "string", "description": description}
+
+
+_MOMENT = _text("ISO 8601, such as 2024-07-19 or 2024-07-19T16:45")
+_CITY = {"city": _text("The city's name")}
+_UNIT = {"unit": {"type": "string", "enum": ["celsius", "fahrenheit"], "description": "Celsius if left out"}}
+
+_offer(
+    dates.get_current_datetime,
+    "Get the current date and time.",
+    {},
+    {"timezone": _text("An IANA name such as Europe/Paris. The user's own, UTC, if left out")},
+)
+_offer(
+    dates.add_duration,
+    "Add a duration to a date. A negative amount subtracts. Business days are Monday to Friday.",
+    {"datetime": _MOMENT, "amount": {"type": "integer"}, "unit": {"type": "string", "enum": list(dates.UNITS)}},
+    {},
+)
+_offer(dates.days_between, "Count the days from one date to another.", {"start": _MOMENT, "end": _MOMENT}, {})
+_offer(
+    calculator.calculate,
+    "Evaluate an arithmetic expression.",
+    {"expression": _text("Numbers, + - * / ** %, brackets, sqrt, abs, round, min and max")},
+    {},
+)
+_offer(
+    reminders.set_reminder,
+    "Set one reminder for the user.",
+    {"content": _text("What to remind the user of"), "datetime": _MOMENT},
+    {},
+    side_effects=True,
+    parallel_safe=False,
+)
+_offer(
+    reminders.list_reminders,
+    "List the user's reminders with their ids and times.",
+    {},
+    {},
+    runs_after=["set_reminder", "cancel_reminder"],
+)
+_offer(
+    reminders.cancel_reminder,
+    "Cancel one reminder.",
+    {"id": _text("The reminder's id")},
+    {},
+    side_effects=True,
+    parallel_safe=False,
+)
+_offer(weather.get_weather, "Get the current weather in one city.", _CITY, _UNIT)
+_offer(weather.get_forecast, "Get the forecast for one city on one day.", _CITY | {"date": _text("YYYY-MM-DD")}, _UNIT)
+
+
+def run_builtin(name: str, arguments: Json, world: World) -> Any:
+    return _FUNCTIONS[name](world, **arguments)
+
+
+def builtin_latency_s(name: str, arguments: Json) -> float:
+    return weather.latency_s(arguments["city"]) if name in ("get_weather", "get_forecast") else 0.0

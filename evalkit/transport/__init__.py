@@ -1,0 +1,1 @@
+"""Timing, recording and replay, under every SDK."""
