@@ -1,0 +1,26 @@
+"""Does a model spend more round trips on tools than the task needs, and does a batch tool fix that?
+
+The names in `__all__` are the public interface. Everything in the submodules is internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from evalkit.version import __version__
+
+if TYPE_CHECKING:
+    from evalkit.api import load, run
+    from evalkit.errors import EvalkitError
+    from evalkit.reporting.run import Run
+    from evalkit.tools.marking import tool
+
+__all__ = ["EvalkitError", "Run", "__version__", "load", "run", "tool"]
+
+# Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
+_HOMES = {"run": "api", "load": "api", "Run": "reporting.run", "tool": "tools.marking", "EvalkitError": "errors"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'evalkit' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"evalkit.{_HOMES[name]}"), name)

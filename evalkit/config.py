@@ -11,7 +11,7 @@ from evalkit.cases.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
 from evalkit.providers.models import Price, Settings
-from evalkit.running.options import ModelPreset, RunOptions
+from evalkit.running.options import Margins, ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
 from evalkit.running.strategies import StrategyPreset
 from evalkit.trace import Json
@@ -30,16 +30,16 @@ def resolve_options(given: Json, config: str | Path | None = None) -> RunOptions
     given = {name: value for name, value in given.items() if value is not None}
     for name in given:
         if name in _INTERNAL or name not in RunOptions.model_fields:
-            raise EvalkitError(f"Unknown option '{name}'. {suggest(name, set(RunOptions.model_fields) - set(_INTERNAL))}")
+            raise EvalkitError(
+                f"Unknown option '{name}'. {suggest(name, set(RunOptions.model_fields) - set(_INTERNAL))}"
+            )
     if config is None and not given.get("replay") and DEFAULT_CONFIG.is_file():
         config = DEFAULT_CONFIG
     from_file = read_config(Path(config)) if config else {}
     try:
         return with_stored_options(RunOptions.model_validate(from_file | given))
     except ValidationError as error:
-        location, problem = first_problem(error, _MODELS)
-        flag = f"--{_FLAGS.get(str(location[0]), str(location[0]).replace('_', '-'))}: " if location else ""
-        raise EvalkitError(flag + problem) from None
+        raise _flag_error(error) from None
 
 
 def read_config(path: Path) -> Json:
@@ -54,7 +54,9 @@ def read_config(path: Path) -> Json:
     for name in (*stored, *run):
         if name in (*_INTERNAL, *_NOT_IN_A_FILE):
             raise EvalkitError(f"{path}, {name}: this is not read from a file. Give it as a flag.")
-    options = {_TABLES.get(name, name) if isinstance(value, dict) else name: value for name, value in stored.items()} | run
+    options = {
+        _TABLES.get(name, name) if isinstance(value, dict) else name: value for name, value in stored.items()
+    } | run
     try:
         checked = RunOptions.model_validate(options)
     except ValidationError as error:
@@ -78,3 +80,17 @@ def _beside(config: Path, source: Any) -> str:
 def _dotted(location: Location) -> str:
     names = {internal: name for name, internal in _TABLES.items()}
     return ".".join(names.get(str(part), str(part)) for part in location)
+
+
+def resolve_margins(stored: Margins, accuracy: float | None, round_trips: float | None) -> Margins:
+    given = {"accuracy_margin": accuracy, "round_trip_margin": round_trips}
+    try:
+        return Margins(**dict(stored) | {name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        raise _flag_error(error) from None
+
+
+def _flag_error(error: ValidationError) -> EvalkitError:
+    location, problem = first_problem(error, _MODELS)
+    flag = f"--{_FLAGS.get(str(location[0]), str(location[0]).replace('_', '-'))}: " if location else ""
+    return EvalkitError(flag + problem)

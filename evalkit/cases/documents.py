@@ -185,6 +185,9 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def dump(value: Any, suffix: str = ".yaml") -> str:
     """The text of a file with this suffix."""
+    if suffix.lower() == ".jsonl" and "cases" in value:
+        shared = {name: value[name] for name in ("now", "system", "tools") if name in value}
+        return "".join(json.dumps(case | shared, ensure_ascii=False) + "\n" for case in value["cases"])
     if suffix.lower() == ".json":
         return json.dumps(value, ensure_ascii=False, indent=1) + "\n"
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)

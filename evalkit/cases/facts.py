@@ -70,7 +70,9 @@ def _find(fact: Any, text: str) -> list[Span]:
     spans, start = [], text.find(literal)
     while start >= 0 and literal:
         end = start + len(literal)
-        if not _joins(text[max(start - 2, 0) : start][::-1], literal[0]) and not _joins(text[end : end + 2], literal[-1]):
+        if not _joins(text[max(start - 2, 0) : start][::-1], literal[0]) and not _joins(
+            text[end : end + 2], literal[-1]
+        ):
             spans.append((start, end))
         start = text.find(literal, end)
     return spans
@@ -95,9 +97,7 @@ class _Token:
 def _is_bound(label: Any, value: Any, text: str, labels: list[Any]) -> bool:
     """Whether the text gives `value` to `label`, and not to one of the other labels."""
     distinct = [each for position, each in enumerate(labels) if each not in labels[:position]]
-    named = [
-        _Token(*span, number, each == label) for number, each in enumerate(distinct) for span in _find(each, text)
-    ]
+    named = [_Token(*span, number, each == label) for number, each in enumerate(distinct) for span in _find(each, text)]
     wanted = _find(value, text)
     values = [_Token(*span, None, span in wanted) for span in {*wanted, *_rivals(value, text)}]
     values = [token for token in values if not any(other.start <= token.start < other.end for other in named)]
@@ -166,7 +166,9 @@ def _bind_sentence(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token
             bound += [(name, token) for token in clause if token.label is None]
             continue
         for first, second in zip(runs[::2], runs[1::2], strict=False):
-            bound += _bind_lists(first, second) if first[0].label is not None else _bind_lists(second[::-1], first[::-1])
+            bound += (
+                _bind_lists(first, second) if first[0].label is not None else _bind_lists(second[::-1], first[::-1])
+            )
     return bound
 
 

@@ -90,7 +90,9 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
                 fix = f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools or --mcp."
                 raise document.error((*location, "steps", number, "tool"), f"unknown tool '{step.tool}'. {fix}")
         system = file.system if entry.system is None else entry.system
-        cases.append(Case.model_construct(**dict(entry) | {"tools": tools, "system": system, "now": entry.now or file.now}))
+        cases.append(
+            Case.model_construct(**dict(entry) | {"tools": tools, "system": system, "now": entry.now or file.now})
+        )
     return Dataset(file.name or path.stem, cases, document)
 
 
@@ -167,7 +169,9 @@ def _with_implied_tools(tools: list[OfferedTool], cases: list[CaseEntry], catalo
                 types.setdefault(key, set()).add(_JSON_TYPES.get(type(example(expected))))
             except NoExample:
                 types.setdefault(key, set()).add("string")
-        properties = {key: {"type": min(map(str, seen))} if len(seen) == 1 and all(seen) else {} for key, seen in types.items()}
+        properties = {
+            key: {"type": min(map(str, seen))} if len(seen) == 1 and all(seen) else {} for key, seen in types.items()
+        }
         try:
             parameters = {"type": "object", "properties": properties}
             implied.append(OfferedTool(name=name, description=name.replace("_", " "), parameters=parameters))

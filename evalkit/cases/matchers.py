@@ -99,7 +99,9 @@ def arguments_match(expected: Json, actual: Json, *, exact: bool) -> bool:
 
 def result_matches(expected: Any, output: Any) -> bool:
     """A single expected value may be any one field of an object."""
-    return matches(expected, output) or (isinstance(output, dict) and any(matches(expected, v) for v in output.values()))
+    return matches(expected, output) or (
+        isinstance(output, dict) and any(matches(expected, v) for v in output.values())
+    )
 
 
 def matches(expected: Any, actual: Any, *, exact: bool = False) -> bool:

@@ -99,7 +99,9 @@ class Step(Record):
     id: Text | None = None
     tool: Text
     args: Annotated[dict[str, Expected], BeforeValidator(lambda value: {} if value is None else value)] = {}
-    after: Names = Field([], description="Steps whose results this call needs, so that it must come in a later message.")
+    after: Names = Field(
+        [], description="Steps whose results this call needs, so that it must come in a later message."
+    )
     returns: Any = Field(None, description='What a declared tool answers. By default {"ok": true}.')
     error: str | None = Field(None, description="The call is expected to fail; a declared tool fails with this text.")
     result: Expected = Field(None, description="Any call to the tool that yields this meets the step.")

@@ -147,7 +147,10 @@ def numbers(text: str) -> list[Mention[float]]:
 
 
 _NUMBER_FORMS = (
-    (re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"), str.maketrans("", "", ",' ")),
+    (
+        re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?"),
+        str.maketrans("", "", ",' "),
+    ),
     (re.compile(r"(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+)(?:,\d+)?"), str.maketrans(",", ".", ". ")),
 )
 

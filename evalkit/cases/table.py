@@ -32,13 +32,17 @@ def read_csv(path: Path, text: str) -> Document:
     rows_of: dict[str, list[int]] = {}  # a case's first row, then the row of each step
     case_id = ""
     for number, row in enumerate(rows[header_row + 1 :], header_row + 2):
-        cells = {name: cell.strip() for name, cell in zip(header, row, strict=False) if name in _COLUMNS and cell.strip()}
+        cells = {
+            name: cell.strip() for name, cell in zip(header, row, strict=False) if name in _COLUMNS and cell.strip()
+        }
         place = f"{path}, row {number}"
         if any(cell.strip() for cell in row[len(header) :]):
             raise EvalkitError(f"{place}: more cells than columns. Put quotes around a cell that holds '{separator}'.")
         if not cells or [_column_name(cell) for cell in row] == header:
             continue
-        if "case" not in cells and (not case_id or cells.get("prompt", cases[case_id]["prompt"]) != cases[case_id]["prompt"]):
+        if "case" not in cells and (
+            not case_id or cells.get("prompt", cases[case_id]["prompt"]) != cases[case_id]["prompt"]
+        ):
             raise EvalkitError(f"{place}, case: it is empty. Give the case an id.")
         case_id = cells.get("case", case_id)  # merged cells are saved as empty ones
         case = cases.setdefault(case_id, {"id": case_id, "prompt": None})
@@ -97,7 +101,9 @@ def _read_row(case: Json, cells: dict[str, str], place: str) -> None:
     for name in ("prompt", "group"):
         if name in cells:
             if case.get(name) not in (None, cells[name]):
-                raise EvalkitError(f"{place}, {name}: the case '{case['id']}' has another one above. Use a new case id.")
+                raise EvalkitError(
+                    f"{place}, {name}: the case '{case['id']}' has another one above. Use a new case id."
+                )
             case[name] = cells[name]
     for name, separators in (("answer", ";|"), ("tags", ",;| ")):
         for value in _listed(cells, name, separators, place):

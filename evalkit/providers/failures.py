@@ -30,6 +30,7 @@ class AttemptFailed(Exception):
         self.kind = kind
         self.status = status
         self.delay = delay  # seconds that the server asked us to wait
+        self.unreadable = False  # the body was not in the protocol's form
 
     @property
     def retryable(self) -> bool:

@@ -114,7 +114,10 @@ class Model(Access):
         return {name: _VARIABLE.sub(lambda found: self.secret(found[1]), value) for name, value in self.headers.items()}
 
     def secrets(self) -> list[str]:
-        names = [self.api_key_env or "", *(name for value in self.headers.values() for name in _VARIABLE.findall(value))]
+        names = [
+            self.api_key_env or "",
+            *(name for value in self.headers.values() for name in _VARIABLE.findall(value)),
+        ]
         return [os.environ.get(name, "") for name in names]
 
     def secret(self, variable: str) -> str:
@@ -136,7 +139,9 @@ def parse_model(spec: str, *, label: str | None = None, access: Access | None = 
     """Read PROVIDER:NAME[@ENDPOINT]."""
     parts = _SPEC.fullmatch(spec.strip())
     if parts is None or _ADDRESS_WITHOUT_SCHEME.search(parts["name"] or ""):
-        raise EvalkitError("A model is PROVIDER:NAME[@ENDPOINT], where ENDPOINT is 'sim' or starts with http:// or https://.")
+        raise EvalkitError(
+            "A model is PROVIDER:NAME[@ENDPOINT], where ENDPOINT is 'sim' or starts with http:// or https://."
+        )
     provider = PROVIDERS.get(parts["provider"].lower())
     if provider is None:
         hint = suggest(parts["provider"], PROVIDERS)
@@ -146,7 +151,9 @@ def parse_model(spec: str, *, label: str | None = None, access: Access | None = 
         _check_url(endpoint)
     name = parts["name"] or ("parallel" if endpoint == SIMULATOR else None if endpoint else provider.default_model)
     if not name:
-        raise EvalkitError(f"{spec}: name the model, as in {parts['provider']}:NAME{'@URL' if parts['endpoint'] else ''}.")
+        raise EvalkitError(
+            f"{spec}: name the model, as in {parts['provider']}:NAME{'@URL' if parts['endpoint'] else ''}."
+        )
     access = access or Access()
     url = endpoint or os.environ.get(provider.url_variable or "")
     return Model(
@@ -155,7 +162,9 @@ def parse_model(spec: str, *, label: str | None = None, access: Access | None = 
         provider=parts["provider"].lower(),
         name=name,
         endpoint=endpoint,
-        compatible_host=bool(url) and not access.cloud and not re.search(r"\.(openai|anthropic|azure)\.com/?", str(url)),
+        compatible_host=bool(url)
+        and not access.cloud
+        and not re.search(r"\.(openai|anthropic|azure)\.com/?", str(url)),
     )
 
 
@@ -169,14 +178,18 @@ def _check_url(endpoint: str) -> None:
         raise EvalkitError("An endpoint is not a valid URL. Write it like http://127.0.0.1:8000/v1.")
     if url.username or url.password or url.query:
         # The model is written to reports as typed.
-        raise EvalkitError(f"The endpoint at {url.hostname} holds credentials or a query. Use --api-key-env NAME instead.")
+        raise EvalkitError(
+            f"The endpoint at {url.hostname} holds credentials or a query. Use --api-key-env NAME instead."
+        )
 
 
 def with_settings(model: Model, settings: Settings) -> Model:
     """Add what the vendor requires, and refuse what it is known to refuse."""
     on_vendor = not model.compatible_host
     if on_vendor and model.provider == "anthropic" and settings.temperature is not None:
-        raise EvalkitError(f"{model.label}: Anthropic's API no longer takes a temperature. Leave it out for this model.")
+        raise EvalkitError(
+            f"{model.label}: Anthropic's API no longer takes a temperature. Leave it out for this model."
+        )
     if settings.tool_mode == "eager" and not settings.stream:
         settings = settings.model_copy(update={"stream": True})
     version = re.match(r"gpt-(\d+(?:\.\d+)?)(?:-|$)", model.name)
@@ -187,5 +200,7 @@ def with_settings(model: Model, settings: Settings) -> Model:
 
 
 def models_with_keys() -> list[str]:
-    keyed = (name for name in ("openai", "anthropic", "gemini") if any(map(os.environ.get, PROVIDERS[name].key_variables)))
+    keyed = (
+        name for name in ("openai", "anthropic", "gemini") if any(map(os.environ.get, PROVIDERS[name].key_variables))
+    )
     return [f"{name}:{PROVIDERS[name].default_model}" for name in keyed]

@@ -29,8 +29,14 @@ def _own_price(price: Price) -> Callable[[int, int, int, int], float]:
     cached_rate = price.input if price.cached_input is None else price.cached_input
     write_rate = price.input if price.cache_write is None else price.cache_write
     return lambda sent, received, cached, written: (
-        (sent - cached - written) * price.input + received * price.output + cached * cached_rate + written * write_rate
-    ) / 1e6
+        (
+            (sent - cached - written) * price.input
+            + received * price.output
+            + cached * cached_rate
+            + written * write_rate
+        )
+        / 1e6
+    )
 
 
 def _list_price(model: Model) -> Callable[[int, int, int, int], float] | None:

@@ -51,8 +51,9 @@ class ResponseParser:
             if not self._is_event_stream:
                 self._read_json()
             if not self._reader.ended:
-                what = "the stream ended with no terminal event" if self._events else "the response held no message"
-                raise AttemptFailed("transient", what, status=200)
+                if not self._events:
+                    raise ValueError("it holds no message")
+                raise AttemptFailed("transient", "the stream ended with no terminal event", status=200)
             return self._reader.finish()
         except _SHAPE_ERRORS as error:
             raise _unreadable(error) from None
@@ -60,7 +61,7 @@ class ResponseParser:
     def _end_last_event(self) -> None:
         earlier = self._failure
         self.feed(b"\n\n", self._reader.now)
-        if not earlier and self._failure and self._failure.__cause__:
+        if not earlier and self._failure and self._failure.unreadable:
             self._failure = AttemptFailed("transient", "the stream ended in the middle of an event", status=200)
 
     def _read_lines(self) -> None:
@@ -100,7 +101,7 @@ class ResponseParser:
 def _unreadable(error: Exception) -> AttemptFailed:
     why = shorten(f"{type(error).__name__}: {error}", 200)
     failure = AttemptFailed("transient", f"the response is not in this protocol's form ({why})", status=200)
-    failure.__cause__ = error
+    failure.unreadable = True
     return failure
 
 

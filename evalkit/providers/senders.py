@@ -84,7 +84,9 @@ def _encoded(body: Json) -> bytes:
 
 def _refuse_cloud(model: Model, allowed: str) -> None:
     if model.cloud not in (None, allowed):
-        raise EvalkitError(f"{model.label}: cloud = '{model.cloud}' does not work with {model.provider}. Use '{allowed}'.")
+        raise EvalkitError(
+            f"{model.label}: cloud = '{model.cloud}' does not work with {model.provider}. Use '{allowed}'."
+        )
 
 
 def _openai(model: Model, url: str | None, key: str | None, headers: dict[str, str]) -> Post:
@@ -107,7 +109,9 @@ def _anthropic(model: Model, url: str | None, key: str | None, headers: dict[str
     _refuse_cloud(model, "vertex")
     shared: Json = {"base_url": url, "http_client": http_client(), "max_retries": 0, "default_headers": headers}
     if model.cloud:
-        place: Json = {name: value for name, value in (("region", model.location), ("project_id", model.project)) if value}
+        place: Json = {
+            name: value for name, value in (("region", model.location), ("project_id", model.project)) if value
+        }
         if url == _NOWHERE:
             place = {"region": "offline", "project_id": "offline"}
         vertex = anthropic.AsyncAnthropicVertex(access_token=key, **place, **shared)

@@ -83,7 +83,10 @@ class RunFolder:
 
     def write_manifest(self, manifest: Manifest) -> None:
         stored = manifest.model_dump(mode="json")
-        lines = (f" {json.dumps(name)}: {json.dumps(value, indent=None if name == 'cases' else 1)}" for name, value in stored.items())
+        lines = (
+            f" {json.dumps(name)}: {json.dumps(value, indent=None if name == 'cases' else 1)}"
+            for name, value in stored.items()
+        )
         write_whole(self.path / "run.json", "{\n" + ",\n".join(line.replace("\n", "\n ") for line in lines) + "\n}\n")
 
     def write_cases(self, cases: Iterable[Case], redact: Callable[[str], str] = str) -> None:

@@ -74,7 +74,10 @@ class RunOptions(Settings, Margins):
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         for clash, problem in (
-            (self.record and self.replay, "--record and --replay do not go together. Use --record with --record-missing."),
+            (
+                self.record and self.replay,
+                "--record and --replay do not go together. Use --record with --record-missing.",
+            ),
             (self.record_missing and not self.record, "--record-missing needs --record DIR."),
             (self.resume and not self.out, "--resume needs --out, the folder of the run to go on with."),
             (self.resume and self.overwrite, "--resume keeps a run and --overwrite replaces it. Choose one."),

@@ -56,7 +56,9 @@ class Plan:
     def counts(self, cases: Sequence[Case]) -> dict[str, dict[str, int]]:
         """Trials by model and strategy."""
         return {
-            each.model.label: {strategy.name: sum(map(each.takes, cases)) * each.repeats for strategy in each.strategies}
+            each.model.label: {
+                strategy.name: sum(map(each.takes, cases)) * each.repeats for strategy in each.strategies
+            }
             for each in self.lineups
         }
 
@@ -164,7 +166,11 @@ def _model(label: str, options: RunOptions, recorded: Settings | None = None) ->
         spec = f"{preset.model}@{preset.endpoint}" if preset.endpoint else preset.model
         access = Access(**{name: getattr(preset, name) for name in Access.model_fields})
         settings |= chosen_settings(preset)
-    elif options.model_presets and not {":", "@"} & set(label) and "mean" in (hint := suggest(label, options.model_presets)):
+    elif (
+        options.model_presets
+        and not {":", "@"} & set(label)
+        and "mean" in (hint := suggest(label, options.model_presets))
+    ):
         try:
             parse_model(label)
         except EvalkitError:
@@ -176,7 +182,9 @@ def _model(label: str, options: RunOptions, recorded: Settings | None = None) ->
     return with_settings(model, Settings(**settings | chosen_settings(options)))
 
 
-def _replay_lineups(options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]) -> list[Lineup]:
+def _replay_lineups(
+    options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
+) -> list[Lineup]:
     lineups = []
     for label in dict.fromkeys(options.models or recorded.models):
         recordings.recorded_as[label] = _recorded_label(label, recorded)

@@ -61,7 +61,9 @@ class Recordings:
 
     def path(self, unit: Unit) -> Path:
         label = self.recorded_as.get(unit.model.label, unit.model.label)
-        return self.folder.joinpath(_slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json")
+        return self.folder.joinpath(
+            _slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json"
+        )
 
     def contents(self) -> Contents:
         if not self.folder.is_dir():
@@ -87,12 +89,16 @@ class Recordings:
             except (ValueError, LookupError, TypeError) as error:
                 raise damaged(path, error) from None
         if not contents.cases:
-            raise EvalkitError(f"{self.folder}: it holds no evalkit cassettes. Name the folder that --record was given.")
+            raise EvalkitError(
+                f"{self.folder}: it holds no evalkit cassettes. Name the folder that --record was given."
+            )
 
         def in_order(kind: str, items: dict[str, Any]) -> dict[str, Any]:
             return {name: items[name] for name in sorted(items, key=lambda name: (order[kind, name], name))}
 
-        return Contents(in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies))
+        return Contents(
+            in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies)
+        )
 
     def open(self, unit: Unit) -> Cassette:
         """Raises Miss."""
@@ -110,11 +116,23 @@ class Recordings:
             raise Miss(str(error)) from None
         if changed := [name for name in now if now[name] != then[name]]:
             shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
-            raise Miss(f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(unit)}")
+            raise Miss(
+                f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(unit)}"
+            )
         return cassette
 
     def advice(self, unit: Unit) -> str:
-        words = ["evalkit", "run", *self._datasets, "-m", unit.model.label, "-s", unit.strategy.name, "--case", unit.case.id]
+        words = [
+            "evalkit",
+            "run",
+            *self._datasets,
+            "-m",
+            unit.model.label,
+            "-s",
+            unit.strategy.name,
+            "--case",
+            unit.case.id,
+        ]
         command = shlex.join(map(str, [*words, "--record", self.folder, "--record-missing"]))
         return f"Record it again, adding any other flags that you recorded with: {command}"
 

@@ -64,7 +64,9 @@ class Scheduler:
             gc.unfreeze()
 
     def _write_manifest(self) -> None:
-        self._folder.write_manifest(Manifest.model_validate_json(self._performer.redact(self._manifest.model_dump_json())))
+        self._folder.write_manifest(
+            Manifest.model_validate_json(self._performer.redact(self._manifest.model_dump_json()))
+        )
 
     async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
         plan, options = self._plan, self._plan.options
@@ -92,7 +94,9 @@ class Scheduler:
             workers = []
             for lineups in by_host.values():
                 simulated = lineups[0].model.simulated
-                concurrency = 1 if options.replay else options.concurrency or (64 if simulated else _DEFAULT_CONCURRENCY)
+                concurrency = (
+                    1 if options.replay else options.concurrency or (64 if simulated else _DEFAULT_CONCURRENCY)
+                )
                 lane = Lane(concurrency, options.rpm, None if simulated else governor)
                 units = (unit for unit in plan.units(lineups) if unit.key not in self._progress.done)
                 workers += [asyncio.create_task(self._work(units, lane, keep)) for _ in range(concurrency)]
@@ -123,7 +127,9 @@ def refuse_to_replace_cassettes(plan: Plan) -> None:
     resuming = options.resume and options.out and RunFolder(options.out).holds_a_run
     if recordings is None or options.replay or options.overwrite or options.record_missing or resuming:
         return
-    if recordings.folder.is_dir() and (taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.units())), None)):
+    if recordings.folder.is_dir() and (
+        taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.units())), None)
+    ):
         raise EvalkitError(
             f"{taken} is already recorded. Add --record-missing to record only the new, changed and failed trials, "
             "or --overwrite to record them all again."
@@ -143,7 +149,9 @@ def _storage_errors(folder: RunFolder) -> Iterator[None]:
 
 def _manifest(plan: Plan) -> Manifest:
     options = plan.options
-    versions = {name: importlib.metadata.version(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")}
+    versions = {
+        name: importlib.metadata.version(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")
+    }
     return Manifest(
         id=uuid.uuid4().hex,
         created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),

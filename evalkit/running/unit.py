@@ -79,5 +79,9 @@ class Unit:
 
 
 def _merged(body: Json, extra: Json) -> Json:
-    nested = {key: _merged(body[key], value) for key, value in extra.items() if isinstance(value, dict) and isinstance(body.get(key), dict)}
+    nested = {
+        key: _merged(body[key], value)
+        for key, value in extra.items()
+        if isinstance(value, dict) and isinstance(body.get(key), dict)
+    }
     return body | extra | nested

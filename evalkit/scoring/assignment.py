@@ -90,7 +90,14 @@ def _in_order(case: Case, calls: Sequence[MadeCall], candidates: Sequence[Sequen
         nonlocal visits
         visits += 1
         if len(chosen) == len(linked):
-            whole = _heaviest(steps, calls, [[chosen[n]] if n in chosen else [c for c in each if c not in chosen.values()] for n, each in enumerate(candidates)])
+            whole = _heaviest(
+                steps,
+                calls,
+                [
+                    [chosen[n]] if n in chosen else [c for c in each if c not in chosen.values()]
+                    for n, each in enumerate(candidates)
+                ],
+            )
             if not required <= whole.keys():
                 return None
             fallback.append(whole)

@@ -106,7 +106,9 @@ def _judge_other_calls(judgement: Judgement, case: Case, calls: Sequence[MadeCal
                 continue  # trying a failed call again is no fault
             fault, what = ("duplicate", "repeated") if twins else ("unexpected", "made the unexpected call")
             effect = ", which has side effects" if made.had_effect else ""
-            judgement.note(fault, f"{where}, it {what} {_call_text(call)}{effect}.", fails=made.had_effect or case.exact_calls)
+            judgement.note(
+                fault, f"{where}, it {what} {_call_text(call)}{effect}.", fails=made.had_effect or case.exact_calls
+            )
 
 
 def _lost_round_trips(case: Case, calls: Sequence[MadeCall], assignment: Assignment, turns: int) -> list[str]:

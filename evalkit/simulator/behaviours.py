@@ -70,7 +70,9 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[
     return [*messages, Message(text=answer)]
 
 
-def _with_a_mistake(levels: list[list[Invocation]], answer: str, chance: random.Random) -> tuple[list[list[Invocation]], str]:
+def _with_a_mistake(
+    levels: list[list[Invocation]], answer: str, chance: random.Random
+) -> tuple[list[list[Invocation]], str]:
     if not levels or chance.random() >= _MISTAKE_RATE:
         return levels, answer
     first = levels[0][0]

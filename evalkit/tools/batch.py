@@ -116,4 +116,6 @@ class Unwrapper:
 
 def batch_result(calls: list[Call]) -> list[Json]:
     """In invocation order, and with nothing that could encourage more batching."""
-    return [{"tool_name": call.name} | ({"error": call.error} if call.error else {"output": call.output}) for call in calls]
+    return [
+        {"tool_name": call.name} | ({"error": call.error} if call.error else {"output": call.output}) for call in calls
+    ]

@@ -62,7 +62,9 @@ class Executor:
         twins: list[tuple[Call, Call]] = []
         waiting = []
         for call in calls:
-            twin = next((each for each in started_early if (each.name, each.arguments) == (call.name, call.arguments)), None)
+            twin = next(
+                (each for each in started_early if (each.name, each.arguments) == (call.name, call.arguments)), None
+            )
             if call.error:
                 call.started_s = call.ended_s = message_end_s
             elif twin:
@@ -91,7 +93,9 @@ class Executor:
             left[call.name] += 1
         ordered = []
         while calls:
-            free = (n for n, call in enumerate(calls) if not any(left[name] for name in self._tools[call.name].runs_after))
+            free = (
+                n for n, call in enumerate(calls) if not any(left[name] for name in self._tools[call.name].runs_after)
+            )
             ordered.append(calls.pop(next(free, 0)))
             left[ordered[-1].name] -= 1
         return ordered

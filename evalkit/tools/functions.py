@@ -74,7 +74,9 @@ def _import(source: str) -> ModuleType:
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).name == path.name]
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).name == path.name
+        ]
         place = f"{source}, line {frames[-1].lineno}" if frames else source
         raise EvalkitError(f"{place}: it could not be imported. {type(error).__name__}: {error}") from None
     return module

@@ -47,11 +47,14 @@ class Toolbox:
             return contextlib.nullcontext()
         return self._limits.setdefault(tool.name, asyncio.Semaphore(limit))
 
-    def argument_problem(self, tool: OfferedTool, arguments: Json) -> str | None:
+    def validator(self, tool: OfferedTool) -> Any:
         if id(tool) not in self._validators:
             self._validators[id(tool)] = tool, validator_of(tool)  # holding the tool keeps its id its own
+        return self._validators[id(tool)][1]
+
+    def argument_problem(self, tool: OfferedTool, arguments: Json) -> str | None:
         try:
-            errors = list(self._validators[id(tool)][1].iter_errors(arguments))
+            errors = list(self.validator(tool).iter_errors(arguments))
         except referencing.exceptions.Unresolvable as error:
             raise EvalkitError(f"The schema of '{tool.name}' has a $ref that leads nowhere: {error.ref}") from None
         described = (f"{error.json_path[2:]}: {error.message}" if error.path else error.message for error in errors)

@@ -111,4 +111,8 @@ class Playback:
         if recorded.request_body != exchange.request_body:
             self.differing.append((recorded.request_body, exchange.request_body))
         exchange.status, exchange.headers, exchange.chunks = recorded.status, recorded.headers, recorded.chunks
-        exchange.elapsed_s, exchange.failure, exchange.connected = recorded.elapsed_s, recorded.failure, recorded.connected
+        exchange.elapsed_s, exchange.failure, exchange.connected = (
+            recorded.elapsed_s,
+            recorded.failure,
+            recorded.connected,
+        )

@@ -75,7 +75,9 @@ class MessagesCodec(Codec):
                 if block.get("type") == "tool_use":
                     history.items.append(Item("call", number, id=block.get("id"), name=block.get("name")))
                 elif block.get("type") == "tool_result":
-                    history.items.append(Item("result", number, text_of(block.get("content")), block.get("tool_use_id")))
+                    history.items.append(
+                        Item("result", number, text_of(block.get("content")), block.get("tool_use_id"))
+                    )
                 elif message.get("role") in ("user", "assistant"):
                     history.items.append(Item(message["role"], number, block.get("text") or ""))
         return history
@@ -92,7 +94,7 @@ class _MessagesReader(Reader):
 
     def read_whole(self, body: Json) -> None:
         self._message, self._usage = body, body.get("usage") or {}
-        self._blocks = dict(enumerate(body["content"]))
+        self._blocks = dict(enumerate(body["content"] or ()))  # Ollama sends null for an empty message
 
     def read_event(self, event: Json) -> None:
         kind, index = event.get("type"), event.get("index", 0)

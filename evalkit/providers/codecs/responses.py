@@ -77,7 +77,7 @@ class _ResponsesReader(Reader):
 
     def read_whole(self, body: Json) -> None:
         self._response = body
-        self._items = dict(enumerate(body["output"]))
+        self._items = dict(enumerate(body["output"] or ()))
         self._done_at = dict.fromkeys(self._items)
 
     def read_event(self, event: Json) -> None:

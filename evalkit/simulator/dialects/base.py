@@ -58,7 +58,9 @@ def signature(turn: int) -> str:
 
 def batch_arguments(tools: Iterable[Json], schema_field: str) -> str | None:
     schemas = (tool[schema_field] for tool in tools if tool["name"] == BATCH_TOOL)
-    return next((each["properties"]["invocations"]["items"]["properties"]["arguments"]["type"] for each in schemas), None)
+    return next(
+        (each["properties"]["invocations"]["items"]["properties"]["arguments"]["type"] for each in schemas), None
+    )
 
 
 def check_results(prefix: str, turn: int, calls: Sequence[str | None], results: Sequence[str | None]) -> None:
@@ -66,7 +68,9 @@ def check_results(prefix: str, turn: int, calls: Sequence[str | None], results: 
     if list(calls) != [call_id(prefix, turn, position) for position in range(len(calls))]:
         raise Rejected(f"The tool call ids of assistant turn {turn} are not the ones that were sent.")
     if unknown := [each for each in results if each not in calls or results.count(each) > 1]:
-        raise Rejected(f"A tool result has the id '{unknown[0]}', which matches no unanswered call of the turn before it.")
+        raise Rejected(
+            f"A tool result has the id '{unknown[0]}', which matches no unanswered call of the turn before it."
+        )
     if missing := [each for each in calls if each not in results]:
         raise Rejected(f"No tool result was found directly after the tool call '{missing[0]}'.")
 

@@ -107,7 +107,9 @@ class Interactions(Dialect):
                 deltas = [{"type": "text", "text": part} for part in fragments(outgoing.message.text)]
             else:
                 start = step | {"arguments": {}}
-                deltas = [{"type": "arguments_delta", "arguments": part} for part in fragments(json.dumps(step["arguments"]))]
+                deltas = [
+                    {"type": "arguments_delta", "arguments": part} for part in fragments(json.dumps(step["arguments"]))
+                ]
             events.append({"event_type": "step.start", "index": index, "step": start})
             events += [{"event_type": "step.delta", "index": index, "delta": delta} for delta in deltas]
             events.append({"event_type": "step.stop", "index": index})

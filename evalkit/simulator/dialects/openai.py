@@ -63,7 +63,9 @@ class Chat(_OpenAI):
             return frame(head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
 
         yield chunk({"role": "assistant", "content": None})
-        yield from (chunk({"reasoning_content": part}) for part in fragments(choice["message"].get("reasoning_content", "")))
+        yield from (
+            chunk({"reasoning_content": part}) for part in fragments(choice["message"].get("reasoning_content", ""))
+        )
         yield from (chunk({"content": part}) for part in fragments(outgoing.message.text))
         for index, call in enumerate(choice["message"].get("tool_calls", ())):
             yield chunk({"tool_calls": [call | {"index": index, "function": call["function"] | {"arguments": ""}}]})
@@ -85,7 +87,9 @@ class Responses(_OpenAI):
 
     def whole(self, outgoing: Outgoing) -> Json:
         turn = outgoing.turn
-        output: list[Json] = [{"id": f"rs_sim_{turn}", "type": "reasoning", "summary": [], "encrypted_content": signature(turn)}]
+        output: list[Json] = [
+            {"id": f"rs_sim_{turn}", "type": "reasoning", "summary": [], "encrypted_content": signature(turn)}
+        ]
         output += [
             {
                 "id": f"fc_{call_id}",
@@ -99,7 +103,15 @@ class Responses(_OpenAI):
         ]
         if outgoing.message.text:
             content = [{"type": "output_text", "text": outgoing.message.text, "annotations": []}]
-            output.append({"id": f"msg_sim_{turn}", "type": "message", "status": "completed", "role": "assistant", "content": content})
+            output.append(
+                {
+                    "id": f"msg_sim_{turn}",
+                    "type": "message",
+                    "status": "completed",
+                    "role": "assistant",
+                    "content": content,
+                }
+            )
         usage = {"input_tokens": outgoing.input_tokens, "output_tokens": outgoing.output_tokens}
         return {
             "id": f"resp_sim_{turn}",

@@ -16,7 +16,9 @@ def _offer(function: Callable[..., Any], description: str, required: Json, optio
     parameters: Json = {"type": "object", "properties": required | optional, "additionalProperties": False}
     parameters |= {"required": list(required)} if required else {}
     name = function.__name__
-    BUILTIN_TOOLS[name] = OfferedTool(name=name, description=description, parameters=parameters, kind="builtin", **flags)
+    BUILTIN_TOOLS[name] = OfferedTool(
+        name=name, description=description, parameters=parameters, kind="builtin", **flags
+    )
     _FUNCTIONS[name] = function
 
 

@@ -1,0 +1,98 @@
+"""The public functions, and the one path by which every run is carried out."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from evalkit.config import resolve_options
+from evalkit.errors import EvalkitError
+from evalkit.files import sole_writer
+from evalkit.reporting.results import Results
+from evalkit.reporting.run import Run
+from evalkit.reporting.writing import RUN_FILES, write_report
+from evalkit.running.folder import RunFolder
+from evalkit.running.options import RunOptions
+from evalkit.running.performer import Performer
+from evalkit.running.plan import Plan, make_plan
+from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
+from evalkit.tools.toolbox import open_toolbox
+from evalkit.trace import Trial
+
+StrPath = str | os.PathLike[str]
+
+
+def run(
+    datasets: StrPath | Sequence[StrPath] | None = None,
+    *,
+    models: str | Sequence[str] | None = None,
+    strategies: str | Sequence[str] | None = None,
+    out: StrPath | None = None,
+    config: StrPath | None = None,
+    **options: Any,
+) -> Run:
+    """Run the cases, write the run's folder, and return its tables.
+
+    `options` are the flags of `evalkit run` as keywords, such as `repeats=3`, `tags=["quick"]` or `replay="cassettes"`.
+    `tools` also takes functions. Raises EvalkitError for bad input, before anything is sent.
+    """
+    given = options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}
+    resolved = resolve_options(given, Path(config) if config else None)
+    if not (resolved.models or resolved.model_presets or resolved.replay):
+        raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
+    with planned(resolved) as plan:
+        return Run(Execution(plan).carry_out().folder.path)
+
+
+def load(path: StrPath) -> Run:
+    """Open a run's folder."""
+    return Run(Path(path))
+
+
+@contextlib.contextmanager
+def planned(options: RunOptions) -> Iterator[Plan]:
+    with open_toolbox(options.tools, options.mcp) as toolbox:
+        yield make_plan(options, toolbox)
+
+
+class Execution:
+    """Building one makes the last checks. Nothing is sent or written before `carry_out`."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._performer = plan, Performer(plan)
+        self.folder: RunFolder | None = None
+        self._refuse_to_overwrite()
+
+    def _refuse_to_overwrite(self) -> None:
+        options = self._plan.options
+        if options.out and not options.overwrite and not (options.resume and RunFolder(options.out).holds_a_run):
+            RunFolder(options.out).refuse_to_overwrite(
+                RUN_FILES, "--resume to go on with it or --overwrite to replace it"
+            )
+        refuse_to_replace_cassettes(self._plan)
+
+    def carry_out(
+        self,
+        on_start: Callable[[int], None] = lambda done: None,
+        on_trial: Callable[[Trial], None] = lambda trial: None,
+    ) -> Results:
+        """After Ctrl-C, the report of the finished trials is written before KeyboardInterrupt is raised."""
+        options = self._plan.options
+        with contextlib.ExitStack() as locks:
+            if options.record:
+                locks.enter_context(sole_writer(options.record))
+            folder = self.folder = RunFolder.new(options.out)
+            if not options.record or options.record.resolve() != folder.path.resolve():
+                locks.enter_context(sole_writer(folder.path))
+            self._refuse_to_overwrite()  # another process may have come and gone since the first look
+            scheduler = Scheduler(self._plan, self._performer, folder)
+            on_start(scheduler.prepare())
+            try:
+                scheduler.run(on_trial)
+            except KeyboardInterrupt:
+                write_report(Results(folder.path))
+                raise
+            results = Results(folder.path)
+            write_report(results)
+            return results

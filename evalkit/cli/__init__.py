@@ -1,0 +1,63 @@
+"""The command line. A command imports what it needs when it runs, so that `--help` is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from evalkit.cli import audit, check, compare, draft, importing, init, report, run, show
+from evalkit.cli.terminal import ExitCode, complain
+from evalkit.errors import EvalkitError, StorageError
+from evalkit.version import __version__
+
+app = typer.Typer(
+    help="Does a model spend more round trips on tools than the task needs, and does a batch tool fix that?",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for _command in (
+    run.demo,
+    init.init,
+    run.run,
+    report.report,
+    compare.compare,
+    show.show,
+    check.check,
+    draft.draft,
+    audit.audit,
+    init.schema,
+):
+    app.command()(_command)
+app.add_typer(importing.app, name="import")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"evalkit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Holds the options that come before a command."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # evalkit multiplies no matrices, and BLAS's idle threads would spin beside the loop that keeps the time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(arguments, prog_name="evalkit")
+    except EvalkitError as error:
+        complain(f"Error: {error}")
+        sys.exit(ExitCode.INCOMPLETE if isinstance(error, StorageError) else ExitCode.BAD_INPUT)
+    except OSError as error:
+        complain(f"Error: {error.filename or 'a file'}: {error.strerror}. Check the path and its permissions.")
+        sys.exit(ExitCode.BAD_INPUT)

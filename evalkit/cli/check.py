@@ -1,0 +1,80 @@
+"""`evalkit check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from evalkit.bundled import BUILTIN_DATASET
+from evalkit.cli import flags
+from evalkit.cli.terminal import ExitCode, complain, say, show_table
+from evalkit.text import count
+
+
+def check(
+    datasets: Annotated[
+        list[Path] | None, Argument(metavar="[DATASET]...", help="By default those that `run` would use.")
+    ] = None,
+    tools: flags.Tools = None,
+    mcp: flags.Mcp = None,
+    config: flags.Config = None,
+    write_tools: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the tool list with the suggested flags set.")
+    ] = None,
+    overwrite: flags.Overwrite = False,
+) -> None:
+    """Validate datasets, and audit their tools for parallel safety."""
+    from evalkit.cases.documents import dump
+    from evalkit.cases.loading import all_cases, load_dataset
+    from evalkit.config import resolve_options
+    from evalkit.files import write_new
+    from evalkit.reporting.tables import Table
+    from evalkit.tools.review import ignored_returns, review_tools, step_errors
+    from evalkit.tools.toolbox import open_toolbox
+
+    options = resolve_options({"datasets": datasets or None, "tools": tools or None, "mcp": mcp or None}, config)
+    with open_toolbox(options.tools, options.mcp) as toolbox:
+        loaded = [load_dataset(path, toolbox.catalogue) for path in options.datasets or [BUILTIN_DATASET]]
+    cases = all_cases(loaded)
+    if errors := [error for dataset in loaded for error in step_errors(dataset, toolbox)]:
+        for error in errors:
+            complain(f"Error: {error}")
+        raise Exit(ExitCode.BAD_INPUT)
+    steps, unchecked = sum(len(case.steps or ()) for case in cases), sum(not case.checked for case in cases)
+    say(
+        f"Valid: {count(len(cases), 'case')} with {count(steps, 'step')}{f', {unchecked:,} of them unchecked' if unchecked else ''}."
+    )
+    if names := ignored_returns(cases):
+        say(
+            (
+                f"`returns` is not used for tools that really run: {', '.join(names)}. To check an output, use `result`.",
+                "yellow",
+            )
+        )
+
+    reviews = review_tools(cases)
+    rows = [
+        [
+            review.tool.name,
+            review.tool.kind,
+            "alone"
+            if not review.tool.parallel_safe
+            else f"{limit} at a time"
+            if (limit := review.tool.max_concurrency)
+            else "together",
+            ", ".join(review.tool.runs_after),
+            "yes" if review.tool.side_effects else "no",
+            str(review.widest),
+        ]
+        for review in reviews
+    ]
+    show_table(Table(["Tool", "Kind", "Runs", "After", "Side effects", "Widest fan-out"], rows, text_columns=5))
+    for review in reviews:
+        for finding in review.findings:
+            say((review.tool.name, "bold yellow"), f": {finding}")
+    if not any(review.findings for review in reviews):
+        say("No tool looks unsafe to run as marked.")
+    if write_tools:
+        revised = [review.tool.name if review.tool.kind == "builtin" else review.revised for review in reviews]
+        write_new(write_tools, dump({"tools": revised}, write_tools.suffix), overwrite=overwrite)
+        say(f"Wrote the revised tool list to {write_tools}.")

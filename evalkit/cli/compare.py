@@ -1,0 +1,64 @@
+"""`evalkit compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from evalkit.cli import flags
+from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say
+from evalkit.errors import EvalkitError, suggest
+
+_MOST_CHANGES_SHOWN = 50
+
+
+def compare(
+    base: Annotated[Path, Argument(metavar="BASE_RUN")],
+    new: Annotated[Path, Argument(metavar="NEW_RUN")],
+    fail_on: Annotated[
+        list[str] | None, Option(metavar="WHAT", help="Besides worse: inconclusive, any-regression.")
+    ] = None,
+    pair: Annotated[
+        list[str] | None, Option(metavar="OLD=NEW", help="Compare two models with different names.")
+    ] = None,
+    accuracy_margin: flags.AccuracyMargin = None,
+    round_trip_margin: flags.RoundTripMargin = None,
+) -> None:
+    """A gate for CI: exit 1 if the new run is worse than the base run."""
+    from evalkit.config import resolve_margins
+    from evalkit.reporting.gates import FAIL_ON, compare_runs
+    from evalkit.reporting.headlines import caveats
+    from evalkit.reporting.results import Results
+
+    levels = [level.strip() for given in fail_on or () for level in given.split(",")]
+    for level in levels:
+        if level not in FAIL_ON:
+            raise EvalkitError(f"--fail-on: unknown value '{level}'. {suggest(level, FAIL_ON)}")
+    if any("=" not in each for each in pair or ()):
+        raise EvalkitError("--pair: write the base run's model, '=', and the new run's model.")
+    renamed = {old: name for each in pair or () for old, _, name in [each.partition("=")]}
+    before, after = Results(base), Results(new)
+    margins = resolve_margins(before.manifest.margins, accuracy_margin, round_trip_margin)
+    gate = compare_runs(before, after, levels, margins, renamed)
+    for text in dict.fromkeys(
+        caveat.text for results in (before, after) for caveat in caveats(results) if not caveat.is_warning
+    ):
+        say((text, "dim"))
+    for row in gate.rows:
+        verdict = (f" [{row['verdict']}]", VERDICT_STYLES.get(row["verdict"], "bold"))
+        say((f"\n{row['model']} under {row['strategy']}", "bold"), verdict, f": {row['summary']}")
+        for change in row["changes"][:_MOST_CHANGES_SHOWN]:
+            say(
+                ("  worse   ", "red") if change["worse"] else ("  better  ", "green"),
+                f"{change['case']}: {change['text']}",
+            )
+        if not row["changes"] and row["cases"]:
+            say("  No case changed.")
+        elif len(row["changes"]) > _MOST_CHANGES_SHOWN:
+            say(f"  and {len(row['changes']) - _MOST_CHANGES_SHOWN:,} more")
+    say()
+    for reason in (*gate.incomplete, *gate.failures):
+        complain(reason)
+    if gate.incomplete or gate.failures:
+        raise Exit(ExitCode.INCOMPLETE if gate.incomplete else ExitCode.GATE_FAILED)
+    say("The gate passes.")

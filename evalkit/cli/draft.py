@@ -1,0 +1,38 @@
+"""`evalkit draft`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evalkit.cli import flags
+from evalkit.cli.terminal import complain
+
+
+def draft(
+    run: Annotated[Path, Argument(metavar="RUN")],
+    out: Annotated[
+        Path | None, Option(metavar="DATASET", help="The file to write. By default standard output.")
+    ] = None,
+    overwrite: flags.Overwrite = False,
+) -> None:
+    """Write steps from what the models did, for you to review."""
+    from evalkit.cases.documents import dump
+    from evalkit.files import write_new
+    from evalkit.reporting.draft import HEADER, draft_dataset
+    from evalkit.running.folder import RunFolder
+    from evalkit.text import printable
+
+    folder = RunFolder(run)
+    folder.manifest()
+    dataset, notes = draft_dataset(folder)
+    text = dump(dataset, out.suffix) if out and out.suffix.lower() in (".json", ".jsonl") else HEADER + dump(dataset)
+    if out:
+        write_new(out, text, overwrite=overwrite)
+        notes.append(
+            f"Wrote {out}. Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
+        )
+    else:
+        print(printable(text), end="")
+    for note in notes:
+        complain(note)

@@ -1,0 +1,22 @@
+"""Flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By default a new folder under reports/.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
+Tools = Annotated[
+    list[str] | None,
+    Option(metavar="FILE_OR_MODULE", help="Offer these Python functions, or the definitions in a JSON or YAML file."),
+]
+Mcp = Annotated[list[str] | None, Option(metavar="COMMAND", help="Offer the tools of this MCP server.")]
+Config = Annotated[Path | None, Option(metavar="FILE", help="By default evalkit.toml, if there is one.")]
+Require = Annotated[
+    list[str] | None, Option(metavar="EXPR", help="Exit 1 unless this holds everywhere, as in 'accuracy>=0.9'.")
+]
+AccuracyMargin = Annotated[float | None, Option(metavar="SHARE", help="The loss that counts as none. [default: 0.05]")]
+RoundTripMargin = Annotated[
+    float | None, Option(metavar="TRIPS", help="The difference that counts as none. [default: 0.1]")
+]

@@ -1,0 +1,105 @@
+"""Takes a run from its flags to its exit code, telling the user what is about to happen."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from evalkit.api import Execution, planned
+from evalkit.cli.progress import ProgressDisplay
+from evalkit.cli.results import conclude
+from evalkit.cli.terminal import ExitCode, complain, say, show_table
+from evalkit.config import resolve_options
+from evalkit.errors import EvalkitError, WireDriftWarning
+from evalkit.reporting.forecast import forecast, reachable_verdicts
+from evalkit.reporting.gates import Requirement
+from evalkit.reporting.tables import Table
+from evalkit.running.plan import Plan
+from evalkit.text import count
+from evalkit.trace import Json, parse_json
+
+
+def launch(
+    given: Json, *, config: Path | None = None, require: Sequence[str] = (), dry_run: bool = False, yes: bool = False
+) -> ExitCode:
+    requirements = [Requirement.parse(text) for text in require]
+    if given.get("extra_body") is not None:
+        try:
+            given = given | {"extra_body": parse_json(given["extra_body"])}
+        except ValueError as error:
+            raise EvalkitError(f"--extra-body: not valid JSON ({error}). Write it like '{{\"seed\": 1}}'.") from None
+    options = resolve_options(given, config)
+    with planned(options) as plan:
+        if dry_run:
+            _show_plan(plan)
+            _show_real_tools(plan)
+            return ExitCode.DONE
+        execution = Execution(plan)
+        _show_real_tools(plan)
+        if not (options.models or options.model_presets or options.replay):
+            _show_plan(plan)
+            _confirm(yes)
+        progress = ProgressDisplay(plan.size)
+        try:
+            with warnings.catch_warnings(record=True) as caught:
+                results = execution.carry_out(progress.start, progress.advance)
+        except KeyboardInterrupt:
+            where = (
+                f" The finished trials are kept. Run it again with --resume --out {execution.folder.path}"
+                if execution.folder
+                else ""
+            )
+            progress.stop()
+            complain(f"Interrupted.{where}")
+            return ExitCode.INTERRUPTED
+        finally:
+            progress.stop()
+    for warning in caught:
+        complain(
+            f"Warning: {warning.message}"
+            if warning.category is WireDriftWarning
+            else f"{warning.category.__name__}: {warning.message}"
+        )
+    return conclude(results, requirements)
+
+
+def _show_plan(plan: Plan) -> None:
+    say(
+        f"{count(plan.size, 'trial')}: {count(len(plan.cases), 'case')} under {', '.join(each.name for each in plan.strategies)}."
+    )
+    if plan.options.replay:
+        say("A replay sends nothing and costs nothing.")
+    else:
+        rows = []
+        for lineup in plan.lineups:
+            each = forecast(plan, lineup)
+            unpriced = "free (simulated)" if lineup.model.simulated else "unknown"
+            cost = "${:,.4f} to ${:,.4f}".format(*each.cost_usd) if each.cost_usd else unpriced
+            rows.append([each.model, f"{each.trials:,}", "{:,} to {:,}".format(*each.requests), cost])
+        show_table(Table(["Model", "Trials", "Requests", "Rough cost"], rows, text_columns=1))
+        say("The ranges run from no waste to one call at a time. Long reasoning would add to the cost.")
+    say(reachable_verdicts(plan))
+
+
+def _show_real_tools(plan: Plan) -> None:
+    offered = {tool.name for case in plan.cases for tool in case.tools if tool.supplied}
+    real = [] if plan.options.replay else [tool for name, tool in plan.toolbox.real.items() if name in offered]
+    if names := [tool.definition.name for tool in real if tool.definition.side_effects]:
+        complain(
+            f"These real tools have side effects, and may be called in any of {count(plan.size, 'trial')}: {', '.join(names)}."
+        )
+    if names := [tool.definition.name for tool in real if not tool.is_marked]:
+        complain(
+            f"These real tools are taken to have no side effects (say otherwise with @evalkit.tool): {', '.join(names)}."
+        )
+
+
+def _confirm(yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise EvalkitError("No model was named, and these would cost money. Add --yes to run them, or choose with -m.")
+    if not typer.confirm("Run this?"):
+        raise EvalkitError("Nothing was sent. Choose models with -m, or try `evalkit demo`.")

@@ -1,0 +1,48 @@
+"""A live bar on a terminal, and a plain line now and then elsewhere."""
+
+import sys
+import time
+from collections import Counter
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from evalkit.cli.terminal import complain, console
+from evalkit.trace import Trial
+
+_LINE_EVERY_S = 10
+
+
+class ProgressDisplay:
+    def __init__(self, total: int) -> None:
+        self._total, self._done = total, 0
+        self._tally: Counter[str] = Counter()
+        self._last_line = time.monotonic()
+        self._bar: Progress | None = None
+
+    def start(self, already_done: int) -> None:
+        self._done = already_done
+        if already_done:
+            complain(f"Resuming: {already_done:,} of {self._total:,} trials are already done.")
+        if sys.stderr.isatty():
+            columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
+            # Drawing takes the interpreter from the loop that keeps the time, so it is rare.
+            self._bar = Progress(*columns, console=console(sys.stderr), transient=True, refresh_per_second=2)
+            self._task = self._bar.add_task("", total=self._total, completed=already_done)
+            self._bar.start()
+
+    def advance(self, trial: Trial) -> None:
+        self._done += 1
+        checked = {True: "correct", False: "incorrect", None: "unchecked"}[trial.scores["correct"]]
+        self._tally[trial.status if trial.status in ("error", "skipped") else checked] += 1
+        tally = ", ".join(f"{number:,} {name}" for name, number in sorted(self._tally.items()))
+        if self._bar:
+            self._bar.update(self._task, completed=self._done, description=tally)
+        elif self._done == self._total or time.monotonic() - self._last_line >= _LINE_EVERY_S:
+            self._last_line = time.monotonic()
+            print(f"{self._done:,}/{self._total:,} trials: {tally}", file=sys.stderr, flush=True)
+        if self._done == self._total:
+            self.stop()
+
+    def stop(self) -> None:
+        if self._bar:
+            self._bar.stop()

@@ -1,0 +1,56 @@
+"""`evalkit report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from evalkit.cli import flags
+from evalkit.cli.terminal import complain
+from evalkit.errors import EvalkitError
+
+
+def report(
+    runs: Annotated[list[Path], Argument(metavar="RUN...")],
+    out: flags.Out = None,
+    rescore: Annotated[bool, Option("--rescore", help="Score the stored trials by today's expectations.")] = False,
+    datasets: Annotated[
+        list[Path] | None, Option("--dataset", metavar="FILE", help="For --rescore. By default the run's own.")
+    ] = None,
+    require: flags.Require = None,
+    accuracy_margin: flags.AccuracyMargin = None,
+    round_trip_margin: flags.RoundTripMargin = None,
+    overwrite: flags.Overwrite = False,
+) -> None:
+    """Write one report over one or several runs or shards."""
+    from evalkit.cli.results import conclude
+    from evalkit.config import resolve_margins
+    from evalkit.files import sole_writer
+    from evalkit.reporting.gates import Requirement
+    from evalkit.reporting.results import Results
+    from evalkit.reporting.writing import RUN_FILES, write_report
+    from evalkit.running.folder import RunFolder
+    from evalkit.running.merging import Merge
+
+    requirements = [Requirement.parse(text) for text in require or ()]
+    if datasets and not rescore:
+        raise EvalkitError("--dataset is for scoring again. Add --rescore.")
+    in_place = out is not None and out.resolve() in [run.resolve() for run in runs]
+    if in_place and (len(runs) > 1 or rescore):
+        raise EvalkitError(f"--out {out} is one of the runs being read. Name a new folder.")
+    merge = None if in_place else Merge([RunFolder(run) for run in runs], rescore=rescore, datasets=datasets or ())
+    manifest = merge.manifest if merge else RunFolder(runs[0]).manifest()
+    manifest.margins = resolve_margins(manifest.margins, accuracy_margin, round_trip_margin)
+    folder = RunFolder.new(out)
+    with sole_writer(folder.path):
+        if merge:
+            if not overwrite:
+                folder.refuse_to_overwrite(RUN_FILES, "--overwrite")
+            merge.write(folder)
+            for note in merge.notes:
+                complain(note)
+        else:
+            folder.write_manifest(manifest)
+        results = Results(folder.path)
+        write_report(results)
+    raise Exit(conclude(results, requirements))

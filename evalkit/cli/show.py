@@ -1,0 +1,83 @@
+"""`evalkit show`."""
+
+import fnmatch
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from evalkit.cli.terminal import say, show_table
+from evalkit.errors import EvalkitError, suggest
+from evalkit.text import as_text, count
+
+if TYPE_CHECKING:
+    from evalkit.trace import Trial
+
+_TIMELINE_WIDTH = 30
+
+
+def show(
+    run: Annotated[Path, Argument(metavar="RUN")],
+    case: Annotated[str | None, Argument(metavar="[CASE]", help="An id or a glob. Without it, the summary.")] = None,
+    model: Annotated[str | None, Option("-m", "--model", metavar="MODEL", help="Only this model.")] = None,
+    strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
+) -> None:
+    """Show a run, or a case's transcripts and timelines."""
+    from evalkit.cli.results import show_results
+    from evalkit.reporting.frames import records_at
+    from evalkit.reporting.results import Results
+    from evalkit.reporting.tables import waste_table
+    from evalkit.trace import Trial
+
+    results = Results(run)
+    if not (case or model or strategy):
+        show_results(results)
+        show_table(waste_table(results))
+        say(f"For transcripts: evalkit show {run} CASE")
+        return
+    chosen = results.trials
+    for column, pattern in (("case", case), ("model", model), ("strategy", strategy)):
+        known = list(chosen[column].unique())
+        matching = [name for name in known if pattern in (None, name) or fnmatch.fnmatchcase(name, str(pattern))]
+        if not matching:
+            raise EvalkitError(f"{run} has no {column} '{pattern}'. {suggest(str(pattern), known)}")
+        chosen = chosen[chosen[column].isin(matching)]
+    longest, shown_case = chosen["latency_s"].fillna(0).groupby(chosen["case"]).max(), None
+    for record in records_at(results.folder, chosen.index):
+        trial = Trial.from_dict(record)
+        if trial.case != shown_case:
+            shown_case = trial.case
+            say((f"\n{trial.case}", "bold underline"), f"\n{trial.prompt}")
+        _show_trial(
+            trial, max(longest[trial.case], sum((turn.model_s or 0) + turn.tool_s for turn in trial.turns), 1e-6)
+        )
+
+
+def _show_trial(trial: "Trial", longest_s: float) -> None:
+    def bar(start_s: float, end_s: float, mark: str, style: str) -> tuple[str, str]:
+        start = min(round(_TIMELINE_WIDTH * start_s / longest_s), _TIMELINE_WIDTH - 1)
+        length = max(1, round(_TIMELINE_WIDTH * end_s / longest_s) - start)
+        return f"  |{(' ' * start + mark * length).ljust(_TIMELINE_WIDTH)}| {end_s - start_s:6.2f} s  ", style
+
+    correct, indent = trial.scores["correct"], " " * (_TIMELINE_WIDTH + 17)
+    outcome = trial.status if correct is None else "correct" if correct else "incorrect"
+    title = f"\n{trial.model}, {trial.strategy}, repeat {trial.repeat} ({trial.origin}): "
+    say((title, "bold"), (outcome, "green" if correct else "red"), f", {count(len(trial.turns), 'round trip')}")
+    now = 0.0
+    for number, turn in enumerate(trial.turns, 1):
+        say(bar(now, now + (turn.model_s or 0), "#", "blue"), f"message {number} ({turn.provider_stop or turn.stop})")
+        for line in turn.text.splitlines():
+            say(indent, (line, "italic"))
+        for call in turn.calls:
+            arguments = call.raw_arguments or "" if call.arguments is None else as_text(call.arguments)
+            start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
+            ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
+            say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({arguments})", (ids, "dim"))
+            say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
+        now += (turn.model_s or 0) + turn.tool_s
+    for note in (
+        *(f"Failed attempt: {each}" for each in trial.failed_attempts),
+        *trial.reasons,
+        *filter(None, [trial.detail]),
+    ):
+        say((f"  {note}", "yellow"))

@@ -1,0 +1,62 @@
+"""Everything that is printed goes through here, so that no one's text can act as markup or a control code."""
+
+import enum
+import sys
+from typing import TYPE_CHECKING, TextIO
+
+from evalkit.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from evalkit.reporting.tables import Table
+
+_WIDTH_OFF_A_TERMINAL = 200
+VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "tradeoff": "bold yellow", "fewer_trips": "bold yellow"}
+
+
+class ExitCode(enum.IntEnum):
+    DONE = 0
+    GATE_FAILED = 1
+    BAD_INPUT = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+
+
+def console(stream: TextIO | None = None) -> "Console":
+    from rich.console import Console
+
+    stream = stream or sys.stdout
+    width = None if stream.isatty() else _WIDTH_OFF_A_TERMINAL
+    return Console(file=stream, width=width, markup=False, emoji=False, highlight=False)
+
+
+def _writable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
+    return printable(text).encode(encoding, errors="replace").decode(encoding)
+
+
+def say(*parts: str | tuple[str, str], stream: TextIO | None = None) -> None:
+    """Print one line. A pair is text and its style."""
+    from rich.text import Text
+
+    stream = stream or sys.stdout
+    pairs = [(part, "") if isinstance(part, str) else part for part in parts]
+    console(stream).print(Text.assemble(*((_writable(text, stream), style) for text, style in pairs)), soft_wrap=True)
+
+
+def complain(text: str) -> None:
+    say(text, stream=sys.stderr)
+
+
+def show_table(table: "Table") -> None:
+    from rich import box
+    from rich.table import Table as RichTable
+
+    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for number, header in enumerate(table.headers):
+        drawn.add_column(header, justify="left" if number < table.text_columns else "right", overflow="fold")
+    for row in table.rows:
+        drawn.add_row(*(_writable(cell, sys.stdout) for cell in row))
+    if table.rows:
+        console().print(drawn)

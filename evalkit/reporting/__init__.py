@@ -1,0 +1,1 @@
+"""Frames, statistics, gates and the files of a report."""

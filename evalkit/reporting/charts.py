@@ -1,0 +1,139 @@
+"""The geometry of the page's charts. The template draws them in HTML and SVG, so they follow its width and colours."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from evalkit.reporting.frames import counts_for_efficiency, plain_records
+from evalkit.reporting.results import Results
+from evalkit.reporting.sentences import shown
+from evalkit.reporting.tables import difference_text
+from evalkit.trace import Json
+
+_MOST_TAGS = 24
+_PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 28, 310, 10, 140
+
+
+def _stacked(results: Results, total: str, first: str, label: str) -> list[Json]:
+    longest = max((arm[total] or 0 for arm in results.arms), default=0) or 1
+    models: dict[str, list[Json]] = {}
+    for arm in results.arms:
+        whole = arm[total] or 0
+        part = whole if arm[first] is None else min(arm[first], whole)
+        text = "no solved trial" if arm[total] is None else label.format(whole)
+        bar = {"strategy": arm["strategy"], "first": 100 * part / longest, "second": 100 * (whole - part) / longest}
+        models.setdefault(arm["model"], []).append(bar | {"label": text, "trials": arm["efficiency_trials"]})
+    return [{"model": model, "bars": bars} for model, bars in models.items()]
+
+
+def round_trip_bars(results: Results) -> list[Json]:
+    return _stacked(results, "round_trips", "min_round_trips", "{:.2f}")
+
+
+def latency_bars(results: Results) -> list[Json]:
+    return _stacked(results, "latency_s", "model_s", "{:.2f} s")
+
+
+def difference_plots(comparison: pd.DataFrame) -> list[Json]:
+    rows = [row for row in plain_records(comparison) if row["cases"]]
+    plots = []
+    for title, measure, pattern, scale, good in (
+        ("Round trips", "round_trips", "{:+.2f}", 1, -1),
+        ("Accuracy, in points", "accuracy", "{:+.1f}", 100, 1),
+        ("Latency, in seconds", "latency_s", "{:+.2f}", 1, -1),
+    ):
+        known = [row for row in rows if row[f"{measure}_diff"] is not None]
+        reach = (
+            max((abs(row[f"{measure}_{part}"] or 0) for row in known for part in ("diff", "low", "high")), default=0)
+            or 1
+        )
+        marks = []
+        for row in known:
+            values = (row[f"{measure}_{part}"] for part in ("low", "diff", "high"))
+            low, middle, high = (
+                edge if value is None else 50 + 47 * value / reach
+                for value, edge in zip(values, (0, 50, 100), strict=True)
+            )
+            tone = {good: "good", -good: "bad", 0: "plain"}[shown(row, measure)]
+            text = difference_text(row, measure, pattern, scale)
+            marks.append(
+                {
+                    "model": row["model"],
+                    "strategy": row["strategy"],
+                    "low": low,
+                    "middle": middle,
+                    "high": high,
+                    "tone": tone,
+                    "text": text,
+                }
+            )
+        if marks:
+            plots.append(
+                {
+                    "title": title,
+                    "marks": marks,
+                    "left": "better" if good < 0 else "worse",
+                    "right": "worse" if good < 0 else "better",
+                }
+            )
+    return plots
+
+
+def fan_out_plots(results: Results) -> list[Json]:
+    trials = results.trials
+    solved = trials[counts_for_efficiency(trials) & trials["fan_out"].notna()]
+    if solved["fan_out"].nunique() < 2:
+        return []
+    means = solved.groupby(["model", "strategy", "fan_out"])["round_trips"].agg(["mean", "size"]).reset_index()
+    widest, highest = int(means["fan_out"].max()), math.ceil(means["mean"].max())
+
+    def x(width: float) -> float:
+        return round(_PLOT_LEFT + 8 + (_PLOT_RIGHT - _PLOT_LEFT - 16) * width / widest, 1)
+
+    def y(trips: float) -> float:
+        return round(_PLOT_BOTTOM - (_PLOT_BOTTOM - _PLOT_TOP) * trips / highest, 1)
+
+    axes = {
+        "x_ticks": [(x(width), width) for width in range(0, widest + 1, math.ceil(widest / 10))],
+        "y_ticks": [(y(trips), trips) for trips in range(0, highest + 1, math.ceil(highest / 5))],
+    }
+    plots = []
+    for model in (each["label"] for each in results.manifest.models):
+        lines = []
+        for colour, strategy in enumerate(results.manifest.strategies):
+            points = plain_records(means[(means["model"] == model) & (means["strategy"] == strategy.name)])
+            placed = [point | {"x": x(point["fan_out"]), "y": y(point["mean"])} for point in points]
+            lines += [{"strategy": strategy.name, "colour": colour, "points": placed}] if placed else []
+        plots += [{"model": model, "lines": lines} | axes] if lines else []
+    return plots
+
+
+def tag_grid(results: Results) -> list[Json]:
+    trials = results.trials[["case", "model", "strategy", "tags", "correct", "excess_round_trips"]]
+    combinations = [tags for tags in trials["tags"].unique() if tags]
+    sizes = (
+        trials.drop_duplicates("case")["tags"]
+        .str.split()
+        .explode()
+        .value_counts()
+        .sort_index()
+        .sort_values(ascending=False, kind="stable")
+    )
+    rows = []
+    for tag, cases in sizes.head(_MOST_TAGS).items():
+        tagged = trials[trials["tags"].isin([tags for tags in combinations if tag in tags.split()])]
+        by_arm: dict[Any, Any] = (
+            tagged.groupby(["model", "strategy"])
+            .agg(correct=("correct", "sum"), checked=("correct", "count"), excess=("excess_round_trips", "mean"))
+            .to_dict("index")
+        )
+        cells = [by_arm.get((arm["model"], arm["strategy"]), {"checked": 0}) for arm in results.arms]
+        rows.append(
+            {
+                "tag": tag,
+                "cases": cases,
+                "cells": [cell | {"excess": None if pd.isna(cell.get("excess")) else cell["excess"]} for cell in cells],
+            }
+        )
+    return rows

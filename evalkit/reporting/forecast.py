@@ -1,0 +1,64 @@
+"""What a run would send and cost, and what it could show, before anything is sent."""
+
+import json
+from dataclasses import dataclass
+
+from evalkit.providers.prices import pricer_for
+from evalkit.reporting.intervals import MeanDifference, RateDifference
+from evalkit.reporting.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.running.plan import Lineup, Plan
+from evalkit.running.unit import Unit
+from evalkit.trace import Turn
+
+_CHARACTERS_PER_TOKEN = 4
+_OUTPUT_TOKENS_PER_TURN = 150
+_HISTORY_TOKENS_PER_TURN = 120
+_TURNS_WITHOUT_STEPS = (2, 5)
+
+
+@dataclass
+class Forecast:
+    """Pairs run from a model that wastes nothing to one that makes one call at a time."""
+
+    model: str
+    trials: int
+    requests: tuple[int, int]
+    cost_usd: tuple[float, float] | None
+
+
+def forecast(plan: Plan, lineup: Lineup) -> Forecast:
+    model, pricer = lineup.model, pricer_for(lineup.model)
+    trials, requests, cost = 0, [0, 0], [0.0, 0.0]
+    for case in filter(lineup.takes, plan.cases):
+        bounds = _TURNS_WITHOUT_STEPS if case.steps is None else (len(case.levels()) + 1, len(case.steps) + 1)
+        for strategy in lineup.strategies:
+            trials += lineup.repeats
+            if strategy.serial and not model.codec.can_forbid_parallel:
+                continue
+            opening = len(json.dumps(Unit(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
+            for side, bound in enumerate(bounds):
+                turns = min(bound, model.settings.max_turns)
+                sent = opening + _HISTORY_TOKENS_PER_TURN * (turns - 1) // 2
+                typical = pricer(Turn(input_tokens=sent, output_tokens=_OUTPUT_TOKENS_PER_TURN)) if pricer else None
+                requests[side] += turns * lineup.repeats
+                cost[side] += (typical or 0.0) * turns * lineup.repeats
+    return Forecast(model.label, trials, (requests[0], requests[1]), (cost[0], cost[1]) if pricer else None)
+
+
+def reachable_verdicts(plan: Plan) -> str:
+    """Judged by the best case: no difference in accuracy, and equal differences in round trips."""
+    groups = len({(case.group is None, case.group or case.id) for case in plan.all_cases})
+    checked = len({(case.group is None, case.group or case.id) for case in plan.all_cases if case.checked})
+    if len(plan.strategies) < 2 and len(plan.lineups) < 2:
+        return "With one model and one strategy there is nothing to compare."
+    if not checked:
+        return "No case is checked, so the verdict can be fewer_trips, tradeoff, worse or inconclusive, but never same or better."
+    trips = MeanDifference(groups, 0.0, 0.0, 1.0)
+    equal = Evidence(RateDifference(checked, 0, 0), trips, None, trips)
+    if verdict(equal, plan.options) == "same":
+        return f"{groups:,} independent samples can reach every verdict, if accuracy differs on very few of them."
+    needed = cases_to_settle(equal, plan.options, groups)
+    return (
+        f"{groups:,} independent samples can reach fewer_trips, tradeoff, worse or inconclusive, and better only by a large "
+        f"gain in accuracy. Showing that accuracy holds, for same or better, takes {f'about {needed:,}' if needed else 'far more'}."
+    )

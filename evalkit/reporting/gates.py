@@ -1,0 +1,137 @@
+"""Pass or fail, for CI. What is unknown never passes."""
+
+import operator
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from evalkit.errors import EvalkitError, suggest
+from evalkit.reporting.comparison import arms, compare
+from evalkit.reporting.frames import KEY
+from evalkit.reporting.results import Results
+from evalkit.reporting.summary import METRICS
+from evalkit.running.options import Margins
+from evalkit.text import count
+from evalkit.trace import Json
+
+FAIL_ON = ("worse", "inconclusive", "any-regression")
+_OPERATORS = {">=": operator.ge, "<=": operator.le, "==": operator.eq, ">": operator.gt, "<": operator.lt}
+_REQUIREMENT = re.compile(r"\s*(\w+)\s*(>=|<=|==|>|<)\s*(-?\d*\.?\d+(?:[eE]-?\d+)?)\s*(%?)\s*")
+_SHARES = ("accuracy", "accuracy_low", "accuracy_high", "pass_k", "batch_use", "first_message_accuracy")
+
+
+@dataclass(frozen=True)
+class Requirement:
+    text: str
+    metric: str
+    comparison: str
+    limit: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Requirement":
+        parts = _REQUIREMENT.fullmatch(text)
+        if not parts:
+            raise EvalkitError(
+                f"--require '{text}': write a metric, a comparison and a number in quotes, as in 'accuracy>=0.9'."
+            )
+        if parts[1] not in METRICS:
+            raise EvalkitError(f"--require '{text}': unknown metric '{parts[1]}'. {suggest(parts[1], METRICS)}")
+        limit = float(parts[3]) / (100 if parts[4] else 1)
+        if parts[1] in _SHARES and limit > 1:
+            raise EvalkitError(f"--require '{text}': {parts[1]} is a share from 0 to 1. Write 0.9 or 90%.")
+        return cls(text, parts[1], parts[2], limit)
+
+
+def unmet(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:
+    """Each requirement must hold for every model and strategy."""
+    for requirement in requirements:
+        for arm in results.arms:
+            value = arm[requirement.metric]
+            if value is None or not _OPERATORS[requirement.comparison](round(value, 9), requirement.limit):
+                found = "empty" if value is None else f"{value:.6g}"
+                yield f"{requirement.text} fails for {arm['model']} under {arm['strategy']}: {requirement.metric} is {found}."
+
+
+@dataclass
+class Gate:
+    rows: list[Json] = field(default_factory=list)  # each with its `changes`
+    incomplete: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+
+def compare_runs(
+    base: Results, new: Results, fail_on: Collection[str], margins: Margins, renamed: Mapping[str, str]
+) -> Gate:
+    """`renamed` pairs a model of the base run with a differently named one of the new."""
+    for old in renamed:
+        if old not in base.manifest.planned:
+            raise EvalkitError(f"--pair: the base run has no model '{old}'. {suggest(old, base.manifest.planned)}")
+    before = {
+        (renamed.get(model, model), strategy): arm
+        for (model, strategy), arm in arms(base.trials, base.manifest).items()
+    }
+    after = arms(new.trials, new.manifest)
+    common = [key for key in before if key in after]
+    if not common or not set(base.manifest.cases) & set(new.manifest.cases):
+        what = "case" if common else "model and strategy"
+        fix = "Run the same dataset in both." if common else "To compare two models, add --pair OLD=NEW."
+        raise EvalkitError(f"The two runs have no {what} in common. {fix}")
+    gate = Gate(incomplete=list(_gaps(base, new, renamed)))
+    for model, strategy in common:
+        row = compare(before[model, strategy], after[model, strategy], margins, ("the base run", "the new run"))
+        changes = _changes(before[model, strategy], after[model, strategy])
+        gate.rows.append(row | {"model": model, "strategy": strategy, "changes": changes})
+        name, regressions = f"{model} under {strategy}", sum(change["worse"] for change in changes)
+        if row["verdict"] == "worse":
+            gate.failures.append(f"{name} is worse.")
+        elif not row["round_trips_cases"]:
+            if len(before[model, strategy]) or len(after[model, strategy]):
+                gate.failures.append(
+                    f"{name} has no case that both runs solved, so its round trips cannot be compared."
+                )
+        elif "inconclusive" in fail_on and row["verdict"] not in ("same", "better"):
+            gate.failures.append(f"{name} is not shown to be the same or better: it is {row['verdict']}.")
+        elif "any-regression" in fail_on and regressions:
+            gate.failures.append(f"{name} regressed on {count(regressions, 'case')}.")
+    if not any(row["cases"] for row in gate.rows):
+        gate.failures.append("No case was scored in both runs.")
+    return gate
+
+
+def _gaps(base: Results, new: Results, renamed: Mapping[str, str]) -> Iterator[str]:
+    for name, results in (("base", base), ("new", new)):
+        for column, what in (("errors", "ended in an error"), ("not_run", "were not run")):
+            if number := results.total(column):
+                yield f"In the {name} run, {count(number, 'trial')} {what}."
+
+    def keys(trials: pd.DataFrame) -> list[tuple[str, ...]]:
+        return list(trials.loc[trials["status"] != "skipped", list(KEY)].itertuples(index=False, name=None))
+
+    present = set(keys(new.trials))
+    if missing := [key for key in keys(base.trials) if (key[0], renamed.get(key[1], key[1]), *key[2:]) not in present]:
+        case, model, strategy, _ = missing[0]
+        yield f"The new run lacks {count(len(missing), 'trial')} of the base run, such as {case} for {model} under {strategy}."
+
+
+def _changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Json]:
+    """The cases whose accuracy or round trips changed, the regressions first."""
+    base, new = base.align(new, join="inner", axis=0)
+    accuracy, trips = new["accuracy"] - base["accuracy"], new["round_trips"] - base["round_trips"]
+    stopped_finishing = base["round_trips"].notna() & new["round_trips"].isna()
+    changes = []
+    for case in base.index[(accuracy.abs() > 1e-9) | (trips.abs() > 1e-9) | stopped_finishing]:
+        parts = (
+            [f"correct {base.at[case, 'accuracy']:.0%} → {new.at[case, 'accuracy']:.0%}"]
+            if abs(accuracy[case]) > 1e-9
+            else []
+        )
+        parts += (
+            [f"round trips {base.at[case, 'round_trips']:.3g} → {new.at[case, 'round_trips']:.3g}"]
+            if abs(trips[case]) > 1e-9
+            else []
+        )
+        worse = bool(accuracy[case] < -1e-9 or trips[case] > 1e-9 or stopped_finishing[case])
+        changes.append({"case": case, "worse": worse, "text": ", ".join(parts) or "no longer completes"})
+    return sorted(changes, key=lambda change: not change["worse"])

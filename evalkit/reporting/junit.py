@@ -1,0 +1,52 @@
+"""junit.xml: a test case per trial, for CI systems."""
+
+from typing import TextIO
+from xml.sax.saxutils import escape, quoteattr
+
+from evalkit.reporting.results import Results
+from evalkit.text import printable
+from evalkit.trace import Json
+
+
+def outcome(status: str, correct: bool | None) -> str | None:
+    """'error', 'skipped', 'failure', or None for a pass. An unchecked trial passes if it completed."""
+    if status in ("error", "skipped"):
+        return status
+    return "failure" if correct is False or status != "completed" else None
+
+
+class JUnitWriter:
+    def __init__(self, file: TextIO, results: Results) -> None:
+        self._file, trials = file, results.trials
+        errors, skipped = results.total("errors"), results.total("skipped")
+        self._not_run = results.total("not_run")
+        failures = len(trials) - errors - skipped - results.total("efficiency_trials")
+        extra = bool(self._not_run)
+        totals = f'tests="{len(trials) + extra}" failures="{failures}" errors="{errors + extra}" skipped="{skipped}"'
+        file.write(
+            f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites {totals}>\n<testsuite name="evalkit" {totals}>\n'
+        )
+
+    def add(self, record: Json) -> None:
+        scores = record["scores"]
+        suite = _attribute(f"{record['model']} {record['strategy']} ({record['origin']})")
+        name = _attribute(f"{record['case']} #{record['repeat']}")
+        body = ""
+        if tag := outcome(record["status"], scores["correct"]):
+            why = printable(record["detail"] or "\n".join(record["reasons"]))
+            body = f"<{tag} message={_attribute(scores['faults'] or record['status'])}>{escape(why)}</{tag}>"
+        self._file.write(
+            f'<testcase classname={suite} name={name} time="{scores["latency_s"] or 0:.3f}">{body}</testcase>\n'
+        )
+
+    def close(self) -> None:
+        if self._not_run:
+            message = f"{self._not_run} planned trials were not run"
+            self._file.write(
+                f'<testcase classname="evalkit" name="the run is whole"><error message="{message}"/></testcase>\n'
+            )
+        self._file.write("</testsuite>\n</testsuites>\n")
+
+
+def _attribute(text: str) -> str:
+    return quoteattr(printable(text))

@@ -1,0 +1,76 @@
+"""report.html and report.md, and what a notebook shows."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from evalkit.reporting import charts, tables
+from evalkit.reporting.explorer import explorer_data
+from evalkit.reporting.headlines import caveats, headlines
+from evalkit.reporting.results import Results
+from evalkit.text import count, markdown, printable
+from evalkit.trace import Json
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"md": markdown, "count": count, "json": lambda value: json.dumps(value, ensure_ascii=False)}
+    return environment
+
+
+def _overview(results: Results) -> Json:
+    return {"headlines": headlines(results), "caveats": caveats(results), "main": tables.main_table(results)}
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def notebook_fragment(results: Results) -> str:
+    return render("notebook.html", **_overview(results))
+
+
+def write_pages(results: Results) -> None:
+    shared = _overview(results) | {
+        "manifest": results.manifest,
+        "arms": results.arms,
+        "trials": len(results.trials),
+        "cases": results.trials["case"].nunique(),
+        "dates": sorted(results.trials["date"].unique()),
+        "details": tables.detail_table(results),
+        "differences": tables.difference_table(results.comparison),
+        "model_differences": tables.difference_table(results.model_comparison),
+        "faults": tables.fault_table(results),
+        "waste": tables.waste_table(results),
+    }
+    script, explorer = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8"), explorer_data(results)
+    page = shared | {
+        "round_trip_bars": charts.round_trip_bars(results),
+        "latency_bars": charts.latency_bars(results),
+        "difference_plots": charts.difference_plots(results.comparison),
+        "fan_out_plots": charts.fan_out_plots(results),
+        "tag_grid": charts.tag_grid(results),
+        "explorer": explorer,
+        "explorer_json": map(Markup, explorer.pieces),
+        "style": Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
+        "script": Markup(script),
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    for name, values in (("report.md", shared), ("report.html", page)):
+        with (results.folder.path / name).open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(_environment().get_template(name).generate(values))

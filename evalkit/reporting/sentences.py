@@ -1,0 +1,83 @@
+"""Says what a comparison shows, and no more."""
+
+from evalkit.running.options import Margins
+from evalkit.text import count
+from evalkit.trace import Json
+
+
+def shown(row: Json, measure: str) -> int:
+    low, high = row[f"{measure}_low"], row[f"{measure}_high"]
+    return 0 if low is None or high is None else int(low > 0) - int(high < 0)
+
+
+def describe(row: Json, base: str, new: str, margins: Margins) -> str:
+    if not row["cases"]:
+        return f"{new} cannot be compared with {base}: no case was scored under both."
+    if row["verdict"] == "same":
+        within = f"{_points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
+        text = f"{new} and {base} are the same, to within {within}."
+        if shown(row, "latency_s"):
+            text += f" But {new} {_latency(row)}."
+    else:
+        text = f"{new} {_efficiency(row)}, {_accuracy(row, margins)}."
+    if abs(optional := row["optional_calls_diff"] or 0) >= 0.05:
+        fewer, who = ("fewer", new) if optional < 0 else ("more", base)
+        text += f" Apart from that, {abs(optional):.1f} {fewer} round trips came from {who} skipping optional calls."
+    if row["cases_needed"]:
+        text += f" About {row['cases_needed']:,} cases like these {row['cases']:,} would settle it."
+    elif row["verdict"] == "inconclusive" and row["accuracy_cases"]:
+        text += (
+            " The difference lies too near a margin, or too few trials were correct, for more cases to settle it soon."
+        )
+    return text
+
+
+def _points(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0")
+
+
+def _range(low: float, high: float) -> tuple[str, str]:
+    """Enough digits that a limit which is not zero does not read as zero."""
+    digits = 1 if min(abs(low), abs(high)) >= 0.1 else 2
+    return f"{low:.{digits}f}", f"{high:.{digits}f}"
+
+
+def _latency(row: Json) -> str:
+    share = abs(row["latency_s_diff"]) / row["latency_s_base"] if row["latency_s_base"] else 1
+    return f"saves {share:.0%} of the latency" if row["latency_s_diff"] < 0 else f"adds {share:.0%} to the latency"
+
+
+def _efficiency(row: Json) -> str:
+    difference, low, high = row["round_trips_diff"], row["round_trips_low"], row["round_trips_high"]
+    trips, latency = shown(row, "round_trips"), shown(row, "latency_s")
+    if difference is None:
+        return "shares no solved case with it to compare round trips on"
+    if low is None:
+        return f"differs by {difference:+.1f} round trips on the one sample that both solved"
+    if trips == 0:
+        text = f"shows no difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
+        return f"{text} but {_latency(row)}" if latency else text
+    least, most = _range(*sorted((abs(low), abs(high))))
+    text = f"{'saves' if trips < 0 else 'adds'} {abs(difference):.1f} round trips ({least} to {most})"
+    if latency == trips:
+        return f"{text} and {_latency(row).split(' ', 1)[1]}"
+    return f"{text} but {_latency(row)}" if latency else text
+
+
+def _accuracy(row: Json, margins: Margins) -> str:
+    difference, low, high = row["accuracy_diff"], row["accuracy_low"], row["accuracy_high"]
+    if difference is None:
+        return "on completed trials whose accuracy is unchecked"
+    unchecked = f" ({count(row['unchecked_cases'], 'case')} unchecked)" if row["unchecked_cases"] else ""
+    if change := shown(row, "accuracy"):
+        least, most = sorted((abs(low), abs(high)))
+        verb = "gains" if change > 0 else "loses"
+        return (
+            f"and {verb} {_points(abs(difference))} points of accuracy ({_points(least)} to {_points(most)}){unchecked}"
+        )
+    loss = row["largest_accuracy_loss"]
+    if loss > margins.accuracy_margin:
+        return f"and could be up to {_points(loss)} points less accurate{unchecked}"
+    if difference == 0:
+        return f"at the same accuracy{unchecked}"
+    return f"with accuracy {'no lower' if loss == 0 else f'at most {_points(loss)} points lower'}{unchecked}"

@@ -1,0 +1,158 @@
+"""Tables of formatted text, shared by the terminal, the page and the Markdown report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from evalkit.reporting.frames import plain_records
+from evalkit.reporting.results import Results
+from evalkit.scoring.judging import FAULTS
+from evalkit.trace import Json
+
+UNKNOWN = "–"
+Column = tuple[str, Callable[[Json], str]]
+_MOST_WASTEFUL = 10
+
+
+@dataclass
+class Table:
+    headers: list[str]
+    rows: list[list[str]]
+    text_columns: int = 2  # the rest are numbers
+
+
+def _table(records: list[Json], columns: list[Column], text_columns: int = 2) -> Table:
+    """Leaves out columns in which nothing is known."""
+    cells = [[cell(record) for record in records] for _, cell in columns]
+    kept = [number for number, column in enumerate(cells) if any(text != UNKNOWN for text in column)]
+    return Table(
+        [columns[n][0] for n in kept], [[cells[n][row] for n in kept] for row in range(len(records))], text_columns
+    )
+
+
+def _formatted(name: str, pattern: str) -> Callable[[Json], str]:
+    return lambda record: UNKNOWN if record[name] is None else pattern.format(record[name])
+
+
+def _share(name: str, of: str) -> Callable[[Json], str]:
+    def cell(record: Json) -> str:
+        if record[name] is None:
+            return UNKNOWN
+        part, whole = round(record[name] * record[of]), int(record[of])
+        # Rounding must not turn a failure into 100%.
+        return f"{min(record[name], 0.99) if part < whole else 1:.0%} ({part:,}/{whole:,})"
+
+    return cell
+
+
+def _if_any(name: str) -> Callable[[Json], str]:
+    return lambda record: f"{record[name]:,}" if record[name] else UNKNOWN
+
+
+_ARM: list[Column] = [("Model", _formatted("model", "{}")), ("Strategy", _formatted("strategy", "{}"))]
+
+
+def main_table(results: Results) -> Table:
+    return _table(
+        results.arms,
+        [
+            *_ARM,
+            ("Correct", _share("accuracy", "checked")),
+            ("Round trips", _formatted("round_trips", "{:.2f}")),
+            ("Minimum", _formatted("min_round_trips", "{:.2f}")),
+            ("Calls per message", _formatted("calls_per_message", "{:.2f}")),
+            ("Latency p50", _formatted("latency_p50_s", "{:.2f} s")),
+            ("Latency p95", _formatted("latency_p95_s", "{:.2f} s")),
+            ("Cost per correct", _formatted("cost_per_correct_usd", "${:.5f}")),
+            ("Errors", _if_any("errors")),
+            ("Skipped", _if_any("skipped")),
+            ("Not run", _if_any("not_run")),
+        ],
+    )
+
+
+def detail_table(results: Results) -> Table:
+    def pass_k(arm: Json) -> str:
+        return f"{_share('pass_k', 'pass_k_cases')(arm)}, k={arm['k']:.0f}" if (arm["k"] or 0) > 1 else UNKNOWN
+
+    return _table(
+        results.arms,
+        [
+            *_ARM,
+            ("Scored", lambda arm: f"{arm['scored']:,}/{arm['planned']:,}"),
+            ("pass^k", pass_k),
+            ("All calls in the first message", _share("first_message_accuracy", "first_message_trials")),
+            ("Used the batch tool", _share("batch_use", "scored")),
+            ("First content", _formatted("ttft_s", "{:.2f} s")),
+            ("Input tokens", _formatted("input_tokens", "{:,.0f}")),
+            ("Of those, cached", _formatted("cached_tokens", "{:,.0f}")),
+            ("Output tokens", _formatted("output_tokens", "{:,.0f}")),
+            ("Total cost", _formatted("cost_usd", "${:.4f}")),
+            ("Retries", _formatted("retries", "{:,}")),
+            ("Repairs", _formatted("repairs", "{:,}")),
+        ],
+    )
+
+
+def difference_text(row: Json, measure: str, pattern: str, scale: float = 1) -> str:
+    if row[f"{measure}_diff"] is None:
+        return UNKNOWN
+    value, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
+    interval = "one sample" if low is None else f"{pattern.format(low * scale)} to {pattern.format(high * scale)}"
+    return f"{pattern.format(value * scale)} ({interval})"
+
+
+def difference_table(comparison: pd.DataFrame) -> Table:
+    def difference(measure: str, pattern: str, scale: float = 1) -> Callable[[Json], str]:
+        return lambda row: difference_text(row, measure, pattern, scale)
+
+    columns: list[Column] = [
+        *_ARM,
+        ("Against", _formatted("baseline", "{}")),
+        ("Verdict", _formatted("verdict", "{}")),
+        ("Cases (both solved)", lambda row: f"{row['cases']:,} ({row['round_trips_cases']:,})"),
+        ("Accuracy, points", difference("accuracy", "{:+.1f}", 100)),
+        ("Round trips", difference("round_trips", "{:+.2f}")),
+        ("Calls per message", difference("calls_per_message", "{:+.2f}")),
+        ("Latency, s", difference("latency_s", "{:+.2f}")),
+        ("Input tokens", difference("input_tokens", "{:+,.0f}")),
+        ("Output tokens", difference("output_tokens", "{:+,.0f}")),
+        ("Cost per 1,000 trials, $", difference("cost_usd", "{:+.3f}", 1000)),
+    ]
+    return _table(plain_records(comparison), columns, text_columns=4)
+
+
+def fault_table(results: Results) -> Table:
+    """Trials that have each fault, or that ended without an answer."""
+    trials, endings = results.trials, ("max_turns", "truncated", "refused", "malformed")
+    tallies: dict[tuple[str, str], Json] = {
+        (arm["model"], arm["strategy"]): arm | dict.fromkeys((*FAULTS, *endings), 0) for arm in results.arms
+    }
+    for (model, strategy, status, faults), number in (
+        trials.value_counts(["model", "strategy", "status", "faults"]).to_dict().items()
+    ):
+        for name in (*faults.split(), *([status] if status in endings else [])):
+            tallies[model, strategy][name] += number
+    columns: list[Column] = [(name.replace("_", " ").capitalize(), _if_any(name)) for name in (*FAULTS, *endings)]
+    table = _table(list(tallies.values()), [*_ARM, ("Scored", _formatted("scored", "{:,}")), *columns])
+    return table if len(table.headers) > 3 else Table([], [])
+
+
+def waste_table(results: Results) -> Table:
+    trials = results.trials.assign(wrong=~results.trials["correct"])
+    cases = trials.groupby("case", sort=False).agg(
+        lost=("excess_round_trips", "sum"),
+        solved=("excess_round_trips", "count"),
+        wrong=("wrong", "sum"),
+        checked=("wrong", "count"),
+    )
+    worst = cases[(cases["lost"] > 0) | (cases["wrong"] > 0)].sort_values(
+        ["lost", "wrong"], ascending=False, kind="stable"
+    )
+    columns: list[Column] = [
+        ("Case", _formatted("case", "{}")),
+        ("Round trips lost", lambda case: f"{case['lost']:,} in {case['solved']:,} correct"),
+        ("Incorrect", lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
+    ]
+    return _table(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)

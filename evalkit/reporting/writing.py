@@ -1,0 +1,70 @@
+"""Writes the files that derive from a run's record."""
+
+import contextlib
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalkit.errors import StorageError
+from evalkit.reporting import frames
+from evalkit.reporting.junit import JUnitWriter
+from evalkit.reporting.page import write_pages
+from evalkit.reporting.results import Results
+from evalkit.text import spreadsheet_cell
+
+RUN_FILES = (
+    "run.json",
+    "trials.jsonl",
+    "cases.jsonl",
+    *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
+    "report.html",
+    "report.md",
+    "junit.xml",
+)
+_ROWS_AT_ONCE = 1000
+
+
+@contextlib.contextmanager
+def csv_file(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[Iterable[Any]]], None]]:
+    """Gives a function that writes rows. No text in them can become a formula."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        yield lambda rows: writer.writerows(
+            [spreadsheet_cell(cell) if cell and type(cell) is str else cell for cell in row] for row in rows
+        )
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    with csv_file(path, list(frame.columns)) as write:
+        for start in range(0, len(frame), _ROWS_AT_ONCE):
+            part = frame.iloc[start : start + _ROWS_AT_ONCE].astype(object)
+            write(part.where(part.notna(), None).to_numpy().tolist())
+
+
+def write_report(results: Results) -> None:
+    folder = results.folder.path
+    try:
+        for name in ("trials", "summary", "comparison", "model_comparison"):
+            write_frame(folder / f"{name}.csv", getattr(results, name))
+        with (
+            csv_file(folder / "turns.csv", (*frames.KEY, *frames.TURN_COLUMNS)) as write_turns,
+            csv_file(folder / "calls.csv", (*frames.KEY, *frames.CALL_COLUMNS)) as write_calls,
+            (folder / "junit.xml").open("w", encoding="utf-8") as junit_file,
+        ):
+            junit = JUnitWriter(junit_file, results)
+            for record in frames.records_at(results.folder, results.trials.index):
+                key = [record[name] for name in frames.KEY]
+                write_turns(frames.turn_rows(key, record["turns"]))
+                write_calls(frames.call_rows(key, record["turns"]))
+                junit.add(record)
+            junit.close()
+        write_pages(results)
+    except OSError as error:
+        raise StorageError(
+            f"{folder}: the report could not be written ({error.strerror}). The trials are kept. "
+            f"Make room, then run: evalkit report {folder} --out {folder}"
+        ) from None

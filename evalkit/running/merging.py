@@ -1,0 +1,174 @@
+"""Makes one run of several: shards, providers recorded on different days, or a run scored again."""
+
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from evalkit.cases.loading import Catalogue, all_cases, load_dataset
+from evalkit.cases.model import Case
+from evalkit.errors import EvalkitError
+from evalkit.running.folder import Counts, Manifest, RunFolder
+from evalkit.running.strategies import Strategy
+from evalkit.running.unit import case_digest, digest
+from evalkit.scoring.scores import score
+from evalkit.scoring.staleness import flag_if_stale
+from evalkit.tools.builtin import BUILTIN_TOOLS
+from evalkit.trace import Json
+
+_IDENTITY = ("provider", "name", "settings")
+
+
+@dataclass
+class _Part:
+    folder: RunFolder
+    manifest: Manifest
+    labels: dict[str, str] = field(default_factory=dict)  # where a model needs a new label to stay apart
+
+
+class Merge:
+    """Building one checks everything; `write` then makes the folder's record."""
+
+    def __init__(self, folders: Sequence[RunFolder], *, rescore: bool = False, datasets: Sequence[Path] = ()) -> None:
+        by_id = {manifest.id: _Part(folder, manifest) for folder in folders for manifest in [folder.manifest()]}
+        self._parts = list(by_id.values())
+        self._cases: dict[str, Case] = {}
+        self._rescore = rescore
+        self.notes: list[str] = []
+        positions: dict[str, tuple[int, str]] = {}
+        for part in self._parts:
+            stored = list(part.folder.cases())
+            corrected = _corrected(part, stored, datasets, self.notes) if rescore else {}
+            for case_id, (_, content) in part.manifest.cases.items():
+                content = case_digest(corrected[case_id]) if case_id in corrected else content
+                if positions.setdefault(case_id, (len(positions), content))[1] != content:
+                    raise EvalkitError(
+                        f"The case '{case_id}' in {part.folder.path} differs from the one in an earlier run, so they cannot "
+                        "be paired. Add --rescore if only its expectations changed, or use `evalkit compare`."
+                    )
+            self._cases |= {case.id: corrected.get(case.id, case) for case in stored}
+        first = self._parts[0].manifest
+        models, strategies = self._models(), self._strategies()
+        clocks = [part.manifest.clock for part in self._parts if part.manifest.clock]
+        self.manifest = first.model_copy(
+            update={
+                "id": uuid.uuid4().hex,
+                "versions": {
+                    name: ", ".join(dict.fromkeys(p.manifest.versions.get(name, "?") for p in self._parts))
+                    for name in first.versions
+                },
+                "datasets": list(
+                    {digest(each): each for part in self._parts for each in part.manifest.datasets}.values()
+                ),
+                "models": models,
+                "strategies": strategies,
+                "options": {
+                    name: value
+                    for name, value in first.options.items()
+                    if name != "shard" and all(part.manifest.options.get(name) == value for part in self._parts)
+                },
+                "planned": self._planned([strategy.name for strategy in strategies]),
+                "planned_in_all_shards": None,
+                "clock": max(clocks, key=lambda clock: clock["lag_p95_ms"], default=None),
+                "stopped_by": next(
+                    (part.manifest.stopped_by for part in self._parts if part.manifest.stopped_by), None
+                ),
+                "cases": positions,
+            }
+        )
+
+    def _models(self) -> list[Json]:
+        models: dict[str, Json] = {}
+        for part in self._parts:
+            for model in part.manifest.models:
+                label, number = model["label"], 1
+                while label in models and any(models[label].get(name) != model.get(name) for name in _IDENTITY):
+                    number += 1
+                    label = f"{model['label']} [{number}]"
+                if number > 1 and label not in models:
+                    self.notes.append(
+                        f"{model['label']} has other settings in {part.folder.path}, and is shown as {label}."
+                    )
+                part.labels[model["label"]] = label
+                models.setdefault(label, model | {"label": label})
+        return list(models.values())
+
+    def _strategies(self) -> list[Strategy]:
+        strategies: dict[str, Strategy] = {}
+        for part in self._parts:
+            for strategy in part.manifest.strategies:
+                if strategies.setdefault(strategy.name, strategy) != strategy:
+                    raise EvalkitError(
+                        f"The strategy '{strategy.name}' is worded differently in {part.folder.path}. Report the runs apart, "
+                        "or use `evalkit compare`."
+                    )
+        return list(strategies.values())
+
+    def _planned(self, strategy_order: list[str]) -> Counts:
+        """Shards of one plan count that plan once and in full, so that a missing shard shows as trials not run."""
+        planned: dict[str, Counter[str]] = {}
+        shards_seen: dict[str, dict[str, Path]] = {}
+        for part in self._parts:
+            manifest, shard = part.manifest, part.manifest.options.get("shard")
+            counts = manifest.planned_in_all_shards or manifest.planned
+            if shard:
+                seen = shards_seen.setdefault(
+                    digest([counts, list(manifest.cases), part.labels, shard.partition("/")[2]]), {}
+                )
+                if shard in seen:
+                    raise EvalkitError(f"{seen[shard]} and {part.folder.path} are both shard {shard}. Leave one out.")
+                seen[shard] = part.folder.path
+                if len(seen) > 1:
+                    continue
+            for label, by_strategy in counts.items():
+                planned.setdefault(part.labels[label], Counter()).update(by_strategy)
+        return {
+            label: {name: counts[name] for name in strategy_order if name in counts}
+            for label, counts in planned.items()
+        }
+
+    def write(self, out: RunFolder) -> None:
+        out.replace_trials(self._lines())
+        out.write_cases(sorted(self._cases.values(), key=lambda case: self.manifest.cases[case.id][0]))
+        out.write_manifest(self.manifest)
+
+    def _lines(self) -> Iterator[str]:
+        """The same trial in a later run counts as a further repeat."""
+        repeats: dict[tuple[str, str, str], int] = {}
+        for part in self._parts:
+            earlier = dict(repeats)
+            for trial in part.folder.trials():
+                trial.model = part.labels[trial.model]
+                trial.repeat += earlier.get(trial.key[:3], 0)
+                repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
+                if self._rescore:
+                    case = self._cases[trial.case]
+                    trial.tags, trial.group = case.tags, case.group
+                    score(trial, case)
+                    flag_if_stale(trial, case)
+                yield trial.to_json()
+
+
+def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes: list[str]) -> dict[str, Case]:
+    """Today's cases, where what the model was asked is still the same."""
+    paths = datasets or [Path(each["path"]) for each in part.manifest.datasets if "path" in each]
+    if not paths:
+        raise EvalkitError(f"{part.folder.path} names no dataset file. Give the corrected one with --dataset.")
+    supplied = {tool.name: tool for case in stored for tool in case.tools if tool.supplied}
+    now = {
+        case.id: case for case in all_cases([load_dataset(path, Catalogue(BUILTIN_TOOLS, supplied)) for path in paths])
+    }
+
+    def asked(case: Case) -> object:
+        return case.prompt, case.system, case.clock, case.reminders, [tool.for_model for tool in case.tools]
+
+    for case in stored:
+        if case.id not in now:
+            notes.append(f"The case '{case.id}' is no longer in the dataset, and keeps its old expectations.")
+        elif asked(now[case.id]) != asked(case):
+            raise EvalkitError(
+                f"The case '{case.id}' now has another prompt, system text, clock or tools, so its stored trials do not "
+                "answer it. Change that back to rescore, or run it again."
+            )
+    return now

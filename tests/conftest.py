@@ -1,0 +1,82 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from servers import Server
+
+import evalkit
+from evalkit.cli import main
+from evalkit.tools import executor
+
+pytest_plugins = ["pytester"]
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """A folder of its own, and none of the developer's keys or endpoints."""
+    monkeypatch.chdir(tmp_path)
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "CLOUD_ML_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def instant(monkeypatch):
+    """The weather answers at once, and back-off is brief."""
+    monkeypatch.setattr(executor, "builtin_latency_s", lambda name, arguments: 0.0)
+    monkeypatch.setattr("evalkit.running.drivers._FIRST_BACKOFF_S", 0.001)
+
+
+@dataclass
+class Outcome:
+    code: int
+    text: str
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        with pytest.raises(SystemExit) as exited:
+            main([str(argument) for argument in arguments])
+        captured = capsys.readouterr()
+        return Outcome(exited.value.code or 0, captured.out + captured.err)
+
+    return call
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(answer):
+        servers.append(Server(answer))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def write():
+    def to_file(name, content):
+        Path(name).write_text(content if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+        return name
+
+    return to_file
+
+
+@pytest.fixture
+def converse(serve, instant):
+    """Runs one built-in case against a scripted server, and gives the run and the server."""
+
+    def run(answer, case="three-cities", provider="openai-chat", strategies="native", **options):
+        server = serve(answer)
+        return evalkit.run(models=server.model(provider), cases=case, strategies=strategies, **options), server
+
+    return run

@@ -1,0 +1,37 @@
+"""Scores a transcript with the real tools and no server, which is quick enough for hundreds of them."""
+
+from functools import cache
+
+from evalkit.bundled import BUILTIN_DATASET
+from evalkit.cases.loading import load_dataset
+from evalkit.running.loops import run_to_end
+from evalkit.scoring.scores import score
+from evalkit.tools.executor import Executor
+from evalkit.tools.toolbox import Toolbox
+from evalkit.trace import Block, Call, Trial, Turn
+
+
+def cases_in(path):
+    return {case.id: case for case in load_dataset(path, Toolbox().catalogue).cases}
+
+
+@cache
+def builtin_cases():
+    return cases_in(BUILTIN_DATASET)
+
+
+def play(case, *messages, answer="Done."):
+    """Each message is a list of (tool, arguments)."""
+    trial = Trial(case.id, "written", "native", 1, "none", "simulated")
+
+    async def converse():
+        executor = Executor(case, Toolbox(), "parallel")
+        for number, message in enumerate(messages, 1):
+            calls = [Call(f"t{number}b{n}", name, arguments) for n, (name, arguments) in enumerate(message, 1)]
+            await executor.run(calls, 0.0)
+            trial.turns.append(Turn(stop="tool_calls", blocks=[Block(c.name, c.arguments) for c in calls], calls=calls))
+
+    run_to_end(converse, simulated_time=True)
+    trial.turns.append(Turn(text=answer))
+    score(trial, case)
+    return trial

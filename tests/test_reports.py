@@ -1,0 +1,143 @@
+"""The run folder, the page in a browser, and text that must stay text."""
+
+import asyncio
+import csv
+import json
+import shutil
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from servers import THREE_CITIES, script
+
+import evalkit
+
+HOSTILE = '=cmd() </script><script>window.hacked=1</script><img src="http://127.0.0.1:9/x"> \x1b[31m [bold]x[/] \u202e \ud800 | @team'
+
+
+@pytest.fixture
+def hostile_run(serve, write, instant):
+    server = serve(script([*THREE_CITIES, (HOSTILE, {"a": HOSTILE})], HOSTILE))
+    cases = [
+        {"id": "<b>=x|[y]</b>", "prompt": "<i>p</i>", "tags": ["<u>"], "answer": ["no"]},
+        {"id": "=1+1", "prompt": "p", "answer": ["cmd"]},
+    ]
+    return evalkit.run(write("d.json", cases), models=[server.model(), "openai@sim"], out="r")
+
+
+def test_a_models_text_is_exact_in_the_record_and_inert_everywhere_else(hostile_run, cli):
+    assert HOSTILE in hostile_run.turns["text"].tolist()
+    assert any(
+        json.loads(line)["turns"][-1]["text"] == HOSTILE for line in Path("r/trials.jsonl").read_text().splitlines()
+    )
+    for path in Path("r").glob("*.csv"):
+        cells = [cell for row in csv.reader(path.read_text(encoding="utf-8").splitlines()) for cell in row]
+        assert not any(cell.startswith(("=", "@")) or "\x1b" in cell for cell in cells)
+    for text in (
+        Path("r/report.html").read_text(encoding="utf-8"),
+        Path("r/report.md").read_text(encoding="utf-8"),
+        hostile_run._repr_html_(),
+    ):
+        assert not any(markup in text for markup in ("<script>window", "<img", "<b>=", "<u>", "\x1b"))
+    shown = cli("show", "r", "=1+1").text
+    assert "[bold]x[/]" in shown and "\x1b" not in shown and "t1b1 call_sim_1_0" in shown
+    suite = ElementTree.parse("r/junit.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures"), len(suite.findall("testcase/failure"))) == ("8", "2", 2)
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+def test_the_page_in_a_browser(hostile_run):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        errors, requests = [], []
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(Path("r/report.html").resolve().as_uri())
+        rows = page.locator("#trials tbody tr")
+        assert rows.count() == 8 and "Simulated" in page.locator(".banner").first.inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.locator("#trials th", has_text="Calls").click()
+        assert rows.first.locator("td").nth(7).inner_text() == "4"
+        page.fill("#search", "wrong_answer")
+        assert rows.count() == 2
+        page.select_option("#strategy", "batch")
+        assert rows.count() == 1
+        rows.first.click()
+        dialog = page.locator("dialog").inner_text()
+        assert all(
+            text in dialog
+            for text in (
+                "<script>window.hacked=1</script>",
+                "<i>p</i>",
+                "provider id call_sim_1_0",
+                "does not state no",
+                "request 2",
+            )
+        )
+        assert page.locator("dialog figure").count() == 4 and page.evaluate("window.hacked") is None
+        assert errors == [] and requests == [page.url]
+        browser.close()
+
+
+def test_the_files_have_the_frames_columns_and_values():
+    run = evalkit.run(models=["openai:sloppy@sim", "gemini@sim"], tags="quick", out="r")
+    for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison"):
+        stored, frame = pd.read_csv(f"r/{name}.csv"), getattr(evalkit.load("r"), name)
+        assert list(stored.columns) == list(frame.columns) and len(stored) == len(frame) > 0
+    stored = pd.read_csv("r/trials.csv", dtype=str)
+    assert set(stored["correct"]) == {"True", "False"} and stored["round_trips"].tolist() == [
+        str(n) for n in run.trials["round_trips"]
+    ]
+    assert json.loads(Path("r/run.json").read_text())["format"] == 1
+
+
+def test_a_large_page_keeps_the_most_telling_transcripts_and_says_so(monkeypatch):
+    monkeypatch.setattr("evalkit.reporting.explorer._TRANSCRIPT_BYTES", 20_000)
+    page = Path(evalkit.run(models="openai:sloppy@sim", limit=60).path, "report.html").read_text(encoding="utf-8")
+    columns = json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])["columns"]
+    kept = [
+        correct for correct, slot in zip(columns["correct"], columns["transcript"], strict=True) if slot is not None
+    ]
+    assert "most telling" in page and 0 < len(kept) < 60 and kept.count(False) >= len(kept) // 2
+
+
+def test_runs_from_different_days_stand_together(cli):
+    for out, more in (
+        ("a", ["openai@sim"]),
+        ("b", ["gemini:stubborn@sim"]),
+        ("c", ["openai@sim", "--stream"]),
+        ("d", ["openai@sim"]),
+    ):
+        cli("run", "--tag", "quick", "--out", out, "-m", *more)
+    assert cli("report", "a", "b", "c", "d", "--out", "all").code == 0
+    summary = evalkit.load("all").summary.groupby("model", sort=False)["trials"].sum()
+    assert summary.to_dict() == {"openai@sim": 48, "gemini:stubborn@sim": 24, "openai@sim [2]": 24}
+    assert cli("report", "a", "--out", "all").code == cli("report", "nowhere").code == 2
+
+
+def test_it_runs_inside_a_notebooks_event_loop():
+    async def cell():
+        return evalkit.run(models="openai@sim", cases="three-cities")
+
+    run = asyncio.run(cell())
+    assert "<table>" in run._repr_html_() and "Simulated" in repr(run)
+
+
+def test_format_1_opens_whole(cli):
+    """This folder was written by the first release, and is never written again."""
+    stored = Path(__file__).parent / "format_1"
+    expected = pd.read_csv(stored / "run" / "trials.csv")
+    for run in (
+        evalkit.load(stored / "run"),
+        evalkit.run(replay=stored / "cassettes"),
+        evalkit.run(stored / "cases.yaml", replay=stored / "cassettes"),
+    ):
+        for column in ("case", "correct", "round_trips", "calls", "latency_s"):
+            assert run.trials[column].tolist() == expected[column].tolist()
+        assert len(run.calls) == expected["calls"].sum()
+    assert cli("report", stored / "run", "--rescore", "--dataset", stored / "cases.yaml").code == 0

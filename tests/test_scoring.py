@@ -1,0 +1,205 @@
+"""Scores are what docs/scores.md says, and a wrong answer does not pass."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+from harness import builtin_cases, cases_in, play
+from hypothesis import given
+from hypothesis import strategies as st
+from servers import THREE_CITIES, THREE_TEMPERATURES, weather
+
+from evalkit.cases.facts import unstated
+from evalkit.cases.matchers import matches
+
+CASES = builtin_cases()
+UMBRELLA = ("set_reminder", {"content": "umbrella", "datetime": "2025-03-12T17:00"})
+
+
+def outcome(trial):
+    return trial.scores["correct"], trial.scores["faults"]
+
+
+@pytest.fixture
+def case_of(write):
+    def load(*steps, **fields):
+        tools = [
+            {"name": "get", "returns": "other"},
+            {"name": "sum", "returns": 0},
+            {"name": "pay", "side_effects": True},
+        ]
+        return cases_in(Path(write("case.json", {"id": "c", "prompt": "p", "tools": tools, "steps": steps, **fields})))[
+            "c"
+        ]
+
+    return load
+
+
+def test_dependent_calls_fired_at_once_are_premature():
+    assert outcome(play(CASES["umbrella-if-raining"], [*weather("Zurich"), UMBRELLA])) == (False, "premature")
+    assert outcome(play(CASES["umbrella-if-raining"], weather("Zurich"), [UMBRELLA])) == (True, "")
+
+
+def test_a_right_answer_without_the_calls_is_incorrect():
+    trial = play(CASES["three-cities"], answer=THREE_TEMPERATURES)
+    assert outcome(trial) == (False, "missing")
+    assert trial.scores["excess_round_trips"] is None
+
+
+def test_a_repeated_effect_is_incorrect_but_a_repeated_look_up_is_waste():
+    assert outcome(play(CASES["umbrella-if-raining"], weather("Zurich"), [UMBRELLA, UMBRELLA])) == (False, "duplicate")
+    trial = play(CASES["three-cities"], THREE_CITIES, weather("Tokyo", "Paris"), answer=THREE_TEMPERATURES)
+    assert outcome(trial) == (True, "unexpected duplicate")
+    assert trial.scores["excess_round_trips"] == 1
+    assert "Message 2 cost a round trip and met no step." in trial.reasons
+
+
+def test_an_effect_that_failed_was_not_made_and_may_be_tried_again(case_of):
+    case = case_of({"tool": "pay", "args": {"to": "A"}})
+    assert outcome(play(case, [("pay", {"to": "B"})])) == (False, "missing unexpected")
+    assert outcome(play(case, [("pay", {"to": "B"})], [("pay", {"to": "A"})])) == (True, "unexpected")
+
+
+def test_a_step_can_fail_first_and_then_succeed(case_of):
+    case = case_of({"id": "a", "tool": "pay", "error": "busy"}, {"tool": "pay", "after": "a"})
+    assert outcome(play(case, [("pay", {})], [("pay", {})])) == (True, "")
+    assert outcome(play(case, [("pay", {})])) == (False, "missing")
+
+
+def test_calls_are_not_matched_greedily(case_of):
+    case = case_of({"tool": "get", "args": {"x": {"$any_of": [1, 2]}}}, {"tool": "get", "args": {"x": 1}})
+    for order in itertools.permutations([("get", {"x": 1}), ("get", {"x": 2})]):
+        assert outcome(play(case, order)) == (True, "")
+
+
+def test_a_premature_look_up_that_is_made_again_in_time_is_only_a_duplicate(case_of):
+    case = case_of({"id": "a", "tool": "sum"}, {"tool": "get", "after": "a"})
+    assert outcome(play(case, [("sum", {}), ("get", {})], [("get", {})])) == (True, "duplicate")
+
+
+def test_optional_steps_count_only_as_far_as_the_model_used_them(case_of):
+    case = case_of(
+        {"id": "a", "tool": "get"},
+        {"id": "b", "tool": "sum", "after": "a", "optional": True},
+        {"tool": "pay", "after": "b"},
+    )
+    get, add, pay = ("get", {}), ("sum", {}), ("pay", {})
+    for messages, minimum in (
+        ([[get], [pay]], 3),
+        ([[get], [add, pay]], 3),
+        ([[get], [add], [pay]], 4),
+        ([[get], [pay], [add]], 3),
+    ):
+        trial = play(case, *messages)
+        assert (outcome(trial), trial.scores["min_round_trips"]) == ((True, ""), minimum)
+    assert outcome(play(case, [get, pay])) == (False, "premature")
+
+
+def test_controls_and_unchecked_cases(case_of):
+    assert play(case_of()).scores["min_round_trips"] == 1
+    unchecked = play(case_of().model_copy(update={"steps": None}), [("pay", {})])
+    assert (*outcome(unchecked), unchecked.scores["min_round_trips"], unchecked.scores["round_trips"]) == (
+        None,
+        "",
+        None,
+        2,
+    )
+
+
+@given(st.permutations(range(10)), st.sets(st.integers(1, 9)))
+def test_any_order_and_grouping_of_independent_calls_is_correct(order, cuts):
+    case = CASES["ten-day-stretch"]
+    calls = [
+        ("set_reminder", {"content": "Stretch", "datetime": case.steps[n].args["datetime"]["$date"]}) for n in order
+    ]
+    edges = [0, *sorted(cuts), 10]
+    scores = play(case, *(calls[start:end] for start, end in itertools.pairwise(edges))).scores
+    assert (scores["correct"], scores["excess_round_trips"]) == (True, len(cuts))
+    assert scores["calls_per_message"] == pytest.approx(10 / (len(cuts) + 1))
+
+
+LAYOUTS = [
+    "Bengaluru is {}°C, Tokyo is {}°C and Zurich is {}°C.",
+    "It is {}°C in Bengaluru, {}°C in Tokyo and {}°C in Zurich.",
+    "Bengaluru, Tokyo and Zurich: {}, {} and {} degrees.",
+    "Bengaluru: {} Tokyo: {} Zurich: {}",
+    "{} in Bengaluru {} in Tokyo {} in Zurich",
+    "Bengaluru has {}°C. It's {}°C in Tokyo, while Zurich has {}°C.",
+    "Bengaluru is {}°C, humidity 40%, Tokyo is {}°C, humidity 60%, Zurich is {}°C.",
+    "Weather for Bengaluru, Tokyo and Zurich:\n\n**Bengaluru**\n- {}°C\n\n**Tokyo**\n- {}°C\n\n**Zurich**\n- {}°C",
+    "| City | °C |\n|--|--|\n| Bengaluru | {} |\n| Tokyo | {} |\n| Zurich | {} |",
+    "| Bengaluru | Tokyo | Zurich |\n|--|--|--|\n| {} | {} | {} |",
+    "In Bengaluru it is sunny. The temperature is {}. In Tokyo it is cloudy. It has {} degrees. Zurich: rain, {} °C.",
+    "Here is Bengaluru, Tokyo and Zurich: Bengaluru {}°C, Tokyo {}°C, Zurich {}°C",
+]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_swapped_temperatures_fail_in_any_layout(layout):
+    facts = CASES["three-cities"].answer
+    passing = [order for order in itertools.permutations((27, 18, 9)) if not unstated(facts, layout.format(*order))]
+    assert passing == [(27, 18, 9)]
+
+
+@pytest.mark.parametrize(
+    ("fact", "stated", "not_stated"),
+    [
+        (
+            15,
+            ["15", "It is 15.", "15.0", "15°C", "१५"],
+            ["150", "115", "15.5", "0.15", "-15", "March 15", "15:30", "15,000"],
+        ),
+        ("7.50", ["$7.50", "7.5", "7,50 €"], ["17.50", "7.505"]),
+        (2, ["two of them", "2"], ["1. a\n2. b", "twenty-two"]),
+        ({"$number": 1234.5}, ["1,234.5", "1.234,50", "1 234,5", "1'234.5", "1{,}234.5"], ["1234", "1,234.56"]),
+        ({"$number": 123456}, ["1,23,456"], ["123"]),
+        ({"$number": -6}, ["−6", "minus 6", "6 degrees below zero"], ["6", "3-6"]),
+        ({"$number": 72.57, "$tolerance": 0.05}, ["72.6"], ["72.7"]),
+        (
+            {"$date": "2025-05-01"},
+            [
+                "2025-05-01",
+                "May 1st",
+                "1 May 2025",
+                "the 1st of May",
+                "1. Mai 2025",
+                "01.05.2025",
+                "5/1/2025",
+                "1 Mayıs",
+                "1 मई",
+                "ngày 1 tháng 5",
+            ],
+            ["May 1, 2026", "May 10", "May 11, 2025", "21 May", "05.01.2025", "May 2025"],
+        ),
+        ({"$time": "14:30"}, ["14:30", "2:30 PM", "2:30 p.m.", "14.30 Uhr", "14h30"], ["2:30 AM", "02:30", "14:03"]),
+        ("Zürich", ["ZURICH!", "zürich"], ["Zurichsee"]),
+        ("A1", ["order a1."], ["A12"]),
+        ({"$contains": "rain"}, ["Rainy"], ["sun"]),
+        ({"$regex": r"PX-\d+"}, ["px-20"], ["PX-"]),
+        ("東京", ["今日の東京は"], ["京都"]),
+    ],
+)
+def test_spellings_of_a_fact(fact, stated, not_stated):
+    assert [text for text in stated + not_stated if not unstated([fact], text)] == stated
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "result"),
+    [
+        (" zürich", "Zurich ", True),
+        (1, 1.0, True),
+        (1, True, False),
+        (10**18, 10**18 + 1, False),
+        ([1, 2], [2, 1], False),
+        ({"a": 1}, {"a": 1, "b": 2}, True),
+        ({"a": {"$optional": 1}}, {}, True),
+        ({"a": {"$optional": 1}}, {"a": 2}, False),
+        ({"$date": "2025-03-13T09:00"}, "2025-03-13T09:00:00Z", True),
+        ({"$date": "2025-03-13T09:00"}, "2025-03-13T21:00", False),
+        ({"$date": "2025-03-13T22:00"}, "2025-03-13T10:00", False),
+        ({"$date": "2025-03-13T09:00"}, "2025-03-13", False),
+        ({"$date": "2025-03-13T09:00"}, "2025-03-13T18:00:00-09:00", False),
+    ],
+)
+def test_argument_matching(expected, actual, result):
+    assert matches(expected, actual) is result
