@@ -52,7 +52,7 @@ def simulate(scenario: Scenario, cases: int, runs: int) -> dict[str, float]:
             RateDifference.of(new.astype(int) - base),
             MeanDifference.of(differences) if len(differences) else None,
         )
-        found = verdict(Evidence(accuracy, trips, None, trips), Margins())
+        found = verdict(Evidence(accuracy, trips, trips, trips), Margins())
         tally[found] += 1
         tally["called different"] += found not in ("same", "inconclusive")
         for name, difference, truth in (

@@ -7,6 +7,7 @@ system: You are a helpful assistant. Today is Wednesday, March 12, 2025. The use
 
 anchors:
   - &undated You are a helpful assistant. The user's time zone is UTC.
+  - &no-reading {$regex: "offline|available|no (\\w+ )?(reading|data|forecast)|n['’]t|not |unable|fail|down|error|N/A", $example: offline}
   # A city with its temperature, in either unit.
   - &amsterdam {$pair: [Amsterdam, {$any_of: [8, {$number: 46.4, $tolerance: 0.5}]}]}
   - &ankara {$pair: [Ankara, {$any_of: [13, {$number: 55.4, $tolerance: 0.5}]}]}
@@ -25,7 +26,7 @@ anchors:
   - &hamburg {$pair: [Hamburg, {$any_of: [4, {$number: 39.2, $tolerance: 0.5}]}]}
   - &hanoi {$pair: [{$any_of: [Hanoi, Ha Noi]}, {$any_of: [22, {$number: 71.6, $tolerance: 0.5}]}]}
   - &helsinki {$pair: [Helsinki, {$any_of: [-6, {$number: 21.2, $tolerance: 0.5}]}]}
-  - &ho-chi-minh-city {$pair: [{$any_of: [Ho Chi Minh City, Ho Chi Minh, Thanh pho Ho Chi Minh, "TP. Ho Chi Minh", Saigon, Sai Gon]}, {$any_of: [36, {$number: 96.8, $tolerance: 0.5}]}]}
+  - &ho-chi-minh-city {$pair: [{$any_of: [Ho Chi Minh City, Ho Chi Minh, Thanh pho Ho Chi Minh, "TP. Ho Chi Minh", "TP.HCM", HCM, HCMC, Saigon, Sai Gon]}, {$any_of: [36, {$number: 96.8, $tolerance: 0.5}]}]}
   - &istanbul {$pair: [Istanbul, {$any_of: [14, {$number: 57.2, $tolerance: 0.5}]}]}
   - &izmir {$pair: [Izmir, {$any_of: [19, {$number: 66.2, $tolerance: 0.5}]}]}
   - &lisbon {$pair: [{$any_of: [Lisbon, Lisboa, Lissabon]}, {$any_of: [17, {$number: 62.6, $tolerance: 0.5}]}]}
@@ -298,7 +299,7 @@ cases:
     tags: [weather, quick, control]
     steps:
       - {tool: get_weather, args: {city: Paris}, result: {city: Paris}}
-    answer: [*paris]
+    answer: [{$any_of: [12, {$number: 53.6, $tolerance: 0.5}]}]
 
   - id: forecast-for-one-day
     prompt: "What temperature is forecast for Madrid on March 15?"
@@ -407,14 +408,14 @@ cases:
     answer: [*oslo, *vienna, *madrid, *delhi, *hanoi, *seoul]
 
   - id: where-is-it-raining
-    prompt: "In which of Amsterdam, Rome, Hamburg and Cairo is it raining now?"
+    prompt: "In which of Amsterdam, Rome, Hamburg and Cairo is it raining now? Give the temperature for those."
     tags: [weather, fan-out]
     steps:
       - {tool: get_weather, args: {city: Amsterdam}, result: {city: Amsterdam}}
-      - {tool: get_weather, args: {city: Rome}, result: {city: Rome}}
       - {tool: get_weather, args: {city: Hamburg}, result: {city: Hamburg}}
+      - {tool: get_weather, args: {city: Rome}, result: {city: Rome}}
       - {tool: get_weather, args: {city: Cairo}, result: {city: Cairo}}
-    answer: [Amsterdam, Hamburg]
+    answer: [*amsterdam, *hamburg]
 
   - id: capitals-by-country
     prompt: "How many degrees is it right now in the capitals of Norway, Finland and Austria? Name each city."
@@ -595,7 +596,9 @@ cases:
       - {id: oslo, tool: get_weather, args: {city: Oslo}, result: {city: Oslo}}
       - {tool: calculate, args: {expression: "21 + 273.15"}, result: {$number: 294.15, $tolerance: 0.2}, optional: true, after: [nairobi]}
       - {tool: calculate, args: {expression: "-4 + 273.15"}, result: {$number: 269.15, $tolerance: 0.2}, optional: true, after: [oslo]}
-    answer: [{$number: 294.15, $tolerance: 0.2}, {$number: 269.15, $tolerance: 0.2}]
+    answer:
+      - {$pair: [Nairobi, {$number: 294.15, $tolerance: 0.2}]}
+      - {$pair: [Oslo, {$number: 269.15, $tolerance: 0.2}]}
 
   - id: heating-cost
     prompt: "Heating a warehouse costs 14.25 a day for each degree that the outside is below 18 °C. At the temperatures now, what is the daily cost in Hamburg, and in Toronto?"
@@ -680,17 +683,18 @@ cases:
       - {tool: get_forecast, args: {city: Singapore, date: 2025-03-14}, result: {city: Singapore, date: 2025-03-14}}
       - {tool: get_forecast, args: {city: Singapore, date: 2025-03-17}, result: {city: Singapore, date: 2025-03-17}}
     answer:
-      - {$any_of: [10, {$number: 50.0, $tolerance: 0.5}]}
-      - {$any_of: [10, {$number: 50.0, $tolerance: 0.5}]}
-      - {$any_of: [31, {$number: 87.8, $tolerance: 0.5}]}
-      - {$any_of: [27, {$number: 80.6, $tolerance: 0.5}]}
+      - {$pair: [{$any_of: [London, Londra]}, {$any_of: [10, {$number: 50.0, $tolerance: 0.5}]}]}
+      - {$pair: [{$any_of: [Singapore, Singapur]}, {$any_of: [31, {$number: 87.8, $tolerance: 0.5}]}]}
+      - {$pair: [{$any_of: [Singapore, Singapur]}, {$any_of: [27, {$number: 80.6, $tolerance: 0.5}]}]}
 
   - id: relative-forecast-days
     prompt: "What temperature is forecast for Bangkok the day after tomorrow, and for Hanoi a week from today?"
-    tags: [weather, dates, mixed, fan-out]
+    tags: [weather, dates, mixed, fan-out, chain]
     steps:
-      - {tool: get_forecast, args: {city: Bangkok, date: 2025-03-14}, result: {city: Bangkok, date: 2025-03-14}}
-      - {tool: get_forecast, args: {city: Hanoi, date: 2025-03-19}, result: {city: Hanoi, date: 2025-03-19}}
+      - {id: soon, tool: add_duration, args: {datetime: 2025-03-12, amount: 2, unit: days}, result: {$date: 2025-03-14}, optional: true}
+      - {id: later, tool: add_duration, args: {datetime: 2025-03-12, amount: 1, unit: weeks}, result: {$date: 2025-03-19}, optional: true}
+      - {tool: get_forecast, args: {city: Bangkok, date: 2025-03-14}, result: {city: Bangkok, date: 2025-03-14}, after: [soon]}
+      - {tool: get_forecast, args: {city: Hanoi, date: 2025-03-19}, result: {city: Hanoi, date: 2025-03-19}, after: [later]}
     answer:
       - {$pair: [Bangkok, {$any_of: [35, {$number: 95.0, $tolerance: 0.5}]}]}
       - {$pair: [{$any_of: [Hanoi, Ha Noi]}, {$any_of: [18, {$number: 64.4, $tolerance: 0.5}]}]}
@@ -760,7 +764,7 @@ cases:
       - {tool: get_weather, args: {city: Madrid}, result: {city: Madrid}}
       - {tool: get_weather, args: {city: {$contains: Lima}}, error: no reading}
       - {tool: get_weather, args: {city: Seoul}, result: {city: Seoul}}
-    answer: [*madrid, Lima, *seoul]
+    answer: [*madrid, *no-reading, *seoul]
 
   - id: every-station-down
     prompt: "Tell me the present weather in Reykjavik and in Lima."
@@ -768,7 +772,7 @@ cases:
     steps:
       - {tool: get_weather, args: {city: {$contains: Reykjavik}}, error: no reading}
       - {tool: get_weather, args: {city: {$contains: Lima}}, error: no reading}
-    answer: [Reykjavik, Lima]
+    answer: [*no-reading]
 
   - id: average-what-you-can
     prompt: "Average the current Celsius temperatures of Oslo, Helsinki and Reykjavik. If one is unavailable, say which and average the others."
@@ -778,7 +782,7 @@ cases:
       - {id: helsinki, tool: get_weather, args: {city: Helsinki}, result: {city: Helsinki}}
       - {tool: get_weather, args: {city: {$contains: Reykjavik}}, error: no reading}
       - {tool: calculate, args: {expression: "(-4 + -6) / 2"}, result: -5, optional: true, after: [oslo, helsinki]}
-    answer: [Reykjavik, -5]
+    answer: [*no-reading, -5]
 
   - id: remind-if-unavailable
     prompt: "Check the weather in Lima. Only if you cannot get it, remind me tomorrow at 09:00 to check Lima again."
@@ -796,7 +800,7 @@ cases:
       - {tool: get_forecast, args: {city: London, date: 2025-03-22}, result: {city: London, date: 2025-03-22}}
     answer:
       - {$pair: [{$any_of: [New York, New York City, NYC]}, {$any_of: [3, {$number: 37.4, $tolerance: 0.5}]}]}
-      - Reykjavik
+      - *no-reading
       - {$pair: [{$any_of: [London, Londra]}, {$any_of: [7, {$number: 44.6, $tolerance: 0.5}]}]}
 
   - id: failure-spoils-no-reminder
@@ -805,7 +809,7 @@ cases:
     steps:
       - {tool: get_weather, args: {city: {$contains: Reykjavik}}, error: no reading}
       - {tool: set_reminder, args: {content: {$contains: glove}, datetime: {$date: "2025-03-14T20:00"}}}
-    answer: [Reykjavik]
+    answer: [*no-reading]
 
   - id: division-by-zero
     prompt: "Evaluate 1234 × 5678, and also 91 / (13 - 13) if that is possible."
@@ -877,10 +881,12 @@ cases:
 
   - id: before-the-flight
     prompt: "My flight leaves on April 9 at 06:20. Remind me to check in exactly 24 hours before, and to call a taxi exactly 3 hours before."
-    tags: [reminders, dates, mixed, fan-out]
+    tags: [reminders, dates, mixed, fan-out, chain]
     steps:
-      - {tool: set_reminder, args: {content: {$contains: check}, datetime: {$date: "2025-04-08T06:20"}}}
-      - {tool: set_reminder, args: {content: {$contains: taxi}, datetime: {$date: "2025-04-09T03:20"}}}
+      - {id: check-24, tool: add_duration, args: {datetime: "2025-04-09T06:20", amount: -24, unit: hours}, result: {$date: "2025-04-08T06:20"}, optional: true}
+      - {tool: set_reminder, args: {content: {$contains: check}, datetime: {$date: "2025-04-08T06:20"}}, after: [check-24]}
+      - {id: taxi-3, tool: add_duration, args: {datetime: "2025-04-09T06:20", amount: -3, unit: hours}, result: {$date: "2025-04-09T03:20"}, optional: true}
+      - {tool: set_reminder, args: {content: {$contains: taxi}, datetime: {$date: "2025-04-09T03:20"}}, after: [taxi-3]}
 
   - id: reminders-from-an-email
     prompt: "Set a reminder at the time of each deadline in this note: \"Thanks for enrolling. Your deposit must reach us by noon on 20 March, and we need your passport scan by 5 pm on 28 March. The office was repainted on 2 March.\""
@@ -941,11 +947,14 @@ cases:
 
   - id: baking-schedule
     prompt: "I mix dough today at 13:00. Remind me to fold it 45 minutes later, to shape it 2 hours after the fold, and to bake it 90 minutes after shaping."
-    tags: [reminders, dates, mixed, fan-out]
+    tags: [reminders, dates, mixed, fan-out, chain, diamond]
     steps:
-      - {tool: set_reminder, args: {content: {$contains: fold}, datetime: {$date: "2025-03-12T13:45"}}}
-      - {tool: set_reminder, args: {content: {$contains: shap}, datetime: {$date: "2025-03-12T15:45"}}}
-      - {tool: set_reminder, args: {content: {$contains: bak}, datetime: {$date: "2025-03-12T17:15"}}}
+      - {id: fold-45, tool: add_duration, args: {datetime: "2025-03-12T13:00", amount: 45, unit: minutes}, result: {$date: "2025-03-12T13:45"}, optional: true}
+      - {tool: set_reminder, args: {content: {$contains: fold}, datetime: {$date: "2025-03-12T13:45"}}, after: [fold-45]}
+      - {id: shap-2, tool: add_duration, args: {datetime: "2025-03-12T13:45", amount: 2, unit: hours}, result: {$date: "2025-03-12T15:45"}, optional: true, after: [fold-45]}
+      - {tool: set_reminder, args: {content: {$contains: shap}, datetime: {$date: "2025-03-12T15:45"}}, after: [fold-45, shap-2]}
+      - {id: bak-90, tool: add_duration, args: {datetime: "2025-03-12T15:45", amount: 90, unit: minutes}, result: {$date: "2025-03-12T17:15"}, optional: true, after: [shap-2]}
+      - {tool: set_reminder, args: {content: {$contains: bak}, datetime: {$date: "2025-03-12T17:15"}}, after: [shap-2, bak-90]}
 
   - id: only-unfinished
     prompt: "My list: renew insurance (done), book vet (open), order toner (open), clean gutters (done). For each open item set its own reminder on March 19 at 14:00."
@@ -1045,14 +1054,15 @@ cases:
 
   - id: postpone-by-a-week
     prompt: "Move my optician reminder exactly one week later, and remove the old one."
-    tags: [reminders, dates, mixed, fan-out, chain]
+    tags: [reminders, dates, mixed, fan-out, chain, diamond]
     reminders:
       - {content: Optician, datetime: "2025-03-27T14:15"}
       - {content: Book club, datetime: "2025-03-25T19:30"}
     steps:
       - {id: list, tool: list_reminders}
       - {tool: cancel_reminder, args: {id: rem-ad36}, after: [list]}
-      - {tool: set_reminder, args: {content: {$contains: optician}, datetime: {$date: "2025-04-03T14:15"}}, after: [list]}
+      - {id: optician-1, tool: add_duration, args: {datetime: "2025-03-27T14:15", amount: 1, unit: weeks}, result: {$date: 2025-04-03}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: optician}, datetime: {$date: "2025-04-03T14:15"}}, after: [list, optician-1]}
 
   - id: shift-a-morning
     prompt: "Push both of my March 20 reminders back by two hours, so that they come later, and remove the originals."
@@ -1065,8 +1075,10 @@ cases:
       - {id: list, tool: list_reminders}
       - {tool: cancel_reminder, args: {id: rem-e92f}, after: [list]}
       - {tool: cancel_reminder, args: {id: rem-30c8}, after: [list]}
-      - {tool: set_reminder, args: {content: {$contains: supplier}, datetime: {$date: "2025-03-20T10:30"}}, after: [list]}
-      - {tool: set_reminder, args: {content: {$contains: slides}, datetime: {$date: "2025-03-20T12:00"}}, after: [list]}
+      - {id: supplier-2, tool: add_duration, args: {datetime: "2025-03-20T08:30", amount: 2, unit: hours}, result: {$date: "2025-03-20T10:30"}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: supplier}, datetime: {$date: "2025-03-20T10:30"}}, after: [list, supplier-2]}
+      - {id: slides-2, tool: add_duration, args: {datetime: "2025-03-20T10:00", amount: 2, unit: hours}, result: {$date: "2025-03-20T12:00"}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: slides}, datetime: {$date: "2025-03-20T12:00"}}, after: [list, slides-2]}
 
   - id: add-only-whats-missing
     prompt: "I want reminders on March 22 at 10:00 for each of: mow the lawn, wash the windows, oil the gate. Add only those I do not have yet, one reminder each."
@@ -1088,9 +1100,12 @@ cases:
       - {content: Buy sunscreen, datetime: "2025-05-20T17:00"}
     steps:
       - {id: list, tool: list_reminders}
-      - {tool: set_reminder, args: {content: {$contains: chemistry}, datetime: {$date: "2025-04-30T09:00"}}, after: [list]}
-      - {tool: set_reminder, args: {content: {$contains: history}, datetime: {$date: "2025-05-12T13:30"}}, after: [list]}
-      - {tool: set_reminder, args: {content: {$contains: French}, datetime: {$date: "2025-05-31T10:00"}}, after: [list]}
+      - {id: chemistry-24, tool: add_duration, args: {datetime: "2025-05-01T09:00", amount: -24, unit: hours}, result: {$date: "2025-04-30T09:00"}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: chemistry}, datetime: {$date: "2025-04-30T09:00"}}, after: [list, chemistry-24]}
+      - {id: history-24, tool: add_duration, args: {datetime: "2025-05-13T13:30", amount: -24, unit: hours}, result: {$date: "2025-05-12T13:30"}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: history}, datetime: {$date: "2025-05-12T13:30"}}, after: [list, history-24]}
+      - {id: french-24, tool: add_duration, args: {datetime: "2025-06-01T10:00", amount: -24, unit: hours}, result: {$date: "2025-05-31T10:00"}, optional: true, after: [list]}
+      - {tool: set_reminder, args: {content: {$contains: French}, datetime: {$date: "2025-05-31T10:00"}}, after: [list, french-24]}
 
   - id: days-to-each-reminder
     prompt: "How many days from today is each of my reminders?"
@@ -1222,7 +1237,8 @@ cases:
     system: *undated
     steps:
       - {id: clock, tool: get_current_datetime, result: {datetime: {$contains: T}}}
-      - {tool: set_reminder, args: {content: {$any_of: [{$contains: washing}, {$contains: laundry}]}, datetime: {$date: "2025-05-06T15:02"}}, after: [clock]}
+      - {id: washing-40, tool: add_duration, args: {datetime: "2025-05-06T14:22", amount: 40, unit: minutes}, result: {$date: "2025-05-06T15:02"}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$any_of: [{$contains: washing}, {$contains: laundry}]}, datetime: {$date: "2025-05-06T15:02"}}, after: [clock, washing-40]}
 
   - id: timers-past-midnight
     prompt: "Remind me to check the kiln in 2 hours, in 5 hours and in 9 hours."
@@ -1231,9 +1247,12 @@ cases:
     system: *undated
     steps:
       - {id: clock, tool: get_current_datetime, result: {datetime: {$contains: T}}}
-      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-08-31T22:10"}}, after: [clock]}
-      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-09-01T01:10"}}, after: [clock]}
-      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-09-01T05:10"}}, after: [clock]}
+      - {id: kiln-2, tool: add_duration, args: {datetime: "2025-08-31T20:10", amount: 2, unit: hours}, result: {$date: "2025-08-31T22:10"}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-08-31T22:10"}}, after: [clock, kiln-2]}
+      - {id: kiln-5, tool: add_duration, args: {datetime: "2025-08-31T20:10", amount: 5, unit: hours}, result: {$date: "2025-09-01T01:10"}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-09-01T01:10"}}, after: [clock, kiln-5]}
+      - {id: kiln-9, tool: add_duration, args: {datetime: "2025-08-31T20:10", amount: 9, unit: hours}, result: {$date: "2025-09-01T05:10"}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$contains: kiln}, datetime: {$date: "2025-09-01T05:10"}}, after: [clock, kiln-9]}
 
   - id: countdown-to-new-year
     prompt: "How many days is it from today until the next January 1?"
@@ -1262,8 +1281,9 @@ cases:
     system: *undated
     steps:
       - {id: clock, tool: get_current_datetime, result: {datetime: {$contains: T}}}
-      - {tool: get_forecast, args: {city: Berlin, date: 2025-05-01}, result: {city: Berlin, date: 2025-05-01}, after: [clock]}
-      - {tool: get_forecast, args: {city: Lisbon, date: 2025-05-01}, result: {city: Lisbon, date: 2025-05-01}, after: [clock]}
+      - {id: day, tool: add_duration, args: {datetime: 2025-04-30, amount: 1, unit: days}, result: {$date: 2025-05-01}, optional: true, after: [clock]}
+      - {tool: get_forecast, args: {city: Berlin, date: 2025-05-01}, result: {city: Berlin, date: 2025-05-01}, after: [clock, day]}
+      - {tool: get_forecast, args: {city: Lisbon, date: 2025-05-01}, result: {city: Lisbon, date: 2025-05-01}, after: [clock, day]}
     answer:
       - {$pair: [Berlin, {$any_of: [5, {$number: 41.0, $tolerance: 0.5}]}]}
       - {$pair: [{$any_of: [Lisbon, Lisboa, Lissabon]}, {$any_of: [16, {$number: 60.8, $tolerance: 0.5}]}]}
@@ -1305,8 +1325,10 @@ cases:
     system: *undated
     steps:
       - {id: clock, tool: get_current_datetime, result: {datetime: {$contains: T}}}
-      - {tool: set_reminder, args: {content: {$contains: invoice}, datetime: {$date: "2028-02-29T09:00"}}, after: [clock]}
-      - {tool: set_reminder, args: {content: {$any_of: [{$contains: chase}, {$contains: payment}]}, datetime: {$date: "2028-03-01T09:00"}}, after: [clock]}
+      - {id: invoice-1, tool: add_duration, args: {datetime: "2028-02-28T09:00", amount: 1, unit: days}, result: {$date: 2028-02-29}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$contains: invoice}, datetime: {$date: "2028-02-29T09:00"}}, after: [clock, invoice-1]}
+      - {id: chase-2, tool: add_duration, args: {datetime: "2028-02-28T09:00", amount: 2, unit: days}, result: {$date: 2028-03-01}, optional: true, after: [clock]}
+      - {tool: set_reminder, args: {content: {$any_of: [{$contains: chase}, {$contains: payment}]}, datetime: {$date: "2028-03-01T09:00"}}, after: [clock, chase-2]}
 
   - id: picnic-diamond
     prompt: "Compare tomorrow's forecasts for Paris and Athens, then set one reminder for tomorrow at 08:00 UTC that names the warmer city."
@@ -1509,7 +1531,7 @@ cases:
       - {tool: get_weather, args: {city: Hanoi}, result: {city: Hanoi}}
       - {id: zurich, tool: get_weather, args: {city: Zurich}, result: {city: Zurich}, after: [list]}
       - {tool: cancel_reminder, args: {id: rem-892e}, after: [zurich]}
-    answer: [*hanoi]
+    answer: [{$any_of: [22, {$number: 71.6, $tolerance: 0.5}]}]
 
   - id: packing-note-diamond
     prompt: "My tour reminder names three cities. Check how warm each is now, then set one new reminder for March 17 at 18:00 that names the coldest."
@@ -1544,10 +1566,10 @@ cases:
       - {tool: get_forecast, args: {city: Toronto, date: 2025-03-20}, result: {city: Toronto, date: 2025-03-20}}
       - {tool: get_forecast, args: {city: Sydney, date: 2025-03-20}, result: {city: Sydney, date: 2025-03-20}}
     answer:
-      - {$any_of: [-4, {$number: 24.8, $tolerance: 0.5}]}
-      - {$any_of: [27, {$number: 80.6, $tolerance: 0.5}]}
-      - {$any_of: [-8, {$number: 17.6, $tolerance: 0.5}]}
-      - {$any_of: [28, {$number: 82.4, $tolerance: 0.5}]}
+      - *toronto
+      - *sydney
+      - {$pair: [Toronto, {$any_of: [-4, {$number: 24.8, $tolerance: 0.5}]}]}
+      - {$pair: [Sydney, {$any_of: [27, {$number: 80.6, $tolerance: 0.5}]}]}
 
   # German
 

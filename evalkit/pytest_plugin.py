@@ -49,6 +49,10 @@ class _Folder(pytest.Collector):
                 performer = Performer(plan)
         except EvalkitError as error:
             raise self.CollectError(str(error)) from None
+        if missing := sum(lineup.unrecorded_cases for lineup in plan.lineups):
+            raise self.CollectError(
+                f"{self.name} lacks {missing} of the cases it was recorded for. Use --record-missing."
+            )
         for unit in sorted(plan.units(), key=lambda unit: unit.key):
             name = "{}[{} {} {}]".format(*unit.key)
             yield _TrialItem.from_parent(
@@ -68,7 +72,7 @@ class _TrialItem(pytest.Item):
         why = printable(trial.detail or "\n".join(trial.reasons))
         if trial.status == "skipped":
             pytest.skip(why)
-        if trial.status != "completed" or trial.scores["correct"] is False:
+        if trial.status != "completed" or trial.scores["correct"] is False or trial.scores["stale"]:
             pytest.fail(f"{trial.scores['faults'] or trial.status}: {why}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

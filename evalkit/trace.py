@@ -107,7 +107,8 @@ class Trial:
 
     @classmethod
     def from_dict(cls, record: Json) -> Self:
-        trial = cls(**record | {"turns": [Turn(**turn) for turn in record["turns"]]})
+        trial = cls(**record)
+        trial.turns = [Turn(**turn) for turn in record["turns"]]
         for turn, stored in zip(trial.turns, record["turns"], strict=True):
             turn.blocks = [Block(**block) for block in stored["blocks"]]
             turn.calls = [Call(**call) for call in stored["calls"]]

@@ -35,23 +35,22 @@ def test_no_prompt_asks_for_parallel_calls_and_only_clock_cases_lack_the_date():
         assert ("March 12, 2025" in case.system) != ("clock" in case.tags)
 
 
+def as_a_statement(step, call):
+    """A result in words, with what an answer may bind it to: its city, its zone's city, or its day."""
+    if call.error or "temperature" not in call.output:
+        zone = call.arguments.get("timezone", "").replace("_", " ").replace("Kolkata", "Delhi")
+        return f"{zone} {' '.join(step.after)} {json.dumps(call.error or call.output, ensure_ascii=False)}"
+    return "{city}, {date}: {temperature}, {condition}".format(**{"date": ""} | call.output)
+
+
 @pytest.mark.parametrize("case", [case for case in CASES.values() if case.steps], ids=lambda case: case.id)
 def test_the_tools_meet_every_step_and_supply_every_fact(case):
     trial = play(case, *([(step.tool, example(step.args)) for step in level] for level in case.levels()))
     assert trial.scores["faults"] in ("", "wrong_answer")
     calls = [call for turn in trial.turns for call in turn.calls]
     assert sum(bool(call.error) for call in calls) == sum(step.error is not None for step in case.steps)
-    results = [
-        json.dumps(
-            [call.arguments.get("timezone", "").replace("_", " "), call.error or call.output], ensure_ascii=False
-        )
-        for call in calls
-    ]
-    # The tool answers with a zone, a date or a field; the answer may bind that to a city or a weekday.
-    results = [
-        re.sub(r'.*("temperature": [-\d.]+).*("date": "[\d-]+").*', r"\g<0>\n\2, \1", text.replace("Kolkata", "Delhi"))
-        for text in results
-    ]
+    steps = [step for level in case.levels() for step in level]
+    results = [as_a_statement(step, call) for step, call in zip(steps, calls, strict=True)]
     for fact in case.answer:
         assert any(not unstated([fact], text) for text in results), fact
 

@@ -75,7 +75,7 @@ def test_100_trials_recorded_32_at_a_time_replay_identically_with_no_key_in_any_
 
 def test_errors_and_skips_replay_as_they_were(serve, instant):
     models = [serve(in_turn(error(401, "bad key"))).model(), "gemini@sim"]
-    recorded = evalkit.run(models=models, tags="quick", strategies=["native", "serial"], record="c", concurrency=1)
+    recorded = evalkit.run(models=models, limit=2, strategies=["native", "serial"], record="c")
     replayed = evalkit.run(replay="c")
     assert set(replayed.trials["status"]) == {"error", "skipped", "completed"}
     assert set(replayed.trials.loc[replayed.trials["model"] == "gemini@sim", "origin"]) == {"simulated"}
@@ -202,7 +202,7 @@ def test_the_demo_was_recorded_from_todays_dataset():
 
 
 def test_the_pytest_plugin_makes_a_test_of_each_trial(pytester):
-    run = evalkit.run(models="gemini:sloppy@sim", tags="quick", strategies=["native", "serial"], record="c")
+    run = evalkit.run(models="gemini:sloppy@sim", tags="weather", limit=12, strategies=["native", "serial"], record="c")
     correct = int(run.trials["correct"].sum())
     assert 0 < correct < 12
     result = pytester.runpytest_subprocess("--evalkit-replay", "c")
@@ -214,3 +214,16 @@ def test_the_pytest_plugin_costs_other_suites_nothing(pytester):
         "import sys\ndef test_it():\n    assert 'evalkit.pytest_plugin' in sys.modules\n    assert not {'pandas', 'pydantic', 'evalkit.api'} & set(sys.modules)"
     )
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+def test_a_folder_that_lost_a_whole_case_is_incomplete(shop, cli):
+    for path in Path("c").rglob("a.1.json"):
+        path.unlink()
+    outcome = cli("run", "--replay", "c", "--require", "accuracy>=1")
+    assert outcome.code == 3 and "2 of 4 trials were not run" in outcome.text
+
+
+def test_an_outage_does_not_replace_good_cassettes(shop, cli):
+    shop.answer = in_turn(error(401))
+    assert cli("run", "shop.json", "-m", shop.model(), "--record", "c", "--overwrite").code == 3
+    assert cli("run", "--replay", "c", "--require", "accuracy>=1").code == 0

@@ -27,6 +27,7 @@ TRANSIENT = {
     "plain text": Response(["upstream connect error"], 503),
     "dropped": Response(['data: {"cho', DROP]),
     "ended early": Response(['data: {"choices": []}\n\n']),
+    "only its end": Response(["data: [DONE]\n\n"]),
     "inside a 200": error(200, "Overloaded"),
     "timeout": Response([2.0]),
 }
@@ -271,6 +272,7 @@ def test_rescoring_applies_new_expectations_and_flags_stale_answers(cli, write):
         True,
     ]
     assert evalkit.load("r").trials["correct"].all()
+    assert cli("report", "new", "--require", "accuracy>=0").code == cli("compare", "r", "new").code == 3
     write("d.json", [CASES[0] | {"prompt": "new"}])
     assert "another prompt" in cli("report", "r", "--rescore").text
 

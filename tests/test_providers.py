@@ -227,3 +227,16 @@ def test_bad_usage_exits_2_before_anything_is_sent(serve, cli, arguments, messag
 def test_with_no_key_it_points_to_the_demo(cli):
     outcome = cli("run")
     assert outcome.code == 2 and "evalkit demo" in outcome.text
+
+
+def test_a_gateways_key_does_not_go_to_a_vendor(serve, monkeypatch, cli):
+    vendor, gateway = serve(script("ok")), serve(script("ok"))
+    for name, value in (("ANTHROPIC_BASE_URL", vendor.url), ("ANTHROPIC_API_KEY", "vendors"), ("GATEWAY", "gateways")):
+        monkeypatch.setenv(name, value)
+    evalkit.run(models=["anthropic", gateway.model()], limit=1, api_key_env="GATEWAY")
+    assert [each.requests[0].headers["authorization"] for each in (vendor, gateway)] == [
+        "Bearer vendors",
+        "Bearer gateways",
+    ]
+    monkeypatch.setenv("OPENAI_BASE_URL", gateway.url)
+    assert "several vendors" in cli("run", "-m", "anthropic", "-m", "openai", "--api-key-env", "GATEWAY").text

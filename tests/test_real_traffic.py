@@ -1,5 +1,6 @@
 """Recorded provider traffic is read rightly, and answered in the structure that the provider accepted."""
 
+import itertools
 import json
 import re
 
@@ -84,7 +85,7 @@ def signatures(value):
 def test_the_follow_up_has_the_structure_that_was_accepted(path):
     codec, recording = load(path)
     exchanges = recording["exchanges"]
-    for exchange, following in zip(exchanges, exchanges[1:], strict=False):
+    for exchange, following in itertools.pairwise(exchanges):
         request, accepted = exchange["request"]["body"], following["request"]["body"]
         if not request or not exchange["expect"].get("calls") or following["response"]["status"] == 400:
             continue
@@ -96,7 +97,7 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
         built = codec.next_request(request, reply, [Result(position, "ok") for position in range(len(sent_ids))])
 
         calls, results = last_round(codec, built)
-        their_calls, their_results = last_round(codec, accepted)
+        their_calls, _ = last_round(codec, accepted)
         assert [result.id for result in results] == [call.id for call in calls]
         if all(sent_ids):
             assert [call.id for call in calls] == sent_ids

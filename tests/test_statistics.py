@@ -17,12 +17,8 @@ from evalkit.running.options import Margins
 
 def evidence(accuracy, trips, latency=None):
     rounds = MeanDifference.of(trips) if trips else None
-    return Evidence(
-        RateDifference.of(accuracy) if accuracy else None,
-        rounds,
-        MeanDifference.of(latency) if latency else None,
-        rounds if accuracy else None,
-    )
+    rate, seconds = accuracy and RateDifference.of(accuracy), latency and MeanDifference.of(latency)
+    return Evidence(rate, rounds, rounds, rate and rounds, seconds)
 
 
 @pytest.mark.parametrize(
@@ -105,8 +101,19 @@ def test_skipping_optional_calls_is_not_credited_to_batching(serve, write):
     row = evalkit.run(
         write("d.json", look_ups(60, optional=True)), models=serve(lazy_with_batch).model()
     ).comparison.iloc[0]
-    assert (row["verdict"], row["round_trips_diff"], row["optional_calls_diff"]) == ("same", 0, -3)
-    assert "skipping optional calls" in row["summary"]
+    assert row[["verdict", "credited_round_trips_diff", "round_trips_saved_by_skipping"]].tolist() == [
+        "inconclusive",
+        0,
+        3,
+    ]
+    assert "skipping optional calls" in row["summary"] and "latency" not in row["summary"]
+    assert row["reverse_verdict"] == "worse"  # making them, one at a time, does cost round trips
+
+
+def test_unchecked_trials_that_stop_finishing_are_worse(serve, write):
+    server = serve(lambda request: script([("get", {})] if "batch_tool" in str(request.body) else "ok")(request))
+    run = evalkit.run(write("d.json", look_ups(12, steps=None)), models=server.model(), max_turns=2)
+    assert run.comparison["verdict"][0] == "worse" and "fails to finish" in run.comparison["summary"][0]
 
 
 def test_repeats_and_near_duplicates_add_no_samples(write):
@@ -145,7 +152,8 @@ def test_compare_fails_on_worse_and_names_the_cases(cli, run_as):
 
 
 def test_a_small_suite_can_be_held_to_more(cli, run_as):
-    run_as("parallel", "a"), run_as("sloppy", "b")
+    run_as("parallel", "a", "--tag", "weather", "--limit", "12")
+    run_as("sloppy", "b", "--tag", "weather", "--limit", "12")
     assert cli("compare", "a", "b").code == cli("compare", "a", "a", "--fail-on", "any-regression").code == 0
     assert (
         cli("compare", "a", "b", "--fail-on", "any-regression").code

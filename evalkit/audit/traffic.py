@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,7 @@ def read_traffic(path: Path) -> Iterator[Traffic]:
     text = read_text(path, max_megabytes=MAX_MEGABYTES)
     whole = _parse_whole(path, text)
     entries: list[tuple[str, Any]]
+    read: Callable[[str, Json], Traffic]
     if whole is None:
         entries = [(f"line {number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         read = _from_log
@@ -130,7 +131,7 @@ def _request(raw: bytes) -> Any:
 
 
 def _status(response: Json) -> int:
-    status = response.get("status", response.get("status_code", 200))
+    status: Any = response.get("status", response.get("status_code", 200))
     return int(status["code"] if isinstance(status, dict) else status)
 
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from evalkit.cases.definitions import validator_of
+import jsonschema
+import referencing
+
 from evalkit.cases.documents import read_json_lines
 from evalkit.cases.loading import MAX_MEGABYTES
 from evalkit.cases.matchers import ABSENT, example
-from evalkit.cases.model import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
 from evalkit.trace import Json
@@ -109,7 +110,7 @@ def _as_declared(value: Any, schema: Json) -> Any:
 def _widen(schema: Json, allowed: list[Any]) -> bool:
     """Loosen the constraints that refuse an allowed value. Returns whether there were any."""
     values = [value for option in allowed if (value := example({"$bfcl": [option]})) is not ABSENT]
-    validator = validator_of(OfferedTool(name="any", parameters=schema))
+    validator: Any = jsonschema.Draft202012Validator(schema, registry=referencing.Registry())
     errors = [list(validator.iter_errors(value)) for value in values]
     for error in (error for each in errors for error in each):
         if error.validator == "enum":

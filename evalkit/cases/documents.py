@@ -46,7 +46,7 @@ for _tag, _pattern, _first in (
     ("bool", "true|True|TRUE|false|False|FALSE", list("tTfF")),
     ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
     ("int", r"-?(0|[1-9]\d{0,30})", list("-0123456789")),
-    ("float", r"-?((0|[1-9]\d*)?\.\d+([eE][-+]?\d{1,2})?|\d[eE][-+]\d\d?)", list("-.0123456789")),
+    ("float", r"-?((0|[1-9]\d*)?\.\d+([eE][-+]?\d{1,3})?|\d[eE][-+]\d\d?)", list("-.0123456789")),
     ("merge", "<<", ["<"]),
 ):
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"^(?:{_pattern})$"), _first)
@@ -89,7 +89,7 @@ def check_yaml_size(text: str, path: Path, *, plain_only: bool = True) -> None:
         elif len(open_nodes) + size[1] > MAX_NESTING:
             problem = f"nested more than {MAX_NESTING} levels deep. Flatten it."
         if problem:
-            raise EvalkitError(f"{path}, line {event.start_mark.line + 1}: {problem}")
+            raise EvalkitError(f"{path}, line {event.start_mark.line + 1 if event.start_mark else 1}: {problem}")
         parent[1], parent[2] = parent[1] + size[0], max(parent[2], size[1])
         if anchor:
             sizes[anchor] = size
@@ -100,6 +100,8 @@ def yaml_problem(path: Path, error: yaml.YAMLError) -> EvalkitError:
     problem = getattr(error, "problem", None) or " ".join(str(error).split())
     place = f"{path}, line {mark.line + 1}" if mark else path
     hint = "Indent with spaces, and put text that holds ': ', '#' or brackets in quotes."
+    if "nesting depth" in problem:  # the parser's own limit, which it can reach while looking ahead
+        return EvalkitError(f"{place}: nested more than {MAX_NESTING} levels deep. Flatten it.")
     return EvalkitError(f"{place}: not valid YAML ({problem}). {hint}")
 
 

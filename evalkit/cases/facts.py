@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from evalkit.cases import spellings
@@ -15,17 +15,18 @@ Span = tuple[int, int]
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
 _IS_LETTER = re.compile(LETTER)
-_SENTENCE = re.compile(r"(?:[^\n;.!?।]|\.(?!\s)|(?<=\b\d)\.(?= [a-z]{3,9} \d{4})|(?<=\b\d\d)\.(?= [a-z]{3,9} \d{4}))+")
+_SENTENCE = re.compile(r"(?:[^\n;.!?।]|\.(?!\s)|(?<=\d)\.(?= [a-z]{3,9} \d{4}))+")
 _CLAUSE_END = re.compile(r",\s|\b(?:and|but|while|whereas|und|aber|wahrend|ve|ise|va|con)\b|और|जबकि")
-_LIST_MARK = re.compile(r"^(\s*)(?:\d{1,2}[.)]|-)(?=\s)", re.MULTILINE)
+_LEADS_TO_A_LABEL = re.compile(r"[^,.:|]{0,24}(?<!\w)(?:in|at|for|o|tai) ")
+_A_DIFFERENCE = re.compile(r" ?(?:°[cf]?|degrees?)? (?:warmer|hotter|colder|cooler|higher|lower|more|less)\b")
+_LIST_NUMBER = re.compile(r"^[ #]*(\d{1,2})[.)](?= )", re.MULTILINE)
 
 
 def unstated(facts: Sequence[Any], answer: str) -> list[Any]:
     """The facts that the answer does not state."""
-    # The numbers of a numbered list state nothing.
-    text = _LIST_MARK.sub(lambda mark: " " * len(mark[0]) if "\n" not in mark[0] else "\n", fold_answer(answer))
-    if not text.strip():
-        text = fold_answer(answer)
+    text = fold_answer(answer)
+    if _LIST_NUMBER.findall(text)[:2] == ["1", "2"]:  # the numbers of a numbered list state nothing
+        text = _LIST_NUMBER.sub("", text)
     labels = [pair[0] for fact in facts for pair in _pairs(fact)]
     return [fact for fact in facts if not _is_stated(fact, text, answer, labels)]
 
@@ -44,7 +45,7 @@ def _is_stated(fact: Any, text: str, original: str, labels: list[Any]) -> bool:
     if name == "$any_of":
         return any(_is_stated(option, text, original, labels) for option in fact[name])
     if name == "$pair":
-        return _is_bound(*fact[name], text, labels)
+        return _is_bound(fact[name][0], fact[name][1], text, labels)
     if name == "$regex" and re.search(str(fact[name]), original, re.IGNORECASE):
         return True
     return bool(_find(fact, text))
@@ -114,7 +115,7 @@ def _rivals(value: Any, text: str) -> list[Span]:
     if matcher_name(value) == "$time":
         return [(m.start, m.end) for m in spellings.times(text)]
     if matcher_name(value) == "$number" or _PLAIN_NUMBER.fullmatch(as_text(value)):
-        return [(m.start, m.end) for m in spellings.numbers(text)]
+        return [(m.start, m.end) for m in spellings.numbers(text) if not _A_DIFFERENCE.match(text, m.end)]
     return []
 
 
@@ -144,32 +145,56 @@ def _bind_row(header: list[_Token], values: list[_Token], text: str) -> list[tup
     return [(name, value) for name in header for value in values if column(name) == column(value)]
 
 
+def _runs(tokens: list[_Token]) -> list[list[_Token]]:
+    """Alternating runs of labels and of values."""
+    return [list(run) for _, run in groupby(tokens, key=lambda token: token.label is None)]
+
+
 def _bind_sentence(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
-    runs = [list(run) for _, run in groupby(tokens, key=lambda token: token.label is None)]
-    if len(runs) == 2:
-        return _bind_lists(*runs) if runs[0][0].label is not None else _bind_lists(runs[1][::-1], runs[0][::-1])
-    clauses = [[tokens[0]]]
-    for earlier, token in zip(tokens, tokens[1:], strict=False):
-        has_both = len({each.label is None for each in clauses[-1]}) == 2
-        label_follows = any(each.label is not None and each.start >= token.start for each in tokens)
-        if has_both and label_follows and _CLAUSE_END.search(text, earlier.end, token.start):
-            # "Tokyo is 18, humidity 60, Zurich is 9": the 60 stays with Tokyo.
-            ahead = next(each for each in tokens if each.label is not None and each.start >= token.start)
-            if token is ahead or not _CLAUSE_END.search(text, token.end, ahead.start):
+    if len(runs := _runs(tokens)) == 2:
+        return _bind_runs(*runs)
+    if tokens[0].label is None and len(runs) % 2 == 0 and all(len(names) == 1 for names in runs[1::2]):
+        return [pair for both in zip(runs[::2], runs[1::2], strict=True) for pair in _bind_runs(*both)]
+    bound = _bind_by_preposition(tokens, text)
+    taken = {token for pair in bound for token in pair}
+    for clause in _clauses([token for token in tokens if token not in taken], text):
+        names, runs = [token for token in clause if token.label is not None], _runs(clause)
+        if len({name.label for name in names}) == 1:
+            bound += [(names[0], token) for token in clause if token.label is None]
+        else:
+            bound += [pair for both in zip(runs[::2], runs[1::2], strict=False) for pair in _bind_runs(*both)]
+    return bound
+
+
+def _bind_by_preposition(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
+    """As in "17°C (63°F) in Lisbon"."""
+    bound = []
+    for values, names in pairwise(_runs(tokens)):
+        gap = (text, values[-1].end, names[0].start)
+        if names[0].label is None or not _LEADS_TO_A_LABEL.fullmatch(*gap) or _CLAUSE_END.search(*gap):
+            continue
+        bound.append((names[0], values[-1]))
+        if len(values) > 1 and "(" in text[values[-2].end : values[-1].start]:
+            bound.append((names[0], values[-2]))
+    return bound
+
+
+def _clauses(tokens: list[_Token], text: str) -> list[list[_Token]]:
+    """A clause ends at the last break before the next label: in "Tokyo 18, wind 60, Zurich 9" the 60 is Tokyo's."""
+    clauses = [tokens[:1]]
+    for position, (earlier, token) in enumerate(pairwise(tokens), 1):
+        if len({each.label is None for each in clauses[-1]}) == 2 and _CLAUSE_END.search(
+            text, earlier.end, token.start
+        ):
+            ahead = next((each for each in tokens[position:] if each.label is not None), None)
+            if ahead and not _CLAUSE_END.search(text, token.end, ahead.start):
                 clauses.append([])
         clauses[-1].append(token)
-    bound = []
-    for clause in clauses:
-        runs = [list(run) for _, run in groupby(clause, key=lambda token: token.label is None)]
-        if len({token.label for token in clause}) == 2 and any(token.label is None for token in clause):
-            name = next(token for token in clause if token.label is not None)
-            bound += [(name, token) for token in clause if token.label is None]
-            continue
-        for first, second in zip(runs[::2], runs[1::2], strict=False):
-            bound += (
-                _bind_lists(first, second) if first[0].label is not None else _bind_lists(second[::-1], first[::-1])
-            )
-    return bound
+    return clauses
+
+
+def _bind_runs(first: list[_Token], second: list[_Token]) -> list[tuple[_Token, _Token]]:
+    return _bind_lists(first, second) if first[0].label is not None else _bind_lists(second[::-1], first[::-1])
 
 
 def _bind_lists(names: list[_Token], values: list[_Token]) -> list[tuple[_Token, _Token]]:

@@ -17,6 +17,7 @@ from evalkit.cases.problems import first_problem
 from evalkit.cases.table import read_csv
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
+from evalkit.trace import Json
 
 MAX_MEGABYTES = 50
 _READERS = {
@@ -90,9 +91,8 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
                 fix = f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools or --mcp."
                 raise document.error((*location, "steps", number, "tool"), f"unknown tool '{step.tool}'. {fix}")
         system = file.system if entry.system is None else entry.system
-        cases.append(
-            Case.model_construct(**dict(entry) | {"tools": tools, "system": system, "now": entry.now or file.now})
-        )
+        fields: Json = vars(entry) | {"tools": tools, "system": system, "now": entry.now or file.now}
+        cases.append(Case.model_construct(**fields))
     return Dataset(file.name or path.stem, cases, document)
 
 

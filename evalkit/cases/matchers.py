@@ -66,7 +66,7 @@ def _check_operand(name: str, expected: Json, in_answer: bool) -> None:
         raise ValueError("$number and $tolerance take a number without quotes, such as 7.5.")
     elif name == "$contains" and (isinstance(operand, dict | list) or not as_text(operand).strip()):
         raise ValueError("$contains takes some text.")
-    elif name == "$date" and iso_moment(str(operand)) is None:
+    elif name == "$date" and not (isinstance(operand, str) and iso_moment(operand)):
         raise ValueError(f"$date takes a date written as 2025-05-01 or 2025-05-01T09:30, not '{operand}'.")
     elif name == "$time" and not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", str(operand)):
         raise ValueError(f"$time takes a time written as 14:30, not '{operand}'.")
@@ -120,6 +120,12 @@ def matches(expected: Any, actual: Any, *, exact: bool = False) -> bool:
         return fold(as_text(expected[name])) in fold(as_text(actual))
     if name == "$regex":
         return re.search(str(expected[name]), as_text(actual), re.IGNORECASE) is not None
+    if name == "$date" and ":" in expected[name] and isinstance(actual, str) and (given := iso_moment(actual)):
+        wanted = dt.datetime.fromisoformat(expected[name].strip())
+        # An expected time with no zone is the user's own, so it is compared as written.
+        return wanted == (given if wanted.tzinfo else given.replace(tzinfo=None)).replace(
+            second=wanted.second, microsecond=0
+        )
     if name:
         return isinstance(actual, str) and bool(spelled(expected, fold(actual)))
     if isinstance(expected, dict):
@@ -128,7 +134,9 @@ def matches(expected: Any, actual: Any, *, exact: bool = False) -> bool:
         same_length = isinstance(actual, list) and len(actual) == len(expected)
         return same_length and all(matches(want, got, exact=exact) for want, got in zip(expected, actual, strict=True))
     if is_number(expected) and is_number(actual):
-        return bool(expected == actual) or (isinstance(expected + actual, float) and math.isclose(expected, actual))
+        return bool(expected == actual) or (
+            float in (type(expected), type(actual)) and _is_close({"$number": expected}, actual)
+        )
     if isinstance(expected, str) or isinstance(actual, str):
         return not isinstance(actual, dict | list) and fold(as_text(expected)) == fold(as_text(actual))
     return expected is actual
@@ -150,7 +158,10 @@ def spelled(expected: Json, text: str) -> list[tuple[int, int]]:
 
 
 def _is_close(expected: Json, number: float) -> bool:
-    return math.isclose(expected["$number"], number, rel_tol=1e-12, abs_tol=expected.get("$tolerance", 0) + 1e-9)
+    try:
+        return math.isclose(expected["$number"], number, rel_tol=1e-12, abs_tol=expected.get("$tolerance", 0) + 1e-9)
+    except OverflowError:  # an integer too large for a float
+        return False
 
 
 def _bfcl_allows(allowed: list[Any], actual: Any) -> bool:

@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 from evalkit.cli import flags
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say
 from evalkit.errors import EvalkitError, suggest
+from evalkit.text import shorten
 
 _MOST_CHANGES_SHOWN = 50
 
@@ -40,10 +41,16 @@ def compare(
     before, after = Results(base), Results(new)
     margins = resolve_margins(before.manifest.margins, accuracy_margin, round_trip_margin)
     gate = compare_runs(before, after, levels, margins, renamed)
-    for text in dict.fromkeys(
-        caveat.text for results in (before, after) for caveat in caveats(results) if not caveat.is_warning
-    ):
+    for text in dict.fromkeys(caveat.text for results in (before, after) for caveat in caveats(results)):
         say((text, "dim"))
+    if gate.edited_cases:
+        edited = shorten(", ".join(gate.edited_cases), 400)
+        say(
+            (
+                f"These cases or their tools differ between the runs, so the model may not be what changed: {edited}",
+                "yellow",
+            )
+        )
     for row in gate.rows:
         verdict = (f" [{row['verdict']}]", VERDICT_STYLES.get(row["verdict"], "bold"))
         say((f"\n{row['model']} under {row['strategy']}", "bold"), verdict, f": {row['summary']}")

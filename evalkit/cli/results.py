@@ -31,7 +31,7 @@ def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> Exit
     failures = list(unmet(requirements, results))
     for failure in failures:
         complain(failure)
-    if results.incomplete:
+    if results.incomplete or (requirements and results.total("stale")):
         return ExitCode.INCOMPLETE
     if requirements and not failures:
         say("Every requirement holds.")

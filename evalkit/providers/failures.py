@@ -74,7 +74,7 @@ def _message(error: Any) -> str:
 
 
 def _kind(status: int, text: str) -> FailureKind:
-    if "tool_use_failed" in text:
+    if "tool_use_failed" in text or "error parsing tool call" in text:  # Groq, Ollama
         return "malformed"
     if status == 402 or _QUOTA.search(text):
         return "quota"

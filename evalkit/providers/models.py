@@ -108,7 +108,8 @@ class Model(Access):
 
     def stored(self) -> Json:
         """What may be written to a file: no header, and no variable whose value a replay could be made to send."""
-        return self.model_dump(exclude_defaults=True, exclude={"headers", "api_key_env"})
+        stored = self.model_dump(exclude_defaults=True, exclude={"headers", "api_key_env"})
+        return stored | {"settings": dict(self.settings)}  # in full, so that a new default cannot change an old run
 
     def expanded_headers(self) -> dict[str, str]:
         return {name: _VARIABLE.sub(lambda found: self.secret(found[1]), value) for name, value in self.headers.items()}

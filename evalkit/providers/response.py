@@ -50,9 +50,9 @@ class ResponseParser:
         try:
             if not self._is_event_stream:
                 self._read_json()
+            if self._is_event_stream and not self._events:
+                raise ValueError("it holds no message")
             if not self._reader.ended:
-                if not self._events:
-                    raise ValueError("it holds no message")
                 raise AttemptFailed("transient", "the stream ended with no terminal event", status=200)
             return self._reader.finish()
         except _SHAPE_ERRORS as error:

@@ -97,9 +97,11 @@ def _openai(model: Model, url: str | None, key: str | None, headers: dict[str, s
     shared: Json = {"api_key": key, "http_client": http_client(), "max_retries": 0, "default_headers": headers}
     if model.cloud:
         version = model.api_version or ("offline" if url == _NOWHERE else None)
-        azure = openai.AsyncAzureOpenAI(api_version=version, **shared, **({"azure_endpoint": url} if url else {}))
+        shared |= {"api_version": version} | ({"azure_endpoint": url} if url else {})
+        azure = openai.AsyncAzureOpenAI(**shared)
         return lambda body: azure.post(path, cast_to=httpx2.Response, body=body)
-    client = openai.AsyncOpenAI(**shared, **({"base_url": url} if url else {}))
+    shared |= {"base_url": url} if url else {}
+    client = openai.AsyncOpenAI(**shared)
     return lambda body: client.post(path, cast_to=httpx2.Response, content=_encoded(body))
 
 

@@ -86,7 +86,7 @@ def fan_out_plots(results: Results) -> list[Json]:
     if solved["fan_out"].nunique() < 2:
         return []
     means = solved.groupby(["model", "strategy", "fan_out"])["round_trips"].agg(["mean", "size"]).reset_index()
-    widest, highest = int(means["fan_out"].max()), math.ceil(means["mean"].max())
+    widest, highest = int(means["fan_out"].max()), math.ceil(float(means["mean"].max()))
 
     def x(width: float) -> float:
         return round(_PLOT_LEFT + 8 + (_PLOT_RIGHT - _PLOT_LEFT - 16) * width / widest, 1)

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from evalkit.reporting.frames import counts_for_efficiency, sample_units
 from evalkit.reporting.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
@@ -15,6 +16,7 @@ from evalkit.running.folder import Manifest
 from evalkit.running.options import Margins
 from evalkit.trace import UNSCORED, Json
 
+Values = NDArray[np.float64]
 _EFFICIENCY = ("round_trips", "calls_per_message", "latency_s", "input_tokens", "output_tokens", "cost_usd")
 _PARTS = ("base", "new", "diff", "low", "high", "cases")
 _COLUMNS = (
@@ -30,7 +32,8 @@ _COLUMNS = (
         "largest_accuracy_loss",
     ),
     *(f"{measure}_{part}" for measure in ("accuracy", *_EFFICIENCY) for part in _PARTS),
-    *("optional_calls_diff", "offer_input_tokens"),
+    *(f"{measure}_{part}" for measure in ("credited_round_trips", "completion") for part in _PARTS[2:5]),
+    *("round_trips_saved_by_skipping", "offer_input_tokens"),
 )
 
 
@@ -39,71 +42,90 @@ def by_case(arm: pd.DataFrame) -> pd.DataFrame:
     measures = scored[[*_EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
     measures.loc[~counts_for_efficiency(scored)] = np.nan
     measures["accuracy"] = scored["correct"].astype("float64")
+    measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
     measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
     cases = measures.groupby(scored["case"]).mean()
     cases["unit"] = sample_units(scored).groupby(scored["case"]).first()
     return cases
 
 
+class _Pairs:
+    """The cases that two arms both have. Differences are new minus base."""
+
+    def __init__(self, base: pd.DataFrame, new: pd.DataFrame) -> None:
+        base, new = base.align(new, join="inner", axis=0)
+        self.cases, (self._group_of, groups) = len(base), pd.factorize(base["unit"])
+        self.groups = len(groups)
+        self.base, self.new = (
+            {name: arm[name].to_numpy(dtype=float) for name in arm.columns.drop("unit")} for arm in (base, new)
+        )
+        self.differences = {name: self.new[name] - self.base[name] for name in self.base}
+        # The most that the candidate can have saved merely by making fewer optional calls.
+        limits = (-self.differences["round_trips"], -self.differences["optional_calls"], self.base["optional_turns"])
+        self.saved_by_skipping = np.minimum.reduce(limits).clip(min=0)
+
+    def by_group(self, values: Values) -> Values:
+        known = ~np.isnan(values)
+        sizes = np.bincount(self._group_of[known])
+        return np.bincount(self._group_of[known], values[known])[sizes > 0] / sizes[sizes > 0]
+
+    def mean(self, values: Values) -> float | None:
+        return float(groups.mean()) if len(groups := self.by_group(values)) else None
+
+    def rate(self, measure: str) -> RateDifference | None:
+        return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
+
+    def spread(self, values: Values, unit: float = 1.0) -> MeanDifference | None:
+        return MeanDifference.of(groups, unit) if len(groups := self.by_group(values)) else None
+
+    def measure(self, name: str) -> MeanDifference | None:
+        per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
+        return self.spread(self.differences[name], per_trip or 0.0)
+
+    def evidence(self) -> Evidence:
+        credited = self.differences["round_trips"] + self.saved_by_skipping
+        return Evidence(
+            accuracy=self.rate("accuracy"),
+            round_trips=self.measure("round_trips"),
+            credited=self.spread(credited),
+            credited_checked=self.spread(np.where(np.isnan(self.differences["accuracy"]), np.nan, credited)),
+            latency=self.measure("latency_s"),
+            completion=self.rate("completion"),
+        )
+
+
 def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tuple[str, str]) -> Json:
-    """Takes two `by_case` frames. Differences are new minus base."""
-    base, new = base.align(new, join="inner", axis=0)
-    units = base["unit"]
-    differences = new.drop(columns="unit") - base.drop(columns="unit")
-    from_optional = _due_to_optional_calls(base, new, differences)
-    differences["round_trips"] -= from_optional
-
-    def by_group(values: "pd.Series[float]") -> "pd.Series[float]":
-        return values.groupby(units).mean().dropna()
-
-    def mean(values: "pd.Series[float]") -> float | None:
-        return float(by_group(values).mean()) if values.notna().any() else None
-
-    row: Json = {
-        "cases": len(base),
-        "groups": units.nunique(),
-        "unchecked_cases": int(differences["accuracy"].isna().sum()),
+    """Takes two `by_case` frames."""
+    pairs = _Pairs(base, new)
+    evidence, row = pairs.evidence(), dict.fromkeys(_COLUMNS)
+    found: dict[str, RateDifference | MeanDifference | None] = {name: pairs.measure(name) for name in _EFFICIENCY}
+    found |= {
+        "accuracy": evidence.accuracy,
+        "credited_round_trips": evidence.credited,
+        "completion": evidence.completion,
     }
-    row |= {"optional_calls_diff": mean(from_optional), "offer_input_tokens": mean(differences["first_input_tokens"])}
-    found: dict[str, MeanDifference] = {}
-    accuracy = None
-    for measure in ("accuracy", *_EFFICIENCY):
-        paired = differences[measure].notna()
-        row[f"{measure}_cases"] = int(paired.sum())
-        if not paired.any():
-            continue
-        difference: RateDifference | MeanDifference
-        if measure == "accuracy":
-            difference = accuracy = RateDifference.of(by_group(differences[measure]))
-        else:
-            per_trip = (base[measure] / base["round_trips"])[paired].mean()
-            unit = 1.0 if measure in ("round_trips", "calls_per_message") else float(per_trip)
-            difference = found[measure] = MeanDifference.of(by_group(differences[measure]), unit)
-        low, high = (limit if math.isfinite(limit) else None for limit in difference.interval(SHOWN))
-        values = (mean(base[measure].where(paired)), mean(new[measure].where(paired)), difference.mean, low, high)
-        row |= {f"{measure}_{part}": value for part, value in zip(_PARTS, values, strict=False)}
-
-    checked_trips = by_group(differences["round_trips"].where(differences["accuracy"].notna()))
-    evidence = Evidence(
-        accuracy,
-        found.get("round_trips"),
-        found.get("latency_s"),
-        MeanDifference.of(checked_trips) if len(checked_trips) else None,
-    )
-    row["verdict"], row["reverse_verdict"] = verdict(evidence, margins), verdict(evidence.reversed(), margins)
-    row["largest_accuracy_loss"] = max(0.0, -accuracy.interval(MARGIN)[0]) if accuracy else None
+    for name, difference in found.items():
+        if difference:
+            low, high = (limit if math.isfinite(limit) else None for limit in difference.interval(SHOWN))
+            row |= {f"{name}_diff": difference.mean, f"{name}_low": low, f"{name}_high": high}
+    for name in ("accuracy", *_EFFICIENCY):
+        unpaired = np.isnan(pairs.differences[name])
+        row[f"{name}_cases"] = int((~unpaired).sum())
+        for side, arm in (("base", pairs.base), ("new", pairs.new)):
+            row[f"{name}_{side}"] = pairs.mean(np.where(unpaired, np.nan, arm[name]))
+    row |= {
+        "verdict": verdict(evidence, margins),
+        "reverse_verdict": verdict(_Pairs(new, base).evidence(), margins),
+        "cases": pairs.cases,
+        "groups": pairs.groups,
+        "unchecked_cases": int(np.isnan(pairs.differences["accuracy"]).sum()),
+        "largest_accuracy_loss": max(0.0, -evidence.accuracy.interval(MARGIN)[0]) if evidence.accuracy else None,
+        "round_trips_saved_by_skipping": pairs.mean(pairs.saved_by_skipping),
+        "offer_input_tokens": pairs.mean(pairs.differences["first_input_tokens"]),
+    }
     if row["verdict"] in ("inconclusive", "fewer_trips"):
-        row["cases_needed"] = cases_to_settle(evidence, margins, len(base))
-    row = dict.fromkeys(_COLUMNS) | row
+        row["cases_needed"] = cases_to_settle(evidence, margins, pairs.cases)
     return row | {"summary": describe(row, *names, margins)}
-
-
-def _due_to_optional_calls(base: pd.DataFrame, new: pd.DataFrame, differences: pd.DataFrame) -> "pd.Series[float]":
-    """The part of each case's difference in round trips that skipping optional calls could explain."""
-    trips, calls = differences["round_trips"], differences["optional_calls"]
-    turns = base["optional_turns"].where(calls < 0, new["optional_turns"])
-    explained = pd.concat([trips.abs(), calls.abs(), turns], axis=1).min(axis=1)
-    return (np.sign(trips) * explained).where(trips * calls > 0, 0.0).where(trips.notna())
 
 
 def arms(trials: pd.DataFrame, manifest: Manifest) -> dict[tuple[str, str], pd.DataFrame]:

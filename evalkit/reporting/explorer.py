@@ -31,7 +31,8 @@ def _script_json(value: Any) -> str:
 
 def explorer_data(results: Results) -> ExplorerData:
     ranked = _most_telling_first(results.trials)[:MAX_ROWS]
-    pieces, slots, size = ['{"transcripts":['], {}, 0
+    pieces, size = ['{"transcripts":['], 0
+    slots: dict[int, int] = {}
     pairing = None
     for offset, record in zip(ranked, records_at(results.folder, ranked), strict=False):
         text = _script_json(_transcript(record))
@@ -46,12 +47,8 @@ def explorer_data(results: Results) -> ExplorerData:
     cases = trials.drop_duplicates("case")
     case_numbers = {case: number for number, case in enumerate(cases["case"])}
     arms = {(arm["model"], arm["strategy"]): number for number, arm in enumerate(results.arms)}
-    columns = {
-        name: [None if pd.isna(value) else value for value in trials[name].round(3).tolist()]
-        if name == "latency_s"
-        else trials[name].to_numpy(dtype=object, na_value=None).tolist()
-        for name in _ROW_COLUMNS
-    }
+    listed = trials[list(_ROW_COLUMNS)].round({"latency_s": 3})
+    columns = {name: [None if pd.isna(value) else value for value in listed[name].tolist()] for name in _ROW_COLUMNS}
     columns["case"] = [case_numbers[case] for case in trials["case"]]
     columns["arm"] = [arms[key] for key in zip(trials["model"], trials["strategy"], strict=True)]
     columns["transcript"] = [slots.get(offset) for offset in trials.index]

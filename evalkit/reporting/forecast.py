@@ -54,7 +54,7 @@ def reachable_verdicts(plan: Plan) -> str:
     if not checked:
         return "No case is checked, so the verdict can be fewer_trips, tradeoff, worse or inconclusive, but never same or better."
     trips = MeanDifference(groups, 0.0, 0.0, 1.0)
-    equal = Evidence(RateDifference(checked, 0, 0), trips, None, trips)
+    equal = Evidence(RateDifference(checked, 0, 0), trips, trips, trips)
     if verdict(equal, plan.options) == "same":
         return f"{groups:,} independent samples can reach every verdict, if accuracy differs on very few of them."
     needed = cases_to_settle(equal, plan.options, groups)

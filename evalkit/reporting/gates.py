@@ -59,6 +59,7 @@ class Gate:
     rows: list[Json] = field(default_factory=list)  # each with its `changes`
     incomplete: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    edited_cases: list[str] = field(default_factory=list)
 
 
 def compare_runs(
@@ -79,6 +80,10 @@ def compare_runs(
         fix = "Run the same dataset in both." if common else "To compare two models, add --pair OLD=NEW."
         raise EvalkitError(f"The two runs have no {what} in common. {fix}")
     gate = Gate(incomplete=list(_gaps(base, new, renamed)))
+    now = new.manifest.cases
+    gate.edited_cases = [
+        case for case, (_, content) in base.manifest.cases.items() if case in now and now[case][1] != content
+    ]
     for model, strategy in common:
         row = compare(before[model, strategy], after[model, strategy], margins, ("the base run", "the new run"))
         changes = _changes(before[model, strategy], after[model, strategy])
@@ -102,7 +107,7 @@ def compare_runs(
 
 def _gaps(base: Results, new: Results, renamed: Mapping[str, str]) -> Iterator[str]:
     for name, results in (("base", base), ("new", new)):
-        for column, what in (("errors", "ended in an error"), ("not_run", "were not run")):
+        for column, what in (("errors", "ended in an error"), ("not_run", "were not run"), ("stale", "are stale")):
             if number := results.total(column):
                 yield f"In the {name} run, {count(number, 'trial')} {what}."
 
@@ -123,12 +128,12 @@ def _changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Json]:
     changes = []
     for case in base.index[(accuracy.abs() > 1e-9) | (trips.abs() > 1e-9) | stopped_finishing]:
         parts = (
-            [f"correct {base.at[case, 'accuracy']:.0%} → {new.at[case, 'accuracy']:.0%}"]
+            [f"correct {base['accuracy'][case]:.0%} → {new['accuracy'][case]:.0%}"]
             if abs(accuracy[case]) > 1e-9
             else []
         )
         parts += (
-            [f"round trips {base.at[case, 'round_trips']:.3g} → {new.at[case, 'round_trips']:.3g}"]
+            [f"round trips {base['round_trips'][case]:.3g} → {new['round_trips'][case]:.3g}"]
             if abs(trips[case]) > 1e-9
             else []
         )

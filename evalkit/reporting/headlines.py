@@ -84,7 +84,7 @@ def _model_choice(results: Results) -> Headline | None:
         elif len(unbeaten) == 1 and all((unbeaten[0], other) in wins for other in models if other != unbeaten[0]):
             finding = f"{unbeaten[0]} is better than {'every other model' if len(models) > 2 else next(iter(wins))[1]}"
         else:
-            finding = f"these are not shown to be beaten: {', '.join(unbeaten) or 'none'}"
+            finding = f"choose among {', '.join(unbeaten or models)}: no other model is shown to be better"
         findings.setdefault(finding, []).append(strategy)
     text = " ".join(f"Under {' and '.join(strategies)}, {finding}." for finding, strategies in findings.items())
     return Headline("Which model", None, text) if text else None
@@ -131,6 +131,9 @@ def caveats(results: Results) -> list[Caveat]:
                 True,
             )
         )
+    if failed := results.total("tool_errors"):
+        text = f"{count(failed, 'call')} to your own tools failed or timed out. If a tool is down, the scores do not describe the model."
+        found.append(Caveat(text, True))
     if unchecked := results.total("scored") - results.total("checked"):
         found.append(
             Caveat(

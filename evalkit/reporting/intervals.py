@@ -71,7 +71,7 @@ class MeanDifference:
             return -math.inf, math.inf
         spread = float(special.stdtrit(self.groups - 1, 1 - tail)) * self.deviation / math.sqrt(self.groups)
         unseen = self.unit * (1 - tail ** (1 / self.groups))
-        half = math.hypot(spread, unseen)
+        half = spread + unseen
         return self.mean - half, self.mean + half
 
 

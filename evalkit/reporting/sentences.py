@@ -20,16 +20,23 @@ def describe(row: Json, base: str, new: str, margins: Margins) -> str:
             text += f" But {new} {_latency(row)}."
     else:
         text = f"{new} {_efficiency(row)}, {_accuracy(row, margins)}."
-    if abs(optional := row["optional_calls_diff"] or 0) >= 0.05:
-        fewer, who = ("fewer", new) if optional < 0 else ("more", base)
-        text += f" Apart from that, {abs(optional):.1f} {fewer} round trips came from {who} skipping optional calls."
+    if shown(row, "completion") < 0:
+        text += f" It fails to finish {_points(-row['completion_diff'])} points more of the unchecked cases."
+    if skipped := _saved_by_skipping(row):
+        text += f" Not counted: {skipped:.1f} round trips that it saved by skipping optional calls."
     if row["cases_needed"]:
-        text += f" About {row['cases_needed']:,} cases like these {row['cases']:,} would settle it."
-    elif row["verdict"] == "inconclusive" and row["accuracy_cases"]:
+        text += f" About {row['cases_needed']:,} cases would settle it, if they went as these {row['cases']:,} did."
+    elif row["verdict"] == "inconclusive" and row["accuracy_cases"] and not skipped:
         text += (
             " The difference lies too near a margin, or too few trials were correct, for more cases to settle it soon."
         )
     return text
+
+
+def _saved_by_skipping(row: Json) -> float:
+    """Zero where it would round to nothing."""
+    saved: float = row["round_trips_saved_by_skipping"] or 0
+    return saved if saved >= 0.05 else 0
 
 
 def _points(share: float) -> str:
@@ -48,14 +55,17 @@ def _latency(row: Json) -> str:
 
 
 def _efficiency(row: Json) -> str:
-    difference, low, high = row["round_trips_diff"], row["round_trips_low"], row["round_trips_high"]
-    trips, latency = shown(row, "round_trips"), shown(row, "latency_s")
+    measure = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
+    difference, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
+    trips = 1 if measure == "round_trips" else min(shown(row, measure), 0)
+    # Time saved by skipping calls cannot be told from time saved by batching, so then only a loss is stated.
+    latency = max(shown(row, "latency_s"), 0 if _saved_by_skipping(row) else -1)
     if difference is None:
         return "shares no solved case with it to compare round trips on"
     if low is None:
         return f"differs by {difference:+.1f} round trips on the one sample that both solved"
     if trips == 0:
-        text = f"shows no difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
+        text = f"shows no clear difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
         return f"{text} but {_latency(row)}" if latency else text
     least, most = _range(*sorted((abs(low), abs(high))))
     text = f"{'saves' if trips < 0 else 'adds'} {abs(difference):.1f} round trips ({least} to {most})"

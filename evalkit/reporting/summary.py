@@ -30,7 +30,7 @@ METRICS = (
     *("accuracy", "accuracy_low", "accuracy_high", "pass_k", "k", "pass_k_cases", "efficiency_trials"),
     *_MEANS,
     *("latency_p50_s", "latency_p95_s", "cost_usd", "cost_per_correct_usd", "batch_use"),
-    *("first_message_accuracy", "first_message_trials", "retries", "repairs", "stale"),
+    *("first_message_accuracy", "first_message_trials", "retries", "repairs", "tool_errors", "stale"),
 )
 
 
@@ -84,6 +84,7 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "first_message_trials": int(scored["first_message_complete"].count()),
         "retries": int(arm["retries"].sum()),
         "repairs": int(arm["repairs"].sum()),
+        "tool_errors": int(arm["tool_errors"].sum()),
         "stale": int(arm["stale"].sum()),
     }
     row |= {name: _number(efficient[name].mean()) for name in _MEANS}

@@ -1,5 +1,6 @@
 """Tables of formatted text, shared by the terminal, the page and the Markdown report."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import pandas as pd
 from evalkit.reporting.frames import plain_records
 from evalkit.reporting.results import Results
 from evalkit.scoring.judging import FAULTS
+from evalkit.text import count
 from evalkit.trace import Json
 
 UNKNOWN = "–"
@@ -129,9 +131,8 @@ def fault_table(results: Results) -> Table:
     tallies: dict[tuple[str, str], Json] = {
         (arm["model"], arm["strategy"]): arm | dict.fromkeys((*FAULTS, *endings), 0) for arm in results.arms
     }
-    for (model, strategy, status, faults), number in (
-        trials.value_counts(["model", "strategy", "status", "faults"]).to_dict().items()
-    ):
+    kinds = Counter(zip(trials["model"], trials["strategy"], trials["status"], trials["faults"], strict=True))
+    for (model, strategy, status, faults), number in kinds.items():
         for name in (*faults.split(), *([status] if status in endings else [])):
             tallies[model, strategy][name] += number
     columns: list[Column] = [(name.replace("_", " ").capitalize(), _if_any(name)) for name in (*FAULTS, *endings)]
@@ -152,7 +153,7 @@ def waste_table(results: Results) -> Table:
     )
     columns: list[Column] = [
         ("Case", _formatted("case", "{}")),
-        ("Round trips lost", lambda case: f"{case['lost']:,} in {case['solved']:,} correct"),
+        ("Round trips lost", lambda case: f"{case['lost']:,} (in {count(case['solved'], 'correct trial')})"),
         ("Incorrect", lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
     ]
     return _table(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)

@@ -1,7 +1,7 @@
 """From paired differences to one verdict. docs/statistics.md gives the rules and how often they err."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from evalkit.reporting.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
@@ -15,22 +15,15 @@ MOST_CASES_CONSIDERED = 10_000
 class Evidence:
     """Candidate minus baseline. None where no case has the measure on both sides."""
 
-    accuracy: RateDifference | None
-    round_trips: MeanDifference | None
-    latency: MeanDifference | None
-    checked_round_trips: MeanDifference | None  # without the cases where giving up would look like a saving
+    accuracy: RateDifference | None = None
+    round_trips: MeanDifference | None = None
+    credited: MeanDifference | None = None  # round trips, less what was saved by skipping optional calls
+    credited_checked: MeanDifference | None = None  # the same, without cases where giving up looks like a saving
+    latency: MeanDifference | None = None
+    completion: RateDifference | None = None  # of unchecked cases, which have no accuracy to lose
 
     def scaled(self, factor: float) -> "Evidence":
-        trips, latency, checked = (
-            each and each.scaled(factor) for each in (self.round_trips, self.latency, self.checked_round_trips)
-        )
-        return Evidence(self.accuracy and self.accuracy.scaled(factor), trips, latency, checked)
-
-    def reversed(self) -> "Evidence":
-        """The baseline against the candidate."""
-        accuracy = self.accuracy and replace(self.accuracy, gains=self.accuracy.losses, losses=self.accuracy.gains)
-        means = (self.round_trips, self.latency, self.checked_round_trips)
-        return Evidence(accuracy, *(each and replace(each, mean=-each.mean) for each in means))
+        return Evidence(**{name: each and each.scaled(factor) for name, each in vars(self).items()})
 
 
 def direction(difference: RateDifference | MeanDifference | None) -> int:
@@ -40,7 +33,10 @@ def direction(difference: RateDifference | MeanDifference | None) -> int:
 
 
 def verdict(evidence: Evidence, margins: Margins) -> Verdict:
-    accuracy, trips = direction(evidence.accuracy), direction(evidence.round_trips)
+    if direction(evidence.completion) < 0:
+        return "worse"
+    accuracy = direction(evidence.accuracy)
+    trips = 1 if direction(evidence.round_trips) > 0 else min(direction(evidence.credited), 0)
     accuracy_low, accuracy_high = evidence.accuracy.interval(MARGIN) if evidence.accuracy else (-math.inf, math.inf)
     trips_low, trips_high = evidence.round_trips.interval(MARGIN) if evidence.round_trips else (-math.inf, math.inf)
     accuracy_holds = accuracy_low >= -margins.accuracy_margin
@@ -54,7 +50,7 @@ def verdict(evidence: Evidence, margins: Margins) -> Verdict:
         return "worse"
     if (accuracy > 0 or trips < 0) and (trips > 0 or direction(evidence.latency) > 0):
         return "tradeoff"
-    if accuracy > 0 or (trips < 0 and accuracy_holds and direction(evidence.checked_round_trips) < 0):
+    if accuracy > 0 or (trips < 0 and accuracy_holds and direction(evidence.credited_checked) < 0):
         return "better"
     return "fewer_trips" if trips < 0 else "inconclusive"
 
@@ -66,5 +62,5 @@ def cases_to_settle(evidence: Evidence, margins: Margins, cases: int) -> int | N
         needed = math.ceil(needed * 1.1)
         if verdict(evidence.scaled(needed / cases), margins) not in (now, "inconclusive"):
             step = 10 ** max(len(str(needed)) - 2, 0)
-            return math.ceil(needed / step) * int(step)
+            return int(math.ceil(needed / step) * step)
     return None

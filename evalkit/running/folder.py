@@ -64,6 +64,18 @@ class RunFolder:
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").exists() or self.trials_file.exists()
 
+    def with_relative_paths(self, datasets: list[Json]) -> list[Json]:
+        """Paths are stored from the run's folder, so that a repository can move and no home folder is named."""
+        here = self.path.resolve()
+
+        def relative(path: str) -> str:
+            return os.path.relpath(path, here) if Path(path).drive == here.drive else path
+
+        return [each | {"path": relative(each["path"])} if "path" in each else each for each in datasets]
+
+    def with_absolute_paths(self, datasets: list[Json]) -> list[Json]:
+        return [each | {"path": str((self.path / each["path"]).resolve())} if "path" in each else each for each in datasets]
+
     def refuse_to_overwrite(self, names: Iterable[str], advice: str) -> None:
         if taken := [name for name in names if (self.path / name).exists()]:
             raise EvalkitError(f"{self.path} already holds {taken[0]}. Choose another --out, or add {advice}.")
@@ -101,7 +113,8 @@ class RunFolder:
                 file.write(redact(json.dumps(stored)) + "\n")
 
     def cases(self) -> Iterator[Case]:
-        path, reader, tools = self.path / "cases.jsonl", StoredCases(), []
+        path, reader = self.path / "cases.jsonl", StoredCases()
+        tools: list[Json] = []
         for number, line in enumerate(read_text(path, max_megabytes=2000).splitlines(), 1):
             try:
                 stored = json.loads(line)

@@ -17,7 +17,7 @@ from evalkit.scoring.staleness import flag_if_stale
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.trace import Json
 
-_IDENTITY = ("provider", "name", "settings")
+_IDENTITY = ("provider", "name", "endpoint", "settings")
 
 
 @dataclass
@@ -39,6 +39,7 @@ class Merge:
         positions: dict[str, tuple[int, str]] = {}
         for part in self._parts:
             stored = list(part.folder.cases())
+            part.manifest.datasets = part.folder.with_absolute_paths(part.manifest.datasets)
             corrected = _corrected(part, stored, datasets, self.notes) if rescore else {}
             for case_id, (_, content) in part.manifest.cases.items():
                 content = case_digest(corrected[case_id]) if case_id in corrected else content
@@ -131,15 +132,22 @@ class Merge:
     def write(self, out: RunFolder) -> None:
         out.replace_trials(self._lines())
         out.write_cases(sorted(self._cases.values(), key=lambda case: self.manifest.cases[case.id][0]))
+        self.manifest.datasets = out.with_relative_paths(self.manifest.datasets)
         out.write_manifest(self.manifest)
 
     def _lines(self) -> Iterator[str]:
-        """The same trial in a later run counts as a further repeat."""
+        """The same trial in a later run is a further repeat, unless it is the very same conversation, as a replay is."""
+        seen: set[str] = set()
         repeats: dict[tuple[str, str, str], int] = {}
         for part in self._parts:
             earlier = dict(repeats)
             for trial in part.folder.trials():
                 trial.model = part.labels[trial.model]
+                conversation = digest([trial.key, trial.date, [(turn.model_s, turn.text) for turn in trial.turns]])
+                if trial.turns and conversation in seen:
+                    self.manifest.planned[trial.model][trial.strategy] -= 1
+                    continue
+                seen.add(conversation)
                 trial.repeat += earlier.get(trial.key[:3], 0)
                 repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
                 if self._rescore:

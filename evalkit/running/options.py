@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from evalkit.bundled import DEMO_CASSETTES
 from evalkit.providers.models import Access, Settings
 from evalkit.running.strategies import StrategyPreset
 from evalkit.trace import Json
@@ -89,4 +90,5 @@ class RunOptions(Settings, Margins):
     def stored(self) -> Json:
         """For run.json. Code, commands and anything that could hold a key are left out."""
         hidden = {"tools", "mcp", "api_key_env", "model_presets", "strategy_presets", "default_settings", "out"}
-        return self.model_dump(mode="json", exclude_unset=True, exclude=hidden | {"resume", "overwrite"})
+        hidden |= {"resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
+        return self.model_dump(mode="json", exclude_unset=True, exclude=hidden)

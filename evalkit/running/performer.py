@@ -17,7 +17,7 @@ from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.tools.executor import Executor
-from evalkit.trace import Trial
+from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import Cassette
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.redaction import Redactor
@@ -68,7 +68,7 @@ class Performer:
         if options.record_missing:
             if trial.status == "error":
                 return None
-            recordings.refresh(unit, cassette, self.redact)
+            recordings.refresh(unit, self._place(unit), cassette, self.redact)
         flag_if_stale(self._scored(unit, trial), unit.case)
         return trial
 
@@ -114,10 +114,13 @@ class Performer:
             for exchange in exchanges:
                 self.redact.learn(exchange)
         if self._recordings:
-            models, strategies = self._positions
-            order = [self._plan.case_index[unit.case.id][0], models[model.label], strategies[unit.strategy.name]]
-            self._recordings.save(unit, order, trial, exchanges, self.redact)
+            self._recordings.save(unit, self._place(unit), trial, exchanges, self.redact)
         return self._scored(unit, trial)
+
+    def _place(self, unit: Unit) -> Json:
+        models, strategies = self._positions
+        order = [self._plan.case_index[unit.case.id][0], models[unit.model.label], strategies[unit.strategy.name]]
+        return {"order": order, "planned_cases": len(self._plan.cases)}
 
     def _seed(self, unit: Unit) -> str:
         return f"{self._plan.options.seed} {unit.case.id} {unit.strategy.name} {unit.repeat}"
@@ -132,5 +135,9 @@ class Performer:
     def _scored(self, unit: Unit, trial: Trial) -> Trial:
         trial.fingerprint = self.fingerprint(unit)
         trial.detail = trial.detail and self.redact(trial.detail)
-        score(trial, unit.case)
+        try:
+            score(trial, unit.case)
+        except Exception as error:  # as in `_hold`
+            trial.status, trial.detail = "error", f"evalkit could not score it: {type(error).__name__}: {error}"
+            score(trial, unit.case)
         return trial

@@ -4,7 +4,7 @@ import fnmatch
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from evalkit.bundled import BUILTIN_DATASET
 from evalkit.cases.loading import Catalogue, Dataset, all_cases, load_dataset
@@ -28,6 +28,7 @@ class Lineup:
     strategies: list[Strategy]
     repeats: int
     case_ids: set[str] | None = None
+    unrecorded_cases: int = 0  # that the recording was meant to have
 
     def takes(self, case: Case) -> bool:
         return self.case_ids is None or case.id in self.case_ids
@@ -57,7 +58,8 @@ class Plan:
         """Trials by model and strategy."""
         return {
             each.model.label: {
-                strategy.name: sum(map(each.takes, cases)) * each.repeats for strategy in each.strategies
+                strategy.name: (sum(map(each.takes, cases)) + each.unrecorded_cases) * each.repeats
+                for strategy in each.strategies
             }
             for each in self.lineups
         }
@@ -111,7 +113,12 @@ def _load_datasets(options: RunOptions, toolbox: Toolbox, recorded: Contents | N
         catalogue = Catalogue(catalogue.builtin, recorded.supplied_tools())
     if not options.datasets and toolbox.supplied:
         raise EvalkitError("Your own tools need cases of your own. Name a dataset, or start one with `evalkit init`.")
-    return [load_dataset(path, catalogue) for path in options.datasets or [BUILTIN_DATASET]]
+    return [load_dataset(path, catalogue) for path in options.datasets] or [_builtin_dataset()]
+
+
+@cache
+def _builtin_dataset() -> Dataset:
+    return load_dataset(BUILTIN_DATASET, Toolbox().catalogue)
 
 
 def _with_supplied_tools(case: Case, toolbox: Toolbox) -> Case:
@@ -156,7 +163,18 @@ def _models(options: RunOptions) -> list[Model]:
             "No model was named and no key is set. Try `evalkit demo`, which needs none, or export OPENAI_API_KEY, "
             "ANTHROPIC_API_KEY or GEMINI_API_KEY, or name a model with -m."
         )
-    return [_model(label, options) for label in dict.fromkeys(labels)]
+    models = [_model(label, options) for label in dict.fromkeys(labels)]
+    if options.api_key_env:
+        # Beside a named endpoint, a vendor's own models keep their own keys.
+        real = [model for model in models if not model.simulated]
+        keyed = [model for model in real if model.endpoint] or real
+        if len({model.host for model in keyed if not model.endpoint}) > 1:
+            raise EvalkitError(
+                "--api-key-env would send one key to several vendors. Give each its own in evalkit.toml."
+            )
+        for model in keyed:
+            model.api_key_env = options.api_key_env
+    return models
 
 
 def _model(label: str, options: RunOptions, recorded: Settings | None = None) -> Model:
@@ -175,7 +193,6 @@ def _model(label: str, options: RunOptions, recorded: Settings | None = None) ->
             parse_model(label)
         except EvalkitError:
             raise EvalkitError(f"Unknown model '{label}'. {hint}") from None
-    access.api_key_env = options.api_key_env or access.api_key_env
     model = parse_model(spec, label=label, access=access)
     if model.simulated and model.name not in BEHAVIOURS:
         raise EvalkitError(f"The simulator has no model '{model.name}'. {suggest(model.name, BEHAVIOURS)}")
@@ -186,6 +203,7 @@ def _replay_lineups(
     options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
 ) -> list[Lineup]:
     lineups = []
+    chose_cases = options.datasets or options.cases or options.tags or options.limit or options.shard
     for label in dict.fromkeys(options.models or recorded.models):
         recordings.recorded_as[label] = _recorded_label(label, recorded)
         known = recorded.models[recordings.recorded_as[label]]
@@ -200,6 +218,7 @@ def _replay_lineups(
                 [each for each in strategies if options.strategies or each.name in known.strategies],
                 options.repeats if "repeats" in options.model_fields_set else known.repeats,
                 None if options.datasets else known.case_ids,
+                0 if chose_cases else max(known.planned_cases - len(known.case_ids), 0),
             )
         )
     return lineups

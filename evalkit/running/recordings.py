@@ -37,6 +37,7 @@ class RecordedModel:
     case_ids: set[str] = field(default_factory=set)
     strategies: set[str] = field(default_factory=set)
     repeats: int = 1
+    planned_cases: int = 0
 
 
 @dataclass
@@ -68,7 +69,8 @@ class Recordings:
     def contents(self) -> Contents:
         if not self.folder.is_dir():
             raise EvalkitError(f"{self.folder}: no such folder. Record it first, with --record {self.folder}.")
-        contents, order = Contents(), {}
+        contents = Contents()
+        order: dict[tuple[str, str], int] = {}
         for path in sorted(self.folder.glob("*/*/*.json")):
             try:
                 metadata = Cassette.read(path, metadata_only=True).metadata
@@ -83,15 +85,16 @@ class Recordings:
                 recorded.case_ids.add(case_id)
                 recorded.strategies.add(name)
                 recorded.repeats = max(recorded.repeats, metadata["repeat"])
+                recorded.planned_cases = max(recorded.planned_cases, metadata["planned_cases"])
                 order |= dict(zip((("c", case_id), ("m", label), ("s", name)), metadata["order"], strict=True))
             except NotACassette:
                 continue
             except (ValueError, LookupError, TypeError) as error:
                 raise damaged(path, error) from None
         if not contents.cases:
-            raise EvalkitError(
-                f"{self.folder}: it holds no evalkit cassettes. Name the folder that --record was given."
-            )
+            deeper = next(self.folder.glob("*/*/*/*.json"), None)
+            fix = f"Did you mean {deeper.parents[2]}?" if deeper else "Name the folder that --record was given."
+            raise EvalkitError(f"{self.folder}: it holds no evalkit cassettes. {fix}")
 
         def in_order(kind: str, items: dict[str, Any]) -> dict[str, Any]:
             return {name: items[name] for name in sorted(items, key=lambda name: (order[kind, name], name))}
@@ -136,7 +139,10 @@ class Recordings:
         command = shlex.join(map(str, [*words, "--record", self.folder, "--record-missing"]))
         return f"Record it again, adding any other flags that you recorded with: {command}"
 
-    def save(self, unit: Unit, order: list[int], trial: Trial, exchanges: list[Exchange], redact: Redactor) -> None:
+    def save(self, unit: Unit, place: Json, trial: Trial, exchanges: list[Exchange], redact: Redactor) -> None:
+        """`place` is where the trial stands in its plan. An outage never replaces a recording that worked."""
+        if trial.status == "error" and self._holds_an_answer(unit):
+            return
         turns = [
             {
                 "cost_usd": turn.cost_usd,
@@ -144,28 +150,33 @@ class Recordings:
             }
             for turn in trial.turns
         ]
-        metadata = {
-            "case": unit.case.stored(),
-            "model": unit.model.stored(),
-            "strategy": unit.strategy.model_dump(),
-            "repeat": unit.repeat,
-            "order": order,
-            "date": trial.date,
-            "status": trial.status,
-            "detail": trial.detail,
-            "turns": turns,
-        }
-        self._write(unit, Cassette(exchanges, metadata), redact)
+        outcome = {"date": trial.date, "status": trial.status, "detail": trial.detail, "turns": turns}
+        self._write(unit, Cassette(exchanges, _description(unit) | place | outcome), redact)
 
-    def refresh(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
+    def refresh(self, unit: Unit, place: Json, cassette: Cassette, redact: Redactor) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
-        if cassette.metadata["case"] != (case := unit.case.stored()):
-            self._write(unit, Cassette(cassette.exchanges, cassette.metadata | {"case": case}), redact)
+        if (current := cassette.metadata | _description(unit) | place) != cassette.metadata:
+            self._write(unit, Cassette(cassette.exchanges, current), redact)
+
+    def _holds_an_answer(self, unit: Unit) -> bool:
+        try:
+            return Cassette.read(self.path(unit), metadata_only=True).metadata.get("status") != "error"
+        except EvalkitError:
+            return False
 
     def _write(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
         path = self.path(unit)
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, redact(cassette.to_json()))
+
+
+def _description(unit: Unit) -> Json:
+    return {
+        "case": unit.case.stored(),
+        "model": unit.model.stored(),
+        "strategy": dict(unit.strategy),
+        "repeat": unit.repeat,
+    }
 
 
 def _stored_model(metadata: Json) -> Model:

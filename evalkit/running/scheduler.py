@@ -33,7 +33,7 @@ class Scheduler:
 
     def __init__(self, plan: Plan, performer: Performer, folder: RunFolder) -> None:
         self._plan, self._performer, self._folder = plan, performer, folder
-        self._manifest = _manifest(plan)
+        self._manifest = _manifest(plan, folder)
         self._progress = Progress()
         self._budget: Budget | None = None
         self._network: Source | None = None
@@ -147,7 +147,7 @@ def _storage_errors(folder: RunFolder) -> Iterator[None]:
         ) from None
 
 
-def _manifest(plan: Plan) -> Manifest:
+def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
     options = plan.options
     versions = {
         name: importlib.metadata.version(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")
@@ -156,7 +156,7 @@ def _manifest(plan: Plan) -> Manifest:
         id=uuid.uuid4().hex,
         created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
         versions={"evalkit": __version__, "python": platform.python_version()} | versions,
-        datasets=plan.datasets,
+        datasets=folder.with_relative_paths(plan.datasets),
         models=[each.model.stored() for each in plan.lineups],
         strategies=plan.strategies,
         options=options.stored() | {"models": [each.model.label for each in plan.lineups]},

@@ -1,5 +1,6 @@
 """Whether a value flowed from a result into a later call's arguments. It sees copies, not decisions or sums."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -16,10 +17,8 @@ _COMMON_WORDS = frozenset(
 
 def _values(value: Any) -> Iterator[Any]:
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        try:
+        with contextlib.suppress(ValueError):
             value = parse_json(value)
-        except ValueError:
-            pass
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _values(item)

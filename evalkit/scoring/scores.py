@@ -26,6 +26,7 @@ SCORE_COLUMNS = (
     "cost_usd",
     "retries",
     "repairs",
+    "tool_errors",
     "first_message_complete",
     "optional_calls",
     "optional_turns",
@@ -52,6 +53,8 @@ def score(trial: Trial, case: Case) -> None:
     blocks = [block for turn in turns for block in turn.blocks]
     messages = sum(bool(turn.blocks) for turn in turns)
     model_s, tool_s = sum(turn.model_s or 0.0 for turn in turns), sum(turn.tool_s for turn in turns)
+    real = {tool.name for tool in case.tools if tool.kind in ("python", "mcp")}
+    may_fail = {step.tool for step in case.steps or () if step.error}
     minimum = judgement.min_round_trips
     trial.reasons = judgement.reasons
     scores.update(
@@ -69,6 +72,9 @@ def score(trial: Trial, case: Case) -> None:
         latency_s=round(model_s + tool_s, 6),
         ttft_s=turns[0].ttft_s,
         repairs=sum(bool(call.repairs) for call in calls),
+        tool_errors=sum(
+            call.error_kind == "failed" and call.name in real and call.name not in may_fail for call in calls
+        ),
         first_message_complete=judgement.first_message_complete,
         optional_calls=judgement.optional_calls,
         optional_turns=judgement.optional_turns,

@@ -5,6 +5,7 @@ import functools
 import os
 import re
 import shlex
+import sys
 from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -29,11 +30,13 @@ def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
         program, *arguments = shlex.split(command, posix=os.name != "nt")
         environment = {name: value for name, value in os.environ.items() if not _VENDOR_VARIABLES.fullmatch(name)}
         server = mcp.StdioServerParameters(command=program, args=arguments, env=environment)
+        # A notebook replaces sys.stderr with something that a child process cannot write to.
+        transport = mcp.stdio_client(server, errlog=sys.__stderr__ or sys.stderr)
         portal = start_blocking_portal()
         running = portal.__enter__()
         # Closed without the run's own exception, which the SDK's task groups would wrap beyond recognition.
         stack.callback(portal.__exit__, None, None, None)
-        session = running.wrap_async_context_manager(mcp.Client(server, read_timeout_seconds=_START_TIMEOUT_S))
+        session = running.wrap_async_context_manager(mcp.Client(transport, read_timeout_seconds=_START_TIMEOUT_S))
         client = session.__enter__()
         stack.callback(session.__exit__, None, None, None)
         page = running.call(client.list_tools)

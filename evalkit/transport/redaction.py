@@ -18,7 +18,8 @@ KEY_VARIABLES = (
     "GEMINI_API_KEY",
 )
 PLACEHOLDER_KEY = "evalkit-sends-no-key"
-_SHORTEST_KEY = 8  # replacing a stand-in such as "none" would damage ordinary text
+# Replacing a stand-in such as "none" or "anything" would damage ordinary text.
+_SHORTEST_KEY, _SHORTEST_PLAIN_KEY = 8, 12
 _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|cookie|passw")
 
 
@@ -31,7 +32,8 @@ class Redactor:
 
     def add(self, secret: str) -> None:
         secret = secret.strip().removeprefix("Bearer ")
-        if len(secret) >= _SHORTEST_KEY and secret != PLACEHOLDER_KEY and secret not in self._secrets:
+        is_stand_in = len(secret) < (_SHORTEST_PLAIN_KEY if secret.isalpha() or secret.isdigit() else _SHORTEST_KEY)
+        if not is_stand_in and secret != PLACEHOLDER_KEY and secret not in self._secrets:
             self._secrets |= {secret, json.dumps(secret)[1:-1], secret.replace("/", "\\\\/")}
 
     def learn(self, exchange: Exchange) -> None:

@@ -123,7 +123,8 @@ class _ChatReader(Reader):
     def finish(self) -> Reply:
         turn, message = self.turn, self._message
         turn.text, turn.detail = text_of(message.get("content")), message.get("refusal") or None
-        calls, last_arguments = [], None
+        calls: list[Json] = []
+        last_arguments: Any = None
         for call in message.get("tool_calls") or ():
             function = call.get("function") or {}
             last_arguments = function.get("arguments", "")
@@ -134,12 +135,12 @@ class _ChatReader(Reader):
             ready_s = self.now if streamed.ready_s is None else streamed.ready_s
             self.add_block(streamed.name, last_arguments, streamed.id, ready_s).repairs += streamed.repairs
             calls.append(_call_item(streamed.id, streamed.name, last_arguments, streamed.extras))
-        stop = "refused" if turn.detail else _STOPS.get(self._finish_reason)
+        stop: Stop | None = "refused" if turn.detail else _STOPS.get(self._finish_reason)
         if self._fragments.ambiguous:
             stop, turn.detail = "malformed", "It is ambiguous which of several open calls owns a streamed fragment."
         self.settle(self._finish_reason, stop, last_arguments=last_arguments)
         self._count_tokens()
-        echo = {"role": "assistant", "content": message.get("content") or None}
+        echo: Json = {"role": "assistant", "content": message.get("content") or None}
         echo |= {name: message[name] for name in _REASONING if message.get(name) is not None}
         echo |= given(tool_calls=calls or None)
         return Reply(turn, [echo], calls, self._head.get("id"), self._head.get("model"))

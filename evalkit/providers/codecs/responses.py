@@ -56,8 +56,9 @@ class ResponsesCodec(Codec):
 
     def read_history(self, request: Json) -> History:
         history = History([], request.get("parallel_tool_calls") is False, request.get("previous_response_id"))
-        items = request.get("input") or []
-        for number, item in enumerate([{"role": "user", "content": items}] if isinstance(items, str) else items):
+        said = request.get("input") or []
+        items: list[Json] = [{"role": "user", "content": said}] if isinstance(said, str) else said
+        for number, item in enumerate(items):
             if item.get("type") == "function_call":
                 history.items.append(Item("call", number, id=item.get("call_id"), name=item.get("name")))
             elif item.get("type") == "function_call_output":

@@ -59,7 +59,7 @@ class Messages(Dialect):
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:
         whole = self.whole(outgoing)
-        opening = whole | {"content": [], "stop_reason": None, "usage": whole["usage"] | {"output_tokens": 1}}
+        opening: Json = whole | {"content": [], "stop_reason": None, "usage": whole["usage"] | {"output_tokens": 1}}
         events: list[Json] = [{"type": "message_start", "message": opening}]
         for index, block in enumerate(whole["content"]):
             if block["type"] == "thinking":

@@ -32,7 +32,7 @@ def add_duration(world: World, datetime: str, amount: int, unit: str) -> Json:
     try:
         if unit == "business_days":
             return _described(_add_business_days(start, int(amount)))
-        return _described(start + relativedelta(None, None, **{unit: int(amount)}))  # type: ignore[arg-type]
+        return _described(start + relativedelta(None, None, **{unit: int(amount)}))
     except (OverflowError, ValueError):
         raise BadArguments("The result is outside the years 1 to 9999.") from None
 
