@@ -39,7 +39,9 @@ def trial(
     strategy: str = "native",
     **options: object,
 ) -> tuple[float, float, float]:
-    """In milliseconds: from the first call's start to the last one's end, then the reported `tool_s` and `latency_s`."""
+    """In milliseconds: from the first call's start to the last one's end, then the reported `tool_s` and
+    `latency_s`.
+    """
     spans.clear()
     with tempfile.TemporaryDirectory() as folder:
         dataset = Path(folder, "case.json")

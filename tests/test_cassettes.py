@@ -211,7 +211,8 @@ def test_the_pytest_plugin_makes_a_test_of_each_trial(pytester):
 
 def test_the_pytest_plugin_costs_other_suites_nothing(pytester):
     pytester.makepyfile(
-        "import sys\ndef test_it():\n    assert 'evalkit.pytest_plugin' in sys.modules\n    assert not {'pandas', 'pydantic', 'evalkit.api'} & set(sys.modules)"
+        "import sys\ndef test_it():\n    assert 'evalkit.pytest_plugin' in sys.modules\n    assert not "
+        "{'pandas', 'pydantic', 'evalkit.api'} & set(sys.modules)"
     )
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
 

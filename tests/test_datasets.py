@@ -25,7 +25,10 @@ CASE = {
     ],
     "answer": ["9"],
 }
-CSV = 'case,prompt,step,tool,args,after,answer,tags\ntwo,"Zürich, then a note",w,get_weather,"{""city"": ""Zürich""}",,9,a b\ntwo,,,list_reminders,,w,,\n'
+CSV = (
+    'case,prompt,step,tool,args,after,answer,tags\ntwo,"Zürich, then a note",w,get_weather,"{""city"": '
+    '""Zürich""}",,9,a b\ntwo,,,list_reminders,,w,,\n'
+)
 SAVED = {
     "d.yaml": yaml.safe_dump({"cases": [CASE]}, allow_unicode=True),
     "list.YML": "---\n" + yaml.safe_dump([CASE]).replace("\n", "\r\n"),

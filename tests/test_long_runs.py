@@ -193,7 +193,10 @@ def test_ctrl_c_exits_130_and_resume_runs_only_the_rest_and_the_errors(serve, cl
 
 
 def test_a_full_disk_loses_nothing(cli):
-    limited = "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (25000, 25000)); from evalkit.cli import main; main()"
+    limited = (
+        "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (25000, 25000)); from evalkit.cli import main; main()"
+    )
     result = subprocess.run(
         [sys.executable, "-B", "-c", limited, "run", "-m", "openai@sim", "--tag", "quick", "--out", "r"],
         capture_output=True,

@@ -156,7 +156,8 @@ def test_other_hosts(serve, write, monkeypatch, instant, tmp_path, lines, base, 
     monkeypatch.setenv("TEAM", "dummy-team-token")
     write(
         "evalkit.toml",
-        f'[models.mine]\n{lines}\nendpoint = "{server.url}{base}"\napi_key_env = "THE_KEY"\nheaders = {{x-team = "${{TEAM}}"}}',
+        f'[models.mine]\n{lines}\nendpoint = "{server.url}{base}"\napi_key_env = "THE_KEY"\nheaders = '
+        f'{{x-team = "${{TEAM}}"}}',
     )
     assert evalkit.run(cases="three-cities", record="c").trials["correct"].all()
     request = server.requests[-1]
@@ -174,7 +175,8 @@ def test_config_strategies_prices_and_flags_that_override_them(serve, write, ins
     write(
         "evalkit.toml",
         f'[run]\nstrategies = ["native", "mine"]\nrepeats = 3\nmax_output_tokens = 1\ntemperature = 1\n'
-        f'[models.m]\nmodel = "{server.model()}"\nmax_output_tokens = 2\ntemperature = 1\nprice = {{input = 10, output = 100}}\n'
+        f'[models.m]\nmodel = "{server.model()}"\nmax_output_tokens = 2\ntemperature = 1\nprice = '
+        f"{{input = 10, output = 100}}\n"
         '[strategies.mine]\nsystem = "Be quick."\nbatch_description = "Do many."',
     )
     run = evalkit.run(cases="three-cities", repeats=1, temperature=0)

@@ -13,7 +13,10 @@ from servers import THREE_CITIES, script
 
 import evalkit
 
-HOSTILE = '=cmd() </script><script>window.hacked=1</script><img src="http://127.0.0.1:9/x"> \x1b[31m [bold]x[/] \u202e \ud800 | @team'
+HOSTILE = (
+    '=cmd() </script><script>window.hacked=1</script><img src="http://127.0.0.1:9/x"> \x1b[31m [bold]x[/] \u202e '
+    "\ud800 | @team"
+)
 
 
 @pytest.fixture

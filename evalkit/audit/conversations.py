@@ -132,7 +132,9 @@ def _thread(items: list[Item]) -> Thread:
 
 
 class _Linker:
-    """A request continues the conversation whose last reply it holds: by response id, by call ids, or by its history."""
+    """A request continues the conversation whose last reply it holds: by response id, by call ids, or by its
+    history.
+    """
 
     def __init__(self) -> None:
         self._by_response_id: dict[str, Conversation] = {}
@@ -162,7 +164,8 @@ class _Linker:
         for conversation in waiting:
             if ids.intersection(block.provider_id for block in _blocks(conversation)):
                 return conversation
-        # With no ids to go by, the conversation whose results this request repeats, then the one that has waited longest.
+        # With no ids to go by, the conversation whose results this request repeats, then the one that has waited
+        # longest.
         results = [item.text for item in items if item.kind == "result"]
         unnamed = [each for each in waiting if each in candidates]
         return max(unnamed, key=lambda each: _shared_start(results, each), default=None)

@@ -157,7 +157,10 @@ def _serial_runs(conversation: Conversation) -> Iterator[Finding]:
         if not joins:
             if len(run) > 1:
                 names = ", ".join(call.name for each in run if each.reply for call in each.reply.turn.calls)
-                detail = f"Turns {run[0].turn} to {run[-1].turn} make one call each ({names}), and no argument comes from an earlier result."
+                detail = (
+                    f"Turns {run[0].turn} to {run[-1].turn} make one call each ({names}), and no argument comes "
+                    "from an earlier result."
+                )
                 yield Finding(run[0].turn, "serial_calls", detail, len(run) - 1)
             run, results = [], []
         if current and len(calls) == 1:

@@ -13,7 +13,10 @@ from evalkit.errors import EvalkitError
 from evalkit.files import read_text
 from evalkit.trace import Json
 
-CREDIT = "Converted from the Berkeley Function Calling Leaderboard (Apache-2.0), written and labelled by its authors and contributors."
+CREDIT = (
+    "Converted from the Berkeley Function Calling Leaderboard (Apache-2.0), written and labelled by its authors "
+    "and contributors."
+)
 _TYPES = {"dict": "object", "float": "number", "tuple": "array", "any": "string"}
 
 

@@ -187,7 +187,10 @@ class Case(CaseFields):
         return self.model_dump(exclude_defaults=True, exclude={"tools"}) | {"tools": [t.stored for t in self.tools]}
 
     def prerequisites(self) -> dict[int, set[int]]:
-        """For each step's position, those of all the steps that it follows, directly or not. Earlier steps come first."""
+        """For each step's position, those of all the steps that it follows, directly or not.
+
+        Earlier steps come first.
+        """
         steps = self.steps or []
         if not any(step.after for step in steps):
             return {position: set() for position in range(len(steps))}

@@ -33,7 +33,8 @@ def audit(
         complain(f"Not read: {problem}")
     if not result.by_model:
         raise EvalkitError(
-            "No request to a model was found. evalkit reads Responses, Chat Completions, Messages, generateContent and Interactions."
+            "No request to a model was found. evalkit reads Responses, Chat Completions, Messages, "
+            "generateContent and Interactions."
         )
     folder = RunFolder.new(out).path
     with sole_writer(folder):

@@ -42,12 +42,14 @@ def check(
         raise Exit(ExitCode.BAD_INPUT)
     steps, unchecked = sum(len(case.steps or ()) for case in cases), sum(not case.checked for case in cases)
     say(
-        f"Valid: {count(len(cases), 'case')} with {count(steps, 'step')}{f', {unchecked:,} of them unchecked' if unchecked else ''}."
+        f"Valid: {count(len(cases), 'case')} with "
+        f"{count(steps, 'step')}{f', {unchecked:,} of them unchecked' if unchecked else ''}."
     )
     if names := ignored_returns(cases):
         say(
             (
-                f"`returns` is not used for tools that really run: {', '.join(names)}. To check an output, use `result`.",
+                f"`returns` is not used for tools that really run: {', '.join(names)}. To check an output, "
+                "use `result`.",
                 "yellow",
             )
         )

@@ -67,7 +67,8 @@ def launch(
 
 def _show_plan(plan: Plan) -> None:
     say(
-        f"{count(plan.size, 'trial')}: {count(len(plan.cases), 'case')} under {', '.join(each.name for each in plan.strategies)}."
+        f"{count(plan.size, 'trial')}: {count(len(plan.cases), 'case')} under "
+        f"{', '.join(each.name for each in plan.strategies)}."
     )
     if plan.options.replay:
         say("A replay sends nothing and costs nothing.")
@@ -88,11 +89,13 @@ def _show_real_tools(plan: Plan) -> None:
     real = [] if plan.options.replay else [tool for name, tool in plan.toolbox.real.items() if name in offered]
     if names := [tool.definition.name for tool in real if tool.definition.side_effects]:
         complain(
-            f"These real tools have side effects, and may be called in any of {count(plan.size, 'trial')}: {', '.join(names)}."
+            f"These real tools have side effects, and may be called in any of {count(plan.size, 'trial')}: "
+            f"{', '.join(names)}."
         )
     if names := [tool.definition.name for tool in real if not tool.is_marked]:
         complain(
-            f"These real tools are taken to have no side effects (say otherwise with @evalkit.tool): {', '.join(names)}."
+            "These real tools are taken to have no side effects (say otherwise with @evalkit.tool): "
+            f"{', '.join(names)}."
         )
 
 

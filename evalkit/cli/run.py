@@ -30,7 +30,10 @@ def run(
             "-s",
             "--strategy",
             metavar="STRATEGY",
-            help="native, batch, batch-object, serial, nudge, or A+B. The first is the baseline. [default: native, batch]",
+            help=(
+                "native, batch, batch-object, serial, nudge, or A+B. The first is the baseline. [default: "
+                "native, batch]"
+            ),
         ),
     ] = None,
     out: flags.Out = None,

@@ -62,7 +62,8 @@ class Audit:
         totals = sum(self.by_model.values(), Counter())
         text = f"{count(totals['conversations'], 'conversation')} took {count(totals['round_trips'], 'round trip')}."
         text += (
-            f" At most {totals['saveable_round_trips_at_most']:,} could be saved by making single calls together. That is an upper "
+            f" At most {totals['saveable_round_trips_at_most']:,} could be saved by making single calls "
+            "together. That is an upper "
             "bound: a call can depend on a result without copying from it."
         )
         return text + (

@@ -11,7 +11,8 @@ from evalkit.scoring.flow import draws_on
 from evalkit.trace import Call, Json, Trial
 
 HEADER = (
-    "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is now expected.\n"
+    "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is "
+    "now expected.\n"
     "# `after` is set where a result flowed into an argument. Add it where a result decided whether to call at all,\n"
     "# loosen arguments that are free text, and add the facts that the `answer` must state.\n"
 )

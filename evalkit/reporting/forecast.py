@@ -52,13 +52,18 @@ def reachable_verdicts(plan: Plan) -> str:
     if len(plan.strategies) < 2 and len(plan.lineups) < 2:
         return "With one model and one strategy there is nothing to compare."
     if not checked:
-        return "No case is checked, so the verdict can be fewer_trips, tradeoff, worse or inconclusive, but never same or better."
+        return (
+            "No case is checked, so the verdict can be fewer_trips, tradeoff, worse or inconclusive, but never "
+            "same or better."
+        )
     trips = MeanDifference(groups, 0.0, 0.0, 1.0)
     equal = Evidence(RateDifference(checked, 0, 0), trips, trips, trips)
     if verdict(equal, plan.options) == "same":
         return f"{groups:,} independent samples can reach every verdict, if accuracy differs on very few of them."
     needed = cases_to_settle(equal, plan.options, groups)
     return (
-        f"{groups:,} independent samples can reach fewer_trips, tradeoff, worse or inconclusive, and better only by a large "
-        f"gain in accuracy. Showing that accuracy holds, for same or better, takes {f'about {needed:,}' if needed else 'far more'}."
+        f"{groups:,} independent samples can reach fewer_trips, tradeoff, worse or inconclusive, and better "
+        "only by a large "
+        "gain in accuracy. Showing that accuracy holds, for same or better, takes "
+        f"{f'about {needed:,}' if needed else 'far more'}."
     )

@@ -51,7 +51,10 @@ def unmet(requirements: Sequence[Requirement], results: Results) -> Iterator[str
             value = arm[requirement.metric]
             if value is None or not _OPERATORS[requirement.comparison](round(value, 9), requirement.limit):
                 found = "empty" if value is None else f"{value:.6g}"
-                yield f"{requirement.text} fails for {arm['model']} under {arm['strategy']}: {requirement.metric} is {found}."
+                yield (
+                    f"{requirement.text} fails for {arm['model']} under {arm['strategy']}: {requirement.metric} "
+                    f"is {found}."
+                )
 
 
 @dataclass
@@ -117,7 +120,10 @@ def _gaps(base: Results, new: Results, renamed: Mapping[str, str]) -> Iterator[s
     present = set(keys(new.trials))
     if missing := [key for key in keys(base.trials) if (key[0], renamed.get(key[1], key[1]), *key[2:]) not in present]:
         case, model, strategy, _ = missing[0]
-        yield f"The new run lacks {count(len(missing), 'trial')} of the base run, such as {case} for {model} under {strategy}."
+        yield (
+            f"The new run lacks {count(len(missing), 'trial')} of the base run, such as {case} for {model} under "
+            f"{strategy}."
+        )
 
 
 def _changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Json]:

@@ -100,7 +100,8 @@ def caveats(results: Results) -> list[Caveat]:
     if (trials["origin"] == "simulated").any():
         found.append(
             Caveat(
-                f"Simulated{who('simulated')}: scripted models with made-up times and tokens. This says nothing about a real model."
+                f"Simulated{who('simulated')}: scripted models with made-up times and tokens. This says "
+                "nothing about a real model."
             )
         )
     if len(dates := sorted(trials.loc[trials["origin"] == "replay", "date"].unique())):
@@ -132,12 +133,16 @@ def caveats(results: Results) -> list[Caveat]:
             )
         )
     if failed := results.total("tool_errors"):
-        text = f"{count(failed, 'call')} to your own tools failed or timed out. If a tool is down, the scores do not describe the model."
+        text = (
+            f"{count(failed, 'call')} to your own tools failed or timed out. If a tool is down, the scores do not "
+            "describe the model."
+        )
         found.append(Caveat(text, True))
     if unchecked := results.total("scored") - results.total("checked"):
         found.append(
             Caveat(
-                f"{count(unchecked, 'trial')} are unchecked: their cases have no steps and no answer, so giving up early would look efficient."
+                f"{count(unchecked, 'trial')} are unchecked: their cases have no steps and no answer, so "
+                "giving up early would look efficient."
             )
         )
     live = trials[(trials["origin"] == "live") & trials["round_trips"].notna()]
@@ -149,7 +154,8 @@ def caveats(results: Results) -> list[Caveat]:
         if lag_ms > max(_TIMER_RESOLUTION_MS, _LAG_WORTH_A_WARNING * request_ms):
             found.append(
                 Caveat(
-                    f"The event loop ran up to {lag_ms:g} ms late (p95), against requests of {request_ms:,.0f} ms, so latencies may be "
+                    f"The event loop ran up to {lag_ms:g} ms late (p95), against requests of "
+                    f"{request_ms:,.0f} ms, so latencies may be "
                     "inflated. Lower --concurrency, free the machine, or look for an async tool that blocks.",
                     True,
                 )

@@ -34,7 +34,10 @@ class RateDifference:
         return replace(self, groups=self.groups * factor, gains=self.gains * factor, losses=self.losses * factor)
 
     def interval(self, tail: float) -> Interval:
-        """Tango's score interval (1998). Fractions count as parts of a whole gain or loss, which errs on the wide side."""
+        """Tango's score interval (1998).
+
+        Fractions count as parts of a whole gain or loss, which errs on the wide side.
+        """
         z = float(special.ndtri(1 - tail))
         n, gains, losses = self.groups, self.gains, self.losses
 

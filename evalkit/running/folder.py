@@ -74,7 +74,9 @@ class RunFolder:
         return [each | {"path": relative(each["path"])} if "path" in each else each for each in datasets]
 
     def with_absolute_paths(self, datasets: list[Json]) -> list[Json]:
-        return [each | {"path": str((self.path / each["path"]).resolve())} if "path" in each else each for each in datasets]
+        return [
+            each | {"path": str((self.path / each["path"]).resolve())} if "path" in each else each for each in datasets
+        ]
 
     def refuse_to_overwrite(self, names: Iterable[str], advice: str) -> None:
         if taken := [name for name in names if (self.path / name).exists()]:

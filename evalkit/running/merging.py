@@ -45,7 +45,8 @@ class Merge:
                 content = case_digest(corrected[case_id]) if case_id in corrected else content
                 if positions.setdefault(case_id, (len(positions), content))[1] != content:
                     raise EvalkitError(
-                        f"The case '{case_id}' in {part.folder.path} differs from the one in an earlier run, so they cannot "
+                        f"The case '{case_id}' in {part.folder.path} differs from the one in an earlier run, "
+                        "so they cannot "
                         "be paired. Add --rescore if only its expectations changed, or use `evalkit compare`."
                     )
             self._cases |= {case.id: corrected.get(case.id, case) for case in stored}
@@ -101,7 +102,8 @@ class Merge:
             for strategy in part.manifest.strategies:
                 if strategies.setdefault(strategy.name, strategy) != strategy:
                     raise EvalkitError(
-                        f"The strategy '{strategy.name}' is worded differently in {part.folder.path}. Report the runs apart, "
+                        f"The strategy '{strategy.name}' is worded differently in {part.folder.path}. Report "
+                        "the runs apart, "
                         "or use `evalkit compare`."
                     )
         return list(strategies.values())
@@ -136,7 +138,9 @@ class Merge:
         out.write_manifest(self.manifest)
 
     def _lines(self) -> Iterator[str]:
-        """The same trial in a later run is a further repeat, unless it is the very same conversation, as a replay is."""
+        """The same trial in a later run is a further repeat, unless it is the very same conversation, as a replay
+        is.
+        """
         seen: set[str] = set()
         repeats: dict[tuple[str, str, str], int] = {}
         for part in self._parts:
@@ -176,7 +180,8 @@ def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes:
             notes.append(f"The case '{case.id}' is no longer in the dataset, and keeps its old expectations.")
         elif asked(now[case.id]) != asked(case):
             raise EvalkitError(
-                f"The case '{case.id}' now has another prompt, system text, clock or tools, so its stored trials do not "
+                f"The case '{case.id}' now has another prompt, system text, clock or tools, so its stored "
+                "trials do not "
                 "answer it. Change that back to rescore, or run it again."
             )
     return now

@@ -69,7 +69,9 @@ class Plan:
         return sum(sum(by_strategy.values()) for by_strategy in self.counts(self.cases).values())
 
     def units(self, lineups: Sequence[Lineup] | None = None) -> Iterator[Unit]:
-        """A case's strategies run side by side in a seeded order, so that drift in a provider's speed hits all alike."""
+        """A case's strategies run side by side in a seeded order, so that drift in a provider's speed hits all
+        alike.
+        """
         lineups = self.lineups if lineups is None else lineups
         chance = random.Random(self.options.seed)
         for repeat in range(1, max(each.repeats for each in lineups) + 1):

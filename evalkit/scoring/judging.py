@@ -67,7 +67,10 @@ def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], as
         judgement.note("missing", f"It never made the call {_step_text(steps[position])}.", fails=True)
     for step, earlier in dict(too_early(case, calls, assignment)).items():
         made, needed = calls[assignment[step]], calls[assignment[earlier]].call
-        reason = f"It called {_call_text(made.call)} in message {made.turn}, before it had the result of {_call_text(needed)}."
+        reason = (
+            f"It called {_call_text(made.call)} in message {made.turn}, before it had the result of "
+            f"{_call_text(needed)}."
+        )
         judgement.note("premature", reason, fails=True)
 
     turn_of = {position: calls[number].turn for position, number in assignment.items()}

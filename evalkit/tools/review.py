@@ -149,7 +149,8 @@ def _review_safety(review: ToolReview) -> None:
             )
         elif review.widest >= FLOODING_WIDTH:
             review.findings.append(
-                f"One case calls it {review.widest} times at once, which could flood a limited service. Set max_concurrency."
+                f"One case calls it {review.widest} times at once, which could flood a limited service. Set "
+                "max_concurrency."
             )
         if limited or review.widest >= FLOODING_WIDTH:
             review.changes["max_concurrency"] = SUGGESTED_CONCURRENCY
