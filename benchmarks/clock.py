@@ -14,7 +14,7 @@ PROVIDERS = ("openai", "openai-chat", "anthropic", "gemini", "gemini-interaction
 
 
 def row(provider: str, stream: bool, in_flight: int, delay_s: float, scratch: Path) -> None:
-    dataset, out = server.write_dataset(scratch / "cases.json", max(400, 3 * in_flight)), scratch / "run"
+    dataset, out = server.write_dataset(scratch / "cases.json", max(320, 2 * in_flight)), scratch / "run"
     with server.running(delay_s) as url:
         flags = (
             "-s",
@@ -49,5 +49,5 @@ if __name__ == "__main__":
         for name in PROVIDERS:
             for streamed in (False, True):
                 row(name, streamed, 64, 0.2, Path(folder))
-        for limit, delay in ((256, 0.2), (1024, 0.2), (1024, 2.0)):
+        for limit, delay in ((256, 0.2), (256, 2.0), (512, 2.0)):
             row("openai-chat", True, limit, delay, Path(folder))

@@ -18,12 +18,12 @@ from benchmarks.measuring import EVALKIT, Usage, measure, print_header, print_ro
 
 PEERS = Path(__file__).with_name("peers.py")
 SIZES = {
-    "bare": (200, 2200),
-    "evalkit": (200, 2200),
-    "evalkit --record": (200, 2200),
-    "evalkit --replay": (200, 2200),
-    "pydantic-evals": (100, 600),
-    "inspect": (100, 400),
+    "bare": (200, 1200),
+    "evalkit": (200, 1200),
+    "evalkit --record": (200, 1200),
+    "evalkit --replay": (200, 1200),
+    "pydantic-evals": (50, 350),
+    "inspect": (50, 250),
 }
 
 
@@ -55,7 +55,7 @@ def main(venv: Path, scratch: Path) -> None:
     reported = {}
     with server.running(delay_s=0.2) as url:
         for harness in ("bare", "evalkit", "pydantic-evals", "inspect"):
-            times = run(harness, url, 400, venv, scratch)[1]
+            times = run(harness, url, 320, venv, scratch)[1]
             truth = 2 * statistics.median(server.true_durations(url))
             reported[harness] = [f"{1000 * value:.0f} ms" for value in (truth, *np.percentile(times, [50, 95]))]
     os.environ["SKIP_TIMES"] = "1"
@@ -65,9 +65,7 @@ def main(venv: Path, scratch: Path) -> None:
     cpu_ms = {}
     with server.running() as url:
         for harness, (few, many) in SIZES.items():
-            small, large = (
-                min(run(harness, url, size, venv, scratch)[0].cpu_s for _ in range(2)) for size in (few, many)
-            )
+            small, large = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many))
             cpu_ms[harness] = 1000 * (large - small) / (many - few)
             print_row(
                 harness,
@@ -76,7 +74,7 @@ def main(venv: Path, scratch: Path) -> None:
                 f"{cpu_ms[harness] / cpu_ms['bare']:.2f}",
             )
     ours, theirs = (
-        min(measure(program, "--help").wall_s for _ in range(5))
+        min(measure(program, "--help").wall_s for _ in range(3))
         for program in (Path(sys.executable).with_name("evalkit"), venv / "bin/inspect")
     )
     print(f"\n--help: evalkit {ours:.2f} s, Inspect {theirs:.2f} s, ratio {ours / theirs:.2f}")

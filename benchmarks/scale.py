@@ -7,7 +7,7 @@ from benchmarks import server
 from benchmarks.measuring import EVALKIT, measure, print_header, print_row
 
 if __name__ == "__main__":
-    print_header(["Trials", "Cases", "Wall", "CPU", "Peak memory", "report.html"])
+    print_header(["Trials", "Cases", "CPU", "Peak memory", "report.html"])
     with tempfile.TemporaryDirectory() as folder, server.running() as url:
         for cases, repeats in ((1000, 1), (1000, 10), (10_000, 1)):
             dataset, out = server.write_dataset(Path(folder, "cases.json"), cases), Path(folder, "run")
@@ -17,8 +17,7 @@ if __name__ == "__main__":
             print_row(
                 f"{2 * cases * repeats:,}",
                 f"{cases:,}",
-                f"{used.wall_s:.1f} s",
-                f"{used.cpu_s:.1f} s",
+                                f"{used.cpu_s:.1f} s",
                 f"{used.peak_mb:.0f} MB",
                 f"{page_mb:.1f} MB",
             )

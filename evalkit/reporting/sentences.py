@@ -61,9 +61,9 @@ def _efficiency(row: Json) -> str:
     # Time saved by skipping calls cannot be told from time saved by batching, so then only a loss is stated.
     latency = max(shown(row, "latency_s"), 0 if _saved_by_skipping(row) else -1)
     if difference is None:
-        return "shares no solved case with it to compare round trips on"
+        return "has no solved case in common with its baseline"
     if low is None:
-        return f"differs by {difference:+.1f} round trips on the one sample that both solved"
+        return "has too few solved cases in common with its baseline to compare round trips"
     if trips == 0:
         text = f"shows no clear difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
         return f"{text} but {_latency(row)}" if latency else text
