@@ -18,10 +18,10 @@ from benchmarks.measuring import EVALKIT, Usage, measure, print_header, print_ro
 
 PEERS = Path(__file__).with_name("peers.py")
 SIZES = {
-    "bare": (200, 1200),
-    "evalkit": (200, 1200),
-    "evalkit --record": (200, 1200),
-    "evalkit --replay": (200, 1200),
+    "bare": (100, 1300),
+    "evalkit": (100, 1300),
+    "evalkit --record": (100, 1300),
+    "evalkit --replay": (100, 1300),
     "pydantic-evals": (50, 350),
     "inspect": (50, 250),
 }
@@ -65,7 +65,9 @@ def main(venv: Path, scratch: Path) -> None:
     cpu_ms = {}
     with server.running() as url:
         for harness, (few, many) in SIZES.items():
-            small, large = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many))
+            # The small run comes before and after, because a cold disk cache would add to the first.
+            before, large, after = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many, few))
+            small = min(before, after)
             cpu_ms[harness] = 1000 * (large - small) / (many - few)
             print_row(
                 harness,

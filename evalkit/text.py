@@ -10,6 +10,8 @@ _MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")
 
 
 def printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 

@@ -102,7 +102,8 @@ def _openai(model: Model, url: str | None, key: str | None, headers: dict[str, s
         return lambda body: azure.post(path, cast_to=httpx2.Response, body=body)
     shared |= {"base_url": url} if url else {}
     client = openai.AsyncOpenAI(**shared)
-    return lambda body: client.post(path, cast_to=httpx2.Response, content=_encoded(body))
+    address = f"{str(client.base_url).rstrip('/')}{path}" if not client.base_url.query else path  # joined once
+    return lambda body: client.post(address, cast_to=httpx2.Response, content=_encoded(body))
 
 
 def _anthropic(model: Model, url: str | None, key: str | None, headers: dict[str, str]) -> Post:

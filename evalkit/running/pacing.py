@@ -3,7 +3,6 @@
 import asyncio
 import collections
 import itertools
-import math
 import time
 
 from evalkit.trace import Json
@@ -11,7 +10,6 @@ from evalkit.trace import Json
 _TARGET_LOAD = 0.55
 _REQUESTS_PER_ESTIMATE = 16
 _FIRST_GAP_S, _LONGEST_GAP_S = 0.003, 0.05
-_WAKE_EVERY_S = 0.016  # a few sends share each wake-up, which costs less CPU than one each
 _PROBE_INTERVAL_S = 0.037
 _SLOW_DOWN_TO = 0.7
 _SLOW_DOWN_EVERY_S = 1.0
@@ -46,9 +44,8 @@ class Governor:
         slot = max(now, self._next_send)
         self._next_send = slot + self._gap_s
         if slot > now:
-            wait_s = math.ceil(slot / _WAKE_EVERY_S) * _WAKE_EVERY_S - now
-            self._held_s += wait_s
-            await asyncio.sleep(wait_s)
+            self._held_s += slot - now
+            await asyncio.sleep(slot - now)
         self._sends += 1
         if self._sends % _REQUESTS_PER_ESTIMATE == 0:
             cpu = time.thread_time()
