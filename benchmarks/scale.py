@@ -17,7 +17,7 @@ if __name__ == "__main__":
             print_row(
                 f"{2 * cases * repeats:,}",
                 f"{cases:,}",
-                                f"{used.cpu_s:.1f} s",
+                f"{used.cpu_s:.1f} s",
                 f"{used.peak_mb:.0f} MB",
                 f"{page_mb:.1f} MB",
             )

@@ -108,6 +108,8 @@ BROKEN = [
     ("d.csv", "case,prompt,tool\na,p,calculate\na,,nope\n", ["row 3", "unknown tool 'nope'"]),
     ("d.csv", "case,prompt,tool\na,one, two,calculate\n", ["row 2", "quotes"]),
     ("d.csv", 'case,prompt,tool\na,"open,calculate\nb,p,calculate\n', ["row 2", "quote"]),
+    ("d.csv", "case,prompt,tool,answer\na,p,calculate,01/05/2025\n", ["row 2", "could be two dates"]),
+    ("d.csv", "case,prompt,tool\nRefund,p,calculate\nrefund,,calculate\n", ["row 3", "Did you mean 'Refund'?"]),
     ("d.xlsx", "PK", [".csv"]),
 ]
 

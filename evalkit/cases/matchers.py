@@ -137,6 +137,8 @@ def matches(expected: Any, actual: Any, *, exact: bool = False) -> bool:
         return bool(expected == actual) or (
             float in (type(expected), type(actual)) and _is_close({"$number": expected}, actual)
         )
+    if isinstance(expected, str) and isinstance(actual, float) and re.fullmatch(r"-?\d+(\.\d+)?", expected):
+        return math.isclose(float(expected), actual)
     if isinstance(expected, str) or isinstance(actual, str):
         return not isinstance(actual, dict | list) and fold(as_text(expected)) == fold(as_text(actual))
     return expected is actual

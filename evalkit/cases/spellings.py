@@ -115,6 +115,13 @@ def dates(text: str) -> list[Mention[PartialDate]]:
     return sorted(kept, key=lambda mention: mention.start)
 
 
+def whole_date(text: str) -> set[PartialDate]:
+    """The readings of folded text that is a date with a year, and nothing else."""
+    found = dates(text) if text[-1:].isdigit() else []
+    is_whole = len(found) == 1 and (found[0].start, found[0].end) == (0, len(text))
+    return {reading for reading in found[0].readings if reading[0]} if is_whole else set()
+
+
 @lru_cache(maxsize=64)
 def times(text: str) -> list[Mention[tuple[int, int]]]:
     found = []

@@ -3,10 +3,13 @@
 import csv
 import io
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
+from evalkit.cases import spellings
 from evalkit.cases.documents import Document, Location
+from evalkit.cases.spellings import fold
 from evalkit.errors import EvalkitError, suggest
 from evalkit.trace import Json, parse_json
 
@@ -44,7 +47,7 @@ def read_csv(path: Path, text: str) -> Document:
             not case_id or cells.get("prompt", cases[case_id]["prompt"]) != cases[case_id]["prompt"]
         ):
             raise EvalkitError(f"{place}, case: it is empty. Give the case an id.")
-        case_id = cells.get("case", case_id)  # merged cells are saved as empty ones
+        case_id = unicodedata.normalize("NFC", cells.get("case", case_id))  # merged cells are saved as empty ones
         case = cases.setdefault(case_id, {"id": case_id, "prompt": None})
         rows_of.setdefault(case_id, [number])
         _read_row(case, cells, place)
@@ -52,7 +55,8 @@ def read_csv(path: Path, text: str) -> Document:
             rows_of[case_id].append(number)
     for case_id, case in cases.items():
         if case["prompt"] is None:
-            fix = "Give it one, or remove the row."
+            hint = suggest(case_id, [other for other in cases if other != case_id])
+            fix = hint if hint.startswith("Did") else "Give it one, or remove the row."
             raise EvalkitError(f"{path}, row {rows_of[case_id][0]}, prompt: the case '{case_id}' has no prompt. {fix}")
 
     def place_of(location: Location) -> str | None:
@@ -107,6 +111,8 @@ def _read_row(case: Json, cells: dict[str, str], place: str) -> None:
             case[name] = cells[name]
     for name, separators in (("answer", ";|"), ("tags", ",;| ")):
         for value in _listed(cells, name, separators, place):
+            if name == "answer" and isinstance(value, str) and len(spellings.whole_date(fold(value))) > 1:
+                raise EvalkitError(f"{place}, answer: '{value}' could be two dates. Write it like 2025-05-01.")
             if value not in case.setdefault(name, []):
                 case[name].append(value)
     if "tool" not in cells:

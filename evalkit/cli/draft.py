@@ -1,5 +1,6 @@
 """`evalkit draft`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,6 @@ def draft(
             f"Wrote {out}. Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
         )
     else:
-        print(printable(text), end="")
+        sys.stdout.buffer.write(printable(text).encode())  # a dataset is UTF-8, whatever the locale
     for note in notes:
         complain(note)
