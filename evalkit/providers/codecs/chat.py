@@ -122,7 +122,8 @@ class _ChatReader(Reader):
 
     def finish(self) -> Reply:
         turn, message = self.turn, self._message
-        turn.text, turn.detail = text_of(message.get("content")), message.get("refusal") or None
+        turn.text = text_of(message.get("content"))
+        turn.detail = message.get("refusal") or None
         calls: list[Json] = []
         last_arguments: Any = None
         for call in message.get("tool_calls") or ():
@@ -168,7 +169,7 @@ def _joined(earlier: Any, delta: Any) -> Any:
         return earlier + delta
     if isinstance(earlier, dict):
         return earlier | delta
-    parts = [{"type": "text", "text": earlier}] if isinstance(earlier, str) else earlier
+    parts: list[Json] = [{"type": "text", "text": earlier}] if isinstance(earlier, str) else earlier
     for part in [{"type": "text", "text": delta}] if isinstance(delta, str) else delta:
         last = parts[-1]
         same_part = (last.get("type"), last.get("index")) == (part.get("type"), part.get("index"))
