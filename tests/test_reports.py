@@ -153,3 +153,9 @@ def test_a_second_run_adds_repeats_but_a_replay_adds_nothing(cli, serve):
     evalkit.run(replay="cassettes-a", out="again")
     assert cli("report", "a", "again", "b", "--out", "all").code == 0
     assert evalkit.load("all").trials["repeat"].tolist() == [1, 2]
+
+
+def test_a_narrow_terminal_keeps_model_names_whole(cli, monkeypatch):
+    monkeypatch.setattr("evalkit.cli.terminal._WIDTH_OFF_A_TERMINAL", 80)
+    lines = cli("run", "-m", "gemini-interactions:one-at-a-time@sim", "--limit", "1").text.splitlines()
+    assert "gemini-interactions:one-at-a-time@sim" in lines

@@ -1,6 +1,7 @@
 """Everything that is printed goes through here, so that no one's text can act as markup or a control code."""
 
 import enum
+import itertools
 import sys
 from typing import TYPE_CHECKING, TextIO
 
@@ -53,10 +54,15 @@ def show_table(table: "Table") -> None:
     from rich import box
     from rich.table import Table as RichTable
 
-    drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for number, header in enumerate(table.headers):
-        drawn.add_column(header, justify="left" if number < table.text_columns else "right", overflow="fold")
-    for row in table.rows:
-        drawn.add_row(*(_writable(cell, sys.stdout) for cell in row))
-    if table.rows:
+    natural_width = sum(2 + max(map(len, column)) for column in zip(*table.rows, strict=True))
+    # Where model names would be folded to fit, each becomes the title of its own rows.
+    titled = table.headers[:2] == ["Model", "Strategy"] and natural_width + len(table.headers) > console().width
+    for title, rows in itertools.groupby(table.rows, key=lambda row: row[0] if titled else ""):
+        drawn = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for number, header in list(enumerate(table.headers))[titled:]:
+            drawn.add_column(header, justify="left" if number < table.text_columns else "right", overflow="fold")
+        for row in rows:
+            drawn.add_row(*(_writable(cell, sys.stdout) for cell in row[titled:]))
+        if titled:
+            say((title, "bold"))
         console().print(drawn)
