@@ -115,6 +115,11 @@ class Trial:
         return trial
 
 
+def listed(value: Any) -> list[Any]:
+    """A list as it is, and anything else as a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
 def nests_too_deeply(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING):

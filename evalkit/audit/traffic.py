@@ -10,13 +10,12 @@ from typing import Any
 import httpx2
 import yaml
 
-from evalkit.cases.documents import check_yaml_size, yaml_problem
+from evalkit.cases.documents import FastSafeLoader, check_yaml_size, yaml_problem
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
 from evalkit.trace import Json
 
 MAX_MEGABYTES = 200
-_SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 @dataclass
@@ -30,7 +29,7 @@ class Traffic:
     problem: str | None = None  # why it could not be read
 
 
-class _Loader(_SafeLoader):  # type: ignore[misc]
+class _Loader(FastSafeLoader):  # type: ignore[misc]
     """Old cassettes have Python's tags. They are read as plain data, and nothing is imported."""
 
 

@@ -14,7 +14,7 @@ from evalkit.trace import MAX_NESTING, nests_too_deeply
 
 Location = Sequence[str | int]
 MAX_ALIASED_VALUES = 1_000_000
-_SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+FastSafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 @dataclass
@@ -29,7 +29,7 @@ class Document:
         return EvalkitError(f"{place}: {problem}")
 
 
-class _Loader(_SafeLoader):  # type: ignore[misc]
+class _Loader(FastSafeLoader):  # type: ignore[misc]
     """YAML whose unquoted values mean what they would in JSON: `no`, `09:30`, `007` and dates stay text."""
 
     yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {}
@@ -57,7 +57,7 @@ def check_yaml_size(text: str, path: Path, *, plain_only: bool = True) -> None:
     sizes: dict[str, tuple[int, int]] = {}  # anchor: values, depth
     open_nodes: list[list[Any]] = [[None, 0, 0, None]]  # anchor, values, depth, the keys and values of a mapping
     aliased = 0
-    for event in yaml.parse(text, Loader=_SafeLoader):
+    for event in yaml.parse(text, Loader=FastSafeLoader):
         problem, anchor, size = None, getattr(event, "anchor", None), (1, 0)
         if plain_only and getattr(event, "tag", None) not in (None, "tag:yaml.org,2002:str"):
             problem = "YAML tags are not read. Remove the tag, or put the text in quotes."
@@ -158,7 +158,7 @@ def _parse_json(path: Path, text: str, lines_above: int) -> Any:
 
 def _line_of(text: str, location: Location) -> str | None:
     try:
-        node = next(yaml.compose_all(text, Loader=_SafeLoader))
+        node = next(yaml.compose_all(text, Loader=FastSafeLoader))
     except (yaml.YAMLError, StopIteration):
         return None
     line = node.start_mark.line

@@ -69,12 +69,7 @@ def _find(fact: Any, text: str) -> list[Span]:
             return spans
         return spans or [(m.start, m.end) for m in spellings.dates(text) if str(m.readings[0][0]) == literal]
     if len(readings := spellings.whole_date(literal)) == 1:  # spreadsheets respell dates, and so do models
-        year, month, day = readings.pop()
-        return [
-            (m.start, m.end)
-            for m in spellings.dates(text)
-            if {(year, month, day), (None, month, day)} & set(m.readings)
-        ]
+        return spellings.spans_of_date(text, *readings.pop())
     spans, start = [], text.find(literal)
     while start >= 0 and literal:
         end = start + len(literal)

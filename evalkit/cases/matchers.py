@@ -10,7 +10,7 @@ from evalkit.cases import spellings
 from evalkit.cases.spellings import fold
 from evalkit.errors import suggest
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trace import Json, listed
 
 # Each matcher, and the keys that may stand beside it.
 MATCHERS = {
@@ -155,8 +155,7 @@ def spelled(expected: Json, text: str) -> list[tuple[int, int]]:
     moment = dt.datetime.fromisoformat(written.strip())
     if ":" in written and not spelled({"$time": f"{moment:%H:%M}"}, text):
         return []
-    wanted = {(moment.year, moment.month, moment.day), (None, moment.month, moment.day)}
-    return [(m.start, m.end) for m in spellings.dates(text) if wanted.intersection(m.readings)]
+    return spellings.spans_of_date(text, moment.year, moment.month, moment.day)
 
 
 def _is_close(expected: Json, number: float) -> bool:
@@ -174,7 +173,7 @@ def _bfcl_equal(option: Any, actual: Any) -> bool:
     if isinstance(option, dict):
         if not isinstance(actual, dict) or not actual.keys() <= option.keys():
             return False
-        return all(_bfcl_allows(_listed(allowed), actual.get(key, ABSENT)) for key, allowed in option.items())
+        return all(_bfcl_allows(listed(allowed), actual.get(key, ABSENT)) for key, allowed in option.items())
     if isinstance(option, list):
         return isinstance(actual, list) and len(actual) == len(option) and all(map(_bfcl_equal, option, actual))
     if isinstance(option, str):
@@ -185,10 +184,6 @@ def _bfcl_equal(option: Any, actual: Any) -> bool:
 
 def _bfcl_plain(text: str) -> str:
     return re.sub(r"[ ,./\-_*^]", "", text).lower().replace("'", '"')
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def example(expected: Any) -> Any:
@@ -221,7 +216,7 @@ def example(expected: Any) -> Any:
 def _bfcl_example(allowed: list[Any]) -> Any:
     def concrete(option: Any) -> Any:
         if isinstance(option, dict):
-            return {key: value for key in option if (value := _bfcl_example(_listed(option[key]))) is not ABSENT}
+            return {key: value for key in option if (value := _bfcl_example(listed(option[key]))) is not ABSENT}
         return [concrete(item) for item in option] if isinstance(option, list) else option
 
     return ABSENT if "" in allowed else concrete(allowed[0])

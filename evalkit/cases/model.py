@@ -11,14 +11,14 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from evalkit.cases.matchers import arguments_match, check_form, iso_moment
 from evalkit.errors import suggest
-from evalkit.trace import Json
+from evalkit.trace import Json, listed
 
 DEFAULT_NOW = "2025-03-12T09:00:00"
 BATCH_TOOL = "batch_tool"
 
 
 def _one_or_many(value: Any) -> Any:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    return [] if value is None else listed(value)
 
 
 def _checked(value: Any) -> Any:

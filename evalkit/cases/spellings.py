@@ -115,6 +115,12 @@ def dates(text: str) -> list[Mention[PartialDate]]:
     return sorted(kept, key=lambda mention: mention.start)
 
 
+def spans_of_date(text: str, year: int | None, month: int, day: int) -> list[tuple[int, int]]:
+    """Where folded text gives this date, with its year or with none."""
+    wanted = {(year, month, day), (None, month, day)}
+    return [(mention.start, mention.end) for mention in dates(text) if wanted.intersection(mention.readings)]
+
+
 def whole_date(text: str) -> set[PartialDate]:
     """The readings of folded text that is a date with a year, and nothing else."""
     found = dates(text) if text[-1:].isdigit() else []

@@ -6,7 +6,7 @@ from typing import Any
 
 from evalkit.providers.codecs.base import Codec, History, Item, Opening, Reader, Reply, Result, given, total
 from evalkit.text import as_text
-from evalkit.trace import Json, Stop
+from evalkit.trace import Json, Stop, listed
 
 # Any other finish reason is one of the many kinds of block. Clients may ask for the enum as a number.
 _STOPS: dict[str | int | None, Stop] = {
@@ -64,8 +64,8 @@ class GenerateContentCodec(Codec):
 
     def read_history(self, request: Json) -> History:
         history = History()
-        for number, content in enumerate(_listed(request["contents"])):
-            for part in _listed(content.get("parts") or []):
+        for number, content in enumerate(listed(request["contents"])):
+            for part in listed(content.get("parts") or []):
                 if call := part.get("functionCall") or part.get("function_call"):
                     item = Item("call", number, id=call.get("id"), name=call.get("name"))
                 elif result := part.get("functionResponse") or part.get("function_response"):
@@ -74,10 +74,6 @@ class GenerateContentCodec(Codec):
                     item = Item("assistant" if content.get("role") == "model" else "user", number, part.get("text", ""))
                 history.items.append(item)
         return history
-
-
-def _listed(value: Any) -> list[Json]:
-    return value if isinstance(value, list) else [value]
 
 
 class _GenerateContentReader(Reader):
