@@ -1,5 +1,6 @@
 """Finds numbers, dates and times as people write them in English, German, Turkish, Vietnamese and Hindi."""
 
+import datetime as dt
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -9,8 +10,20 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 PartialDate = tuple[int | None, int, int]
 
-_PLAIN = str.maketrans("ıđ−‑–’\u00a0\u202f\u2009०१२३४५६७८९", "id---'   0123456789", "\u093c")
+_PLAIN = str.maketrans("ıđ−‑–’º\u00a0\u202f\u2009०१२३४५६७८९", "id---'°   0123456789", "\u093c")
 _LATIN_ACCENTS = re.compile("[\u0300-\u036f]")  # Devanagari's combining marks are vowels, and stay
+_LATEX_TEXT = re.compile(r"\\(?:text|mathrm|mathbf|boxed)\{([^{}]*)\}")
+_MARKUP = {
+    "**": "",
+    "`": "",
+    "{,}": ",",
+    "\\,": " ",
+    "^\\circ": "°",
+    "^{\\circ}": "°",
+    "\\%": "%",
+    "℃": "°c",
+    "℉": "°f",
+}
 LETTER = "[^\\W\\d_]|[\u0900-\u0963]"
 
 
@@ -32,7 +45,10 @@ def fold(text: str) -> str:
 
 def fold_answer(text: str) -> str:
     """As `fold`, and without the Markdown and LaTeX that models put inside a date or a number."""
-    return fold(text).replace("**", "").replace("`", "").replace("{,}", ",").replace("\\,", " ")
+    plain = _LATEX_TEXT.sub(r"\1", fold(text))
+    for written, meant in _MARKUP.items():
+        plain = plain.replace(written, meant)
+    return plain
 
 
 _MONTHS = {
@@ -63,13 +79,16 @@ _DATE_FORMS = [
     re.compile(form)
     for form in (
         r"(?<!\d)(?P<year>\d{4})[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})(?!\d)",
-        r"(?<![\d.])(?P<day>\d{1,2})(?P<mark>[./-])(?P<month>\d{1,2})(?P=mark)(?P<year>\d{4}|\d\d)(?!\d)",
+        r"(?<![\d.])(?P<day>\d{1,2})(?P<mark>[./-])(?P<month>\d{1,2})(?P=mark)(?P<year>\d{4}|\d\d)(?!\d| ?°)",
         r"(?<!\d)(?P<day>\d{1,2}) thang (?P<month>\d{1,2})(?!\d)(?:,? (?:nam )?(?P<year>\d{4}))?",
         r"ngay (?P<day>\d{1,2})/(?P<month>\d{1,2})(?![\d/])",
+        rf"(?<![\d-])(?P<day>\d{{1,2}})-{_MONTH}-(?P<year>\d{{4}}|\d\d)(?!\d)",
         rf"(?<![a-z]){_MONTH}\.? (?:the )?{_DAY}(?!\d|:\d){_YEAR}",
         rf"(?<![\d:]){_DAY}\.?[ -]?(?:of )?{_MONTH}{_YEAR}",
     )
 ]
+_WEEKDAY = re.compile(r"(?:(?:[a-z]{3,6}(?:day|tag)|mittwoch|mon|tue|wed|thu|fri|sat|sun),? )?")
+_WHOLE_NUMBER = re.compile(r"-?(?P<digits>(?!0\d)\d(?:[\d.,' ]*\d)?)|\((?P<debit>\d[\d.,' ]*[.,]\d\d)\)")
 _TIME = re.compile(
     r"(?<![\d:+])(?P<hour>\d{1,2})"
     r"(?:(?::|\.(?=\d\d ?(?:uhr|[ap]m))|h| gio )(?P<minute>\d\d)(?::\d\d)?(?!\d)|(?= ?(?:[ap]\.?m\b|uhr|o'clock|बजे)))"
@@ -122,10 +141,48 @@ def spans_of_date(text: str, year: int | None, month: int, day: int) -> list[tup
 
 
 def whole_date(text: str) -> set[PartialDate]:
-    """The readings of folded text that is a date with a year, and nothing else."""
-    found = dates(text) if text[-1:].isdigit() else []
-    is_whole = len(found) == 1 and (found[0].start, found[0].end) == (0, len(text))
-    return {reading for reading in found[0].readings if reading[0]} if is_whole else set()
+    """The readings of folded text that is a date with a year, and nothing else but its weekday or a time."""
+    return _date_and_time(text)[0]
+
+
+def whole_moment(text: str) -> str | None:
+    """Folded text that is just one date, time or both, in ISO form. Spreadsheets add midnight to a plain date."""
+    readings, time = _date_and_time(text)
+    if len(readings) != 1:
+        return None if readings or not re.search(r":\d\d:00|[ap]m$", text) else _whole_time(text)
+    year, month, day = readings.pop()
+    try:
+        date = dt.date(year or 0, month, day).isoformat()
+    except ValueError:
+        return None
+    return date if time in (None, "00:00") else f"{date}T{time}"
+
+
+def _date_and_time(text: str) -> tuple[set[PartialDate], str | None]:
+    found = dates(text) if any(map(str.isdigit, text)) else []
+    if len(found) != 1 or not _WEEKDAY.fullmatch(text, 0, found[0].start):
+        return set(), None
+    rest = text[found[0].end :]
+    time = _whole_time(rest.lstrip(", t"))
+    return {reading for reading in found[0].readings if reading[0] and (time or not rest)}, time
+
+
+def _whole_time(text: str) -> str | None:
+    match = _TIME.fullmatch(text)
+    if not match or re.search(r":\d\d:(?!00)", text):
+        return None
+    hour, minute = times(text)[0].readings[0]
+    return f"{hour:02}:{minute:02}" if hour < 24 and minute < 60 else None
+
+
+def whole_number(text: str) -> tuple[float, ...]:
+    """The readings of folded text that is a number and nothing else. `007` is a name, and (5.00) is a debit."""
+    match = _WHOLE_NUMBER.fullmatch(text)
+    if not match:
+        return ()
+    digits = match["digits"] or match["debit"]
+    readings = (float(digits),) if re.fullmatch(r"\d+\.\d+", digits) else sorted(_readings(digits), reverse=True)
+    return tuple(-reading if text[0] in "-(" else reading for reading in readings if reading < 1e15)
 
 
 @lru_cache(maxsize=64)
