@@ -208,3 +208,24 @@ def test_spellings_of_a_fact(fact, stated, not_stated):
 )
 def test_argument_matching(expected, actual, result):
     assert matches(expected, actual) is result
+
+
+def test_a_time_with_no_offset_is_in_the_zone_of_the_cases_clock(case_of):
+    case = case_of({"tool": "pay", "args": {"at": {"$date": "2025-03-13T09:00"}}}, now="2025-03-12T09:00+01:00")
+    times = ["2025-03-13T09:00", "2025-03-13T08:00Z", "2025-03-13T09:00Z"]
+    assert [play(case, [("pay", {"at": at})]).scores["correct"] for at in times] == [True, True, False]
+
+
+SET = {"type": "array", "uniqueItems": True}
+
+
+@pytest.mark.parametrize(
+    ("schema", "correct"),
+    [(SET, True), ({"anyOf": [SET, {"type": "null"}]}, True), ({"$ref": "#/$defs/set"}, True), ({}, False)],
+)
+def test_unique_items_may_come_in_any_order(case_of, schema, correct):
+    order = {"type": "object", "properties": {"ids": schema}}
+    parameters = {"properties": {"orders": {"type": "array", "items": order}}, "$defs": {"set": SET}}
+    tools = [{"name": "pay", "parameters": parameters}]
+    case = case_of({"tool": "pay", "args": {"orders": [{"ids": ["a", "b"]}]}}, tools=tools)
+    assert play(case, [("pay", {"orders": [{"ids": ["b", "a"]}]})]).scores["correct"] is correct

@@ -1,212 +1,180 @@
 """Decides whether a final answer states each expected fact."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
 from typing import Any
 
-from evalkit.cases import spellings
-from evalkit.cases.matchers import is_number, matcher_name, spelled
-from evalkit.cases.spellings import LETTER, fold_answer
-from evalkit.text import as_text
+from evalkit.cases import mentions
+from evalkit.cases.binding import Binding, Token, bindings, leads_to
+from evalkit.cases.matchers import matcher_name
+from evalkit.cases.mentions import Kind, Span, alternatives, as_matcher, is_temperature, kind_of
+from evalkit.cases.spellings import fold_answer
 
-Span = tuple[int, int]
-
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
-_IS_LETTER = re.compile(LETTER)
-_SENTENCE = re.compile(r"(?:[^\n;.!?।]|\.(?!\s)|(?<=\d)\.(?= [a-z]{3,9} \d{4}))+")
-_CLAUSE_END = re.compile(r",\s|\b(?:and|but|while|whereas|und|aber|wahrend|ve|ise|va|con)\b|और|जबकि")
-_LEADS_TO_A_LABEL = re.compile(r"[^,.:|]{0,24}(?<!\w)(?:in|at|for|o|tai) ")
-_A_DIFFERENCE = re.compile(r" ?(?:°[cf]?|degrees?)? (?:warmer|hotter|colder|cooler|higher|lower|more|less)\b")
 _LIST_NUMBER = re.compile(r"^[ #]*(\d{1,2})[.)](?= )", re.MULTILINE)
 
 
-def unstated(facts: Sequence[Any], answer: str) -> list[Any]:
-    """The facts that the answer does not state."""
-    text = fold_answer(answer)
-    if _LIST_NUMBER.findall(text)[:2] == ["1", "2"]:  # the numbers of a numbered list state nothing
-        text = _LIST_NUMBER.sub("", text)
-    labels = [pair[0] for fact in facts for pair in _pairs(fact)]
-    return [fact for fact in facts if not _is_stated(fact, text, answer, labels)]
-
-
-def _pairs(fact: Any) -> list[list[Any]]:
-    name = matcher_name(fact)
-    if name == "$any_of":
-        return [pair for option in fact[name] for pair in _pairs(option)]
-    return [fact[name]] if name == "$pair" else []
-
-
-def _is_stated(fact: Any, text: str, original: str, labels: list[Any]) -> bool:
-    name = matcher_name(fact)
-    if name == "$optional":
-        return True
-    if name == "$any_of":
-        return any(_is_stated(option, text, original, labels) for option in fact[name])
-    if name == "$pair":
-        return _is_bound(fact[name][0], fact[name][1], text, labels)
-    if name == "$regex" and re.search(str(fact[name]), original, re.IGNORECASE):
-        return True
-    return bool(_find(fact, text))
-
-
-def _find(fact: Any, text: str) -> list[Span]:
-    name = matcher_name(fact)
-    if name in ("$any_of", "$optional", "$pair"):
-        options = [fact[name]] if name == "$optional" else fact[name]
-        return sorted({span for option in options for span in _find(option, text)})
-    if name == "$regex":
-        return [match.span() for match in re.finditer(str(fact[name]), text, re.IGNORECASE)]
-    if name == "$contains":
-        return [match.span() for match in re.finditer(re.escape(fold_answer(as_text(fact[name]))), text)]
-    if name:
-        return spelled(fact, text)
-    literal = fold_answer(as_text(fact))
-    if is_number(fact) or _PLAIN_NUMBER.fullmatch(literal):
-        spans = spelled({"$number": float(literal)}, text)
-        if len(literal) != 4:  # a year may be stated inside a date
-            return spans
-        return spans or [(m.start, m.end) for m in spellings.dates(text) if str(m.readings[0][0]) == literal]
-    if len(readings := spellings.whole_date(literal)) == 1:  # spreadsheets respell dates, and so do models
-        return spellings.spans_of_date(text, *readings.pop())
-    spans, start = [], text.find(literal)
-    while start >= 0 and literal:
-        end = start + len(literal)
-        if not _joins(text[max(start - 2, 0) : start][::-1], literal[0]) and not _joins(
-            text[end : end + 2], literal[-1]
-        ):
-            spans.append((start, end))
-        start = text.find(literal, end)
-    return spans
-
-
-def _joins(beyond: str, edge: str) -> bool:
-    """Whether the characters beyond a match continue its word or its number."""
-    if edge.isdigit():
-        return beyond[:1].isdigit() or (beyond[:1] in (".", ",") and beyond[1:].isdigit())
-    # Scripts from Thai onwards put no spaces between words.
-    return ord(edge) < 0xE00 and bool(_IS_LETTER.match(edge) and _IS_LETTER.match(beyond))
+def unstated(facts: Sequence[Any], answer: str, given: str = "") -> list[Any]:
+    """The facts that the answer does not state. `given` is what the model was told, and may repeat at no cost."""
+    return _Answer(facts, answer, given).unstated(facts)
 
 
 @dataclass(frozen=True)
-class _Token:
-    start: int
-    end: int
-    label: int | None  # None for a value
-    wanted: bool
+class _Pair:
+    labels: list[Any]  # outermost first, where the value is itself a pair
+    values: list[Any]  # any one of them
+    may_be_left_out: bool
+
+    @classmethod
+    def of(cls, fact: Any) -> "_Pair":
+        labels = []
+        while matcher_name(fact) == "$pair":
+            label, fact = fact["$pair"]
+            labels.append(label)
+        return cls(labels, alternatives(fact), matcher_name(fact) == "$optional")
 
 
-def _is_bound(label: Any, value: Any, text: str, labels: list[Any]) -> bool:
-    """Whether the text gives `value` to `label`, and not to one of the other labels."""
-    distinct = [each for position, each in enumerate(labels) if each not in labels[:position]]
-    named = [_Token(*span, number, each == label) for number, each in enumerate(distinct) for span in _find(each, text)]
-    wanted = _find(value, text)
-    values = [_Token(*span, None, span in wanted) for span in {*wanted, *_rivals(value, text)}]
-    values = [token for token in values if not any(other.start <= token.start < other.end for other in named)]
-    tokens = sorted(named + values, key=lambda token: (token.start, -token.end))
-    return any(name.wanted and given.wanted for name, given in _bindings(tokens, text))
+def _pairs(facts: Sequence[Any]) -> Iterator[_Pair]:
+    for fact in facts:
+        name = matcher_name(fact)
+        if name == "$pair":
+            yield _Pair.of(fact)
+        elif name in ("$any_of", "$any_order", "$not"):
+            yield from _pairs([fact[name]] if name == "$not" else fact[name])
 
 
-def _rivals(value: Any, text: str) -> list[Span]:
-    """Other values of the same kind, which show who has which place in a list."""
-    while matcher_name(value) == "$any_of":
-        value = value["$any_of"][0]
-    if matcher_name(value) == "$date":
-        return [(m.start, m.end) for m in spellings.dates(text)]
-    if matcher_name(value) == "$time":
-        return [(m.start, m.end) for m in spellings.times(text)]
-    if matcher_name(value) == "$number" or _PLAIN_NUMBER.fullmatch(as_text(value)):
-        return [(m.start, m.end) for m in spellings.numbers(text) if not _A_DIFFERENCE.match(text, m.end)]
-    return []
+def _overlaps(first: Span, second: Span) -> bool:
+    return first[0] < second[1] and second[0] < first[1]
 
 
-def _bindings(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
-    bound: list[tuple[_Token, _Token]] = []
-    heading: list[_Token] = []
-    for sentence in _SENTENCE.finditer(text):
-        inside = [token for token in tokens if sentence.start() <= token.start < sentence.end()]
-        names = [token for token in inside if token.label is not None]
-        if not names:
-            bound += _bind_row(heading, inside, text) if "|" in sentence[0] else _bind_lists(heading, inside)
-            continue
-        if len(names) < len(inside):
-            bound += _bind_sentence(inside, text)
-        heading = names if len(names) == len(inside) else names[-1:]
-    return bound
+class _Answer:
+    def __init__(self, facts: Sequence[Any], answer: str, given: str) -> None:
+        self._original, self._given, self._text = answer, given, fold_answer(answer)
+        if _LIST_NUMBER.findall(self._text)[:2] == ["1", "2"]:  # the numbers of a numbered list state nothing
+            self._text = _LIST_NUMBER.sub("", self._text)
+        self._pairs = list(_pairs(facts))
+        self._labels: dict[int, list[list[Any]]] = {}  # by depth, each label's spellings
+        for pair in self._pairs:
+            for depth, label in enumerate(map(alternatives, pair.labels)):
+                if label not in self._labels.setdefault(depth, []):
+                    self._labels[depth].append(label)
+        self._values: dict[Kind, list[Token]] = {}
+        self._bindings: dict[tuple[int, Kind], list[Binding]] = {}
 
+    def unstated(self, facts: Sequence[Any]) -> list[Any]:
+        missing = []
+        reached: dict[Kind, int] = {}
+        for fact in facts:
+            if matcher_name(fact) != "$pair" or (pair := _Pair.of(fact)).may_be_left_out:
+                missing += [] if self._states(fact) else [fact]
+                continue
+            places, kind = self._places(pair), kind_of(pair.values[0])
+            if places and not self._is_labelled(pair):  # only their order says which is which
+                places = {span for span in places if span[0] > reached.get(kind, -1)}
+                reached[kind] = min(places)[0] if places else reached[kind]
+            missing += [] if places else [fact]
+        return missing
 
-def _bind_row(header: list[_Token], values: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
-    """In a table with the labels along the top, a value belongs to its column."""
+    def _states(self, fact: Any, *, firmly: bool = False) -> bool:
+        name = matcher_name(fact := as_matcher(fact))
+        if name == "$optional":
+            return True
+        if name == "$not":
+            return not self._states(fact[name], firmly=not firmly)
+        if name == "$any_of":
+            return any(self._states(option, firmly=firmly) for option in fact[name])
+        if name == "$any_order":
+            return not self.unstated(fact[name])
+        if name == "$pair":
+            pair = _Pair.of(fact)
+            return bool(self._places(pair, firmly=firmly)) or (pair.may_be_left_out and not self._has_another(pair))
+        if name == "$regex" and re.search(str(fact[name]), self._original, re.IGNORECASE):
+            return True
+        return bool(mentions.stated(fact, self._text))
 
-    def column(token: _Token) -> int:
-        return text.count("|", text.rfind("\n", 0, token.start) + 1, token.start)
+    def _places(self, pair: _Pair, *, firmly: bool = False) -> set[Span]:
+        """Where the pair's value is given to its labels. An optional label that has no value sets no condition."""
+        found: set[Span] = set()
+        for value in pair.values:
+            kind = kind_of(value)
+            places = set(mentions.stated(value, self._text)) & {token.span for token in self._values_of(kind)}
+            for depth, label in enumerate(pair.labels):
+                if matcher_name(label) != "$optional" or self._has_values(pair, depth):
+                    own = self._bound(label, depth, kind)
+                    counted = (each for each in own if each.firm or not firmly)
+                    places &= {each.value.span for each in counted if not self._is_aside(each, own, kind)}
+                elif strays := self._strays(kind):
+                    places = {span for span in places if span < strays[0].span}
+            found |= places
+        return found
 
-    if len({column(name) for name in header}) < 2:
-        return _bind_lists(header, values)
-    return [(name, value) for name in header for value in values if column(name) == column(value)]
+    def _has_values(self, pair: _Pair, depth: int) -> bool:
+        return any(self._bound(pair.labels[depth], depth, kind_of(value)) for value in pair.values)
 
+    def _is_labelled(self, pair: _Pair) -> bool:
+        return any(self._has_values(pair, depth) for depth in range(len(pair.labels)))
 
-def _runs(tokens: list[_Token]) -> list[list[_Token]]:
-    """Alternating runs of labels and of values."""
-    return [list(run) for _, run in groupby(tokens, key=lambda token: token.label is None)]
+    def _has_another(self, pair: _Pair) -> bool:
+        """Whether the labels are clearly given some value of the pair's kind."""
+        for kind in set(map(kind_of, pair.values)):
+            by_label = [
+                {each.value for each in self._bound(label, depth, kind) if each.firm}
+                for depth, label in enumerate(pair.labels)
+            ]
+            clear = set.intersection(*by_label)
+            if any(value.expected or not is_temperature(kind) or value in self._strays(kind) for value in clear):
+                return True
+        return False
 
+    def _is_aside(self, binding: Binding, own: list[Binding], kind: Kind) -> bool:
+        """A temperature is no sum of others, so the first that a label gets is its own: "19°C, up from 12°C"."""
+        label, value = binding.label, binding.value
+        return any(
+            label.start < each.value.start < value.start
+            or (value.start > label.start and leads_to(each.value, label, self._text))
+            for each in own
+            if each.label == label and each.value in self._strays(kind)
+        )
 
-def _bind_sentence(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
-    if len(runs := _runs(tokens)) == 2:
-        return _bind_runs(*runs)
-    if tokens[0].label is None and len(runs) % 2 == 0 and all(len(names) == 1 for names in runs[1::2]):
-        return [pair for both in zip(runs[::2], runs[1::2], strict=True) for pair in _bind_runs(*both)]
-    bound = _bind_by_preposition(tokens, text)
-    taken = {token for pair in bound for token in pair}
-    for clause in _clauses([token for token in tokens if token not in taken], text):
-        names, runs = [token for token in clause if token.label is not None], _runs(clause)
-        if len({name.label for name in names}) == 1:
-            bound += [(names[0], token) for token in clause if token.label is None]
-        else:
-            bound += [pair for both in zip(runs[::2], runs[1::2], strict=False) for pair in _bind_runs(*both)]
-    return bound
+    def _strays(self, kind: Kind) -> list[Token]:
+        """Temperatures that no label should have."""
+        if not is_temperature(kind):
+            return []
+        with_unit = {(each.start, each.end) for each in mentions.quantities(self._text, kind) if each.unit}
+        return [token for token in self._values_of(kind) if not token.expected and token.span in with_unit]
 
+    def _bound(self, label: Any, depth: int, kind: Kind) -> list[Binding]:
+        if (depth, kind) not in self._bindings:
+            self._bindings[depth, kind] = bindings(self._tokens(depth, kind), self._text)
+        number = self._labels[depth].index(alternatives(label))
+        return [each for each in self._bindings[depth, kind] if each.label.label == number]
 
-def _bind_by_preposition(tokens: list[_Token], text: str) -> list[tuple[_Token, _Token]]:
-    """As in "17°C (63°F) in Lisbon"."""
-    bound = []
-    for values, names in pairwise(_runs(tokens)):
-        gap = (text, values[-1].end, names[0].start)
-        if names[0].label is None or not _LEADS_TO_A_LABEL.fullmatch(*gap) or _CLAUSE_END.search(*gap):
-            continue
-        bound.append((names[0], values[-1]))
-        if len(values) > 1 and "(" in text[values[-2].end : values[-1].start]:
-            bound.append((names[0], values[-2]))
-    return bound
+    def _tokens(self, depth: int, kind: Kind) -> list[Token]:
+        """Where a label and a value overlap, an expected value that holds the label wins, and otherwise the label."""
+        values = self._values_of(kind)
+        labels = [
+            Token(*span, number)
+            for number, spellings in enumerate(self._labels[depth])
+            for span in {span for spelling in spellings for span in mentions.named(spelling, self._text)}
+            if not any(value.expected and value.start <= span[0] and span[1] <= value.end for value in values)
+        ]
+        return labels + [value for value in values if not any(_overlaps(value.span, each.span) for each in labels)]
 
-
-def _clauses(tokens: list[_Token], text: str) -> list[list[_Token]]:
-    """A clause ends at the last break before the next label: in "Tokyo 18, wind 60, Zurich 9" the 60 is Tokyo's."""
-    clauses = [tokens[:1]]
-    for position, (earlier, token) in enumerate(pairwise(tokens), 1):
-        if len({each.label is None for each in clauses[-1]}) == 2 and _CLAUSE_END.search(
-            text, earlier.end, token.start
-        ):
-            ahead = next((each for each in tokens[position:] if each.label is not None), None)
-            if ahead and not _CLAUSE_END.search(text, token.end, ahead.start):
-                clauses.append([])
-        clauses[-1].append(token)
-    return clauses
-
-
-def _bind_runs(first: list[_Token], second: list[_Token]) -> list[tuple[_Token, _Token]]:
-    return _bind_lists(first, second) if first[0].label is not None else _bind_lists(second[::-1], first[::-1])
-
-
-def _bind_lists(names: list[_Token], values: list[_Token]) -> list[tuple[_Token, _Token]]:
-    """Labels, then values: one each in order, one value for all of them, or else all to the nearest label."""
-    names = list({name.label: name for name in names}.values())
-    if not names or not values:
-        return []
-    if len(values) == 1:
-        return [(name, values[0]) for name in names]
-    if len(values) < len(names):
-        return [(names[-1], value) for value in values]
-    each = len(values) // len(names)
-    return [(names[min(position // each, len(names) - 1)], value) for position, value in enumerate(values)]
+    def _values_of(self, kind: Kind) -> list[Token]:
+        """The values of a kind that are put forward, less those that only repeat what the model was told."""
+        if kind not in self._values:
+            text = self._text
+            wanted = [value for pair in self._pairs for value in pair.values]
+            expected = {span for value in wanted for span in mentions.stated(value, text)}
+            spans = {span for value in wanted if kind_of(value) == kind for span in mentions.stated(value, text)}
+            told = {each for readings in mentions.of_kind(kind, fold_answer(self._given)).values() for each in readings}
+            spans |= {
+                span
+                for span, readings in mentions.of_kind(kind, text).items()
+                if told.isdisjoint(readings) and not mentions.is_denied(span, text, kind)
+                if not mentions.is_difference(span, text) and not mentions.is_threshold(span, text)
+            }
+            if is_temperature(kind):
+                spans = {span for span in spans if not mentions.is_difference(span, text)}
+            self._values[kind] = [Token(*span, expected=span in expected) for span in sorted(spans)]
+        return self._values[kind]

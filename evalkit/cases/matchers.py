@@ -3,11 +3,14 @@
 import datetime as dt
 import math
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 from evalkit.cases import spellings
 from evalkit.cases.spellings import fold
+from evalkit.cases.subschemas import property_schema, schema_options
+from evalkit.cases.units import is_in, unit_beside, unit_named
 from evalkit.errors import suggest
 from evalkit.text import as_text
 from evalkit.trace import Json, listed
@@ -15,12 +18,14 @@ from evalkit.trace import Json, listed
 # Each matcher, and the keys that may stand beside it.
 MATCHERS = {
     "$any_of": (),
+    "$any_order": (),
+    "$not": ("$example",),
     "$contains": (),
     "$regex": ("$example",),
     "$optional": (),
     "$date": (),
     "$time": (),
-    "$number": ("$tolerance",),
+    "$number": ("$tolerance", "$unit"),
     "$pair": (),
     "$bfcl": (),
 }
@@ -53,15 +58,23 @@ def check_form(expected: Any, *, in_answer: bool = False) -> None:
 
 def _check_operand(name: str, expected: Json, in_answer: bool) -> None:
     operand = expected[name]
-    if name in ("$any_of", "$pair", "$bfcl"):
+    if name in ("$any_of", "$any_order", "$pair", "$bfcl"):
         if not isinstance(operand, list) or not operand or (name == "$pair" and len(operand) != 2):
             raise ValueError(f"{name} takes a list{' of a label and a value' if name == '$pair' else ' of values'}.")
         if name == ("$bfcl" if in_answer else "$pair"):
             raise ValueError(f"{name} does not work in {'an answer' if in_answer else 'arguments or results'}.")
         for option in operand if name != "$bfcl" else ():
             check_form(option, in_answer=in_answer)
-    elif name == "$optional":
+        if name == "$pair" and not all(map(_is_plain, operand)):
+            raise ValueError("$pair takes a label, and a value or another $pair. Put $not and $any_order outside it.")
+    elif name in ("$optional", "$not"):
         check_form(operand, in_answer=in_answer)
+        if name == "$not" and matcher_name(operand) == "$optional":
+            raise ValueError("$not of an $optional value could never match. Remove $optional.")
+        if "$example" in expected and not in_answer and matches(operand, expected["$example"]):
+            raise ValueError("$example is the very value that $not rules out.")
+    elif "$unit" in expected and not (isinstance(expected["$unit"], str) and expected["$unit"].strip()):
+        raise ValueError("$unit takes a unit's name, such as °C, days or kg.")
     elif name == "$number" and not (is_number(operand) and is_number(expected.get("$tolerance", 0))):
         raise ValueError("$number and $tolerance take a number without quotes, such as 7.5.")
     elif name == "$contains" and (isinstance(operand, dict | list) or not as_text(operand).strip()):
@@ -79,6 +92,13 @@ def _check_operand(name: str, expected: Json, in_answer: bool) -> None:
             raise ValueError("$example does not match its $regex.")
 
 
+def _is_plain(expected: Any) -> bool:
+    name = matcher_name(expected)
+    if name in ("$any_of", "$optional"):
+        return all(map(_is_plain, listed(expected[name])))
+    return name not in ("$not", "$any_order")
+
+
 def is_number(value: Any) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
@@ -91,63 +111,104 @@ def iso_moment(text: str) -> dt.datetime | None:
         return None
 
 
-def arguments_match(expected: Json, actual: Json, *, exact: bool) -> bool:
-    if exact and not actual.keys() <= expected.keys():
+def arguments_match(expected: Json, actual: Json, *, exact: bool, zone: dt.tzinfo = dt.UTC) -> bool:
+    """A null is an argument left out. Where a schema forbids it, the call is refused before it gets here."""
+    if exact and any(key not in expected and value is not None for key, value in actual.items()):
         return False
-    return all(matches(value, actual.get(key, ABSENT), exact=exact) for key, value in expected.items())
+    return all(matches(value, actual.get(key, ABSENT), exact=exact, zone=zone) for key, value in expected.items())
 
 
-def result_matches(expected: Any, output: Any) -> bool:
+def result_matches(expected: Any, output: Any, zone: dt.tzinfo = dt.UTC) -> bool:
     """A single expected value may be any one field of an object."""
-    return matches(expected, output) or (
-        isinstance(output, dict) and any(matches(expected, v) for v in output.values())
-    )
+    if matcher_name(expected) == "$not":
+        return not result_matches(expected["$not"], output, zone)
+    fields = output.values() if isinstance(output, dict) else ()
+    return any(matches(expected, value, zone=zone) for value in (output, *fields))
 
 
-def matches(expected: Any, actual: Any, *, exact: bool = False) -> bool:
+def matches(expected: Any, actual: Any, *, exact: bool = False, zone: dt.tzinfo = dt.UTC) -> bool:
+    """`zone` is that of a time which names none."""
+    fits = partial(matches, exact=exact, zone=zone)
     name = matcher_name(expected)
     if name == "$optional":
-        return actual is ABSENT or actual is None or matches(expected[name], actual, exact=exact)
+        return actual is ABSENT or actual is None or fits(expected[name], actual)
     if name == "$any_of":
-        return any(matches(option, actual, exact=exact) for option in expected[name])
+        return any(fits(option, actual) for option in expected[name])
+    if name == "$not":
+        return not fits(expected[name], actual)
     if name == "$bfcl":
         return _bfcl_allows(expected[name], actual)
     if actual is ABSENT:
-        return False
+        return expected is None
+    if name == "$any_order":
+        return isinstance(actual, list) and _pair_off(expected[name], actual, fits)
+    if name:
+        return _value_matches(name, expected, actual, zone)
+    if isinstance(expected, dict):
+        return isinstance(actual, dict) and arguments_match(expected, actual, exact=exact, zone=zone)
+    if isinstance(expected, list):
+        return isinstance(actual, list) and len(actual) == len(expected) and all(map(fits, expected, actual))
+    if is_number(expected) and is_number(actual):
+        return bool(expected == actual) or (
+            float in (type(expected), type(actual)) and is_close({"$number": expected}, actual)
+        )
+    if isinstance(expected, str) and is_number(actual) and re.fullmatch(r"-?\d+(\.\d+)?", expected):
+        is_whole = "." not in expected and isinstance(actual, int)
+        return expected == str(actual) if is_whole else is_close({"$number": float(expected)}, actual)
+    if isinstance(expected, str) or isinstance(actual, str):
+        return not isinstance(actual, dict | list) and fold(as_text(expected)) == fold(as_text(actual))
+    return expected is actual
+
+
+def _value_matches(name: str, expected: Json, actual: Any, zone: dt.tzinfo) -> bool:
     if name == "$number" and is_number(actual):
-        return _is_close(expected, actual)
+        return is_close(expected, actual)
     if name == "$contains":
         return fold(as_text(expected[name])) in fold(as_text(actual))
     if name == "$regex":
         return re.search(str(expected[name]), as_text(actual), re.IGNORECASE) is not None
     if name == "$date" and ":" in expected[name] and isinstance(actual, str) and (given := iso_moment(actual)):
         wanted = dt.datetime.fromisoformat(expected[name].strip())
-        # An expected time with no zone is the user's own, so it is compared as written.
-        return wanted == (given if wanted.tzinfo else given.replace(tzinfo=None)).replace(
-            second=wanted.second, microsecond=0
-        )
-    if name:
-        return isinstance(actual, str) and bool(spelled(expected, fold(actual)))
-    if isinstance(expected, dict):
-        return isinstance(actual, dict) and arguments_match(expected, actual, exact=exact)
-    if isinstance(expected, list):
-        same_length = isinstance(actual, list) and len(actual) == len(expected)
-        return same_length and all(matches(want, got, exact=exact) for want, got in zip(expected, actual, strict=True))
-    if is_number(expected) and is_number(actual):
-        return bool(expected == actual) or (
-            float in (type(expected), type(actual)) and _is_close({"$number": expected}, actual)
-        )
-    if isinstance(expected, str) and isinstance(actual, float) and re.fullmatch(r"-?\d+(\.\d+)?", expected):
-        return math.isclose(float(expected), actual)
-    if isinstance(expected, str) or isinstance(actual, str):
-        return not isinstance(actual, dict | list) and fold(as_text(expected)) == fold(as_text(actual))
-    return expected is actual
+        given = given.replace(tzinfo=given.tzinfo or zone, second=wanted.second, microsecond=0)
+        return wanted.replace(tzinfo=wanted.tzinfo or zone) == given
+    return isinstance(actual, str) and bool(spelled(expected, fold(actual)))
+
+
+def _pair_off(expected: list[Any], actual: list[Any], fits: Callable[[Any, Any], bool]) -> bool:
+    """Whether each item can have an expected one of its own, even where one would fit several."""
+    if len(expected) != len(actual):
+        return False
+    from scipy.optimize import linear_sum_assignment
+
+    table = [[fits(want, got) for got in actual] for want in expected]
+    return all(table[row][column] for row, column in zip(*linear_sum_assignment(table, maximize=True), strict=True))
+
+
+def with_sets_unordered(expected: Any, schema: Any, root: Json) -> Any:
+    """`$any_order` in place of each list whose schema has `uniqueItems`."""
+    name, options = matcher_name(expected), list(schema_options(schema, root))
+    if name in ("$optional", "$not"):
+        return expected | {name: with_sets_unordered(expected[name], schema, root)}
+    if name == "$any_of":
+        return {name: [with_sets_unordered(option, schema, root) for option in expected[name]]}
+    if name == "$any_order" or (isinstance(expected, list) and expected):
+        items = {"anyOf": [option.get("items") for option in options]}
+        inner = [with_sets_unordered(item, items, root) for item in (expected[name] if name else expected)]
+        is_set = any(option.get("uniqueItems") and "prefixItems" not in option for option in options)
+        return {"$any_order": inner} if name or is_set else inner
+    if name or not isinstance(expected, dict):
+        return expected
+    return {key: with_sets_unordered(value, property_schema(options, key), root) for key, value in expected.items()}
 
 
 def spelled(expected: Json, text: str) -> list[tuple[int, int]]:
     """Where folded text spells the value of a `$number`, `$date` or `$time`."""
     if "$number" in expected:
-        return [(m.start, m.end) for m in spellings.numbers(text) if any(_is_close(expected, n) for n in m.readings)]
+        found = [m for m in spellings.numbers(text) if any(is_close(expected, n) for n in m.readings)]
+        if "$unit" in expected:
+            unit, beside = unit_named(expected["$unit"]), [unit_beside(text, m.start, m.end) for m in found]
+            found = [m for m, (written, end) in zip(found, beside, strict=True) if is_in(unit, written, text, end)]
+        return [(m.start, m.end) for m in found]
     if "$time" in expected:
         hour, minute = map(int, expected["$time"].split(":"))
         return [(m.start, m.end) for m in spellings.times(text) if (hour, minute) in m.readings]
@@ -158,7 +219,7 @@ def spelled(expected: Json, text: str) -> list[tuple[int, int]]:
     return spellings.spans_of_date(text, moment.year, moment.month, moment.day)
 
 
-def _is_close(expected: Json, number: float) -> bool:
+def is_close(expected: Json, number: float) -> bool:
     try:
         return math.isclose(expected["$number"], number, rel_tol=1e-12, abs_tol=expected.get("$tolerance", 0) + 1e-9)
     except OverflowError:  # an integer too large for a float
@@ -202,15 +263,24 @@ def example(expected: Any) -> Any:
         if name == "$optional":
             return ABSENT
         raise NoExample("no option of an $any_of has an example")
+    if name == "$not":
+        return expected.get("$example", ABSENT)
     if name == "$pair":
-        return ": ".join(as_text(example(part)) for part in expected[name])
+        label, value = (example(part) for part in expected[name])
+        if matcher_name(expected[name][1]) == "$optional" or value is ABSENT:
+            return ABSENT
+        return value if label is ABSENT else f"{as_text(label)}: {as_text(value)}"
+    if name == "$any_order":
+        return example(expected[name])
     if name == "$bfcl":
         return _bfcl_example(expected[name])
     if name:
         return expected[name]
     if isinstance(expected, dict):
         return {key: value for key in expected if (value := example(expected[key])) is not ABSENT}
-    return [example(item) for item in expected] if isinstance(expected, list) else expected
+    if isinstance(expected, list):
+        return [value for item in expected if (value := example(item)) is not ABSENT]
+    return expected
 
 
 def _bfcl_example(allowed: list[Any]) -> Any:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from evalkit.cases.matchers import arguments_match, check_form, iso_moment
+from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
 from evalkit.errors import suggest
 from evalkit.trace import Json, listed
 
@@ -87,6 +87,10 @@ class OfferedTool(ToolDefinition):
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
     @cached_property
+    def takes_sets(self) -> bool:
+        return '"uniqueItems": true' in json.dumps(self.parameters)
+
+    @cached_property
     def stored(self) -> Json:
         return self.model_dump(exclude_defaults=True)
 
@@ -108,9 +112,6 @@ class Step(Record):
     optional: bool = False
     exact: bool = Field(False, description="Refuse arguments that `args` does not list.")
     latency_ms: float | None = Field(None, ge=0)
-
-    def accepts(self, arguments: Json | None) -> bool:
-        return arguments_match(self.args, arguments or {}, exact=self.exact)
 
 
 class Reminder(Record):
@@ -182,6 +183,17 @@ class Case(CaseFields):
 
     def tool(self, name: str) -> OfferedTool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
+
+    @property
+    def zone(self) -> dt.tzinfo:
+        """The user's time zone, in which every time that names none is read."""
+        return self.clock.tzinfo or dt.UTC
+
+    def accepts(self, step: Step, arguments: Json | None) -> bool:
+        tool, expected = self.tool(step.tool), step.args
+        if tool and tool.takes_sets:
+            expected = with_sets_unordered(expected, tool.parameters, tool.parameters)
+        return arguments_match(expected, arguments or {}, exact=step.exact, zone=self.zone)
 
     def stored(self) -> Json:
         return self.model_dump(exclude_defaults=True, exclude={"tools"}) | {"tools": [t.stored for t in self.tools]}

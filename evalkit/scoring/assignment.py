@@ -25,15 +25,17 @@ class MadeCall:
         return self.side_effects and not self.call.error
 
 
-def meets(step: Step, made: MadeCall) -> bool:
+def meets(case: Case, step: Step, made: MadeCall) -> bool:
     call = made.call
     if call.name != step.tool or call.error_kind in ("unknown_tool", "cancelled"):
         return False
     if not call.error:
-        return step.accepts(call.arguments) if step.result is None else result_matches(step.result, call.output)
+        if step.result is not None:
+            return result_matches(step.result, call.output, case.zone)
+        return case.accepts(step, call.arguments)
     # A look-up that the tool failed was still the right call. An effect that did not happen was not made.
     was_right = call.error_kind == "failed" and not made.side_effects and step.result is None
-    return (was_right or step.error is not None) and step.accepts(call.arguments)
+    return (was_right or step.error is not None) and case.accepts(step, call.arguments)
 
 
 def too_early(case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
@@ -52,7 +54,7 @@ def too_early(case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> 
 
 def best_assignment(case: Case, calls: Sequence[MadeCall]) -> Assignment:
     steps = case.steps or []
-    candidates = [[number for number, made in enumerate(calls) if meets(step, made)] for step in steps]
+    candidates = [[number for number, made in enumerate(calls) if meets(case, step, made)] for step in steps]
     every = [number for numbers in candidates for number in numbers]
     if len(every) == len(set(every)) and all(len(numbers) <= 1 for numbers in candidates):
         return {position: numbers[0] for position, numbers in enumerate(candidates) if numbers}

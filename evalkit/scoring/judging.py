@@ -53,7 +53,7 @@ def judge(trial: Trial, case: Case) -> Judgement:
         if any(block.error for block in turn.blocks):
             judgement.note("bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False)
     if trial.status == "completed" and case.answer:
-        for fact in unstated(case.answer, trial.turns[-1].text):
+        for fact in unstated(case.answer, trial.turns[-1].text, f"{case.system or ''}\n{case.prompt}"):
             judgement.note("wrong_answer", f"The answer does not state {_shown(fact)}.", fails=True)
     if judgement.correct and judgement.min_round_trips and len(trial.turns) > judgement.min_round_trips:
         judgement.reasons += _lost_round_trips(case, calls, assignment, len(trial.turns))
@@ -104,8 +104,8 @@ def _judge_other_calls(judgement: Judgement, case: Case, calls: Sequence[MadeCal
             reason = f"{where}, {_call_text(call)} was refused: {shorten(call.error or '', 160)}"
             judgement.note(call.error_kind, reason, fails=False)
         elif case.steps is not None:
-            twins = [position for position, step in enumerate(case.steps) if meets(step, made)]
-            if call.error and any(step.tool == call.name and step.accepts(call.arguments) for step in case.steps):
+            twins = [position for position, step in enumerate(case.steps) if meets(case, step, made)]
+            if call.error and any(s.tool == call.name and case.accepts(s, call.arguments) for s in case.steps):
                 continue  # trying a failed call again is no fault
             fault, what = ("duplicate", "repeated") if twins else ("unexpected", "made the unexpected call")
             effect = ", which has side effects" if made.had_effect else ""

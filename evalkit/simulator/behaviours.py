@@ -4,10 +4,10 @@ import json
 import random
 from dataclasses import dataclass, field
 
-from evalkit.cases.matchers import ABSENT, NoExample, example
+from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import BATCH_TOOL, Case, Step
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trace import Json, listed
 
 BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
 Invocation = tuple[str, Json]
@@ -39,7 +39,7 @@ def solve(case: Case) -> Solution:
     """Raises NoExample where the case does not say what to send or to answer."""
     if not case.checked:
         raise NoExample("it has no steps and no answer")
-    facts = [as_text(value) for fact in case.answer if (value := example(fact)) is not ABSENT]
+    facts = [as_text(value) for fact in example(case.answer) for value in listed(fact)]
     levels = [[_invocation(step, case) for step in level] for level in case.levels()]
     return Solution(levels, "\n".join(["Simulated answer.", *facts]))
 

@@ -17,12 +17,13 @@ class Declared:
 
 class DeclaredAnswers:
     def __init__(self, case: Case) -> None:
-        self._steps = case.steps or []
+        self._case, self._steps = case, case.steps or []
         self.used: set[int] = set()
 
     def answer(self, tool: OfferedTool, arguments: Json) -> Declared:
         """Equal calls take equal steps in turn, so that a step can fail first and succeed when tried again."""
-        fitting = [n for n, step in enumerate(self._steps) if step.tool == tool.name and step.accepts(arguments)]
+        own = (n for n, step in enumerate(self._steps) if step.tool == tool.name)
+        fitting = [n for n in own if self._case.accepts(self._steps[n], arguments)]
         if not fitting:
             error = "Nothing matches these arguments." if tool.returns is None else None
             return Declared(tool.returns, error, tool.latency_ms / 1000)
