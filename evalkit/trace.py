@@ -8,6 +8,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from evalkit.text import as_text, shorten
+
 Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
 Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "error", "skipped"]
@@ -54,6 +56,15 @@ class Call:
 
     def fail(self, kind: ErrorKind, message: str) -> None:
         self.error_kind, self.error, self.output = kind, message, None
+
+    @property
+    def text(self) -> str:
+        """As `name(arguments)`, with arguments that could not be read as they were sent."""
+        return f"{self.name}({(self.raw_arguments or '') if self.arguments is None else as_text(self.arguments)})"
+
+    @property
+    def brief(self) -> str:
+        return shorten(self.text, 140)
 
 
 @dataclass

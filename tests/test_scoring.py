@@ -229,3 +229,55 @@ def test_unique_items_may_come_in_any_order(case_of, schema, correct):
     tools = [{"name": "pay", "parameters": parameters}]
     case = case_of({"tool": "pay", "args": {"orders": [{"ids": ["a", "b"]}]}}, tools=tools)
     assert play(case, [("pay", {"orders": [{"ids": ["b", "a"]}]})]).scores["correct"] is correct
+
+
+@pytest.mark.parametrize(
+    ("text", "correct"),
+    [
+        ("<think>It could be 17.</think>\nIt is 42.", True),
+        ("It is 42. <thinking>Or 17.</thinking> Really.<think>Hm.</think>", True),
+        ("<think>The tool said 42.</think>\nIt is 17.", False),
+        ("The tool said 42.\n</think>\nIt is 17.", False),
+        ("It is 17. <think>Or 42", False),
+        ("[THINK]42[/THINK]", False),
+    ],
+)
+def test_reasoning_left_in_the_text_is_no_part_of_the_answer(case_of, text, correct):
+    assert play(case_of(answer=[42]), answer=text).scores["correct"] is correct
+
+
+@pytest.mark.parametrize("text", ["", " \n", "<think>Done.</think>"])
+def test_an_empty_answer_is_wrong(case_of, text):
+    assert outcome(play(case_of({"tool": "get"}), [("get", {})], answer=text)) == (False, "wrong_answer")
+
+
+def test_a_case_with_only_an_answer_allows_look_ups_but_no_side_effect(write):
+    case = cases_in(Path(write("case.json", {"id": "c", "prompt": "p", "answer": ["done"]})))["c"]
+    assert outcome(play(case, weather("Paris"))) == (True, "")
+    assert outcome(play(case, [UMBRELLA])) == (False, "unexpected")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_call"),
+    [
+        ('<tool_call>\n{"name": "get", "arguments": {}}\n</tool_call>', True),
+        ('{"type": "function", "name": "get", "parameters": {"x": 1}}', True),
+        ("<function=get><parameter=x>1</parameter></function>", True),
+        ("[TOOL_CALLS]get[ARGS]{}", True),
+        ("[get(x=1), sum(y=2)]", True),
+        ("I would need get(x=1) for that.", False),
+        ('{"name": "other", "arguments": {}}', False),
+    ],
+)
+def test_a_call_that_arrives_as_text_is_named(case_of, text, is_a_call):
+    trial = play(case_of({"tool": "get"}), answer=text)
+    assert outcome(trial) == (False, "missing call_as_text" if is_a_call else "missing")
+    assert ("parser" in trial.reasons[-1]) is is_a_call
+
+
+def test_a_note_gives_the_fact_with_its_label_and_unit(case_of):
+    case = case_of(answer=[{"$pair": ["Oslo", {"$number": 4, "$unit": "°C"}]}, {"$not": "snow"}])
+    assert play(case, answer="Oslo has 4 °F and snow.").reasons == [
+        "The answer does not state Oslo: 4 °C.",
+        "The answer states what it must not: snow.",
+    ]

@@ -69,10 +69,9 @@ def _show_trial(trial: "Trial", longest_s: float) -> None:
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
         for call in turn.calls:
-            arguments = call.raw_arguments or "" if call.arguments is None else as_text(call.arguments)
             start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
             ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
-            say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({arguments})", (ids, "dim"))
+            say(bar(start_s, end_s, "=", "cyan"), f"  {call.text}", (ids, "dim"))
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
         now += (turn.model_s or 0) + turn.tool_s
     for note in (

@@ -138,6 +138,12 @@ def caveats(results: Results) -> list[Caveat]:
             "describe the model."
         )
         found.append(Caveat(text, True))
+    if as_text := int(trials["faults"].str.contains("call_as_text").sum()):
+        text = (
+            f"In {count(as_text, 'trial')}, a tool call arrived as text and was not run. If you host the model, check "
+            "that the server's tool-call parser and chat template are the ones for it."
+        )
+        found.append(Caveat(text, True))
     if unchecked := results.total("scored") - results.total("checked"):
         found.append(
             Caveat(

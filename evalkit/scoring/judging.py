@@ -3,14 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
-from evalkit.cases.matchers import NoExample, example
-from evalkit.cases.model import Case, Step
+from evalkit.cases.matchers import NoExample, example, matcher_name
+from evalkit.cases.model import BATCH_TOOL, Case, Step
 from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, meets, too_early
+from evalkit.scoring.final_text import holds_a_call, without_reasoning
+from evalkit.scoring.waste import Depths
 from evalkit.text import as_text, shorten
-from evalkit.trace import Call, Trial
+from evalkit.trace import Trial
 
-FAULTS = ("missing", "premature", "wrong_answer", "unexpected", "duplicate", "bad_arguments", "unknown_tool")
+FAULTS = (
+    *("missing", "premature", "wrong_answer"),
+    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text"),
+)
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
     "truncated": "Its message was cut off by the output limit.",
@@ -46,18 +52,33 @@ def judge(trial: Trial, case: Case) -> Judgement:
         for call in turn.calls
     ]
     assignment = best_assignment(case, calls)
+    depths = Depths(case, calls, assignment)
     if case.steps is not None:
+        judgement.min_round_trips = depths.min_round_trips
         _judge_steps(judgement, case, calls, assignment)
     _judge_other_calls(judgement, case, calls, assignment)
     for number, turn in enumerate(trial.turns, 1):
         if any(block.error for block in turn.blocks):
             judgement.note("bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False)
-    if trial.status == "completed" and case.answer:
-        for fact in unstated(case.answer, trial.turns[-1].text, f"{case.system or ''}\n{case.prompt}"):
-            judgement.note("wrong_answer", f"The answer does not state {_shown(fact)}.", fails=True)
-    if judgement.correct and judgement.min_round_trips and len(trial.turns) > judgement.min_round_trips:
-        judgement.reasons += _lost_round_trips(case, calls, assignment, len(trial.turns))
+    if trial.status == "completed":
+        _judge_answer(judgement, case, without_reasoning(trial.turns[-1].text))
+    if judgement.correct and case.steps is not None:
+        judgement.reasons += depths.wasted(len(trial.turns))
     return judgement
+
+
+def _judge_answer(judgement: Judgement, case: Case, answer: str) -> None:
+    if holds_a_call(answer, [BATCH_TOOL, *(tool.name for tool in case.tools)]):
+        reason = "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
+        judgement.note("call_as_text", reason, fails=False)
+    if not answer and case.checked:
+        judgement.note("wrong_answer", "Its last message holds no answer.", fails=True)
+    elif case.answer:
+        for fact in unstated(case.answer, answer, f"{case.system or ''}\n{case.prompt}"):
+            what = f"does not state {described(fact)}"
+            if matcher_name(fact) == "$not":
+                what = f"states what it must not: {described(fact['$not'])}"
+            judgement.note("wrong_answer", f"The answer {shorten(what, 200)}.", fails=True)
 
 
 def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
@@ -67,23 +88,10 @@ def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], as
         judgement.note("missing", f"It never made the call {_step_text(steps[position])}.", fails=True)
     for step, earlier in dict(too_early(case, calls, assignment)).items():
         made, needed = calls[assignment[step]], calls[assignment[earlier]].call
-        reason = (
-            f"It called {_call_text(made.call)} in message {made.turn}, before it had the result of "
-            f"{_call_text(needed)}."
-        )
+        reason = f"It called {made.call.brief} in message {made.turn}, before it had the result of {needed.brief}."
         judgement.note("premature", reason, fails=True)
 
     turn_of = {position: calls[number].turn for position, number in assignment.items()}
-    depth: dict[int, int] = {}
-    for step, earlier_steps in case.prerequisites().items():
-        if step in required or step in turn_of:
-            counted = (
-                each
-                for each in earlier_steps
-                if {step, each} <= required or (step in turn_of and each in turn_of and turn_of[each] < turn_of[step])
-            )
-            depth[step] = 1 + max((depth[each] for each in counted), default=0)
-    judgement.min_round_trips = 1 + max(depth.values(), default=0)
     optional_turns = [turn for position, turn in turn_of.items() if position not in required]
     judgement.optional_calls = len(optional_turns)
     judgement.optional_turns = len(set(optional_turns) - {turn_of.get(position) for position in required})
@@ -94,44 +102,24 @@ def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], as
 
 
 def _judge_other_calls(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
-    assigned = set(assignment.values())
+    assigned, steps = set(assignment.values()), case.steps or []
     for number, made in enumerate(calls):
         call = made.call
         if number in assigned or call.error_kind == "cancelled":
             continue
         where = f"In message {made.turn}"
         if call.error_kind in ("unknown_tool", "bad_arguments"):
-            reason = f"{where}, {_call_text(call)} was refused: {shorten(call.error or '', 160)}"
+            reason = f"{where}, {call.brief} was refused: {shorten(call.error or '', 160)}"
             judgement.note(call.error_kind, reason, fails=False)
-        elif case.steps is not None:
-            twins = [position for position, step in enumerate(case.steps) if meets(case, step, made)]
-            if call.error and any(s.tool == call.name and case.accepts(s, call.arguments) for s in case.steps):
+        elif case.steps is not None or (case.answer and made.had_effect):
+            twins = [step for step in steps if meets(case, step, made)]
+            if call.error and any(s.tool == call.name and case.accepts(s, call.arguments) for s in steps):
                 continue  # trying a failed call again is no fault
             fault, what = ("duplicate", "repeated") if twins else ("unexpected", "made the unexpected call")
             effect = ", which has side effects" if made.had_effect else ""
             judgement.note(
-                fault, f"{where}, it {what} {_call_text(call)}{effect}.", fails=made.had_effect or case.exact_calls
+                fault, f"{where}, it {what} {call.brief}{effect}.", fails=made.had_effect or case.exact_calls
             )
-
-
-def _lost_round_trips(case: Case, calls: Sequence[MadeCall], assignment: Assignment, turns: int) -> list[str]:
-    turn_of = {position: calls[number].turn for position, number in assignment.items()}
-    prerequisites, reasons = case.prerequisites(), []
-    for turn in range(1, turns):
-        steps = [position for position in turn_of if turn_of[position] == turn]
-        waited = (turn_of.get(each, 0) for step in steps for each in prerequisites[step])
-        earliest = 1 + max((each for each in waited if each < turn), default=0)
-        if not steps:
-            reasons.append(f"Message {turn} cost a round trip and met no step.")
-        elif earliest < turn:
-            call = _call_text(calls[assignment[steps[0]]].call)
-            reasons.append(f"Message {turn} cost a round trip: {call} could have gone in message {earliest}.")
-    return reasons
-
-
-def _call_text(call: Call) -> str:
-    arguments = call.raw_arguments or "" if call.arguments is None else as_text(call.arguments)
-    return shorten(f"{call.name}({arguments})", 140)
 
 
 def _step_text(step: Step) -> str:

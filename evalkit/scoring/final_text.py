@@ -1,0 +1,29 @@
+"""What in a model's last message is its answer, and whether it is a tool call that the server did not parse."""
+
+import re
+from collections.abc import Iterable
+
+_TAG = "think|thinking|thought|reasoning|seed:think"
+_OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)
+_CLOSES = re.compile(rf"</(?:{_TAG})>|\[/THINK\]|◁/think▷", re.IGNORECASE)
+_CALL_MARKERS = re.compile(r"<tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
+_CALL_FORMS = (
+    r"""["']name["']\s*:\s*["']{name}["']\s*,\s*["'](?:arguments|parameters|input|args)["']""",
+    r"""<(?:function|invoke)(?:=| name=)["']?{name}\b""",
+    r"(?:to=functions\.|default_api\.){name}\b",
+    r"\A\s*(?:```\w*\s*)?\[?{name}\((?s:.*)\)\]?\s*(?:```\s*)?\Z",
+)
+
+
+def without_reasoning(text: str) -> str:
+    """A host with no reasoning parser leaves it in the text. Its template may have written the opening tag."""
+    *closed, last = _CLOSES.split(text)
+    before_a_block = [parts[0] for parts in map(_OPENS.split, closed) if len(parts) > 1]
+    return "".join([*before_a_block, _OPENS.split(last)[0]]).strip()
+
+
+def holds_a_call(text: str, tools: Iterable[str]) -> bool:
+    names = "|".join(re.escape(name) for name in tools if name in text)
+    return bool(names) and bool(
+        _CALL_MARKERS.search(text) or any(re.search(form.format(name=f"(?:{names})"), text) for form in _CALL_FORMS)
+    )
