@@ -19,6 +19,7 @@ _IS_LETTER = re.compile(LETTER)
 _NEGATION = r"\bnot|n't|\bcannot|\bnever|\bno longer|\brather than|\binstead of|\bnicht|\bkhong phai(?: la)?"
 _FILLER = (
     r"(?: (?:be|been|at|on|in|the|an?|exactly|currently|actually|really|equal(?: to)?|come to|fall|due"
+    r"|any|getting|having|seeing|experiencing|reporting|showing"
     r"|am|um|der|die|das|\w{3,6}day,?))* [$€£\"']?$"
 )
 _DENIED_VALUE = re.compile(f"(?:{_NEGATION}){_FILLER}")
