@@ -7,3 +7,14 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 BUILTIN_DATASET = _ROOT / "datasets" / "builtin.yaml"
 DEMO_CASSETTES = _ROOT / "cassettes" / "demo"
+
+_BY_NAME = {"builtin": BUILTIN_DATASET}
+
+
+def is_bundled(dataset: Path) -> bool:
+    """Whether this is the name of a dataset that ships with evalkit. A dataset's file always has a suffix."""
+    return str(dataset) in _BY_NAME
+
+
+def dataset_file(dataset: Path) -> Path:
+    return _BY_NAME.get(str(dataset), dataset)

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from evalkit.bundled import is_bundled
 from evalkit.cases.documents import Location
 from evalkit.cases.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
@@ -65,7 +66,7 @@ def read_config(path: Path) -> Json:
     options = {name: getattr(checked, name) for name in options}
     options["default_settings"] = {name: options.pop(name) for name in Settings.model_fields if name in options}
     if "datasets" in options:
-        options["datasets"] = [path.parent / each for each in checked.datasets]
+        options["datasets"] = [each if is_bundled(each) else path.parent / each for each in checked.datasets]
     if "tools" in options:
         options["tools"] = [_beside(path, each) for each in checked.tools]
     return options

@@ -1,18 +1,28 @@
 """The built-in dataset is what it claims to be, and every expected value follows from the tools."""
 
+import itertools
 import json
 import re
 from pathlib import Path
 
 import pytest
 import yaml
+from corpora import ROOT, needs_corpora
 from harness import builtin_cases, play
+from servers import script, weather
 
+import evalkit
+from evalkit.bundled import BUILTIN_DATASET
 from evalkit.cases.facts import unstated
-from evalkit.cases.matchers import example
+from evalkit.cases.loading import load_dataset
+from evalkit.cases.matchers import example, matcher_name
+from evalkit.cases.mentions import alternatives, kind_of
+from evalkit.simulator.behaviours import solve
+from evalkit.text import as_text
 from evalkit.tools.builtin import run_builtin
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import ToolFailed
+from evalkit.tools.toolbox import Toolbox
 
 CASES = builtin_cases()
 STRONG = yaml.safe_load((Path(__file__).parent / "strong_transcripts.yaml").read_text(encoding="utf-8"))
@@ -35,24 +45,85 @@ def test_no_prompt_asks_for_parallel_calls_and_only_clock_cases_lack_the_date():
         assert ("March 12, 2025" in case.system) != ("clock" in case.tags)
 
 
-def as_a_statement(step, call):
-    """A result in words, with what an answer may bind it to: its city, its zone's city, or its day."""
-    if call.error or "temperature" not in call.output:
-        zone = call.arguments.get("timezone", "").replace("_", " ").replace("Kolkata", "Delhi")
-        return f"{zone} {' '.join(step.after)} {json.dumps(call.error or call.output, ensure_ascii=False)}"
-    return "{city}, {date}: {temperature}, {condition}".format(**{"date": ""} | call.output)
+def solved(case, answer):
+    return play(case, *([(step.tool, example(step.args)) for step in level] for level in case.levels()), answer=answer)
+
+
+def values_in(fact):
+    """Each set of values of which an answer must, or may, state one."""
+    name = matcher_name(fact)
+    if name == "$pair":
+        return values_in(fact[name][1])
+    if name == "$any_of" and matcher_name(fact[name][0]) == "$any_order":
+        return [values for each in fact[name][0]["$any_order"] for values in values_in(each)]
+    return [] if name in ("$not", "$regex") else [fact.get("$optional", fact) if name else fact]
 
 
 @pytest.mark.parametrize("case", [case for case in CASES.values() if case.steps], ids=lambda case: case.id)
 def test_the_tools_meet_every_step_and_supply_every_fact(case):
-    trial = play(case, *([(step.tool, example(step.args)) for step in level] for level in case.levels()))
-    assert trial.scores["faults"] in ("", "wrong_answer")
+    trial = solved(case, solve(case).answer)
+    assert (trial.scores["correct"], trial.scores["faults"]) == (True, ""), trial.reasons
     calls = [call for turn in trial.turns for call in turn.calls]
     assert sum(bool(call.error) for call in calls) == sum(step.error is not None for step in case.steps)
-    steps = [step for level in case.levels() for step in level]
-    results = [as_a_statement(step, call) for step, call in zip(steps, calls, strict=True)]
-    for fact in case.answer:
-        assert any(not unstated([fact], text) for text in results), fact
+    results = [json.dumps(call.error or call.output, ensure_ascii=False) for call in calls]
+    for value in (value for fact in case.answer for value in values_in(fact)):
+        assert any(not unstated([value], text) for text in results), value
+
+
+def pairs_of(case):
+    """The label and the value of each plain pair that an answer has to state."""
+    pairs = (fact["$pair"] for fact in case.answer if matcher_name(fact) == "$pair")
+    return [(label, value) for label, value in pairs if matcher_name(value) not in ("$optional", "$pair")]
+
+
+@pytest.mark.parametrize("case", [case for case in CASES.values() if len(pairs_of(case)) > 1], ids=lambda case: case.id)
+def test_no_two_values_can_change_places(case):
+    lines = [[as_text(example(label)), as_text(example(value))] for label, value in pairs_of(case)]
+    facts = [{"$pair": list(pair)} for pair in pairs_of(case)]
+    kinds = [kind_of(alternatives(value)[0]) for _, value in pairs_of(case)]
+    for layout in ("{0}: {1}", "{1} for {0}."):
+        assert not unstated(facts, "\n".join(layout.format(*line) for line in lines), case.prompt)
+        for first, second in itertools.combinations(range(len(lines)), 2):
+            swapped = [list(line) for line in lines]
+            swapped[first][1], swapped[second][1] = lines[second][1], lines[first][1]
+            if kinds[first] == kinds[second] and sorted(swapped) != sorted(lines):
+                assert unstated(facts, "\n".join(layout.format(*line) for line in swapped), case.prompt), swapped
+
+
+def test_every_temperature_has_a_unit_and_every_forbidden_claim_fails():
+    for case in CASES.values():
+        answer = solve(case).answer
+        for fact in case.answer:
+            if matcher_name(fact) == "$not":
+                assert fact in unstated(case.answer, f"{example(fact['$not'])}.\n{answer}"), (case.id, fact)
+        if any(step.tool in ("get_weather", "get_forecast") for step in case.steps) and "°C" in str(pairs_of(case)):
+            assert unstated(case.answer, re.sub(r"(?m)(: -?\d+)$", r"\1 °F", answer)), case.id
+
+
+@pytest.mark.parametrize(
+    ("case", "dates", "correct"),
+    [
+        ("business-day-deadlines", "April 9, May 6", True),
+        ("business-day-deadlines", "April 9, May 9", True),
+        ("business-day-deadlines", "April 9, May 7", False),
+        ("spaced-revision", "March 14, March 19, March 28, April 16, May 21, July 30", True),
+        ("spaced-revision", "March 14, March 21, April 6, May 11, July 20, December 7", True),
+        ("spaced-revision", "March 14, March 21, March 28, April 16, May 21, July 30", False),
+    ],
+)
+def test_either_fair_reading_is_correct_but_no_mix_of_them(case, dates, correct):
+    assert play(CASES[case], answer=dates).scores["correct"] is correct
+
+
+@needs_corpora
+def test_others_right_and_wrong_transcripts_are_told_apart():
+    lines = (ROOT / "answers" / "builtin.jsonl").read_text(encoding="utf-8").splitlines()
+    misjudged = []
+    for entry in map(json.loads, lines):
+        messages = ([(call["name"], call["arguments"]) for call in message] for message in entry["messages"])
+        if play(CASES[entry["case"]], *messages, answer=entry["answer"]).scores["correct"] is not entry["right"]:
+            misjudged.append(entry["answer"])
+    assert len(lines) > 30 and not misjudged
 
 
 @pytest.mark.parametrize(("case", "messages", "answer"), STRONG, ids=[entry[0] for entry in STRONG])
@@ -103,3 +174,29 @@ def test_reminders_last_for_one_trial():
     )
     assert len(first.turns[0].calls[0].output["reminders"]) == 1
     assert play(case, [("list_reminders", {})]).turns[0].calls[0].output == {"reminders": []}
+
+
+@pytest.fixture
+def lenient_run(serve, instant, monkeypatch, write):
+    """A run and a recording of one wrong answer, made when the built-in dataset expected less."""
+    older = yaml.safe_load(BUILTIN_DATASET.read_text(encoding="utf-8").replace("now: 2025-03-12T09:00:00", ""))
+    older["cases"] = [{"id": "warmer-of-two", "prompt": CASES["warmer-of-two"].prompt, "answer": [17, 20]}]
+    with monkeypatch.context() as patch:
+        dataset = load_dataset(Path(write("older.json", older | {"anchors": None})), Toolbox().catalogue)
+        patch.setattr("evalkit.running.plan._builtin_dataset", lambda: dataset)
+        model = serve(script(weather("Lisbon", "Athens"), "17°C in Athens, 20°C in Lisbon.")).model()
+        run = evalkit.run(models=model, strategies="native", cases="warmer-of-two", record="tapes", out="old")
+    assert run.trials["correct"].tolist() == [True]
+
+
+@pytest.mark.parametrize(
+    ("command", "folder"),
+    [
+        ("run builtin --replay tapes --out new", "new"),
+        ("report old --rescore --out new", "new"),
+        ("run --resume --out old", "old"),
+    ],
+)
+def test_earlier_runs_of_it_can_be_scored_by_todays_expectations(lenient_run, cli, command, folder):
+    assert cli(*command.split()).code == 0
+    assert evalkit.load(folder).trials["faults"].tolist() == ["wrong_answer"]

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from evalkit.bundled import dataset_file
 from evalkit.cases import documents
 from evalkit.cases.definitions import read_definitions
 from evalkit.cases.documents import Document, Location
@@ -72,7 +73,7 @@ def read_tool_file(path: Path) -> list[OfferedTool]:
 
 
 def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
-    document = _with_cases_key(read_document(path))
+    document = _with_cases_key(read_document(dataset_file(path)))
     try:
         file = DatasetFile.model_validate(document.value)
     except ValidationError as error:

@@ -13,12 +13,12 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     """Replay the bundled recordings: no key, no network."""
     from evalkit.cli.launching import launch
 
-    raise Exit(launch({"replay": DEMO_CASSETTES, "out": out, "overwrite": overwrite}))
+    raise Exit(launch({"datasets": "builtin", "replay": DEMO_CASSETTES, "out": out, "overwrite": overwrite}))
 
 
 def run(
     datasets: Annotated[
-        list[Path] | None, Argument(metavar="[DATASET]...", help="By default the built-in one.")
+        list[Path] | None, Argument(metavar="[DATASET]...", help="Files, or `builtin`, which is the default.")
     ] = None,
     models: Annotated[
         list[str] | None,

@@ -9,6 +9,7 @@ from typing import BinaryIO, Self
 
 from pydantic import BaseModel, ValidationError
 
+from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
@@ -36,6 +37,12 @@ class Manifest(BaseModel):
     stopped_by: str | None = None
     spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
     cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
+
+    @property
+    def dataset_paths(self) -> list[Path]:
+        """Files, and the names of built-in datasets. A replay that used the recorded cases has none."""
+        named = (each for each in self.datasets if "path" in each or is_bundled(Path(each["name"])))
+        return [Path(each.get("path") or each["name"]) for each in named]
 
 
 class RunFolder:

@@ -164,7 +164,7 @@ class Merge:
 
 def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes: list[str]) -> dict[str, Case]:
     """Today's cases, where what the model was asked is still the same."""
-    paths = datasets or [Path(each["path"]) for each in part.manifest.datasets if "path" in each]
+    paths = datasets or part.manifest.dataset_paths
     if not paths:
         raise EvalkitError(f"{part.folder.path} names no dataset file. Give the corrected one with --dataset.")
     supplied = {tool.name: tool for case in stored for tool in case.tools if tool.supplied}

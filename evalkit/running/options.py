@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from evalkit.bundled import DEMO_CASSETTES
+from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
 from evalkit.running.strategies import StrategyPreset
 from evalkit.trace import Json
@@ -86,6 +86,10 @@ class RunOptions(Settings, Margins):
             if clash:
                 raise ValueError(problem)
         return self
+
+    @property
+    def own_datasets(self) -> list[Path]:
+        return [path for path in self.datasets if not is_bundled(path)]
 
     def stored(self) -> Json:
         """For run.json. Code, commands and anything that could hold a key are left out."""

@@ -5,8 +5,9 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
-from evalkit.bundled import BUILTIN_DATASET
+from evalkit.bundled import BUILTIN_DATASET, is_bundled
 from evalkit.cases.loading import Catalogue, Dataset, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, suggest
@@ -97,9 +98,11 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         loaded = _load_datasets(options, toolbox, recorded)
         cases = all_cases(loaded)
         datasets = [
-            {"name": each.name} | ({"path": str(each.document.path.resolve())} if options.datasets else {})
-            for each in loaded
+            {"name": each.name} | ({} if is_bundled(path) else {"path": str(path.resolve())})
+            for each, path in zip(loaded, options.datasets or [Path("builtin")], strict=True)
         ]
+        if recorded and not options.own_datasets:  # recordings of a built-in dataset are often of a part of it
+            cases = [case for case in cases if case.id in recorded.cases] or cases
     cases = _selected(cases, options)
     strategies = _strategies(options, recorded)
     if recorded and recordings:
@@ -205,7 +208,7 @@ def _replay_lineups(
     options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
 ) -> list[Lineup]:
     lineups = []
-    chose_cases = options.datasets or options.cases or options.tags or options.limit or options.shard
+    chose_cases = options.own_datasets or options.cases or options.tags or options.limit or options.shard
     for label in dict.fromkeys(options.models or recorded.models):
         recordings.recorded_as[label] = _recorded_label(label, recorded)
         known = recorded.models[recordings.recorded_as[label]]
@@ -219,7 +222,7 @@ def _replay_lineups(
                 model,
                 [each for each in strategies if options.strategies or each.name in known.strategies],
                 options.repeats if "repeats" in options.model_fields_set else known.repeats,
-                None if options.datasets else known.case_ids,
+                None if options.own_datasets else known.case_ids,
                 0 if chose_cases else max(known.planned_cases - len(known.case_ids), 0),
             )
         )

@@ -1,12 +1,15 @@
 """Going on with a run that was stopped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from evalkit.bundled import is_bundled
+from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.running.budget import cost_so_far
 from evalkit.running.folder import Manifest, RunFolder
 from evalkit.running.options import RunOptions
+from evalkit.scoring.scores import score
 from evalkit.trace import Json, TrialKey
 
 
@@ -25,9 +28,16 @@ def with_stored_options(options: RunOptions) -> RunOptions:
     return RunOptions.model_validate(stored | {name: getattr(options, name) for name in options.model_fields_set})
 
 
-def resume(folder: RunFolder, now: Manifest) -> Progress:
+def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     """Keep the finished trials, and drop errors and a torn last line. Refuses a run that has changed."""
     then = folder.manifest()
+    corrected = {}
+    if then.datasets == now.datasets and now.dataset_paths and all(map(is_bundled, now.dataset_paths)):
+        # An upgrade may correct a built-in dataset's expectations, but never its prompts or tools.
+        corrected = {
+            case.id: case for case in cases if case.id in then.cases and then.cases[case.id] != now.cases[case.id]
+        }
+        then.cases = {case_id: now.cases.get(case_id, stored) for case_id, stored in then.cases.items()}
     if changes := list(_changes(then, now)):
         more = f", and {len(changes) - 5} more" if len(changes) > 5 else ""
         raise EvalkitError(
@@ -46,6 +56,8 @@ def resume(folder: RunFolder, now: Manifest) -> Progress:
                 now.spent_on_errors_usd += cost
             elif trial.key not in progress.done:
                 progress.done.add(trial.key)
+                if trial.case in corrected:
+                    score(trial, corrected[trial.case])
                 yield trial.to_json()
 
     folder.replace_trials(kept())

@@ -42,7 +42,7 @@ class Scheduler:
         """Start the run's record, or pick up the one that is there. Returns the trials already done."""
         with _storage_errors(self._folder):
             if self._plan.options.resume and self._folder.holds_a_run:
-                self._progress = resume(self._folder, self._manifest)
+                self._progress = resume(self._folder, self._manifest, self._plan.cases)
             else:
                 self._folder.trials_file.unlink(missing_ok=True)
             self._folder.write_cases(self._plan.cases, self._performer.redact)
