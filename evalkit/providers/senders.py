@@ -15,7 +15,7 @@ from evalkit.errors import EvalkitError
 from evalkit.providers.models import PROVIDERS, Model
 from evalkit.trace import Json
 from evalkit.transport.exchange import CURRENT, Exchange, Source, http_client
-from evalkit.transport.redaction import PLACEHOLDER_KEY
+from evalkit.transport.redaction import PLACEHOLDER_KEY, Redactor
 
 Post = Callable[[Json], Awaitable[Any]]
 _NOWHERE = "http://offline.invalid"
@@ -38,7 +38,8 @@ class Sender:
             except EvalkitError:
                 raise
             except Exception as error:
-                raise EvalkitError(f"{model.label}: the SDK could not be set up. {error}") from None
+                why = Redactor(model.secrets())(str(error))
+                raise EvalkitError(f"{model.label}: the SDK could not be set up. {why}") from None
 
     async def send(self, body: Json, source: Source, exchange: Exchange) -> None:
         """Make one attempt. Whatever the server did is on the exchange."""

@@ -10,9 +10,10 @@ from evalkit.errors import EvalkitError
 from evalkit.files import read_text
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
+from evalkit.transport.redaction import without_credentials
 
 CASSETTE_FORMAT = 1
-_MAX_MEGABYTES = 256
+MAX_MEGABYTES = 256
 _KEPT_REQUEST_HEADERS = ("content-type", "accept", "anthropic-version")
 _KEPT_RESPONSE_HEADERS = ("content-type", "retry-after", "retry-after-ms", "x-should-retry")
 
@@ -34,7 +35,7 @@ class Cassette:
     @classmethod
     def read(cls, path: Path, *, metadata_only: bool = False) -> Self:
         try:
-            stored = json.loads(read_text(path, max_megabytes=_MAX_MEGABYTES))
+            stored = json.loads(read_text(path, max_megabytes=MAX_MEGABYTES))
             if not isinstance(stored, dict) or "evalkit" not in (stored.get("metadata") or {}):
                 raise NotACassette(f"{path}: this is not an evalkit cassette. Move it, or record again.")
             metadata = stored["metadata"]["evalkit"]
@@ -56,7 +57,7 @@ def _interaction(exchange: Exchange) -> Json:
 
     request = {
         "method": "POST",
-        "uri": exchange.url,
+        "uri": without_credentials(exchange.url),
         "body": exchange.request_body.decode(),
         "headers": kept(exchange.request_headers, _KEPT_REQUEST_HEADERS),
     }
@@ -100,14 +101,20 @@ class Playback:
 
     def __init__(self, cassette: Cassette) -> None:
         self._left = cassette.exchanges[::-1]
+        self._last_request: bytes | None = None
         self.differing: list[tuple[bytes, bytes]] = []  # request bodies, as recorded and as sent now
 
     @property
     def exhausted(self) -> bool:
         return not self._left
 
+    @property
+    def retries_next(self) -> bool:
+        return bool(self._left) and self._left[-1].request_body == self._last_request
+
     async def respond(self, exchange: Exchange) -> None:
         recorded = self._left.pop()
+        self._last_request = recorded.request_body
         if recorded.request_body != exchange.request_body:
             self.differing.append((recorded.request_body, exchange.request_body))
         exchange.status, exchange.headers, exchange.chunks = recorded.status, recorded.headers, recorded.chunks

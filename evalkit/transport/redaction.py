@@ -1,9 +1,12 @@
 """Keeps keys out of everything that is written or shown."""
 
 import json
+import operator
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
+from urllib.parse import unquote, urlsplit
 
 from evalkit.transport.exchange import Exchange
 
@@ -16,35 +19,106 @@ KEY_VARIABLES = (
     "ANTHROPIC_AUTH_TOKEN",
     "GOOGLE_API_KEY",
     "GEMINI_API_KEY",
+    "AWS_BEARER_TOKEN_BEDROCK",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
 )
 PLACEHOLDER_KEY = "evalkit-sends-no-key"
-# Replacing a stand-in such as "none" or "anything" would damage ordinary text.
-_SHORTEST_KEY, _SHORTEST_PLAIN_KEY = 8, 12
+REDACTED = "[REDACTED]"
+_URL_VARIABLE = re.compile(
+    r"(OPENAI|AZURE|ANTHROPIC|GOOGLE|AWS)_\w*(BASE_URL|ENDPOINT)|(HTTPS?|ALL)_PROXY", re.IGNORECASE
+)
+_PUBLIC_PARAMETERS = ("alt", "api-version", "beta")
+_NAMED_IN_A_PATH = ("deployments", "models", "projects", "locations")
 _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|cookie|passw")
+# Replacing a stand-in such as "none" or "lm-studio" would damage ordinary text.
+_SHORTEST_KEY, _SHORTEST_PLAIN_KEY, _SHORTEST_KEY_IN_A_PATH = 8, 12, 20
+_STAND_IN = re.compile(
+    r"(?:(?:sk|api|key|token|no|not|none|needed|required|used|unused|your|my|here|any|anything|dummy|fake|placeholder"
+    r"|empty|local|host|lm|studio|ollama|llama|cpp|file|vllm|litellm|openai|ai|change|me|abc|1234?|x{3})[-_. ]?)+",
+    re.IGNORECASE,
+)
+_CUT = re.compile(r"…|\\u2026|\.\.\.")
+_SHORTEST_CUT_KEY = 6
+
+
+def without_credentials(url: str) -> str:
+    """Less its user, its password, and the values in its query."""
+    address, _, query = re.sub(r"(?<=//)[^/?#]*@", "", url).partition("?")
+    parameters = (each.partition("=") for each in query.split("&") if each)
+    kept = (
+        f"{name}={value if name in _PUBLIC_PARAMETERS else REDACTED}" if sign else REDACTED
+        for name, sign, value in parameters
+    )
+    return f"{address}?{'&'.join(kept)}" if query else address
+
+
+def _secrets_in(url: str) -> Iterator[str]:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        yield url
+        return
+    yield parts.password or parts.username or ""
+    yield from (
+        each.split("=", 1)[-1] for each in parts.query.split("&") if each.split("=")[0] not in _PUBLIC_PARAMETERS
+    )
+    for before, segment in pairwise(parts.path.split("/")):
+        if len(segment) >= _SHORTEST_KEY_IN_A_PATH and re.search(r"\d", segment) and before not in _NAMED_IN_A_PATH:
+            yield segment
 
 
 class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self._secrets: set[str] = set()
+        self._secrets: list[str] = []  # the longest first, since one may hold another
+        self._seen: set[str] = set()
         self._header_names: dict[str, bool] = {}
-        for secret in (*secrets, *(os.environ.get(name, "") for name in KEY_VARIABLES)):
+        in_urls = [
+            each for name, url in os.environ.items() if _URL_VARIABLE.fullmatch(name) for each in _secrets_in(url)
+        ]
+        for secret in (
+            *secrets,
+            *(os.environ.get(name, "") for name in KEY_VARIABLES),
+            *in_urls,
+            *map(unquote, in_urls),
+        ):
             self.add(secret)
 
     def add(self, secret: str) -> None:
         secret = secret.strip().removeprefix("Bearer ")
-        is_stand_in = len(secret) < (_SHORTEST_PLAIN_KEY if secret.isalpha() or secret.isdigit() else _SHORTEST_KEY)
-        if not is_stand_in and secret != PLACEHOLDER_KEY and secret not in self._secrets:
-            self._secrets |= {secret, json.dumps(secret)[1:-1], secret.replace("/", "\\\\/")}
+        if secret in self._seen:
+            return
+        self._seen.add(secret)
+        is_short = len(secret) < (_SHORTEST_PLAIN_KEY if secret.isalpha() or secret.isdigit() else _SHORTEST_KEY)
+        if not (is_short or secret == PLACEHOLDER_KEY or _STAND_IN.fullmatch(secret)):
+            spellings = {secret, json.dumps(secret)[1:-1], secret.replace("/", "\\\\/")}
+            self._secrets = sorted({*self._secrets, *spellings}, key=len, reverse=True)
 
     def learn(self, exchange: Exchange) -> None:
         """Note the credentials that an SDK sent, such as a token that it fetched itself."""
         for name, value in exchange.request_headers.items():
             if name not in self._header_names:
                 self._header_names[name] = bool(_CREDENTIAL_HEADER.search(name)) and "idempotency" not in name
-            if self._header_names[name]:
+            # A signature is new for each request and holds no secret, and keeping them all would slow every write.
+            if self._header_names[name] and not value.startswith("AWS4-"):
                 self.add(value)
 
     def __call__(self, text: str) -> str:
         for secret in self._secrets:
-            text = text.replace(secret, "[REDACTED]")
+            text = text.replace(secret, REDACTED)
+        for secret in self._secrets:
+            if secret[:_SHORTEST_CUT_KEY] in text:
+                text = _without_cut_copies(secret, text)
         return text
+
+
+def _without_cut_copies(secret: str, text: str) -> str:
+    """A long message is cut, by evalkit or by its sender, and the cut may fall inside a key."""
+    first, *rest = text.split(start := secret[:_SHORTEST_CUT_KEY])
+    kept = [first]
+    for after in rest:
+        shared = sum(takewhile(bool, map(operator.eq, secret[len(start) :], after)))
+        is_cut = _CUT.match(after, shared) or len(start) + shared >= max(len(secret) / 2, _SHORTEST_KEY_IN_A_PATH)
+        kept.append(REDACTED + after[shared:] if is_cut else start + after)
+    return "".join(kept)
