@@ -12,7 +12,11 @@ class StorageError(EvalkitError):
     """A run could not be written to the end. What was written can be resumed."""
 
 
-class WireDriftWarning(UserWarning):
+class EvalkitWarning(UserWarning):
+    """Input that is probably not what was meant. The message names the place and the fix."""
+
+
+class WireDriftWarning(EvalkitWarning):
     """A replayed request differs from the recorded one in something that the user does not control."""
 
 

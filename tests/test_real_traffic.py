@@ -115,15 +115,15 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
 @pytest.mark.parametrize(
     ("name", "kind", "delay"),
     [
-        ("gemini/error-429-retry-info", "rate_limit", 48),
+        ("gemini/error-429-retry-info", "rate_limit", 48.939935699),
         ("gemini/error-400-bad-key", "access", None),
         ("gemini/error-404-model", "access", None),
-        ("anthropic/error-400-prompt-too-long", "bad_request", None),
+        ("anthropic/error-400-prompt-too-long", "bad_prompt", None),
         ("anthropic/error-529-after-call", "transient", None),
         ("anthropic/error-overloaded-in-stream", "transient", None),
         ("openai-responses/error-400-model", "access", None),
         ("openai-responses/error-quota-in-stream", "quota", None),
-        ("openai-chat/error-429-tokens", "bad_request", None),
+        ("openai-chat/error-429-tokens", "bad_prompt", None),
         ("openai-chat/mistral-error-429", "rate_limit", None),
         ("openai-chat/groq-error-in-stream-tool-use-failed", "malformed", None),
     ],

@@ -2,13 +2,14 @@
 
 import os
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from evalkit.cli import audit, check, compare, draft, importing, init, report, run, show
 from evalkit.cli.terminal import ExitCode, complain
-from evalkit.errors import EvalkitError, StorageError
+from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
 
 app = typer.Typer(
@@ -50,11 +51,17 @@ def _options(
     """Holds the options that come before a command."""
 
 
+def _show_warning(message: Warning | str, category: type[Warning], *where: object, **named: object) -> None:
+    complain(f"{'Warning' if issubclass(category, EvalkitWarning) else category.__name__}: {message}")
+
+
 def main(arguments: list[str] | None = None) -> None:
     # evalkit multiplies no matrices, and BLAS's idle threads would spin beside the loop that keeps the time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(arguments, prog_name="evalkit")
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            app(arguments, prog_name="evalkit")
     except EvalkitError as error:
         complain(f"Error: {error}")
         sys.exit(ExitCode.INCOMPLETE if isinstance(error, StorageError) else ExitCode.BAD_INPUT)

@@ -1,7 +1,6 @@
 """Takes a run from its flags to its exit code, telling the user what is about to happen."""
 
 import sys
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from evalkit.cli.progress import ProgressDisplay
 from evalkit.cli.results import conclude
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
-from evalkit.errors import EvalkitError, WireDriftWarning
+from evalkit.errors import EvalkitError
 from evalkit.reporting.forecast import forecast, reachable_verdicts
 from evalkit.reporting.gates import Requirement
 from evalkit.reporting.tables import Table
@@ -43,8 +42,7 @@ def launch(
             _confirm(yes)
         progress = ProgressDisplay(plan.size)
         try:
-            with warnings.catch_warnings(record=True) as caught:
-                results = execution.carry_out(progress.start, progress.advance)
+            results = execution.carry_out(progress.start, progress.advance)
         except KeyboardInterrupt:
             where = (
                 f" The finished trials are kept. Run it again with --resume --out {execution.folder.path}"
@@ -56,12 +54,6 @@ def launch(
             return ExitCode.INTERRUPTED
         finally:
             progress.stop()
-    for warning in caught:
-        complain(
-            f"Warning: {warning.message}"
-            if warning.category is WireDriftWarning
-            else f"{warning.category.__name__}: {warning.message}"
-        )
     return conclude(results, requirements)
 
 

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from evalkit.providers.codecs.base import Codec, Reply
-from evalkit.providers.failures import AttemptFailed, http_failure, in_band_failure
+from evalkit.providers.failures import AttemptFailed, http_failure, in_band_failure, readable
 from evalkit.text import shorten
 from evalkit.trace import Block
 
 _SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_KEPT_OF_THE_START = 20_000
 
 
 class ResponseParser:
@@ -23,12 +24,16 @@ class ResponseParser:
         self._data_lines: list[str] = []
         self._is_event_stream: bool | None = None
         self._events = 0
+        self._start = ""  # to show, should the body turn out to be something else
         self._failure: AttemptFailed | None = None
 
     def feed(self, chunk: bytes, at: float | None = None) -> list[Block]:
         """Take a chunk that arrived `at` seconds into the turn. Returns the blocks that it made whole."""
         self._reader.now = at
-        self._unread += self._decoder.decode(chunk)
+        text = self._decoder.decode(chunk)
+        self._unread += text
+        if not self._events and len(self._start) < _KEPT_OF_THE_START:
+            self._start += text[:_KEPT_OF_THE_START]
         if self._is_event_stream is None and (start := self._unread.lstrip()):
             self._is_event_stream = start[0] not in "{["
         if self._is_event_stream and not self._failure:
@@ -37,7 +42,7 @@ class ResponseParser:
             except AttemptFailed as failure:
                 self._failure = failure
             except _SHAPE_ERRORS as error:
-                self._failure = _unreadable(error)
+                self._failure = self._unreadable(error)
         ready, self._reader.ready = self._reader.ready, []
         return ready
 
@@ -56,7 +61,7 @@ class ResponseParser:
                 raise AttemptFailed("transient", "the stream ended with no terminal event", status=200)
             return self._reader.finish()
         except _SHAPE_ERRORS as error:
-            raise _unreadable(error) from None
+            raise self._unreadable(error) from None
 
     def _end_last_event(self) -> None:
         earlier = self._failure
@@ -97,12 +102,12 @@ class ResponseParser:
             self._reader.read_whole(body)
             self._reader.ended = True
 
-
-def _unreadable(error: Exception) -> AttemptFailed:
-    why = shorten(f"{type(error).__name__}: {error}", 200)
-    failure = AttemptFailed("transient", f"the response is not in this protocol's form ({why})", status=200)
-    failure.unreadable = True
-    return failure
+    def _unreadable(self, error: Exception) -> AttemptFailed:
+        why = shorten(f"{type(error).__name__}: {error}", 200)
+        body = "" if self._events else f". It is {shorten(readable(self._start), 300) or 'empty'}"
+        failure = AttemptFailed("transient", f"the response is not in this protocol's form ({why}){body}", status=200)
+        failure.unreadable = True
+        return failure
 
 
 def read_response(codec: Codec, status: int, headers: Mapping[str, str], body: bytes) -> Reply:

@@ -38,7 +38,7 @@ class Budget:
             self._spent += cost
             if trial.turns:
                 self._dearest[trial.model] = max(cost, self._dearest.get(trial.model, 0.0))
-            if any(turn.cost_usd is None and turn.stop != "malformed" for turn in trial.turns):
+            if any(turn.cost_usd is None and turn.stop not in ("malformed", "refused") for turn in trial.turns):
                 self.stopped_by = f"{trial.model} reports no token counts, so the budget cannot be kept."
             self._changed.notify_all()
 

@@ -17,6 +17,10 @@ class GaveUp(Exception):
     """The trial ends as an `error`."""
 
 
+class _HistoryRefused(Exception):
+    """The host will not read back the model's own broken arguments."""
+
+
 class Driver(Protocol):
     source: Source
     starts_early: bool
@@ -49,13 +53,18 @@ class Conversation:
             await self._loop()
         except GaveUp as reason:
             self._trial.status, self._trial.detail = "error", str(reason)
+        except _HistoryRefused as reason:
+            last = self._trial.turns[-1]
+            self._trial.status = last.stop = "malformed"
+            last.detail = f"The host refused the history that holds its broken arguments. {reason}"
         finally:
             self._driver.abandon_calls()
 
     async def _loop(self) -> None:
         trial, request = self._trial, self._unit.first_request()
+        sends_broken_arguments = False
         for number in range(1, self._settings.max_turns + 1):
-            reply = await self._ask(request)
+            reply = await self._ask(request, sends_broken_arguments)
             turn = reply.turn
             trial.turns.append(turn)
             self._driver.after_success(turn, number)
@@ -74,6 +83,7 @@ class Conversation:
             message_end_s = turn.model_s or 0.0
             turn.tool_s = round(max([message_end_s, *(call.ended_s or 0.0 for call in turn.calls)]) - message_end_s, 6)
             request = self._codec.next_request(request, reply, self._results(turn, calls_by_block))
+            sends_broken_arguments = reply.echoes_broken_arguments
         trial.status = "max_turns"
 
     def _results(self, turn: Turn, calls_by_block: list[list[Call]]) -> list[Result]:
@@ -87,7 +97,7 @@ class Conversation:
             results.sort(key=lambda result: max((c.ended_s or 0.0 for c in calls_by_block[result.position]), default=0))
         return results
 
-    async def _ask(self, request: Json) -> Reply:
+    async def _ask(self, request: Json, sends_broken_arguments: bool) -> Reply:
         attempts = 0
         while True:
             attempts += 1
@@ -97,12 +107,14 @@ class Conversation:
                 reply = await self._attempt(request, exchange)
             except AttemptFailed as failure:
                 self._driver.abandon_calls()
-                if failure.kind != "malformed":
+                if sends_broken_arguments and failure.could_be_a_parse_error:
+                    raise _HistoryRefused(failure) from None
+                if failure.kind not in ("malformed", "refused"):
                     self._trial.failed_attempts.append(str(failure))
                     await self._driver.after_failure(failure, attempts)
                     continue
-                # The model's own fault, so it is scored. Asking again would hide it.
-                reply = Reply(Turn(stop="malformed", detail=str(failure)), [], [])
+                # It is about what the model wrote, so it is scored. Asking again would hide it.
+                reply = Reply(Turn(stop=failure.kind, detail=str(failure)), [], [])
             reply.turn.model_s = exchange.elapsed_s
             return reply
 
@@ -124,6 +136,8 @@ class Conversation:
             raise AttemptFailed("access", f"the SDK could not send the request: {error}") from None
         finally:
             exchange.on_chunk = None
+        if exchange.too_large:
+            raise AttemptFailed("bad_request", str(exchange.failure))
         if exchange.failure:
             raise AttemptFailed("transient" if exchange.connected else "unreachable", exchange.failure)
         if not exchange.succeeded:

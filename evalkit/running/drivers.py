@@ -3,11 +3,11 @@
 import asyncio
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.prices import Pricer
 from evalkit.running.conversation import GaveUp
+from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
 from evalkit.running.recordings import CALL_OUTCOME
 from evalkit.tools.executor import Executor
@@ -20,14 +20,6 @@ _LONGEST_BACKOFF_S = 30.0
 _LONGEST_SERVER_DELAY_S = 300.0
 
 
-@dataclass
-class Health:
-    """What the trials of one model have learnt about it."""
-
-    has_answered: bool = False
-    stopped_by: str | None = None
-
-
 class LiveDriver:
     def __init__(
         self,
@@ -35,8 +27,10 @@ class LiveDriver:
         executor: Executor,
         lane: Lane,
         health: Health,
+        first_requests: FirstRequests,
         pricer: Pricer | None,
         *,
+        case_id: str,
         max_retries: int,
         starts_early: bool,
     ) -> None:
@@ -44,13 +38,22 @@ class LiveDriver:
         self.exchanges: list[Exchange] = []
         self._executor, self._lane, self._health = executor, lane, health
         self._pricer, self._max_retries = pricer, max_retries
+        self._first_requests, self._case_id = first_requests, case_id
+        self._ticket: asyncio.Event | None = None
 
     async def before_send(self, exchange: Exchange) -> None:
+        if reason := await self._first_requests.reason_to_stop():
+            raise GaveUp(reason)
         if not self._health.stopped_by:
             await self._lane.wait_to_send()
         if self._health.stopped_by:
             raise GaveUp(self._health.stopped_by)
+        self._ticket = self._first_requests.sending()
         self.exchanges.append(exchange)
+
+    def _request_returned(self) -> None:
+        if self._ticket:
+            self._first_requests.returned(self._ticket)
 
     async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
         health = self._health
@@ -63,7 +66,12 @@ class LiveDriver:
             await asyncio.sleep(random.uniform(ceiling / 2, ceiling) if told is None else told * random.uniform(1, 1.2))
             return
         reason = f"{failure}{f' (after {attempts} attempts)' if attempts > 1 else ''}"
-        # A 403 from a model that has answered is about this one request, such as a moderated prompt.
+        if too_long and failure.retryable:
+            reason += (
+                f" (it asks for a wait of {failure.delay:,.0f} s, and the most is {_LONGEST_SERVER_DELAY_S:.0f} s)"
+            )
+        if failure.kind == "bad_request":
+            self._first_requests.refused(self._case_id, str(failure))
         never_worked = failure.kind in ("access", "unreachable") and not health.has_answered
         if never_worked or failure.kind == "quota" or failure.status == 401:
             health.stopped_by = health.stopped_by or reason
@@ -71,6 +79,8 @@ class LiveDriver:
 
     def after_success(self, turn: Turn, number: int) -> None:
         self._health.has_answered = True
+        self._first_requests.answered()
+        self._request_returned()
         self._lane.speed_up()
         turn.cost_usd = self._pricer(turn) if self._pricer else None
 
@@ -78,6 +88,7 @@ class LiveDriver:
         self._executor.start_early(call)
 
     def abandon_calls(self) -> None:
+        self._request_returned()
         self._executor.abandon()
 
     async def run_calls(self, turn: Turn, number: int) -> None:
@@ -102,12 +113,15 @@ class ReplayDriver:
             raise GaveUp(self._recorded["detail"]) if self._recorded["status"] == "error" else self._diverged()
 
     async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
-        """The cassette holds the next attempt if there was one."""
+        if not self.playback.retries_next:
+            was_the_end = self.playback.exhausted and self._recorded["status"] == "error"
+            raise GaveUp(self._recorded["detail"] if was_the_end else str(failure))
 
     def after_success(self, turn: Turn, number: int) -> None:
-        if number > len(self._recorded["turns"]):
+        if number <= len(recorded := self._recorded["turns"]):
+            turn.cost_usd = self._own_price(turn) if self._own_price else recorded[number - 1]["cost_usd"]
+        elif turn.stop == "tool_calls":  # an ending may be one that an earlier release took for a failed attempt
             raise self._diverged()
-        turn.cost_usd = self._own_price(turn) if self._own_price else self._recorded["turns"][number - 1]["cost_usd"]
 
     def start_early(self, call: Call) -> None:
         """Early starts are in the recorded times."""

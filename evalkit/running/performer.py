@@ -8,7 +8,8 @@ from evalkit.errors import EvalkitError, WireDriftWarning
 from evalkit.providers.prices import pricer_for
 from evalkit.providers.senders import Sender
 from evalkit.running.conversation import Conversation, Driver
-from evalkit.running.drivers import Health, LiveDriver, ReplayDriver
+from evalkit.running.drivers import LiveDriver, ReplayDriver
+from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
 from evalkit.running.plan import Plan
 from evalkit.running.recordings import Miss, Recordings, difference
@@ -36,6 +37,9 @@ class Performer:
         self._senders = {m.label: Sender(m, offline=bool(options.replay) or m.simulated) for m in models}
         self._pricers = {m.label: pricer_for(m) if m.price or not options.replay else None for m in models}
         self._health = {m.label: Health() for m in models}
+        self._first_requests = {
+            (m.label, s.name): FirstRequests(len(plan.cases)) for m in models for s in plan.strategies
+        }
         self._digests = {(m.label, s.name): digest([m.stored(), dict(s)]) for m in models for s in plan.strategies}
         self._positions = {m.label: n for n, m in enumerate(models)}, {s.name: n for n, s in enumerate(plan.strategies)}
         self._has_warned = False
@@ -105,7 +109,9 @@ class Performer:
                 Executor(unit.case, self._plan.toolbox, model.settings.tool_mode),
                 lane,
                 self._health[model.label],
+                self._first_requests[model.label, unit.strategy.name],
                 self._pricers[model.label],
+                case_id=unit.case.id,
                 max_retries=self._plan.options.max_retries,
                 starts_early=model.settings.tool_mode == "eager",
             )

@@ -5,6 +5,7 @@ import hashlib
 import json
 import re
 import shlex
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.cases.model import Case, OfferedTool, StoredCases
-from evalkit.errors import EvalkitError
+from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
 from evalkit.running.strategies import Strategy
 from evalkit.running.unit import Unit
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
-from evalkit.transport.cassette import Cassette, NotACassette, damaged
+from evalkit.transport.cassette import MAX_MEGABYTES, Cassette, NotACassette, damaged
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.redaction import Redactor
 
@@ -72,6 +73,10 @@ class Recordings:
         contents = Contents()
         order: dict[tuple[str, str], int] = {}
         for path in sorted(self.folder.glob("*/*/*.json")):
+            if path.stat().st_size > MAX_MEGABYTES * 2**20:
+                message = f"{path}: it passes {MAX_MEGABYTES} MB and is not replayed. Delete it, and record it again."
+                warnings.warn(message, EvalkitWarning, stacklevel=1)
+                continue
             try:
                 metadata = Cassette.read(path, metadata_only=True).metadata
                 case_id, label, name = metadata["case"]["id"], metadata["model"]["label"], metadata["strategy"]["name"]
@@ -167,7 +172,12 @@ class Recordings:
     def _write(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
         path = self.path(unit)
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, redact(cassette.to_json()))
+        text = redact(cassette.to_json())
+        if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
+            detail = f"This trial was too large to record: a cassette may be {MAX_MEGABYTES} MB."
+            outcome = {"status": "error", "detail": detail, "turns": []}
+            text = redact(Cassette([], cassette.metadata | outcome).to_json())
+        write_whole(path, text)
 
 
 def _description(unit: Unit) -> Json:

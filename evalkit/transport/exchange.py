@@ -25,6 +25,7 @@ class Exchange:
     elapsed_s: float = 0.0
     failure: str | None = None  # why the response did not arrive whole
     connected: bool = True
+    too_large: bool = False
     on_chunk: Callable[[bytes, float], None] | None = None
 
     def receive(self, chunk: bytes, at: float) -> None:

@@ -15,6 +15,7 @@ from evalkit.transport.exchange import Exchange
 
 _CONNECT_TIMEOUT_S = 15
 _MAX_RESPONSE_BYTES = 64 * 2**20
+_MOST_KEPT_OF_A_FAILURE = 2**20
 _SET_BY_THE_CLIENT = ("host", "content-length", "accept-encoding", "connection")
 
 
@@ -61,14 +62,19 @@ class Network:
                 began, arrived = body.sent_at or began, clock()
                 exchange.status, exchange.elapsed_s = response.status, round(arrived - began, 6)
                 exchange.headers = {name.lower(): value for name, value in response.headers.items()}
+                size = 0
                 while chunk := await response.content.readany():
+                    if (size := size + len(chunk)) > _MAX_RESPONSE_BYTES:
+                        exchange.chunks, exchange.too_large = [], True
+                        exchange.failure = f"the response passed the limit of {_MAX_RESPONSE_BYTES >> 20} MB"
+                        return
                     exchange.receive(chunk, clock() - began)
-                    if response.content.total_bytes > _MAX_RESPONSE_BYTES:
-                        raise aiohttp.ClientPayloadError(f"the response passed {_MAX_RESPONSE_BYTES >> 20} MB")
         except (aiohttp.ClientError, OSError) as error:
             exchange.connected = body.sent_at is not None
             exchange.elapsed_s = round(clock() - (body.sent_at or began), 6)
             exchange.failure = self._describe(error, url, exchange.connected)
+            if sum(len(chunk) for _, chunk in exchange.chunks) > _MOST_KEPT_OF_A_FAILURE:
+                exchange.chunks = []
 
     def _describe(self, error: Any, url: URL, connected: bool) -> str:
         if not connected:
@@ -79,6 +85,7 @@ class Network:
 
 
 def _route(address: str) -> tuple[URL, str | None]:
-    url, proxies = URL(address, encoded=True), urllib.request.getproxies()
+    # A user and a password in the address are by now in the Authorization header.
+    url, proxies = URL(address, encoded=True).with_user(None), urllib.request.getproxies()
     direct = url.host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(url.host or "")
     return url, None if direct else proxies.get(url.scheme) or proxies.get("all")

@@ -37,6 +37,12 @@ class Reply:
     response_id: str | None = None
     model: str | None = None
 
+    @property
+    def echoes_broken_arguments(self) -> bool:
+        """Protocols whose arguments are objects cannot send them back."""
+        pairs = zip(self.turn.blocks, self.call_items, strict=True)
+        return any(block.raw_arguments and json.dumps(block.raw_arguments) in json.dumps(item) for block, item in pairs)
+
 
 @dataclass(frozen=True)
 class Result:
@@ -105,7 +111,7 @@ class Reader(ABC):
         self.turn.blocks.append(block)
         return block
 
-    def settle(self, provider_stop: Any, stop: Stop | None, *, last_arguments: Any = None) -> None:
+    def settle(self, provider_stop: Any, stop: Stop, *, last_arguments: Any = None) -> None:
         """Set the stop reason. Short of truncation, refusal or malformation, the calls decide it."""
         turn = self.turn
         turn.provider_stop = None if provider_stop is None else str(provider_stop)

@@ -17,16 +17,10 @@ from evalkit.providers.codecs.base import (
     text_of,
 )
 from evalkit.providers.codecs.chat_fragments import CallFragments
+from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
-from evalkit.trace import Json, Stop
+from evalkit.trace import Json
 
-_STOPS: dict[str | None, Stop] = {
-    "length": "truncated",
-    "model_length": "truncated",
-    "content_filter": "refused",
-    "tool_calls": "tool_calls",
-    "function_call": "tool_calls",
-}
 # Reasoning that hosts want back. Other fields of a response are refused in a request.
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "extra_content", "thought_signature")
 
@@ -103,8 +97,8 @@ class _ChatReader(Reader):
 
     def _read_ending(self, choice: Json) -> None:
         reason = choice.get("finish_reason")
-        if choice.get("error") or reason == "error":
-            raise in_band_failure(choice.get("error") or "the host gave the finish reason 'error'")
+        if choice.get("error"):
+            raise in_band_failure(choice["error"])
         if reason or self._finish_reason is None:
             self._finish_reason = reason
         self.ended |= bool(reason)
@@ -136,7 +130,7 @@ class _ChatReader(Reader):
             ready_s = self.now if streamed.ready_s is None else streamed.ready_s
             self.add_block(streamed.name, last_arguments, streamed.id, ready_s).repairs += streamed.repairs
             calls.append(_call_item(streamed.id, streamed.name, last_arguments, streamed.extras))
-        stop: Stop | None = "refused" if turn.detail else _STOPS.get(self._finish_reason)
+        stop = "refused" if turn.detail else stop_of(self._finish_reason)
         if self._fragments.ambiguous:
             stop, turn.detail = "malformed", "It is ambiguous which of several open calls owns a streamed fragment."
         self.settle(self._finish_reason, stop, last_arguments=last_arguments)

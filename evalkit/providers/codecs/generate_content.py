@@ -5,25 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.providers.codecs.base import Codec, History, Item, Opening, Reader, Reply, Result, given, total
+from evalkit.providers.codecs.stops import stop_of
 from evalkit.text import as_text
-from evalkit.trace import Json, Stop, listed
+from evalkit.trace import Json, listed
 
-# Any other finish reason is one of the many kinds of block. Clients may ask for the enum as a number.
-_STOPS: dict[str | int | None, Stop] = {
-    None: "end",
-    "STOP": "end",
-    1: "end",
-    "FINISH_REASON_UNSPECIFIED": "end",
-    "MAX_TOKENS": "truncated",
-    2: "truncated",
-    "CONTINUATION": "truncated",
-    "UNEXPECTED_TOOL_CALL": "tool_calls",
-    "MALFORMED_FUNCTION_CALL": "malformed",
-    "MALFORMED_RESPONSE": "malformed",
-    "MISSING_THOUGHT_SIGNATURE": "malformed",
-    "TOO_MANY_TOOL_CALLS": "malformed",
-    "OTHER": "malformed",
-}
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 
 
@@ -87,6 +72,7 @@ class _GenerateContentReader(Reader):
         self._call_is_open = False
         self._growing_paths: set[str] = set()
         self._finish_reason: str | int | None = None
+        self._prompt_was_blocked = False
 
     def read_whole(self, body: Json) -> None:
         if "candidates" not in body and "promptFeedback" not in body:
@@ -97,7 +83,7 @@ class _GenerateContentReader(Reader):
         self._head = event
         self._usage |= event.get("usageMetadata") or {}
         if blocked := (event.get("promptFeedback") or {}).get("blockReason"):
-            self._finish_reason, self.ended = blocked, True
+            self._finish_reason, self.ended, self._prompt_was_blocked = blocked, True, True
         for candidate in (event.get("candidates") or ())[:1]:
             for part in (candidate.get("content") or {}).get("parts") or ():
                 if "functionCall" in part:
@@ -165,7 +151,7 @@ class _GenerateContentReader(Reader):
         turn, usage = self.turn, self._usage
         for call, done_at in zip(self._calls, self._done_at, strict=True):
             self.add_block(call["name"], call.get("args", {}), call.get("id"), self.now if done_at is None else done_at)
-        stop = _STOPS.get(self._finish_reason, "refused")
+        stop = "refused" if self._prompt_was_blocked else stop_of(self._finish_reason, turn.detail)
         self.settle(self._finish_reason, stop, last_arguments="" if self._call_is_open else None)
         turn.input_tokens = total((usage.get("promptTokenCount"), usage.get("toolUsePromptTokenCount")))
         if turn.input_tokens is not None:  # this protocol leaves out counts of zero

@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 
 from evalkit.providers.codecs.base import Codec, History, Item, Opening, Reader, Reply, Result, given, text_of, total
+from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
 from evalkit.text import as_text
-from evalkit.trace import Json, Stop
-
-_STOPS: dict[str | None, Stop] = {
-    "requires_action": "tool_calls",
-    "incomplete": "truncated",
-    "budget_exceeded": "truncated",
-    "requires_continuation": "truncated",
-}
+from evalkit.trace import Json
 
 
 class InteractionsCodec(Codec):
@@ -131,7 +125,7 @@ class _InteractionsReader(Reader):
                 turn.text += text_of(step.get("content"))
             if step["type"] != "user_input":
                 steps.append(step)
-        self.settle(status, _STOPS.get(status), last_arguments=last_arguments)
+        self.settle(status, stop_of(status), last_arguments=last_arguments)
         usage = interaction.get("usage") or {}
         turn.input_tokens = total((usage.get("total_input_tokens"), usage.get("total_tool_use_tokens")))
         turn.output_tokens = total((usage.get("total_output_tokens"), usage.get("total_thought_tokens")))

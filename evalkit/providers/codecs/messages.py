@@ -15,18 +15,11 @@ from evalkit.providers.codecs.base import (
     text_of,
     total,
 )
+from evalkit.providers.codecs.stops import stop_of
 from evalkit.text import as_text
-from evalkit.trace import Json, Stop, read_block
+from evalkit.trace import Json, read_block
 
 REQUIRED_MAX_TOKENS = 8192
-_STOPS: dict[str | None, Stop] = {
-    "tool_use": "tool_calls",
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "pause_turn": "truncated",
-    "refusal": "refused",
-    "schema_enforcement_failed": "malformed",
-}
 _GROWING_FIELDS = {"text_delta": "text", "thinking_delta": "thinking", "signature_delta": "signature"}
 
 
@@ -142,7 +135,7 @@ class _MessagesReader(Reader):
                     continue  # the API sends blank text blocks but refuses them back
             content.append(block)
         reason = self._message.get("stop_reason")
-        self.settle(reason, _STOPS.get(reason), last_arguments=last_arguments)
+        self.settle(reason, stop_of(reason), last_arguments=last_arguments)
         turn.cached_tokens = usage.get("cache_read_input_tokens")
         turn.cache_write_tokens = usage.get("cache_creation_input_tokens")
         turn.input_tokens = total((usage.get("input_tokens"), turn.cached_tokens, turn.cache_write_tokens))

@@ -15,8 +15,9 @@ from evalkit.providers.codecs.base import (
     legal_name,
     text_of,
 )
+from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
-from evalkit.trace import Json, Stop
+from evalkit.trace import Json
 
 _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
 
@@ -132,10 +133,11 @@ class _ResponsesReader(Reader):
                 for part in item.get("content") or ():
                     turn.text += part.get("text") or ""
                     turn.detail = part.get("refusal") or turn.detail
-        stop: Stop | None = "refused" if turn.detail else None
+        stop = "refused" if turn.detail else stop_of(status)
         if status == "incomplete":
             turn.detail = (response.get("incomplete_details") or {}).get("reason")
-            stop = "refused" if turn.detail == "content_filter" else "truncated"
+            cause = stop_of(turn.detail)
+            stop = cause if cause in ("refused", "malformed") else "truncated"
         self.settle(status, stop, last_arguments=last_arguments)
         usage = response.get("usage") or {}
         details = usage.get("input_tokens_details") or {}
