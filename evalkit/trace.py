@@ -14,10 +14,19 @@ Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
 Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "error", "skipped"]
 Origin = Literal["live", "replay", "simulated"]
-ErrorKind = Literal["unknown_tool", "bad_arguments", "failed", "cancelled"]
+ErrorKind = Literal[
+    "unknown_tool",
+    "bad_arguments",
+    "cancelled",
+    "failed",
+    "unavailable",  # a real tool could not reach what it needs
+    "timed_out",  # a real tool, which may have gone on
+    "unreachable",  # its server had gone, or an earlier call still held it
+]
 TrialKey = tuple[str, str, str, int]
 
 UNSCORED: tuple[Status, ...] = ("error", "skipped")
+TOOL_FAILURES: tuple[ErrorKind, ...] = ("failed", "unavailable", "timed_out", "unreachable")
 MAX_NESTING = 64
 
 

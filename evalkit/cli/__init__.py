@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from evalkit.cli import audit, check, compare, draft, importing, init, report, run, show
+from evalkit.cli.exiting import exit_despite_threads
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
@@ -58,6 +59,15 @@ def _show_warning(message: Warning | str, category: type[Warning], *where: objec
 def main(arguments: list[str] | None = None) -> None:
     # evalkit multiplies no matrices, and BLAS's idle threads would spin beside the loop that keeps the time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        _dispatch(arguments)
+    except SystemExit as leaving:
+        if arguments is None:  # the process is evalkit's own
+            exit_despite_threads(int(leaving.code or 0))
+        raise
+
+
+def _dispatch(arguments: list[str] | None) -> None:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

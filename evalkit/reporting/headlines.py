@@ -134,8 +134,8 @@ def caveats(results: Results) -> list[Caveat]:
         )
     if failed := results.total("tool_errors"):
         text = (
-            f"{count(failed, 'call')} to your own tools failed or timed out. If a tool is down, the scores do not "
-            "describe the model."
+            f"{count(failed, 'call')} to your own tools failed where no step expects it. Those that look like an "
+            "outage made their trials errors; any others count against the model."
         )
         found.append(Caveat(text, True))
     if as_text := int(trials["faults"].str.contains("call_as_text").sum()):

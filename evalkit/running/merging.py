@@ -12,6 +12,7 @@ from evalkit.errors import EvalkitError
 from evalkit.running.folder import Counts, Manifest, RunFolder
 from evalkit.running.strategies import Strategy
 from evalkit.running.unit import case_digest, digest
+from evalkit.scoring.outages import reopen
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
 from evalkit.tools.builtin import BUILTIN_TOOLS
@@ -157,6 +158,7 @@ class Merge:
                 if self._rescore:
                     case = self._cases[trial.case]
                     trial.tags, trial.group = case.tags, case.group
+                    reopen(trial)
                     score(trial, case)
                     flag_if_stale(trial, case)
                 yield trial.to_json()

@@ -15,29 +15,43 @@ _SLOW_DOWN_TO = 0.7
 _SLOW_DOWN_EVERY_S = 1.0
 
 
+class _Lag:
+    """How late one event loop runs its timers."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop, self.stopped = loop, False
+        self._lags: collections.Counter[int] = collections.Counter()  # by tenths of a millisecond
+        loop.call_soon_threadsafe(self._probe_later)
+
+    def _probe_later(self) -> None:
+        due = self._loop.time() + _PROBE_INTERVAL_S
+        self._loop.call_at(due, self._note, due)
+
+    def _note(self, due: float) -> None:
+        if not self.stopped:
+            self._lags[max(0, round((self._loop.time() - due) * 1e4))] += 1
+            self._probe_later()
+
+    def milliseconds(self, share: float) -> float:
+        counts = sorted(dict(self._lags).items())
+        seen = list(itertools.accumulate(count for _, count in counts))
+        return next((lag / 10 for (lag, _), count in zip(counts, seen, strict=True) if count >= share * seen[-1]), 0.0)
+
+
 class Governor:
     """Spaces all sends so that the event loop is idle often enough to see each response as it arrives.
 
     A response that waits for a busy loop looks slow. A request that waits to be sent does not: that is queueing.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, tool_loop: asyncio.AbstractEventLoop | None = None) -> None:
         self._loop = asyncio.get_running_loop()
         self._gap_s = _FIRST_GAP_S
         self._next_send = 0.0
         self._sends = 0
         self._cpu_at_estimate = time.thread_time()
-        self._lags: collections.Counter[int] = collections.Counter()  # by tenths of a millisecond
+        self._lags = [_Lag(loop) for loop in (self._loop, tool_loop) if loop]
         self._held_s = 0.0
-        self._probe_later()
-
-    def _probe_later(self) -> None:
-        due = self._loop.time() + _PROBE_INTERVAL_S
-        self._probe = self._loop.call_at(due, self._note_lag, due)
-
-    def _note_lag(self, due: float) -> None:
-        self._lags[max(0, round((self._loop.time() - due) * 1e4))] += 1
-        self._probe_later()
 
     async def wait_to_send(self) -> None:
         now = self._loop.time()
@@ -54,13 +68,12 @@ class Governor:
             self._cpu_at_estimate = cpu
 
     def stop(self) -> Json:
-        """How late the loop was, which bounds how much it can have added to any request's time."""
-        self._probe.cancel()
-        lags = sorted(self._lags)
-        seen = list(itertools.accumulate(self._lags[lag] for lag in lags))
+        """How late the loops were, which bounds how much they can have added to any request's or tool's time."""
+        for lag in self._lags:
+            lag.stopped = True
 
         def milliseconds(share: float) -> float:
-            return next((lag / 10 for lag, count in zip(lags, seen, strict=True) if count >= share * seen[-1]), 0.0)
+            return max(lag.milliseconds(share) for lag in self._lags)
 
         return {
             "lag_p50_ms": milliseconds(0.5),

@@ -69,11 +69,11 @@ class Performer:
             trial.status, trial.detail = "error", str(miss)
             return self._scored(unit, trial) if options.replay else None
         await self._play(unit, trial, cassette, recordings)
+        flag_if_stale(self._scored(unit, trial), unit.case)
         if options.record_missing:
             if trial.status == "error":
                 return None
             recordings.refresh(unit, self._place(unit), cassette, self.redact)
-        flag_if_stale(self._scored(unit, trial), unit.case)
         return trial
 
     async def _play(self, unit: Unit, trial: Trial, cassette: Cassette, recordings: Recordings) -> None:
@@ -103,6 +103,8 @@ class Performer:
             source, trial.detail = None, "Gemini has no switch to turn parallel calls off."
         if source is None:
             trial.status = "skipped"
+        elif outage := self._plan.toolbox.outage(unit.case.tools):
+            trial.status, trial.detail = "error", f"Not sent. {outage}"
         else:
             driver = LiveDriver(
                 source,
@@ -119,9 +121,10 @@ class Performer:
             exchanges = [exchange for exchange in driver.exchanges if exchange.url]
             for exchange in exchanges:
                 self.redact.learn(exchange)
+        self._scored(unit, trial)
         if self._recordings:
             self._recordings.save(unit, self._place(unit), trial, exchanges, self.redact)
-        return self._scored(unit, trial)
+        return trial
 
     def _place(self, unit: Unit) -> Json:
         models, strategies = self._positions
@@ -140,10 +143,10 @@ class Performer:
 
     def _scored(self, unit: Unit, trial: Trial) -> Trial:
         trial.fingerprint = self.fingerprint(unit)
-        trial.detail = trial.detail and self.redact(trial.detail)
         try:
             score(trial, unit.case)
         except Exception as error:  # as in `_hold`
             trial.status, trial.detail = "error", f"evalkit could not score it: {type(error).__name__}: {error}"
             score(trial, unit.case)
+        trial.detail = trial.detail and self.redact(trial.detail)
         return trial

@@ -89,7 +89,9 @@ class Plan:
 
 def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     folder = options.replay or options.record
-    recordings = Recordings(folder, options.datasets) if folder else None
+    recordings = (
+        Recordings(folder, options.datasets, beside_tools=bool(toolbox.real and options.record)) if folder else None
+    )
     recorded = recordings.contents() if recordings and options.replay else None
     if recorded and not options.datasets:
         datasets, cases = [{"name": "as recorded"}], list(recorded.cases.values())

@@ -55,17 +55,16 @@ class Contents:
 
 
 class Recordings:
-    def __init__(self, folder: Path, datasets: Sequence[Path] = ()) -> None:
+    def __init__(self, folder: Path, datasets: Sequence[Path] = (), *, beside_tools: bool = False) -> None:
         self.folder = folder
+        self._root = folder.absolute() if beside_tools else folder  # a tool may change the working folder
         self._datasets = datasets
         self.recorded_as: dict[str, str] = {}  # a model's label: its label when it was recorded
         self._stored_cases = StoredCases()
 
     def path(self, unit: Unit) -> Path:
         label = self.recorded_as.get(unit.model.label, unit.model.label)
-        return self.folder.joinpath(
-            _slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json"
-        )
+        return self._root.joinpath(_slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json")
 
     def contents(self) -> Contents:
         if not self.folder.is_dir():

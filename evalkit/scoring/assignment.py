@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case, Step
-from evalkit.trace import Call
+from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position
 _SEARCH_LIMIT = 50_000
@@ -24,6 +24,18 @@ class MadeCall:
     def had_effect(self) -> bool:
         return self.side_effects and not self.call.error
 
+    @property
+    def doubt(self) -> str:
+        """A sentence for a side effect of which nobody knows whether it happened."""
+        was_cut_off = self.side_effects and self.call.error_kind == "timed_out"
+        return f"{self.call.brief} timed out, but may have taken effect." if was_cut_off else ""
+
+
+def made_calls(trial: Trial, case: Case) -> list[MadeCall]:
+    with_effects = {tool.name for tool in case.tools if tool.side_effects}
+    turns = enumerate(trial.turns, 1)
+    return [MadeCall(call, number, call.name in with_effects) for number, turn in turns for call in turn.calls]
+
 
 def meets(case: Case, step: Step, made: MadeCall) -> bool:
     call = made.call
@@ -34,7 +46,7 @@ def meets(case: Case, step: Step, made: MadeCall) -> bool:
             return result_matches(step.result, call.output, case.zone)
         return case.accepts(step, call.arguments)
     # A look-up that the tool failed was still the right call. An effect that did not happen was not made.
-    was_right = call.error_kind == "failed" and not made.side_effects and step.result is None
+    was_right = call.error_kind in TOOL_FAILURES and not made.side_effects and step.result is None
     return (was_right or step.error is not None) and case.accepts(step, call.arguments)
 
 

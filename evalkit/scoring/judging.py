@@ -7,7 +7,7 @@ from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
 from evalkit.cases.matchers import NoExample, example, matcher_name
 from evalkit.cases.model import BATCH_TOOL, Case, Step
-from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, meets, too_early
+from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, made_calls, meets, too_early
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.waste import Depths
 from evalkit.text import as_text, shorten
@@ -45,12 +45,8 @@ def judge(trial: Trial, case: Case) -> Judgement:
     judgement = Judgement(correct=trial.status == "completed")
     if trial.status in _ENDINGS:
         judgement.reasons.append(f"{_ENDINGS[trial.status]} {trial.turns[-1].detail or ''}".strip())
-    with_effects = {tool.name for tool in case.tools if tool.side_effects}
-    calls = [
-        MadeCall(call, number, call.name in with_effects)
-        for number, turn in enumerate(trial.turns, 1)
-        for call in turn.calls
-    ]
+    calls = made_calls(trial, case)
+    judgement.reasons += [made.doubt for made in calls if made.doubt]
     assignment = best_assignment(case, calls)
     depths = Depths(case, calls, assignment)
     if case.steps is not None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evalkit.cases.model import Case
 from evalkit.scoring.judging import FAULTS, judge
+from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.trace import UNSCORED, Json, Trial
 
 SCORE_COLUMNS = (
@@ -37,7 +38,7 @@ SCORE_COLUMNS = (
 
 
 def score(trial: Trial, case: Case) -> None:
-    """Set the trial's scores and reasons."""
+    """Set the trial's scores and reasons. One whose tools were down becomes an error."""
     turns = trial.turns
     scores: Json = dict.fromkeys(SCORE_COLUMNS) | {"faults": "", "retries": len(trial.failed_attempts)}
     for column in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd"):
@@ -45,6 +46,10 @@ def score(trial: Trial, case: Case) -> None:
     if case.steps is not None:
         scores["fan_out"] = max(map(len, case.levels()), default=0)
     trial.scores, trial.reasons = scores, []
+    failures = undeclared_failures(trial, case)
+    scores["tool_errors"] = len(failures)
+    if trial.status not in UNSCORED and (reason := outage(trial, case, failures)):
+        trial.status, trial.detail = "error", reason
     if trial.status in UNSCORED:
         return
 
@@ -53,8 +58,6 @@ def score(trial: Trial, case: Case) -> None:
     blocks = [block for turn in turns for block in turn.blocks]
     messages = sum(bool(turn.blocks) for turn in turns)
     model_s, tool_s = sum(turn.model_s or 0.0 for turn in turns), sum(turn.tool_s for turn in turns)
-    real = {tool.name for tool in case.tools if tool.kind in ("python", "mcp")}
-    may_fail = {step.tool for step in case.steps or () if step.error}
     minimum = judgement.min_round_trips
     trial.reasons = judgement.reasons
     scores.update(
@@ -72,9 +75,6 @@ def score(trial: Trial, case: Case) -> None:
         latency_s=round(model_s + tool_s, 6),
         ttft_s=turns[0].ttft_s,
         repairs=sum(bool(call.repairs) for call in calls),
-        tool_errors=sum(
-            call.error_kind == "failed" and call.name in real and call.name not in may_fail for call in calls
-        ),
         first_message_complete=judgement.first_message_complete,
         optional_calls=judgement.optional_calls,
         optional_turns=judgement.optional_turns,

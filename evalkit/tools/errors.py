@@ -1,9 +1,55 @@
-"""How a tool says that a call failed. The message goes to the model."""
+"""How a tool says that a call failed, and which failures are outages. The message goes to the model."""
+
+import re
+from typing import ClassVar
+
+from evalkit.trace import Call, ErrorKind
+
+_OUTAGE_CLASS = re.compile(r"Connect|Timeout|Unavailable|Network|gaierror|RateLimit")
+_OUTAGE_WORDS = re.compile(
+    r"connection (was )?(refused|reset|closed|lost|failed|error)|(not|n't|unable to|failed to) connect|ECONN[A-Z]+"
+    r"|ETIMEDOUT|timed out|service (is )?(temporarily )?unavailable|bad gateway|too many requests"
+    r"|(server|service|database|backend|api) is (down|unreachable)",
+    re.IGNORECASE,
+)
+_LONGEST_CHAIN = 8
 
 
 class ToolFailed(Exception):
-    pass
+    kind: ClassVar[ErrorKind] = "failed"
 
 
 class BadArguments(ToolFailed):
     """The call failed by the model's doing, though its arguments fit the schema."""
+
+    kind = "bad_arguments"
+
+
+class ToolUnreachable(ToolFailed):
+    kind = "unreachable"
+
+
+def record_failure(call: Call, error: BaseException) -> None:
+    if isinstance(error, ToolFailed):
+        call.fail(error.kind, str(error))
+    else:
+        call.fail("failed", f"{type(error).__name__}: {error}".removesuffix(": "))
+
+
+def is_an_outage(error: BaseException) -> bool:
+    """Whether other arguments would have fared no better. Clients share no base class, so this goes by their names."""
+    if not isinstance(error, Exception):  # it exited, or was cancelled from within
+        return True
+    cause: BaseException | None = error
+    for _ in range(_LONGEST_CHAIN):
+        if cause is None:
+            break
+        status = getattr(getattr(cause, "response", cause), "status_code", None) or getattr(cause, "status", None)
+        if (
+            (isinstance(status, int) and (status in (401, 429) or status >= 500))
+            or any(_OUTAGE_CLASS.search(each.__name__) for each in type(cause).__mro__)
+            or _OUTAGE_WORDS.search(str(cause))
+        ):
+            return True
+        cause = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause.__cause__
+    return False

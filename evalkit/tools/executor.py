@@ -13,8 +13,8 @@ from evalkit.cases.model import Case, OfferedTool
 from evalkit.tools.builtin import builtin_latency_s, run_builtin
 from evalkit.tools.builtin.world import World
 from evalkit.tools.declared import Declared, DeclaredAnswers
-from evalkit.tools.errors import ToolFailed
-from evalkit.tools.invoking import invoke_real, record_failure, record_timeout
+from evalkit.tools.errors import ToolFailed, record_failure
+from evalkit.tools.invoking import Invocation, timeout_text
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Call
 
@@ -31,6 +31,7 @@ class Executor:
         self._mode = mode
         self._world = World.of(case)
         self._declared = DeclaredAnswers(case)
+        self._overdue: Invocation | None = None  # this trial's last call that had to run alone and timed out
         self._begin_message()
 
     def _begin_message(self) -> None:
@@ -134,15 +135,16 @@ class Executor:
         return end_s
 
     async def _invoke(self, call: Call, tool: OfferedTool, declared: Declared | None) -> float:
+        if await _is_held_up(call, self._overdue):
+            return 0.0
         if tool.kind in ("python", "mcp"):
-            async with self._toolbox.shared_limit(tool):
-                return await invoke_real(self._toolbox.real[tool.name], call)
+            return await self._invoke_real(call, tool)
         latency_s = declared.latency_s if declared else builtin_latency_s(tool.name, call.arguments or {})
         waited_s = min(latency_s, tool.timeout_s or latency_s)
         if waited_s:
             await asyncio.sleep(waited_s)
         if waited_s < latency_s:
-            record_timeout(call, waited_s)
+            call.fail("failed", timeout_text(waited_s))
         elif declared and declared.error:
             call.fail("failed", declared.error)
         elif declared:
@@ -153,3 +155,21 @@ class Executor:
             except ToolFailed as error:
                 record_failure(call, error)
         return waited_s
+
+    async def _invoke_real(self, call: Call, tool: OfferedTool) -> float:
+        toolbox = self._toolbox
+        async with toolbox.shared_limit(tool):
+            if await _is_held_up(call, toolbox.overdue.get(tool.name)):
+                return 0.0
+            invocation = Invocation(toolbox.real[tool.name], call, toolbox.async_loop)
+            seconds = await invocation.run()
+            if call.error_kind == "timed_out" and not tool.parallel_safe:
+                self._overdue = toolbox.overdue[tool.name] = invocation
+            return seconds
+
+
+async def _is_held_up(call: Call, overdue: Invocation | None) -> bool:
+    if overdue is None or await overdue.ends():
+        return False
+    call.fail("unreachable", f"Not started, because a call to {overdue.call.name} timed out and is still running.")
+    return True

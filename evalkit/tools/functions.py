@@ -1,8 +1,10 @@
 """Offers plain Python functions as tools, with schemas from their type hints and docstrings."""
 
+import asyncio
 import importlib
 import importlib.util
 import inspect
+import json
 import sys
 import traceback
 import typing
@@ -30,6 +32,7 @@ class RealTool:
     invoke: Callable[[Json], Any]  # returns the output, or an awaitable of it
     is_async: bool = False
     is_marked: bool = True  # whether its author said if it has side effects
+    outage: Callable[[], str | None] = lambda: None  # why it can never answer again
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -73,7 +76,7 @@ def _import(source: str) -> ModuleType:
         assert spec is not None and spec.loader is not None
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, asyncio.CancelledError) as error:
         frames = [
             frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).name == path.name
         ]
@@ -121,11 +124,13 @@ def from_function(function: Callable[..., Any]) -> RealTool:
 
     def invoke(arguments: Json) -> Any:
         try:
-            values = [value for _, value in model.model_validate(arguments)]
+            # As JSON, which strict models read enums and dates from. It also gives the function its own copy.
+            values = [value for _, value in model.model_validate_json(json.dumps(arguments))]
         except pydantic.ValidationError as error:
-            raise BadArguments("; ".join(f"{each['loc'][0]}: {each['msg']}" for each in error.errors())) from None
+            problems = (": ".join(map(str, [*each["loc"][:1], each["msg"]])) for each in error.errors())
+            raise BadArguments("; ".join(problems)) from None
         given = list(zip(parameters, values, strict=True))
         positional = [value for each, value in given if each.kind == each.POSITIONAL_ONLY]
         return function(*positional, **{each.name: value for each, value in given if each.kind != each.POSITIONAL_ONLY})
 
-    return RealTool(definition, invoke, inspect.iscoroutinefunction(inspect.unwrap(function)), is_marked=bool(flags))
+    return RealTool(definition, invoke, inspect.iscoroutinefunction(function), is_marked=bool(flags))

@@ -1,73 +1,108 @@
 """Runs one call of a real tool, and times it."""
 
 import asyncio
-import contextlib
 import inspect
 import json
-import threading
 import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Any
 
 import pydantic_core
 
-from evalkit.tools.errors import BadArguments, ToolFailed
+from evalkit.tools.errors import is_an_outage, record_failure
 from evalkit.tools.functions import RealTool
+from evalkit.tools.threads import STARTED, on_a_thread
 from evalkit.trace import Call
 
 DEFAULT_TIMEOUT_S = 60.0
+_POLL_S = 0.01
 
 
-def record_failure(call: Call, error: BaseException) -> None:
-    if isinstance(error, ToolFailed):
-        call.fail("bad_arguments" if isinstance(error, BadArguments) else "failed", str(error))
-    else:
-        call.fail("failed", f"{type(error).__name__}: {error}")
+def timeout_text(seconds: float) -> str:
+    return f"The tool timed out after {seconds:g} s."
 
 
-def record_timeout(call: Call, seconds: float) -> None:
-    call.fail("failed", f"The tool timed out after {seconds:g} s.")
+@dataclass
+class _Outcome:
+    seconds: float
+    output: Any = None
+    error: BaseException | None = None
 
 
-async def invoke_real(tool: RealTool, call: Call) -> float:
-    """Put the output or the error on the call. Returns the seconds that the tool took."""
-    limit = tool.definition.timeout_s or DEFAULT_TIMEOUT_S
-    started = time.perf_counter()
-    try:
-        async with asyncio.timeout(limit) as deadline:
-            if tool.is_async:
-                output = tool.invoke(call.arguments or {})
-            else:
-                output, elapsed = await _on_a_thread(tool, call)
-            if inspect.isawaitable(output):
-                output = await output
-                elapsed = time.perf_counter() - started
-        call.output = json.loads(pydantic_core.to_json(output, fallback=str, inf_nan_mode="null", bytes_mode="base64"))
-    except (Exception, SystemExit) as error:
-        if deadline.expired():
-            record_timeout(call, limit)
-            return limit
-        record_failure(call, error)
-        return time.perf_counter() - started
-    return elapsed
+@dataclass
+class Invocation:
+    tool: RealTool
+    call: Call
+    loop: Callable[[], asyncio.AbstractEventLoop]  # of the async tools
+    _started: list[Future[Any]] = field(default_factory=list)
+    _patience_ends: float = 0.0
 
-
-async def _on_a_thread(tool: RealTool, call: Call) -> tuple[Any, float]:
-    """A thread per call: a pool would make calls queue, and one that hangs would keep the process alive."""
-    loop = asyncio.get_running_loop()
-    finished = asyncio.Event()
-    outcome: list[Any] = []
-
-    def work() -> None:
-        started = time.perf_counter()
+    async def run(self) -> float:
+        """Put the output or the error on the call. Returns the seconds that the tool took."""
+        limit = self.tool.definition.timeout_s or DEFAULT_TIMEOUT_S
+        STARTED.set(self._started)
         try:
-            outcome.extend((tool.invoke(call.arguments or {}), time.perf_counter() - started))
-        except BaseException as error:
-            outcome.append(error if isinstance(error, Exception) else ToolFailed(f"{type(error).__name__}: {error}"))
-        with contextlib.suppress(RuntimeError):  # the run ended first
-            loop.call_soon_threadsafe(finished.set)
+            async with asyncio.timeout(limit):
+                outcome = await self._outcome()
+        except TimeoutError:
+            self._patience_ends = time.monotonic() + limit
+            self.call.fail("timed_out", timeout_text(limit))
+            return limit
+        if outcome.error is None:
+            self.call.output = outcome.output
+        else:
+            record_failure(self.call, outcome.error)
+            if self.call.error_kind == "failed" and is_an_outage(outcome.error):
+                self.call.error_kind = "unavailable"
+        return outcome.seconds
 
-    threading.Thread(target=work, daemon=True).start()
-    await finished.wait()
-    if len(outcome) == 1:
-        raise outcome[0]
-    return outcome[0], outcome[1]
+    @property
+    def is_running(self) -> bool:
+        return not all(future.done() for future in self._started)
+
+    async def ends(self) -> bool:
+        """Wait for a call that timed out, for as long again as its timeout."""
+        while self.is_running and time.monotonic() < self._patience_ends:
+            await asyncio.sleep(_POLL_S)
+        return not self.is_running
+
+    async def _outcome(self) -> _Outcome:
+        if self.tool.is_async:
+            return await self._awaited(self._invoke)
+        outcome = await asyncio.wrap_future(on_a_thread(self._called))
+        if inspect.isawaitable(pending := outcome.output):  # a plain wrapper around an async function
+            before = outcome.seconds
+            outcome = await self._awaited(lambda: pending)
+            outcome.seconds += before
+        return outcome
+
+    def _invoke(self) -> Any:
+        return self.tool.invoke(self.call.arguments or {})
+
+    def _called(self) -> _Outcome:
+        began = time.perf_counter()
+        try:
+            output = self._invoke()
+            return _Outcome(time.perf_counter() - began, output if inspect.isawaitable(output) else _as_json(output))
+        except BaseException as error:
+            return _Outcome(time.perf_counter() - began, error=error)
+
+    def _awaited(self, start: Callable[[], Awaitable[Any]]) -> Awaitable[_Outcome]:
+        async def work() -> _Outcome:
+            self._started.append(ended := Future[None]())
+            began = time.perf_counter()
+            try:
+                output = await start()
+                return _Outcome(time.perf_counter() - began, _as_json(output))
+            except BaseException as error:
+                return _Outcome(time.perf_counter() - began, error=error)
+            finally:
+                ended.set_result(None)
+
+        return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work(), self.loop()))
+
+
+def _as_json(output: Any) -> Any:
+    return json.loads(pydantic_core.to_json(output, fallback=str, inf_nan_mode="null", bytes_mode="base64"))

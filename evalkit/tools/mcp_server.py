@@ -2,22 +2,28 @@
 
 import contextlib
 import functools
+import logging
 import os
 import re
 import shlex
 import sys
+import warnings
+from collections.abc import Iterator
 from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from evalkit.cases.model import OfferedTool
-from evalkit.errors import EvalkitError
-from evalkit.tools.errors import ToolFailed
+from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.tools.errors import BadArguments, ToolUnreachable
 from evalkit.tools.functions import RealTool
-from evalkit.trace import Json, parse_json
+from evalkit.tools.mcp_results import output_of
+from evalkit.trace import Json
 
 _START_TIMEOUT_S = 60
-_VENDOR_VARIABLES = re.compile(r"(OPENAI|ANTHROPIC|AZURE_OPENAI)_.*|(GOOGLE|GEMINI)_API_KEY")
+_MOST_PAGES = 200
+_INVALID_PARAMS = -32602
+_VENDOR_VARIABLES = re.compile(r"(OPENAI|ANTHROPIC|AZURE_OPENAI)_.*|(GOOGLE|GEMINI)_API_KEY|AWS_BEARER_TOKEN_BEDROCK")
 
 
 def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
@@ -26,6 +32,7 @@ def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
         import mcp
     except ImportError:
         raise EvalkitError("--mcp needs the MCP SDK. Install it with: pip install 'mcp>=2.4,<3'") from None
+    stack.enter_context(_stray_output_as_one_warning(command))
     try:
         program, *arguments = shlex.split(command, posix=os.name != "nt")
         environment = {name: value for name, value in os.environ.items() if not _VENDOR_VARIABLES.fullmatch(name)}
@@ -39,20 +46,84 @@ def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
         session = running.wrap_async_context_manager(mcp.Client(transport, read_timeout_seconds=_START_TIMEOUT_S))
         client = session.__enter__()
         stack.callback(session.__exit__, None, None, None)
-        page = running.call(client.list_tools)
-        listed = list(page.tools)
-        while page.next_cursor:
-            page = running.call(functools.partial(client.list_tools, cursor=page.next_cursor))
-            listed += page.tools
+        listed = _list_tools(client, running, command)
     except Exception as error:
         cause: BaseException = error
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
         raise EvalkitError(f"--mcp '{command}': no MCP server started ({cause}). Try the command by itself.") from None
-    return [_offer(tool, client, running) for tool in listed]
+    connection = _Connection(command, client, running)
+    return [_offer(tool, connection) for tool in listed]
 
 
-def _offer(tool: Any, client: Any, portal: BlockingPortal) -> RealTool:
+def _warn(command: str, problem: str) -> None:
+    warnings.warn(f"--mcp '{command}': {problem}", EvalkitWarning, stacklevel=1)
+
+
+@contextlib.contextmanager
+def _stray_output_as_one_warning(command: str) -> Iterator[None]:
+    """The SDK logs a traceback for each line of output that is not a message."""
+    has_warned = False
+
+    def keep(record: logging.LogRecord) -> bool:
+        nonlocal has_warned
+        if record.funcName != "_parse_line":
+            return True
+        if not has_warned:
+            _warn(command, "output that is not MCP is ignored. Have the server print to standard error.")
+        has_warned = True
+        return False
+
+    logger = logging.getLogger("mcp.client.stdio")
+    logger.addFilter(keep)
+    try:
+        yield
+    finally:
+        logger.removeFilter(keep)
+
+
+def _list_tools(client: Any, portal: BlockingPortal, command: str) -> list[Any]:
+    tools: dict[str, Any] = {}
+    cursors: list[str | None] = [None]
+    while True:
+        page = portal.call(functools.partial(client.list_tools, cursor=cursors[-1]))
+        tools |= {tool.name: tool for tool in page.tools}
+        if not page.next_cursor:
+            break
+        if page.next_cursor in cursors or len(cursors) == _MOST_PAGES:
+            _warn(command, f"its list of tools never ends, as its cursor shows. Using the {len(tools)} listed so far.")
+            break
+        cursors.append(page.next_cursor)
+    return list(tools.values())
+
+
+class _Connection:
+    def __init__(self, command: str, client: Any, portal: BlockingPortal) -> None:
+        self.outage: str | None = None
+        self._command, self._client, self._portal = command, client, portal
+        self._warned_of: set[str] = set()
+
+    def call(self, name: str, arguments: Json) -> Any:
+        from mcp.shared.exceptions import ConnectionClosedError, MCPError
+
+        def left_out(what: str) -> None:
+            if name not in self._warned_of:
+                self._warned_of.add(name)
+                _warn(self._command, f"{name} returned {what}, which is not text. The model is told so in its place.")
+
+        try:
+            result = self._portal.call(self._client.call_tool, name, arguments)
+        except ConnectionClosedError:
+            self.outage = f"The MCP server closed its connection during a call to {name}."
+            raise ToolUnreachable(self.outage) from None
+        except MCPError as error:
+            if error.code == _INVALID_PARAMS:
+                raise BadArguments(str(error)) from None
+            raise
+        return output_of(result, left_out)
+
+
+def _offer(tool: Any, connection: _Connection) -> RealTool:
     # The protocol's own default is that a tool may change things.
     read_only = bool(tool.annotations and tool.annotations.read_only_hint)
     definition = OfferedTool(
@@ -63,17 +134,4 @@ def _offer(tool: Any, client: Any, portal: BlockingPortal) -> RealTool:
         parallel_safe=read_only,
         kind="mcp",
     )
-
-    def invoke(arguments: Json) -> Any:
-        result = portal.call(client.call_tool, tool.name, arguments)
-        text = "\n".join(part.text if part.type == "text" else f"[{part.type}]" for part in result.content)
-        if result.is_error:
-            raise ToolFailed(text or "The tool failed.")
-        if result.structured_content is not None:
-            return result.structured_content
-        try:
-            return parse_json(text)
-        except ValueError:
-            return text
-
-    return RealTool(definition, invoke)
+    return RealTool(definition, functools.partial(connection.call, tool.name), outage=lambda: connection.outage)

@@ -16,6 +16,8 @@ from evalkit.errors import EvalkitError
 from evalkit.text import shorten
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.tools.functions import RealTool, from_function, from_module
+from evalkit.tools.invoking import Invocation
+from evalkit.tools.threads import ToolLoop
 from evalkit.trace import Json
 
 ToolSource = str | Path | Callable[..., Any]
@@ -25,6 +27,9 @@ ToolSource = str | Path | Callable[..., Any]
 class Toolbox:
     supplied: dict[str, OfferedTool] = field(default_factory=dict)
     real: dict[str, RealTool] = field(default_factory=dict)
+    overdue: dict[str, Invocation] = field(default_factory=dict)  # by tool, where it must run alone and timed out
+    working_folder: Path | None = None  # where a tools file moved to as it was imported
+    _tool_loop: ToolLoop | None = None
     _limits: dict[str, asyncio.Semaphore] = field(default_factory=dict)
     _validators: dict[int, tuple[OfferedTool, Any]] = field(default_factory=dict)
 
@@ -39,6 +44,19 @@ class Toolbox:
         self.supplied[definition.name] = definition.model_copy(update={"supplied": True})
         if isinstance(tool, RealTool):
             self.real[definition.name] = tool
+
+    def async_loop(self) -> asyncio.AbstractEventLoop:
+        self._tool_loop = self._tool_loop or ToolLoop()
+        return self._tool_loop.loop
+
+    def close(self) -> None:
+        if self._tool_loop:
+            self._tool_loop.close()
+
+    def outage(self, tools: Sequence[OfferedTool]) -> str | None:
+        """Why one of these tools can never answer again."""
+        real = (self.real[tool.name] for tool in tools if tool.supplied and tool.name in self.real)
+        return next(filter(None, (tool.outage() for tool in real)), None)
 
     def shared_limit(self, tool: OfferedTool) -> contextlib.AbstractAsyncContextManager[Any]:
         """A real service has one limit for all the trials in flight."""
@@ -69,9 +87,12 @@ def open_toolbox(sources: Sequence[ToolSource] = (), mcp_commands: Sequence[str]
             toolbox.add(from_function(source))
         else:
             is_data = Path(source).suffix.lower() in (".json", ".yaml", ".yml", ".jsonl")
-            for tool in read_tool_file(Path(source)) if is_data else from_module(str(source)):
-                toolbox.add(tool)
+            with contextlib.chdir(home := Path.cwd()):
+                for tool in read_tool_file(Path(source)) if is_data else from_module(str(source)):
+                    toolbox.add(tool)
+                toolbox.working_folder = toolbox.working_folder if Path.cwd() == home else Path.cwd()
     with contextlib.ExitStack() as servers:
+        servers.callback(toolbox.close)
         for command in mcp_commands:
             from evalkit.tools.mcp_server import connect
 
