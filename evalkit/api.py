@@ -8,10 +8,10 @@ from typing import Any
 
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
-from evalkit.files import sole_writer
+from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.reporting.results import Results
 from evalkit.reporting.run import Run
-from evalkit.reporting.writing import RUN_FILES, write_report
+from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
 from evalkit.running.folder import RunFolder
 from evalkit.running.options import RunOptions
 from evalkit.running.performer import Performer
@@ -38,11 +38,13 @@ def run(
     `tools` also takes functions. Raises EvalkitError for bad input, before anything is sent.
     """
     given = options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}
-    resolved = resolve_options(given, Path(config) if config else None)
-    if not (resolved.models or resolved.model_presets or resolved.replay):
-        raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
-    with planned(resolved) as plan:
-        return Run(Execution(plan).carry_out().folder.path)
+    with failing_junit_on_error(Path(out) if out and (given.get("overwrite") or given.get("resume")) else None):
+        resolved = resolve_options(given, Path(config) if config else None)
+        if not (resolved.models or resolved.model_presets or resolved.replay):
+            raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
+        with planned(resolved) as plan:
+            written = Execution(plan).carry_out().folder.path
+    return Run(Path(out) if out else from_here(written))
 
 
 def load(path: StrPath) -> Run:
@@ -66,6 +68,7 @@ class Execution:
 
     def _refuse_to_overwrite(self) -> None:
         options = self._plan.options
+        refuse_to_replace(options.files, [options.out / name for name in RUN_FILES] if options.out else [])
         if options.out and not options.overwrite and not (options.resume and RunFolder(options.out).holds_a_run):
             RunFolder(options.out).refuse_to_overwrite(
                 RUN_FILES, "--resume to go on with it or --overwrite to replace it"
@@ -86,8 +89,11 @@ class Execution:
             if not options.record or options.record.resolve() != folder.path.resolve():
                 locks.enter_context(sole_writer(folder.path))
             self._refuse_to_overwrite()  # another process may have come and gone since the first look
+            folder = RunFolder(folder.path.absolute())  # a tool may change the working folder
             scheduler = Scheduler(self._plan, self._performer, folder)
-            on_start(scheduler.prepare())
+            done = scheduler.prepare()
+            withdraw_report(folder.path)
+            on_start(done)
             try:
                 scheduler.run(on_trial)
             except KeyboardInterrupt:

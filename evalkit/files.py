@@ -1,7 +1,7 @@
 """Reading and writing files, with errors that a user can act on."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from evalkit.errors import EvalkitError
@@ -33,7 +33,16 @@ def write_whole(path: Path, text: str) -> None:
         raise
 
 
-def write_new(path: Path, text: str, *, overwrite: bool) -> None:
+def refuse_to_replace(inputs: Iterable[object], outputs: Iterable[Path]) -> None:
+    """Inputs that are not files, such as a module's name, are passed over."""
+    read = [Path(each) for each in inputs if isinstance(each, str | Path) and Path(each).is_file()]
+    for output in filter(Path.exists, outputs):
+        if any(output.samefile(each) for each in read):
+            raise EvalkitError(f"{output} is an input of this command, and is never replaced. Write somewhere else.")
+
+
+def write_new(path: Path, text: str, *, overwrite: bool, inputs: Iterable[object]) -> None:
+    refuse_to_replace(inputs, [path])
     if path.exists() and not overwrite:
         raise EvalkitError(f"{path} exists. Choose another --out, or add --overwrite.")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +54,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
     """Make the folder and hold it against other processes. The system frees the lock if this one is killed."""
     import filelock
 
-    lock = filelock.FileLock(folder / LOCK_FILE, timeout=0)
+    lock = filelock.FileLock(folder.absolute() / LOCK_FILE, timeout=0)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -57,3 +66,8 @@ def sole_writer(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def from_here(path: Path) -> Path:
+    """As a user would type it."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -20,12 +20,13 @@ def audit(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Find wasted round trips and broken tool loops in traffic from any client."""
-    from evalkit.files import sole_writer
+    from evalkit.files import refuse_to_replace, sole_writer
     from evalkit.reporting.audit import AUDIT_FILES, audit_files
     from evalkit.running.folder import RunFolder
 
     if out and RunFolder(out).holds_a_run:
         raise EvalkitError(f"{out} holds a run. Choose another --out.")
+    refuse_to_replace(files, [out / name for name in AUDIT_FILES] if out else [])
     if out and not overwrite:
         RunFolder(out).refuse_to_overwrite(AUDIT_FILES, "--overwrite")
     result = audit_files(files)

@@ -78,5 +78,5 @@ def check(
         say("No tool looks unsafe to run as marked.")
     if write_tools:
         revised = [review.tool.name if review.tool.kind == "builtin" else review.revised for review in reviews]
-        write_new(write_tools, dump({"tools": revised}, write_tools.suffix), overwrite=overwrite)
+        write_new(write_tools, dump({"tools": revised}, write_tools.suffix), overwrite=overwrite, inputs=options.files)
         say(f"Wrote the revised tool list to {write_tools}.")

@@ -29,7 +29,7 @@ def draft(
     dataset, notes = draft_dataset(folder)
     text = dump(dataset, out.suffix) if out and out.suffix.lower() in (".json", ".jsonl") else HEADER + dump(dataset)
     if out:
-        write_new(out, text, overwrite=overwrite)
+        write_new(out, text, overwrite=overwrite, inputs=run.iterdir())
         notes.append(
             f"Wrote {out}. Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
         )

@@ -28,7 +28,7 @@ def bfcl(
     if out.suffix.lower() not in (".yaml", ".yml", ".json", ".jsonl"):
         raise EvalkitError(f"--out {out}: name a file that ends in .yaml, .json or .jsonl.")
     dataset, warnings = convert(questions, answers)
-    write_new(out, dump(dataset, out.suffix), overwrite=overwrite)
+    write_new(out, dump(dataset, out.suffix), overwrite=overwrite, inputs=(questions, answers))
     for warning in warnings:
         complain(f"Warning: {warning}")
     say(f"Wrote {count(len(dataset['cases']), 'case')} to {out}.")

@@ -15,6 +15,7 @@ from evalkit.errors import EvalkitError
 from evalkit.reporting.forecast import forecast, reachable_verdicts
 from evalkit.reporting.gates import Requirement
 from evalkit.reporting.tables import Table
+from evalkit.reporting.writing import failing_junit_on_error
 from evalkit.running.plan import Plan
 from evalkit.text import count
 from evalkit.trace import Json, parse_json
@@ -23,6 +24,12 @@ from evalkit.trace import Json, parse_json
 def launch(
     given: Json, *, config: Path | None = None, require: Sequence[str] = (), dry_run: bool = False, yes: bool = False
 ) -> ExitCode:
+    replaces = (given.get("overwrite") or given.get("resume")) and not dry_run
+    with failing_junit_on_error(given.get("out") if replaces else None):
+        return _launch(given, config, require, dry_run=dry_run, yes=yes)
+
+
+def _launch(given: Json, config: Path | None, require: Sequence[str], *, dry_run: bool, yes: bool) -> ExitCode:
     requirements = [Requirement.parse(text) for text in require]
     if given.get("extra_body") is not None:
         try:

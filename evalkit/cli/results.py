@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
+from evalkit.files import from_here
 from evalkit.reporting.gates import Requirement, unmet
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.reporting.results import Results
@@ -27,7 +28,7 @@ def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> Exit
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
         complain(f"\nError in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
-    say(f"\nReport: {results.folder.path / 'report.html'}")
+    say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
     failures = list(unmet(requirements, results))
     for failure in failures:
         complain(failure)

@@ -7,6 +7,14 @@ from evalkit.reporting.results import Results
 from evalkit.text import printable
 from evalkit.trace import Json
 
+UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
+<testsuites tests="1" failures="0" errors="1">
+<testsuite name="evalkit" tests="1" failures="0" errors="1">
+<testcase classname="evalkit" name="the run is whole"><error message="The run did not finish."/></testcase>
+</testsuite>
+</testsuites>
+"""
+
 
 def outcome(status: str, correct: bool | None) -> str | None:
     """'error', 'skipped', 'failure', or None for a pass. An unchecked trial passes if it completed."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from evalkit.errors import EvalkitError
 from evalkit.reporting import frames
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.reporting.page import notebook_fragment
@@ -17,6 +18,8 @@ class Run:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self._results = Results(self.path.resolve())
+        self._size = self._results.folder.trials_file.stat().st_size
+        self._digest = self._results.folder.digest(self._size)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
@@ -44,6 +47,8 @@ class Run:
         return self._results.model_comparison
 
     def _table(self, rows_of: frames.RowMaker, columns: tuple[str, ...]) -> pd.DataFrame:
+        if self._results.folder.digest(self._size) != self._digest:
+            raise EvalkitError(f"{self.path} has changed since this run was opened. Open it again with evalkit.load.")
         records = frames.records_at(self._results.folder, self._results.trials.index)
         rows = [row for record in records for row in rows_of([record[name] for name in frames.KEY], record["turns"])]
         frame = pd.DataFrame(rows, columns=[*frames.KEY, *columns], dtype=object)

@@ -8,22 +8,21 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.errors import StorageError
+from evalkit.errors import EvalkitError, StorageError
+from evalkit.files import sole_writer, write_whole
 from evalkit.reporting import frames
-from evalkit.reporting.junit import JUnitWriter
+from evalkit.reporting.junit import UNFINISHED, JUnitWriter
 from evalkit.reporting.page import write_pages
 from evalkit.reporting.results import Results
 from evalkit.text import spreadsheet_cell
 
-RUN_FILES = (
-    "run.json",
-    "trials.jsonl",
-    "cases.jsonl",
+_REPORT_FILES = (
     *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
     "report.html",
     "report.md",
     "junit.xml",
 )
+RUN_FILES = ("run.json", "trials.jsonl", "cases.jsonl", *_REPORT_FILES)
 _ROWS_AT_ONCE = 1000
 
 
@@ -43,6 +42,25 @@ def write_frame(path: Path, frame: pd.DataFrame) -> None:
         for start in range(0, len(frame), _ROWS_AT_ONCE):
             part = frame.iloc[start : start + _ROWS_AT_ONCE].astype(object)
             write(part.where(part.notna(), None).to_numpy().tolist())
+
+
+def withdraw_report(folder: Path) -> None:
+    """Until a run has ended, an earlier one's report must not stand for it, even after a `kill -9`."""
+    for name in _REPORT_FILES:
+        (folder / name).unlink(missing_ok=True)
+    write_whole(folder / "junit.xml", UNFINISHED)
+
+
+@contextlib.contextmanager
+def failing_junit_on_error(folder: Path | None) -> Iterator[None]:
+    """For a folder that the user asked to replace: CI would take the JUnit file in it for this command's."""
+    try:
+        yield
+    except (EvalkitError, OSError):
+        if folder and (folder / "junit.xml").is_file() and (folder / "run.json").is_file():
+            with contextlib.suppress(EvalkitError, OSError), sole_writer(folder):
+                write_whole(folder / "junit.xml", UNFINISHED)
+        raise
 
 
 def write_report(results: Results) -> None:

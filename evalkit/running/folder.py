@@ -1,6 +1,7 @@
 """A run's record on disk: run.json, cases.jsonl and trials.jsonl. Everything else in the folder derives from these."""
 
 import datetime as dt
+import hashlib
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -155,6 +156,14 @@ class RunFolder:
                 if record:
                     yield offset, record
                 offset += len(line)
+
+    def digest(self, size: int) -> str:
+        """Of the first bytes of the trials, which appending to a run leaves as they are."""
+        digest = hashlib.sha256()
+        with self.open_trials() as file:
+            while chunk := file.read(min(size - file.tell(), 2**20)):
+                digest.update(chunk)
+        return digest.hexdigest()
 
     def trials(self) -> Iterator[Trial]:
         return (Trial.from_dict(record) for _, record in self.records())

@@ -91,6 +91,11 @@ class RunOptions(Settings, Margins):
     def own_datasets(self) -> list[Path]:
         return [path for path in self.datasets if not is_bundled(path)]
 
+    @property
+    def files(self) -> list[object]:
+        """What may name a file that is read."""
+        return [*self.datasets, *self.tools]
+
     def stored(self) -> Json:
         """For run.json. Code, commands and anything that could hold a key are left out."""
         hidden = {"tools", "mcp", "api_key_env", "model_presets", "strategy_presets", "default_settings", "out"}

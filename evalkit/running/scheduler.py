@@ -9,9 +9,11 @@ import platform
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import BinaryIO
 
 from evalkit.errors import EvalkitError, StorageError
+from evalkit.files import from_here
 from evalkit.running.budget import Budget
 from evalkit.running.folder import Manifest, RunFolder
 from evalkit.running.loops import run_to_end
@@ -55,7 +57,11 @@ class Scheduler:
         # A full collection over the SDKs' objects would stop the loop for tens of milliseconds.
         gc.freeze()
         try:
-            with _storage_errors(self._folder), self._folder.trials_file.open("ab") as file:
+            with (
+                _storage_errors(self._folder),
+                self._folder.trials_file.open("ab") as file,
+                contextlib.chdir(plan.toolbox.working_folder or Path.cwd()),  # and back, wherever the tools went
+            ):
                 try:
                     run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated)
                 finally:
@@ -87,7 +93,8 @@ class Scheduler:
                 self._network = network = Network(options.timeout)
                 stack.push_async_callback(network.close)
                 await self._performer.warm_up()
-                governor = Governor()
+                has_async_tools = any(tool.is_async for tool in plan.toolbox.real.values())
+                governor = Governor(plan.toolbox.async_loop() if has_async_tools else None)
                 stack.callback(lambda stop: setattr(self._manifest, "clock", stop()), governor.stop)
             if options.max_cost and not options.replay:
                 self._budget = Budget(options.max_cost, self._progress.spent_usd)
@@ -143,7 +150,7 @@ def _storage_errors(folder: RunFolder) -> Iterator[None]:
     except OSError as error:
         raise StorageError(
             f"{error.filename or folder.path}: could not be written ({error.strerror}). The finished trials are kept. "
-            f"Make room, then run again with --resume --out {folder.path}"
+            f"Make room, then run again with --resume --out {from_here(folder.path)}"
         ) from None
 
 
