@@ -21,7 +21,7 @@ def isolated(tmp_path, monkeypatch):
     """A folder of its own, and none of the developer's keys or endpoints."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "CLOUD_ML_")):
+        if name.startswith(("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "CLOUD_ML_", "AWS_")):
             monkeypatch.delenv(name)
 
 

@@ -20,6 +20,7 @@ class Request:
     headers: dict
     body: dict
     at: float
+    raw: bytes = b""
 
 
 @dataclass
@@ -56,9 +57,13 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        raw = self.rfile.read(int(self.headers["content-length"]))
         request = Request(
-            self.path, {name.lower(): value for name, value in self.headers.items()}, body, time.monotonic()
+            self.path,
+            {name.lower(): value for name, value in self.headers.items()},
+            json.loads(raw),
+            time.monotonic(),
+            raw,
         )
         self.server.requests.append(request)
         response = self.server.answer(request)

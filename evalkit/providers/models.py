@@ -75,7 +75,7 @@ class Access(BaseModel):
 
     api_key_env: str | None = None
     headers: dict[str, str] = {}
-    cloud: Literal["azure", "vertex"] | None = None
+    cloud: Literal["azure", "vertex", "bedrock"] | None = None
     project: str | None = None
     location: str | None = None
     api_version: str | None = None
@@ -92,8 +92,12 @@ class Model(Access):
     settings: Settings = Settings()
 
     @property
+    def protocol(self) -> str:
+        return PROVIDERS[self.provider].protocol
+
+    @property
     def codec(self) -> Codec:
-        return CODECS[PROVIDERS[self.provider].protocol]
+        return CODECS[self.protocol]
 
     @property
     def simulated(self) -> bool:
@@ -184,6 +188,12 @@ def _check_url(endpoint: str) -> None:
         )
 
 
+def gpt_version(name: str) -> float:
+    """0 for any other model. Azure writes 3.5 as 35, and Bedrock puts the vendor first."""
+    version = re.match(r"(?:openai\.)?gpt-(\d(?:\.\d+)?)(?:-|$)", name)
+    return float(version[1]) if version else 0.0
+
+
 def with_settings(model: Model, settings: Settings) -> Model:
     """Add what the vendor requires, and refuse what it is known to refuse."""
     on_vendor = not model.compatible_host
@@ -193,8 +203,7 @@ def with_settings(model: Model, settings: Settings) -> Model:
         )
     if settings.tool_mode == "eager" and not settings.stream:
         settings = settings.model_copy(update={"stream": True})
-    version = re.match(r"gpt-(\d+(?:\.\d+)?)(?:-|$)", model.name)
-    if on_vendor and model.provider == "openai-chat" and version and float(version[1]) >= 5.6:
+    if on_vendor and model.provider == "openai-chat" and gpt_version(model.name) >= 5.6:
         # These models refuse function tools on Chat Completions at any other effort.
         settings = settings.model_copy(update={"reasoning_effort": settings.reasoning_effort or "none"})
     return model.model_copy(update={"settings": settings})

@@ -4,6 +4,7 @@ Each SDK is used by its raw path, with no retries, no automatic function calling
 """
 
 import contextlib
+import importlib.util
 import json
 import os
 from collections.abc import Awaitable, Callable, Iterator
@@ -12,12 +13,14 @@ from typing import Any
 import httpx2
 
 from evalkit.errors import EvalkitError
+from evalkit.providers.codecs.base import given
 from evalkit.providers.models import PROVIDERS, Model
 from evalkit.trace import Json
 from evalkit.transport.exchange import CURRENT, Exchange, Source, http_client
 from evalkit.transport.redaction import PLACEHOLDER_KEY, Redactor
 
 Post = Callable[[Json], Awaitable[Any]]
+_BEDROCK_KEY = "AWS_BEARER_TOKEN_BEDROCK"
 _NOWHERE = "http://offline.invalid"
 _VENDOR_VARIABLES = ("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_")
 
@@ -83,44 +86,79 @@ def _encoded(body: Json) -> bytes:
     return json.dumps(body, separators=(",", ":")).encode()
 
 
-def _refuse_cloud(model: Model, allowed: str) -> None:
-    if model.cloud not in (None, allowed):
+def _refuse_cloud(model: Model, *allowed: str) -> None:
+    if model.cloud not in (None, *allowed):
+        choices = " or ".join(map(repr, allowed))
         raise EvalkitError(
-            f"{model.label}: cloud = '{model.cloud}' does not work with {model.provider}. Use '{allowed}'."
+            f"{model.label}: cloud = '{model.cloud}' does not work with {model.provider}. Use {choices}."
         )
 
 
 def _openai(model: Model, url: str | None, key: str | None, headers: dict[str, str]) -> Post:
     import openai
 
-    _refuse_cloud(model, "azure")
+    _refuse_cloud(model, "azure", "bedrock")
     path = "/responses" if model.provider == "openai" else "/chat/completions"
-    shared: Json = {"api_key": key, "http_client": http_client(), "max_retries": 0, "default_headers": headers}
-    if model.cloud:
-        version = model.api_version or ("offline" if url == _NOWHERE else None)
-        shared |= {"api_version": version} | ({"azure_endpoint": url} if url else {})
-        azure = openai.AsyncAzureOpenAI(**shared)
+    cloud = None if url == _NOWHERE else model.cloud
+    shared: Json = {"http_client": http_client(), "max_retries": 0, "default_headers": headers}
+    if cloud == "bedrock":
+        from openai.providers import bedrock
+
+        place = given(region=model.location, base_url=url, api_key=_bedrock_key(model, key))
+        client = openai.AsyncOpenAI(provider=bedrock(**place), **shared)
+    elif cloud and (address := _azure_v1_address(model)):
+        key = key or os.environ.get("AZURE_OPENAI_AD_TOKEN") or model.secret("AZURE_OPENAI_API_KEY")
+        with _hidden_vendor_variables():
+            client = openai.AsyncOpenAI(api_key=key, base_url=address, **shared)
+    elif cloud:
+        azure = openai.AsyncAzureOpenAI(
+            api_key=key, api_version=model.api_version, **given(azure_endpoint=url), **shared
+        )
         return lambda body: azure.post(path, cast_to=httpx2.Response, body=body)
-    shared |= {"base_url": url} if url else {}
-    client = openai.AsyncOpenAI(**shared)
-    address = f"{str(client.base_url).rstrip('/')}{path}" if not client.base_url.query else path  # joined once
-    return lambda body: client.post(address, cast_to=httpx2.Response, content=_encoded(body))
+    else:
+        client = openai.AsyncOpenAI(api_key=key, **given(base_url=url), **shared)
+    joined = path if client.base_url.query or cloud else f"{str(client.base_url).rstrip('/')}{path}"  # only once
+    return lambda body: client.post(joined, cast_to=httpx2.Response, content=_encoded(body))
+
+
+def _azure_v1_address(model: Model) -> str | None:
+    """Azure's current address takes no api_version. None for the dated one, which needs it."""
+    address = (model.endpoint or os.environ.get("AZURE_OPENAI_ENDPOINT", "")).rstrip("/")
+    if address.endswith("/openai/v1"):
+        return address
+    is_dated = model.api_version or os.environ.get("OPENAI_API_VERSION")
+    return f"{address.removesuffix('/openai')}/openai/v1" if address and not is_dated else None
+
+
+def _bedrock_key(model: Model, key: str | None) -> str | None:
+    """None leaves the SDK to sign with the AWS credentials that it finds."""
+    if key or os.environ.get(_BEDROCK_KEY):
+        return key or model.secret(_BEDROCK_KEY)
+    if importlib.util.find_spec("botocore") is None:
+        raise EvalkitError(
+            f"{model.label}: {_BEDROCK_KEY} is not set. Export it, or install evalkit's `bedrock` extra to sign "
+            "with your AWS credentials."
+        )
+    return None
 
 
 def _anthropic(model: Model, url: str | None, key: str | None, headers: dict[str, str]) -> Post:
     import anthropic
 
-    _refuse_cloud(model, "vertex")
+    _refuse_cloud(model, "vertex", "bedrock")
     shared: Json = {"base_url": url, "http_client": http_client(), "max_retries": 0, "default_headers": headers}
-    if model.cloud:
-        place: Json = {
-            name: value for name, value in (("region", model.location), ("project_id", model.project)) if value
-        }
+    if model.cloud == "vertex":
+        place = given(region=model.location, project_id=model.project)
         if url == _NOWHERE:
             place = {"region": "offline", "project_id": "offline"}
         vertex = anthropic.AsyncAnthropicVertex(access_token=key, **place, **shared)
         return lambda body: vertex.post("/v1/messages", cast_to=httpx2.Response, body=dict(body))
-    client = anthropic.AsyncAnthropic(api_key=key, **shared)
+    client: anthropic.AsyncAnthropic | anthropic.AsyncAnthropicBedrockMantle
+    if model.cloud and url != _NOWHERE:
+        key = _bedrock_key(model, key)
+        client = anthropic.AsyncAnthropicBedrockMantle(api_key=key, aws_region=model.location, **shared)
+    else:
+        client = anthropic.AsyncAnthropic(api_key=key, **shared)
     return lambda body: client.post("/v1/messages", cast_to=httpx2.Response, content=_encoded(body))
 
 

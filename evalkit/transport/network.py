@@ -52,6 +52,8 @@ class Network:
         clock = asyncio.get_running_loop().time
         url, proxy = self._route(exchange.url)
         headers = {name: value for name, value in exchange.request_headers.items() if name not in _SET_BY_THE_CLIENT}
+        if headers.get("authorization", "").startswith("AWS4-"):  # its signature covers these too
+            headers = exchange.request_headers
         body = _TimedBody(exchange.request_body)
         began = clock()
         try:
