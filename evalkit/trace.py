@@ -94,6 +94,11 @@ class Turn:
     model_s: float | None = None
     tool_s: float = 0.0
     ttft_s: float | None = None
+    uncached_cost_usd: float | None = None  # had no token been read from a cache or written to one
+
+    @property
+    def used_a_cache(self) -> bool:
+        return bool(self.cached_tokens or self.cache_write_tokens)
 
 
 @dataclass
@@ -132,6 +137,8 @@ class Trial:
         for turn, stored in zip(trial.turns, record["turns"], strict=True):
             turn.blocks = [Block(**block) for block in stored["blocks"]]
             turn.calls = [Call(**call) for call in stored["calls"]]
+            if not turn.used_a_cache:  # the first runs hold only what was billed
+                turn.uncached_cost_usd = turn.cost_usd
         return trial
 
 

@@ -75,6 +75,7 @@ def test_settings_are_sent_only_when_asked_for(converse, provider):
         "contents",
         "tools",
         "store",
+        "include",
         "max_tokens",
         "system",
         "instructions",
@@ -131,6 +132,20 @@ SETUPS = {
         "/openai/deployments/mine/chat/completions?api-version=2024-10-21",
         "api-key",
     ),
+    "azure v1": ('model = "openai:mine"\ncloud = "azure"', "/openai/v1/", "/openai/v1/responses", "authorization"),
+    "azure, no version": (
+        'model = "openai-chat:m"\ncloud = "azure"',
+        "",
+        "/openai/v1/chat/completions",
+        "authorization",
+    ),
+    "bedrock claude": (
+        'model = "anthropic:anthropic.c"\ncloud = "bedrock"\nlocation = "us-east-1"',
+        "/anthropic",
+        "/anthropic/v1/messages",
+        "authorization",
+    ),
+    "bedrock openai": ('model = "openai:openai.g"\ncloud = "bedrock"', "/v1", "/v1/responses", "authorization"),
     "vertex gemini": (
         'model = "gemini:g"\ncloud = "vertex"\nproject = "p"\nlocation = "l"',
         "",

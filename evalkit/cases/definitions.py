@@ -14,7 +14,7 @@ from evalkit.cases.problems import first_problem
 from evalkit.trace import Json
 
 _SCHEMA_FIELDS = ("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
-_VENDOR_FIELDS = ("type", "strict", "cache_control", "input_examples", "eager_input_streaming", "response", "behavior")
+_VENDOR_FIELDS = ("type", "cache_control", "input_examples", "eager_input_streaming", "response", "behavior")
 _TYPES = ("OBJECT", "ARRAY", "STRING", "NUMBER", "INTEGER", "BOOLEAN", "NULL")
 
 

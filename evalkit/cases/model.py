@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
+from evalkit.cases.portable import ToolOffer, is_strict, portable
 from evalkit.errors import suggest
 from evalkit.trace import Json, listed
 
@@ -67,6 +68,7 @@ class ToolDefinition(Record):
     runs_after: Names = Field([], description="Within one message, wait for these tools' calls.")
     max_concurrency: int | None = Field(None, ge=1)
     timeout_s: float | None = Field(None, gt=0)
+    strict: bool | None = Field(None, description="OpenAI's strict mode. It is sent only if the schema allows it.")
 
     @field_validator("name")
     @classmethod
@@ -87,6 +89,11 @@ class OfferedTool(ToolDefinition):
         return {"name": self.name, "description": self.description, "parameters": self.parameters}
 
     @cached_property
+    def for_request(self) -> ToolOffer:
+        parameters = portable(self.parameters)
+        return ToolOffer(self.name, self.description, parameters, self.strict if is_strict(parameters) else False)
+
+    @cached_property
     def takes_sets(self) -> bool:
         return '"uniqueItems": true' in json.dumps(self.parameters)
 
@@ -96,7 +103,8 @@ class OfferedTool(ToolDefinition):
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.stored, sort_keys=True).encode()).hexdigest()
+        content = {name: value for name, value in self.stored.items() if name != "strict"}  # as the first runs have it
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 class Step(Record):

@@ -29,6 +29,7 @@ def check(
     from evalkit.config import resolve_options
     from evalkit.files import write_new
     from evalkit.reporting.tables import Table
+    from evalkit.running.preflight import check_for_any_vendor
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
     from evalkit.tools.toolbox import open_toolbox
 
@@ -40,6 +41,7 @@ def check(
         for error in errors:
             complain(f"Error: {error}")
         raise Exit(ExitCode.BAD_INPUT)
+    check_for_any_vendor(cases)
     steps, unchecked = sum(len(case.steps or ()) for case in cases), sum(not case.checked for case in cases)
     say(
         f"Valid: {count(len(cases), 'case')} with "

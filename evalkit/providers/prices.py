@@ -1,13 +1,16 @@
 """What a turn cost, from the user's own prices or from the list prices that ship with genai-prices."""
 
+import re
 from collections.abc import Callable
-from urllib.parse import urlsplit
+from dataclasses import replace
 
 from evalkit.providers.models import PROVIDERS, Model, Price
 from evalkit.trace import Turn
 
 Pricer = Callable[[Turn], float | None]
 _VENDORS = {"openai": "openai", "anthropic": "anthropic", "google-genai": "google"}
+_CLOUDS = {"azure": "azure", "vertex": "google", "bedrock": "aws"}
+_CLOSED_MODELS = {"openai": r"gpt-(?!oss)|o\d", "anthropic": "claude-", "google": "gemini-"}
 
 
 def pricer_for(model: Model) -> Pricer | None:
@@ -23,6 +26,12 @@ def pricer_for(model: Model) -> Pricer | None:
         return round(price_tokens(max(turn.input_tokens, cached + written), turn.output_tokens, cached, written), 12)
 
     return price
+
+
+def set_costs(turn: Turn, pricer: Pricer | None) -> None:
+    turn.cost_usd = turn.uncached_cost_usd = pricer(turn) if pricer else None
+    if pricer and turn.used_a_cache:
+        turn.uncached_cost_usd = pricer(replace(turn, cached_tokens=0, cache_write_tokens=0))
 
 
 def _own_price(price: Price) -> Callable[[int, int, int, int], float]:
@@ -44,18 +53,17 @@ def _list_price(model: Model) -> Callable[[int, int, int, int], float] | None:
         return None
     from genai_prices import Usage, calc_price
 
-    vendor = {"azure": "azure", "vertex": "google"}.get(model.cloud or "", _VENDORS[PROVIDERS[model.provider].sdk])
+    name, vendor = model.name, _CLOUDS.get(model.cloud or "") or _VENDORS[PROVIDERS[model.provider].sdk]
     probe = Usage(input_tokens=1, output_tokens=1)
     try:
         found = calc_price(probe, model.name, provider_api_url=model.endpoint or "https://none.invalid")
     except LookupError:
+        if model.compatible_host:  # behind a gateway, only a closed model costs what its vendor asks
+            name = name.rpartition("/")[2]
+            vendor = next((maker for maker, pattern in _CLOSED_MODELS.items() if re.match(pattern, name)), "")
         try:
-            found = calc_price(probe, model.name, provider_id=vendor)
+            found = calc_price(probe, name, provider_id=vendor or "none")
         except LookupError:
-            return None
-        # Behind a gateway, only the vendor's own closed models cost what the vendor asks.
-        is_gateway = model.endpoint and not model.cloud and urlsplit(model.endpoint).hostname
-        if is_gateway and (not model.name.startswith(("gpt-", "claude-", "gemini-")) or "oss" in model.name):
             return None
 
     def price(sent: int, received: int, cached: int, written: int) -> float:

@@ -17,7 +17,15 @@ from evalkit.running.options import Margins
 from evalkit.trace import UNSCORED, Json
 
 Values = NDArray[np.float64]
-_EFFICIENCY = ("round_trips", "calls_per_message", "latency_s", "input_tokens", "output_tokens", "cost_usd")
+_EFFICIENCY = (
+    "round_trips",
+    "calls_per_message",
+    "latency_s",
+    "input_tokens",
+    "output_tokens",
+    "cost_usd",
+    "billed_cost_usd",
+)
 _PARTS = ("base", "new", "diff", "low", "high", "cases")
 _COLUMNS = (
     *(
@@ -31,14 +39,17 @@ _COLUMNS = (
         "cases_needed",
         "largest_accuracy_loss",
     ),
-    *(f"{measure}_{part}" for measure in ("accuracy", *_EFFICIENCY) for part in _PARTS),
+    *(f"{measure}_{part}" for measure in ("accuracy", *_EFFICIENCY[:-1]) for part in _PARTS),
     *(f"{measure}_{part}" for measure in ("credited_round_trips", "completion") for part in _PARTS[2:5]),
     *("round_trips_saved_by_skipping", "offer_input_tokens"),
+    *(f"billed_cost_usd_{part}" for part in _PARTS),
 )
 
 
 def by_case(arm: pd.DataFrame) -> pd.DataFrame:
     scored = arm[~arm["status"].isin(UNSCORED)]
+    # What a cache saves depends on which request came first, and not on the strategy.
+    scored = scored.assign(billed_cost_usd=scored["cost_usd"], cost_usd=scored["uncached_cost_usd"])
     measures = scored[[*_EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
     measures.loc[~counts_for_efficiency(scored)] = np.nan
     measures["accuracy"] = scored["correct"].astype("float64")

@@ -26,7 +26,11 @@ _TEXT_COLUMNS = (
     "faults",
 )
 _BOOLEAN_COLUMNS = ("correct", "first_message_complete", "stale")
-TRIAL_COLUMNS = (*KEY, "provider", "status", *SCORE_COLUMNS, "origin", "group", "tags", "date", "detail")
+_RELEASED_SCORES = SCORE_COLUMNS.index("stale") + 1  # later ones go last, so that no column of a CSV file moves
+TRIAL_COLUMNS = (
+    *(*KEY, "provider", "status", *SCORE_COLUMNS[:_RELEASED_SCORES]),
+    *("origin", "group", "tags", "date", "detail", *SCORE_COLUMNS[_RELEASED_SCORES:]),
+)
 TURN_COLUMNS = (
     "turn",
     "blocks",
@@ -63,6 +67,9 @@ def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
     parts, rows = [], {}
     for offset, record in folder.records():
         scores = record["scores"]
+        if "uncached_cost_usd" not in scores:  # the first runs hold only what was billed
+            used_a_cache = any(turn["cached_tokens"] or turn["cache_write_tokens"] for turn in record["turns"])
+            scores["uncached_cost_usd"] = None if used_a_cache else scores["cost_usd"]
         record["tags"] = " ".join(record.get("tags") or ())
         rows[offset] = [_shared(scores[name] if name in scores else record.get(name)) for name in TRIAL_COLUMNS]
         if len(rows) == _ROWS_AT_ONCE:

@@ -31,6 +31,7 @@ METRICS = (
     *_MEANS,
     *("latency_p50_s", "latency_p95_s", "cost_usd", "cost_per_correct_usd", "batch_use"),
     *("first_message_accuracy", "first_message_trials", "retries", "repairs", "tool_errors", "stale"),
+    "uncached_cost_usd",
 )
 
 
@@ -64,7 +65,10 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
     checked = scored[scored["correct"].notna()]
     efficient = scored[counts_for_efficiency(scored)]
     correct = int(checked["correct"].sum())
-    cost = float(arm["cost_usd"].sum()) if len(scored) and scored["cost_usd"].notna().all() else None
+    cost, uncached_cost = (
+        float(arm[name].sum()) if len(scored) and scored[name].notna().all() else None
+        for name in ("cost_usd", "uncached_cost_usd")
+    )
     row: Json = {
         "planned": planned,
         "trials": len(arm),
@@ -78,6 +82,7 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "latency_p50_s": _number(efficient["latency_s"].quantile(0.5)),
         "latency_p95_s": _number(efficient["latency_s"].quantile(0.95)),
         "cost_usd": cost,
+        "uncached_cost_usd": uncached_cost,
         "cost_per_correct_usd": float(checked["cost_usd"].sum()) / correct if correct and cost is not None else None,
         "batch_use": _number((scored["batch_blocks"] > 0).mean()) if offers_batch else None,
         "first_message_accuracy": _number(scored["first_message_complete"].mean()),

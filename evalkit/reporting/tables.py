@@ -91,6 +91,7 @@ def detail_table(results: Results) -> Table:
             ("Of those, cached", _formatted("cached_tokens", "{:,.0f}")),
             ("Output tokens", _formatted("output_tokens", "{:,.0f}")),
             ("Total cost", _formatted("cost_usd", "${:.4f}")),
+            ("Without caching", _formatted("uncached_cost_usd", "${:.4f}")),
             ("Retries", _formatted("retries", "{:,}")),
             ("Repairs", _formatted("repairs", "{:,}")),
         ],
@@ -120,7 +121,8 @@ def difference_table(comparison: pd.DataFrame) -> Table:
         ("Latency, s", difference("latency_s", "{:+.2f}")),
         ("Input tokens", difference("input_tokens", "{:+,.0f}")),
         ("Output tokens", difference("output_tokens", "{:+,.0f}")),
-        ("Cost per 1,000 trials, $", difference("cost_usd", "{:+.3f}", 1000)),
+        ("Cost per 1,000 trials without caching, $", difference("cost_usd", "{:+.3f}", 1000)),
+        ("As billed, $", difference("billed_cost_usd", "{:+.3f}", 1000)),
     ]
     return _table(plain_records(comparison), columns, text_columns=4)
 

@@ -5,13 +5,14 @@ import random
 from collections.abc import Callable
 
 from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.prices import Pricer
+from evalkit.providers.models import Model
+from evalkit.providers.prices import Pricer, pricer_for, set_costs
 from evalkit.running.conversation import GaveUp
 from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
 from evalkit.running.recordings import CALL_OUTCOME
 from evalkit.tools.executor import Executor
-from evalkit.trace import Call, Turn
+from evalkit.trace import Call, Json, Turn
 from evalkit.transport.cassette import Cassette, Playback
 from evalkit.transport.exchange import Exchange, Source
 
@@ -82,7 +83,7 @@ class LiveDriver:
         self._first_requests.answered()
         self._request_returned()
         self._lane.speed_up()
-        turn.cost_usd = self._pricer(turn) if self._pricer else None
+        set_costs(turn, self._pricer)
 
     def start_early(self, call: Call) -> None:
         self._executor.start_early(call)
@@ -100,10 +101,10 @@ class ReplayDriver:
 
     starts_early = False
 
-    def __init__(self, cassette: Cassette, own_price: Pricer | None, advice: Callable[[], str]) -> None:
+    def __init__(self, cassette: Cassette, model: Model, advice: Callable[[], str]) -> None:
         self.playback = Playback(cassette)
         self.source: Source = self.playback
-        self._recorded, self._own_price, self._advice = cassette.metadata, own_price, advice
+        self._recorded, self._model, self._advice = cassette.metadata, model, advice
 
     def _diverged(self) -> GaveUp:
         return GaveUp(f"Cassette miss: the conversation no longer follows the recording.\n{self._advice()}")
@@ -119,9 +120,22 @@ class ReplayDriver:
 
     def after_success(self, turn: Turn, number: int) -> None:
         if number <= len(recorded := self._recorded["turns"]):
-            turn.cost_usd = self._own_price(turn) if self._own_price else recorded[number - 1]["cost_usd"]
+            self._set_costs(turn, recorded[number - 1])
         elif turn.stop == "tool_calls":  # an ending may be one that an earlier release took for a failed attempt
             raise self._diverged()
+
+    def _set_costs(self, turn: Turn, recorded: Json) -> None:
+        """The recorded ones, unless the user gives a price."""
+        if self._model.price:
+            set_costs(turn, pricer_for(self._model))
+            return
+        billed, uncached = recorded["cost_usd"], recorded.get("uncached_cost_usd")
+        if billed and uncached is None and turn.used_a_cache:  # the first cassettes hold only what was billed
+            set_costs(turn, pricer_for(self._model))
+            uncached = (
+                turn.uncached_cost_usd * billed / turn.cost_usd if turn.uncached_cost_usd and turn.cost_usd else None
+            )
+        turn.cost_usd, turn.uncached_cost_usd = billed, uncached if turn.used_a_cache else billed
 
     def start_early(self, call: Call) -> None:
         """Early starts are in the recorded times."""

@@ -1,6 +1,5 @@
 """Performs one trial: skipped, replayed, simulated or live, then scored and, if asked, recorded."""
 
-import json
 import warnings
 
 from evalkit.cases.matchers import NoExample
@@ -12,7 +11,7 @@ from evalkit.running.drivers import LiveDriver, ReplayDriver
 from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
 from evalkit.running.plan import Plan
-from evalkit.running.recordings import Miss, Recordings, difference
+from evalkit.running.recordings import Miss, Recordings, drift
 from evalkit.running.unit import Unit, digest
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
@@ -35,7 +34,7 @@ class Performer:
         options, models = plan.options, [each.model for each in plan.lineups]
         self._plan, self._recordings = plan, plan.recordings
         self._senders = {m.label: Sender(m, offline=bool(options.replay) or m.simulated) for m in models}
-        self._pricers = {m.label: pricer_for(m) if m.price or not options.replay else None for m in models}
+        self._pricers = {m.label: None if options.replay else pricer_for(m) for m in models}
         self._health = {m.label: Health() for m in models}
         self._first_requests = {
             (m.label, s.name): FirstRequests(len(plan.cases)) for m in models for s in plan.strategies
@@ -82,15 +81,13 @@ class Performer:
         if recorded["status"] == "skipped":
             trial.status, trial.detail = "skipped", recorded["detail"]
             return
-        pricer = self._pricers[unit.model.label] if unit.model.price else None
-        driver = ReplayDriver(cassette, pricer, lambda: recordings.advice(unit))
+        driver = ReplayDriver(cassette, unit.model, lambda: recordings.advice(unit))
         await self._hold(unit, trial, driver)
         for then, now in () if self._has_warned else driver.playback.differing:
-            before, after = json.loads(then), json.loads(self.redact(now.decode()))
-            if before != after:
+            if shown := drift(cassette, then, self.redact(now.decode())):
                 self._has_warned = True
                 message = f"{recordings.path(unit)}: a request differs from the recorded one. The scores stand."
-                warnings.warn(f"{message}\n{difference(before, after)}", WireDriftWarning, stacklevel=1)
+                warnings.warn(f"{message}\n{shown}", WireDriftWarning, stacklevel=1)
                 break
 
     async def run(self, unit: Unit, lane: Lane, network: Source | None) -> Trial:

@@ -13,6 +13,7 @@ from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, suggest
 from evalkit.providers.models import Access, Model, Settings, models_with_keys, parse_model, with_settings
 from evalkit.running.options import RunOptions, chosen_settings
+from evalkit.running.preflight import check_models
 from evalkit.running.recordings import Contents, Recordings
 from evalkit.running.strategies import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
 from evalkit.running.unit import Unit, case_digest
@@ -111,6 +112,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         lineups = _replay_lineups(options, recorded, recordings, strategies)
     else:
         lineups = [Lineup(model, strategies, options.repeats) for model in _models(options)]
+        check_models([each.model for each in lineups], cases)
     return Plan(options, toolbox, datasets, cases, lineups, strategies, recordings)
 
 

@@ -26,6 +26,8 @@ from evalkit.transport.redaction import Redactor
 
 CALL_OUTCOME = ("output", "error", "error_kind", "started_s", "ended_s")
 _DIFFERENCE_LINES = 16
+# The mark of a cassette whose requests have portable schemas, `strict` and `include`. The first ones do not.
+_REPAIRED = "portable_requests"
 
 
 class Miss(Exception):
@@ -121,6 +123,9 @@ class Recordings:
             raise Miss(str(damaged(path, error))) from None
         except EvalkitError as error:
             raise Miss(str(error)) from None
+        if _REPAIRED not in metadata:
+            for inputs in (then, now):
+                inputs["tools"] = [_without(tool, "strict") for tool in inputs["tools"]]
         if changed := [name for name in now if now[name] != then[name]]:
             shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
             raise Miss(
@@ -150,11 +155,12 @@ class Recordings:
         turns = [
             {
                 "cost_usd": turn.cost_usd,
+                "uncached_cost_usd": turn.uncached_cost_usd,
                 "calls": {call.id: {name: getattr(call, name) for name in CALL_OUTCOME} for call in turn.calls},
             }
             for turn in trial.turns
         ]
-        outcome = {"date": trial.date, "status": trial.status, "detail": trial.detail, "turns": turns}
+        outcome = {"date": trial.date, "status": trial.status, "detail": trial.detail, "turns": turns, _REPAIRED: True}
         self._write(unit, Cassette(exchanges, _description(unit) | place | outcome), redact)
 
     def refresh(self, unit: Unit, place: Json, cassette: Cassette, redact: Redactor) -> None:
@@ -198,6 +204,20 @@ def _slug(text: str) -> str:
     """A file name for `text`. Different texts get different names, also where case is ignored."""
     plain = re.sub(r"[^a-z0-9_+-]+", "-", text.lower()).strip("-")[:60]
     return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _without(fields: Json, *names: str) -> Json:
+    return {name: value for name, value in fields.items() if name not in names}
+
+
+def drift(cassette: Cassette, recorded: bytes, sent: str) -> str | None:
+    """How a request differs from the recorded one, other than by evalkit's own corrections since."""
+    before, after = json.loads(recorded), json.loads(sent)
+    if _REPAIRED not in cassette.metadata:
+        if recorded != cassette.exchanges[0].request_body:
+            return None
+        before, after = (_without(body, "tools", "include") for body in (before, after))
+    return difference(before, after) if before != after else None
 
 
 def difference(recorded: Any, now: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, ConfigDict
 
+from evalkit.cases.portable import ToolOffer, portable
 from evalkit.errors import EvalkitError, suggest
 from evalkit.tools.batch import BATCH_DESCRIPTION, batch_definition
 from evalkit.trace import Json
@@ -19,6 +20,11 @@ class Strategy(BaseModel):
     system: str = ""
     serial: bool = False
     batch_tool: Json | None = None
+
+    @property
+    def offers(self) -> list[ToolOffer]:
+        tool = self.batch_tool
+        return [ToolOffer(tool["name"], tool["description"], portable(tool["parameters"]))] if tool else []
 
 
 class StrategyPreset(BaseModel):

@@ -46,7 +46,7 @@ class Unit:
             model=model.name,
             system="\n\n".join(text for text in (self.case.system, strategy.system) if text),
             prompt=self.case.prompt,
-            tools=[tool.for_model for tool in self.case.tools] + ([strategy.batch_tool] if strategy.batch_tool else []),
+            tools=[tool.for_request for tool in self.case.tools] + strategy.offers,
             serial=strategy.serial,
             stream=settings.stream,
             max_output_tokens=settings.max_output_tokens,

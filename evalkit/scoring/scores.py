@@ -34,6 +34,7 @@ SCORE_COLUMNS = (
     "first_input_tokens",
     "fan_out",
     "stale",
+    "uncached_cost_usd",
 )
 
 
@@ -41,7 +42,7 @@ def score(trial: Trial, case: Case) -> None:
     """Set the trial's scores and reasons. One whose tools were down becomes an error."""
     turns = trial.turns
     scores: Json = dict.fromkeys(SCORE_COLUMNS) | {"faults": "", "retries": len(trial.failed_attempts)}
-    for column in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd"):
+    for column in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd", "uncached_cost_usd"):
         scores[column] = _sum_if_known([getattr(turn, column) for turn in turns])
     if case.steps is not None:
         scores["fan_out"] = max(map(len, case.levels()), default=0)

@@ -6,7 +6,7 @@ import json
 from evalkit.cases.model import Case
 from evalkit.simulator.behaviours import script, solve
 from evalkit.simulator.dialects import dialect_at
-from evalkit.simulator.dialects.base import Outgoing, Rejected
+from evalkit.simulator.dialects.base import Outgoing, Rejected, read_request
 from evalkit.transport.exchange import Exchange
 
 _FIRST_TOKEN_S = 0.3
@@ -15,15 +15,20 @@ _CHARACTERS_PER_TOKEN = 4
 
 
 class SimulatedEndpoint:
-    """Keeps no state: like a vendor, it knows a conversation only from the history in each request."""
+    """Like a vendor, it knows a conversation only from the history in each request."""
 
     def __init__(self, behaviour: str, case: Case, seed: str) -> None:
         self._behaviour, self._solution, self._seed = behaviour, solve(case), seed
+        self._has_checked_tools = False  # they are the same in every request
 
     async def respond(self, exchange: Exchange) -> None:
-        dialect, request = dialect_at(exchange.url), json.loads(exchange.request_body)
+        dialect = dialect_at(exchange.url)
         exchange.headers = {"content-type": "application/json"}
         try:
+            request = read_request(exchange.request_body)
+            if not self._has_checked_tools:
+                dialect.check_tools(request)
+                self._has_checked_tools = True
             messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed)
             turns_done = dialect.check_history(request)
             if turns_done >= len(messages):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
+from evalkit.cases.portable import ToolOffer
 from evalkit.text import as_text
 from evalkit.trace import Block, Json, Stop, Turn, read_block
 
@@ -18,7 +19,7 @@ class Opening:
     model: str
     system: str
     prompt: str
-    tools: Sequence[Json]  # each has a name, a description and parameters
+    tools: Sequence[ToolOffer]
     serial: bool = False
     stream: bool = False
     max_output_tokens: int | None = None
@@ -56,6 +57,12 @@ class Result:
     def text(self) -> str:
         """For protocols that have no error flag."""
         return as_text({"error": self.value} if self.is_error else self.value)
+
+    @property
+    def for_gemini(self) -> Any:
+        """Gemini takes a `$ref` key for a pointer to a media part, and refuses it. As text it passes."""
+        text = as_text(self.value)
+        return text if '"$ref":' in text else self.value
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from evalkit.trace import Json
 
 # Reasoning that hosts want back. Other fields of a response are refused in a request.
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "extra_content", "thought_signature")
+_CACHE_HITS = ("cached_tokens", "prompt_cache_hit_tokens", "num_cached_tokens", "cache_read_input_tokens")
 
 
 class ChatCodec(Codec):
@@ -31,12 +32,13 @@ class ChatCodec(Codec):
 
     def first_request(self, opening: Opening) -> Json:
         system = [{"role": "system", "content": opening.system}] if opening.system else []
+        functions = [tool.declaration() | given(strict=tool.strict or None) for tool in opening.tools]
         # OpenAI has deprecated the name that is the only one some compatible hosts know.
         limit = "max_tokens" if opening.compatible_host else "max_completion_tokens"
         return given(
             model=opening.model,
             messages=[*system, {"role": "user", "content": opening.prompt}],
-            tools=[{"type": "function", "function": tool} for tool in opening.tools] or None,
+            tools=[{"type": "function", "function": function} for function in functions] or None,
             parallel_tool_calls=False if opening.serial and opening.tools else None,
             stream=opening.stream or None,
             stream_options={"include_usage": True} if opening.stream else None,
@@ -80,7 +82,7 @@ class _ChatReader(Reader):
 
     def read_whole(self, body: Json) -> None:
         choice = body["choices"][0]
-        self._head, self._usage, self._message = body, body.get("usage"), choice["message"]
+        self._head, self._usage, self._message = body, body.get("usage") or choice.get("usage"), choice["message"]
         self._read_ending(choice)
 
     def read_event(self, event: Json) -> None:
@@ -93,6 +95,9 @@ class _ChatReader(Reader):
             for name, value in (choice.get("delta") or {}).items():
                 if value and name != "role":
                     self._read_delta(name, value)
+                elif (name, value) == ("reasoning_content", ""):  # DeepSeek wants it back even so
+                    self._message.setdefault(name, value)
+            self._usage = event.get("usage") or choice.get("usage") or self._usage
             self._read_ending(choice)
 
     def _read_ending(self, choice: Json) -> None:
@@ -144,7 +149,11 @@ class _ChatReader(Reader):
         turn, usage = self.turn, self._usage or {}
         details = usage.get("prompt_tokens_details") or {}
         turn.input_tokens, turn.output_tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
-        turn.cached_tokens, turn.cache_write_tokens = details.get("cached_tokens"), details.get("cache_write_tokens")
+        cached = [details.get("cached_tokens"), *map(usage.get, _CACHE_HITS)]
+        written = [details.get("cache_write_tokens"), usage.get("cache_creation_input_tokens")]
+        turn.cached_tokens, turn.cache_write_tokens = (
+            max((count for count in counts if count is not None), default=None) for counts in (cached, written)
+        )
         if turn.input_tokens is not None and usage.get("total_tokens"):
             # xAI and Gemini leave reasoning out of completion_tokens.
             turn.output_tokens = max(turn.output_tokens or 0, usage["total_tokens"] - turn.input_tokens)

@@ -19,10 +19,7 @@ class GenerateContentCodec(Codec):
 
     def first_request(self, opening: Opening) -> Json:
         # `parameters` takes only a subset of OpenAPI, and gateways drop the snake-case spelling of this one.
-        declarations = [
-            {"name": tool["name"], "description": tool["description"], "parametersJsonSchema": tool["parameters"]}
-            for tool in opening.tools
-        ]
+        declarations = [tool.declaration("parametersJsonSchema") for tool in opening.tools]
         effort = opening.reasoning_effort
         generation = given(
             maxOutputTokens=opening.max_output_tokens,
@@ -40,7 +37,7 @@ class GenerateContentCodec(Codec):
         parts = []
         for result in sorted(results, key=lambda result: result.position):
             call = reply.call_items[result.position]
-            response = {"error" if result.is_error else "output": result.value}
+            response = {"error" if result.is_error else "output": result.for_gemini}
             parts.append({"functionResponse": given(id=call.get("id") or None, name=call["name"], response=response)})
         return request | {"contents": [*request["contents"], *reply.echo, {"role": "user", "parts": parts}]}
 

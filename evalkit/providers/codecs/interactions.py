@@ -23,7 +23,7 @@ class InteractionsCodec(Codec):
             model=opening.model,
             system_instruction=opening.system or None,
             input=[{"type": "user_input", "content": [{"type": "text", "text": opening.prompt}]}],
-            tools=[{"type": "function", **tool} for tool in opening.tools] or None,
+            tools=[{"type": "function", **tool.declaration()} for tool in opening.tools] or None,
             store=False,
             stream=opening.stream or None,
             generation_config=generation or None,
@@ -36,7 +36,7 @@ class InteractionsCodec(Codec):
                 call_id=reply.call_items[result.position]["id"],
                 name=reply.call_items[result.position].get("name"),
                 # A list here would be read as content parts.
-                result=result.value if isinstance(result.value, dict) else as_text(result.value),
+                result=result.for_gemini if isinstance(result.value, dict) else as_text(result.value),
                 is_error=result.is_error or None,
             )
             for result in results

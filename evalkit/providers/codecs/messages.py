@@ -29,10 +29,7 @@ class MessagesCodec(Codec):
     results_share_a_message = True
 
     def first_request(self, opening: Opening) -> Json:
-        tools = [
-            {"name": tool["name"], "description": tool["description"], "input_schema": tool["parameters"]}
-            for tool in opening.tools
-        ]
+        tools = [tool.declaration("input_schema") for tool in opening.tools]
         return given(
             model=opening.model,
             max_tokens=opening.max_output_tokens or REQUIRED_MAX_TOKENS,

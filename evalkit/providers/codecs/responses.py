@@ -31,9 +31,10 @@ class ResponsesCodec(Codec):
             model=opening.model,
             instructions=opening.system or None,
             input=[{"role": "user", "content": opening.prompt}],
-            # Left unsaid, `strict` may be switched on, which makes every optional argument required.
-            tools=[{"type": "function", **tool, "strict": False} for tool in opening.tools] or None,
+            # Left unsaid, `strict` is switched on, and could make an optional argument required.
+            tools=[given(type="function", **tool.declaration(), strict=tool.strict) for tool in opening.tools] or None,
             store=False,
+            include=["reasoning.encrypted_content"],  # Azure and gateways give none unasked, and nothing is stored
             parallel_tool_calls=False if opening.serial else None,
             stream=opening.stream or None,
             max_output_tokens=opening.max_output_tokens,

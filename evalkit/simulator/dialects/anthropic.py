@@ -1,6 +1,7 @@
 """Messages, as a server."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from evalkit.simulator.behaviours import Offer
@@ -22,6 +23,14 @@ class Messages(Dialect):
     def offer(self, request: Json) -> Offer:
         serial = request.get("tool_choice", {}).get("disable_parallel_tool_use", False)
         return Offer(serial, batch_arguments(request.get("tools", ()), "input_schema"))
+
+    def check_tools(self, request: Json) -> None:
+        for number, tool in enumerate(request.get("tools", ())):
+            schema, place = tool["input_schema"], f"tools.{number}.custom.input_schema"
+            if schema.keys() & {"oneOf", "allOf", "anyOf"}:
+                raise Rejected(f"{place}: it cannot have oneOf, allOf or anyOf at the top level.")
+            if not all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in schema.get("properties", ())):
+                raise Rejected(f"{place}.properties: a key has characters that are not allowed.")
 
     def error(self, message: str) -> Json:
         return {"type": "error", "error": {"type": "invalid_request_error", "message": message}}

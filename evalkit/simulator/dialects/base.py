@@ -35,6 +35,10 @@ class Dialect(ABC):
     def offer(self, request: Json) -> Offer: ...
 
     @abstractmethod
+    def check_tools(self, request: Json) -> None:
+        """Raises Rejected."""
+
+    @abstractmethod
     def check_history(self, request: Json) -> int:
         """The number of assistant turns so far. Raises Rejected."""
 
@@ -73,6 +77,22 @@ def check_results(prefix: str, turn: int, calls: Sequence[str | None], results: 
         )
     if missing := [each for each in calls if each not in results]:
         raise Rejected(f"No tool result was found directly after the tool call '{missing[0]}'.")
+
+
+def objects_in(value: object) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from objects_in(inner)
+
+
+def read_request(body: bytes) -> Json:
+    def refuse(constant: str) -> None:
+        raise Rejected(f"The request body is not valid JSON: it holds {constant}.")
+
+    request: Json = json.loads(body, parse_constant=refuse)
+    return request
 
 
 def check_signature(turn: int, echoed: Iterable[str | None]) -> None:

@@ -13,10 +13,22 @@ from evalkit.simulator.dialects.base import (
     check_signature,
     fragments,
     frame,
+    objects_in,
     rounds,
     signature,
 )
 from evalkit.trace import Json
+
+
+def _check_names(tools: list[Json]) -> None:
+    for tool in tools:
+        if not (tool["name"][0].isalpha() or tool["name"][0] == "_"):
+            raise Rejected(f"The function name '{tool['name']}' must start with a letter or an underscore.")
+
+
+def _check_references(results: list[Json]) -> None:
+    if any("$ref" in each for each in objects_in(results)):
+        raise Rejected("A $ref in a function's response names no part of it.")
 
 
 class GenerateContent(Dialect):
@@ -25,6 +37,9 @@ class GenerateContent(Dialect):
     def offer(self, request: Json) -> Offer:
         tools = [each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]]
         return Offer(False, batch_arguments(tools, "parametersJsonSchema"))
+
+    def check_tools(self, request: Json) -> None:
+        _check_names([each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]])
 
     def error(self, message: str) -> Json:
         return {"error": {"code": 400, "message": message, "status": "INVALID_ARGUMENT"}}
@@ -38,6 +53,7 @@ class GenerateContent(Dialect):
             responses = [part["functionResponse"] for part in reply["parts"] if "functionResponse" in part]
             if calls != [(response["name"], response.get("id")) for response in responses]:
                 raise Rejected("The function response parts must match the function call parts, one each and in order.")
+            _check_references(responses)
             check_signature(turn, [own["parts"][0].get("thoughtSignature")])
         return len(contents) // 2
 
@@ -67,6 +83,9 @@ class Interactions(Dialect):
     def offer(self, request: Json) -> Offer:
         return Offer(False, batch_arguments(request.get("tools", ()), "parameters"))
 
+    def check_tools(self, request: Json) -> None:
+        _check_names(request.get("tools", []))
+
     def error(self, message: str) -> Json:
         return {"error": {"code": "invalid_request", "message": message}}
 
@@ -75,6 +94,7 @@ class Interactions(Dialect):
         for turn, (own, results) in enumerate(rounds(request["input"], "function_result", "thought"), 1):
             calls = [step["id"] for step in own if step["type"] == "function_call"]
             check_results("fc", turn, calls, [result["call_id"] for result in results])
+            _check_references(results)
             check_signature(turn, [step.get("signature") for step in own[:1]])
         return turn
 

@@ -7,6 +7,7 @@ from evalkit.simulator.behaviours import Offer
 from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
+    Rejected,
     batch_arguments,
     check_results,
     check_signature,
@@ -15,13 +16,28 @@ from evalkit.simulator.dialects.base import (
     rounds,
     signature,
 )
-from evalkit.trace import Json
+from evalkit.trace import Json, listed
+
+
+def _schemas_in(schema: Json) -> Iterator[Json]:
+    yield schema
+    named = (each for key in ("properties", "$defs") for each in schema.get(key, {}).values())
+    unnamed = (each for key in ("items", "prefixItems", "anyOf") for each in listed(schema.get(key)))
+    for inner in (*named, *unnamed):
+        yield from _schemas_in(inner) if isinstance(inner, dict) else ()
 
 
 class _OpenAI(Dialect):
     def offer(self, request: Json) -> Offer:
         tools = [tool.get("function", tool) for tool in request.get("tools", ())]
         return Offer(request.get("parallel_tool_calls") is False, batch_arguments(tools, "parameters"))
+
+    def check_tools(self, request: Json) -> None:
+        for tool in (each.get("function", each) for each in request.get("tools", ())):
+            for schema in _schemas_in(tool["parameters"]):
+                for kind, needed in (("object", "properties"), ("array", "items")):
+                    if kind in listed(schema.get("type")) and not isinstance(schema.get(needed), dict | bool):
+                        raise Rejected(f"Invalid schema for function '{tool['name']}': an {kind} has no {needed}.")
 
     def error(self, message: str) -> Json:
         return {"error": {"message": message, "type": "invalid_request_error", "param": None, "code": None}}

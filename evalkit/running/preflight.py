@@ -1,0 +1,38 @@
+"""Names what a vendor would refuse, before anything is sent."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+
+from evalkit.cases.model import Case, OfferedTool
+from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.providers.contracts import setting_refusals, tool_refusals, unsent_strictness
+from evalkit.providers.models import Model
+
+
+def _tools_of(cases: Sequence[Case]) -> list[OfferedTool]:
+    return list({id(tool): tool for case in cases for tool in case.tools}.values())
+
+
+def _warn_of_each(problems: Iterable[str | None]) -> None:
+    for problem in dict.fromkeys(filter(None, problems)):
+        warnings.warn(problem, EvalkitWarning, stacklevel=1)
+
+
+def check_models(models: Sequence[Model], cases: Sequence[Case]) -> None:
+    """A compatible host may take what the vendor does not, so there it is only a warning."""
+    tools = _tools_of(cases)
+    for model in models:
+        refusals = list(setting_refusals(model, offers_tools=bool(tools)))
+        refusals += dict.fromkeys(each for tool in tools for each in tool_refusals(model.protocol, tool))
+        if refusals and (model.simulated or not model.compatible_host):
+            raise EvalkitError("\n".join(f"{model.label}: {each}" for each in refusals))
+        _warn_of_each(f"{model.label}: its host may refuse this as the vendor does. {each}" for each in refusals)
+    _warn_of_each(unsent_strictness(model.protocol, tool) for model in models for tool in tools)
+
+
+def check_for_any_vendor(cases: Sequence[Case]) -> None:
+    tools = _tools_of(cases)
+    _warn_of_each(
+        each for tool in tools for protocol in ("messages", "interactions") for each in tool_refusals(protocol, tool)
+    )
+    _warn_of_each(unsent_strictness("responses", tool) for tool in tools)
