@@ -129,6 +129,7 @@ def test_other_encodings_and_huge_files_are_refused(cli):
     assert "limit of 50 MB" in cli("check", "d.yaml").text
 
 
+@pytest.mark.filterwarnings("ignore:`strict` of chat")
 def test_pasted_definitions_are_declared_tools(write):
     schema = {"type": "object", "properties": {"type": {"type": "string"}}}
     pasted = [

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from evalkit.cases.documents import Document, Location
 from evalkit.cases.model import OfferedTool, ToolDefinition
 from evalkit.cases.problems import first_problem
+from evalkit.cases.typed import settled, settled_schema
 from evalkit.trace import Json
 
 _SCHEMA_FIELDS = ("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
@@ -38,7 +39,8 @@ def read_definitions(entry: Any, document: Document, location: Location) -> list
     except ValidationError as error:
         inner, problem = first_problem(error, [ToolDefinition])
         raise document.error((*location, *inner), problem) from None
-    definition.parameters = {"type": "object"} | _as_json_schema(definition.parameters)
+    definition.parameters = {"type": "object"} | settled_schema(_as_json_schema(definition.parameters))
+    definition.returns = settled(definition.returns, as_text=False)
     if problem := _schema_problem(json.dumps(definition.parameters)):
         raise document.error((*location, "parameters"), problem)
     return [OfferedTool(**dict(definition))]

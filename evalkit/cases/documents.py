@@ -1,7 +1,9 @@
 """Reads YAML, JSON and JSON Lines into plain values, and finds the line that a value came from."""
 
+import itertools
 import json
 import re
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +11,14 @@ from typing import Any, ClassVar
 
 import yaml
 
-from evalkit.errors import EvalkitError
+from evalkit.cases.typed import TypedNumber
+from evalkit.cases.yaml_slips import slips
+from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.trace import MAX_NESTING, nests_too_deeply
 
 Location = Sequence[str | int]
 MAX_ALIASED_VALUES = 1_000_000
+_MOST_WARNINGS = 20
 FastSafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -41,7 +46,11 @@ class _Loader(FastSafeLoader):  # type: ignore[misc]
                 raise yaml.MarkedYAMLError(problem="a key must be plain text", problem_mark=key.start_mark)
         return {key.value: self.construct_object(value, deep=deep) for key, value in node.value}
 
+    def construct_typed_float(self, node: yaml.ScalarNode) -> float:
+        return float(node.value) if repr(float(node.value)) == node.value else TypedNumber(node.value)
 
+
+_Loader.add_constructor("tag:yaml.org,2002:float", _Loader.construct_typed_float)
 for _tag, _pattern, _first in (
     ("bool", "true|True|TRUE|false|False|FALSE", list("tTfF")),
     ("null", "~|null|Null|NULL|", ["~", "n", "N", ""]),
@@ -108,6 +117,8 @@ def yaml_problem(path: Path, error: yaml.YAMLError) -> EvalkitError:
 def read_yaml(path: Path, text: str) -> Document:
     try:
         check_yaml_size(text, path)
+        for line, slip in itertools.islice(slips(yaml.parse(text, Loader=FastSafeLoader), text), _MOST_WARNINGS):
+            warnings.warn(f"{path}, line {line}: {slip}", EvalkitWarning, stacklevel=1)
         values = [value for value in yaml.load_all(text, Loader=_Loader) if value is not None]
     except yaml.YAMLError as error:
         raise yaml_problem(path, error) from None

@@ -16,6 +16,7 @@ from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, CaseEntry, DatasetFile, OfferedTool, Reminder, Step
 from evalkit.cases.problems import first_problem
 from evalkit.cases.table import read_csv
+from evalkit.cases.typed import settled, settled_by_schema
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
 from evalkit.trace import Json
@@ -81,20 +82,33 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
     shared = _resolve_tools(file.tools, catalogue, document, ("tools",))
     if path.suffix.lower() in (".csv", ".tsv"):
         shared = _with_implied_tools(shared, file.cases, catalogue)
+    with_declared = Catalogue({**catalogue.builtin, **{tool.name: tool for tool in shared}}, catalogue.supplied)
     cases = []
     for position, entry in enumerate(file.cases):
         location = ("cases", position)
         own = entry.tools is not None
-        tools = _resolve_tools(entry.tools, catalogue, document, (*location, "tools")) if own else shared
+        tools = _resolve_tools(entry.tools, with_declared, document, (*location, "tools")) if own else shared
         names = [tool.name for tool in tools]
         for number, step in enumerate(entry.steps or ()):
             if step.tool not in names:
                 fix = f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools or --mcp."
                 raise document.error((*location, "steps", number, "tool"), f"unknown tool '{step.tool}'. {fix}")
+        if path.suffix.lower() in (".yaml", ".yml"):
+            _settle_typed_numbers(entry, dict(zip(names, tools, strict=True)))
         system = file.system if entry.system is None else entry.system
         fields: Json = vars(entry) | {"tools": tools, "system": system, "now": entry.now or file.now}
         cases.append(Case.model_construct(**fields))
     return Dataset(file.name or path.stem, cases, document)
+
+
+def _settle_typed_numbers(entry: CaseEntry, tools: Mapping[str, OfferedTool]) -> None:
+    entry.answer = settled(entry.answer, as_text=False)
+    for step in entry.steps or ():
+        tool = tools[step.tool]
+        is_the_output = tool.kind == "declared" and step.returns is None
+        step.args = settled_by_schema(step.args, tool.parameters, tool.parameters)
+        step.result = settled(step.result, as_text=not is_the_output)  # text that is a number also matches the number
+        step.returns = settled(step.returns, as_text=False)
 
 
 def all_cases(datasets: Sequence[Dataset]) -> list[Case]:
@@ -136,7 +150,11 @@ def _resolve_tools(
             if tool.name in tools:
                 raise document.error(here, f"the tool '{tool.name}' is listed twice. Remove one.")
             tools[tool.name] = tool
-    if problem := order_problem(list(tools.values()), kinds=("declared",)):
+    # A tool that is only named here was checked where it was defined, and what it runs after need not be offered.
+    named = [known[entry] for entry in entries if isinstance(entry, str)]
+    ordering = [known[name] for tool in named for name in tool.runs_after if name in known and name not in tools]
+    others = [tool.model_copy(update={"runs_after": []}) for tool in ordering]
+    if problem := order_problem([*tools.values(), *others], kinds=("declared",)):
         raise document.error(location, problem)
     return list(tools.values())
 

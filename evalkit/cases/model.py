@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
 from evalkit.cases.portable import ToolOffer, is_strict, portable
+from evalkit.cases.typed import TypedNumber
 from evalkit.errors import suggest
 from evalkit.trace import Json, listed
 
@@ -44,7 +45,11 @@ def _not_blank(text: str) -> str:
     return text.strip()
 
 
-Text = Annotated[str, AfterValidator(_not_blank)]
+def _as_typed(value: Any) -> Any:
+    return value.text if isinstance(value, TypedNumber) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_typed), AfterValidator(_not_blank)]
 Names = Annotated[list[Text], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
 Expected = Annotated[Any, AfterValidator(_checked)]
 Facts = Annotated[

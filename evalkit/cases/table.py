@@ -4,19 +4,32 @@ import csv
 import io
 import re
 import unicodedata
+import warnings
 from pathlib import Path
 from typing import Any
 
 from evalkit.cases import spellings
 from evalkit.cases.documents import Document, Location
 from evalkit.cases.spellings import fold
-from evalkit.errors import EvalkitError, suggest
+from evalkit.errors import EvalkitError, EvalkitWarning, suggest
 from evalkit.trace import Json, parse_json
 
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_LOST_IN_SAVING = (
+    (
+        re.compile(r"-?\d([.,]\d+)?E[+-]\d\d"),
+        "is a number that may have lost digits. Format the cell to show them all.",
+    ),
+    (re.compile(r"#{3,}|#(N/A|NAME\?|[A-Z/0]+!)"), "is a spreadsheet's error. Correct the cell, and save it again."),
+    (
+        re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d"),
+        "is a date that has lost its year or day. Write it like 2025-05-01.",
+    ),
+)
 
 
 def read_csv(path: Path, text: str) -> Document:
@@ -50,7 +63,7 @@ def read_csv(path: Path, text: str) -> Document:
         case_id = unicodedata.normalize("NFC", cells.get("case", case_id))  # merged cells are saved as empty ones
         case = cases.setdefault(case_id, {"id": case_id, "prompt": None})
         rows_of.setdefault(case_id, [number])
-        _read_row(case, cells, place)
+        _read_row(case, cells, place, separator)
         if "tool" in cells:
             rows_of[case_id].append(number)
     for case_id, case in cases.items():
@@ -93,15 +106,18 @@ def _rows(path: Path, text: str, separator: str) -> list[list[str]]:
     padded = re.sub(f'" +(?=[{separator}\n]|$)(?<!"" )', '"', text) if f'" {separator} ' in text else text
     reader = csv.reader(io.StringIO(padded), delimiter=separator, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
+    usual_limit = csv.field_size_limit(max(len(text), csv.field_size_limit()))  # the file's own limit is enough
     try:
         rows.extend(reader)
     except csv.Error as error:
         fix = 'Close the quote, and write a quote inside a quoted cell as "".'
         raise EvalkitError(f"{path}, row {len(rows) + 1}: not valid CSV ({error}). {fix}") from None
+    finally:
+        csv.field_size_limit(usual_limit)
     return rows
 
 
-def _read_row(case: Json, cells: dict[str, str], place: str) -> None:
+def _read_row(case: Json, cells: dict[str, str], place: str, separator: str) -> None:
     for name in ("prompt", "group"):
         if name in cells:
             if case.get(name) not in (None, cells[name]):
@@ -111,8 +127,8 @@ def _read_row(case: Json, cells: dict[str, str], place: str) -> None:
             case[name] = cells[name]
     for name, separators in (("answer", ";|"), ("tags", ",;| ")):
         for value in _listed(cells, name, separators, place):
-            if name == "answer" and isinstance(value, str) and len(spellings.whole_date(fold(value))) > 1:
-                raise EvalkitError(f"{place}, answer: '{value}' could be two dates. Write it like 2025-05-01.")
+            if name == "answer" and isinstance(value, str):
+                value = _fact(value, f"{place}, answer", decimal_comma=separator == ";")
             if value not in case.setdefault(name, []):
                 case[name].append(value)
     if "tool" not in cells:
@@ -124,6 +140,20 @@ def _read_row(case: Json, cells: dict[str, str], place: str) -> None:
     if "optional" in cells:
         step["optional"] = cells["optional"].lower()
     case.setdefault("steps", []).append(step)
+
+
+def _fact(cell: str, place: str, *, decimal_comma: bool) -> Any:
+    """A spreadsheet saves what it showed, which is not always what was typed."""
+    if len(spellings.whole_date(fold(cell))) > 1:
+        raise EvalkitError(f"{place}: '{cell}' could be two dates. Write it like 2025-05-01.")
+    for pattern, problem in _LOST_IN_SAVING:
+        if pattern.fullmatch(cell):
+            raise EvalkitError(f"{place}: '{cell}' {problem}")
+    if decimal_comma and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", cell):
+        problem = f"'{cell}' could have decimals or thousands, so both match. Write it with no thousands separator."
+        warnings.warn(f"{place}: {problem}", EvalkitWarning, stacklevel=1)
+        return {"$any_of": [float(cell), int(cell.replace(".", ""))]}
+    return cell
 
 
 def _listed(cells: dict[str, str], name: str, separators: str, place: str) -> list[Any]:
