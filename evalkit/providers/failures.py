@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from evalkit.providers.delays import delay_in_body, delay_in_headers
 from evalkit.text import as_text, shorten
-from evalkit.transport.redaction import without_credentials
+from evalkit.urls import without_credentials
 
 FailureKind = Literal[
     "transient",

@@ -10,7 +10,7 @@ from evalkit.errors import EvalkitError
 from evalkit.files import read_text
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
-from evalkit.transport.redaction import without_credentials
+from evalkit.urls import without_credentials
 
 CASSETTE_FORMAT = 1
 MAX_MEGABYTES = 256

@@ -4,11 +4,12 @@ import json
 import operator
 import os
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
-from urllib.parse import unquote, urlsplit
+from collections.abc import Iterable
+from itertools import takewhile
+from urllib.parse import unquote
 
 from evalkit.transport.exchange import Exchange
+from evalkit.urls import REDACTED, secrets_in
 
 KEY_VARIABLES = (
     "OPENAI_API_KEY",
@@ -25,48 +26,19 @@ KEY_VARIABLES = (
     "AWS_SESSION_TOKEN",
 )
 PLACEHOLDER_KEY = "evalkit-sends-no-key"
-REDACTED = "[REDACTED]"
 _URL_VARIABLE = re.compile(
     r"(OPENAI|AZURE|ANTHROPIC|GOOGLE|AWS)_\w*(BASE_URL|ENDPOINT)|(HTTPS?|ALL)_PROXY", re.IGNORECASE
 )
-_PUBLIC_PARAMETERS = ("alt", "api-version", "beta")
-_NAMED_IN_A_PATH = ("deployments", "models", "projects", "locations")
 _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|cookie|passw")
 # Replacing a stand-in such as "none" or "lm-studio" would damage ordinary text.
-_SHORTEST_KEY, _SHORTEST_PLAIN_KEY, _SHORTEST_KEY_IN_A_PATH = 8, 12, 20
+_SHORTEST_KEY, _SHORTEST_PLAIN_KEY = 8, 12
 _STAND_IN = re.compile(
     r"(?:(?:sk|api|key|token|no|not|none|needed|required|used|unused|your|my|here|any|anything|dummy|fake|placeholder"
     r"|empty|local|host|lm|studio|ollama|llama|cpp|file|vllm|litellm|openai|ai|change|me|abc|1234?|x{3})[-_. ]?)+",
     re.IGNORECASE,
 )
 _CUT = re.compile(r"…|\\u2026|\.\.\.")
-_SHORTEST_CUT_KEY = 6
-
-
-def without_credentials(url: str) -> str:
-    """Less its user, its password, and the values in its query."""
-    address, _, query = re.sub(r"(?<=//)[^/?#]*@", "", url).partition("?")
-    parameters = (each.partition("=") for each in query.split("&") if each)
-    kept = (
-        f"{name}={value if name in _PUBLIC_PARAMETERS else REDACTED}" if sign else REDACTED
-        for name, sign, value in parameters
-    )
-    return f"{address}?{'&'.join(kept)}" if query else address
-
-
-def _secrets_in(url: str) -> Iterator[str]:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        yield url
-        return
-    yield parts.password or parts.username or ""
-    yield from (
-        each.split("=", 1)[-1] for each in parts.query.split("&") if each.split("=")[0] not in _PUBLIC_PARAMETERS
-    )
-    for before, segment in pairwise(parts.path.split("/")):
-        if len(segment) >= _SHORTEST_KEY_IN_A_PATH and re.search(r"\d", segment) and before not in _NAMED_IN_A_PATH:
-            yield segment
+_SHORTEST_CUT_KEY, _LONGEST_PUBLIC_PREFIX = 6, 20
 
 
 class Redactor:
@@ -75,7 +47,7 @@ class Redactor:
         self._seen: set[str] = set()
         self._header_names: dict[str, bool] = {}
         in_urls = [
-            each for name, url in os.environ.items() if _URL_VARIABLE.fullmatch(name) for each in _secrets_in(url)
+            each for name, url in os.environ.items() if _URL_VARIABLE.fullmatch(name) for each in secrets_in(url)
         ]
         for secret in (
             *secrets,
@@ -119,6 +91,6 @@ def _without_cut_copies(secret: str, text: str) -> str:
     kept = [first]
     for after in rest:
         shared = sum(takewhile(bool, map(operator.eq, secret[len(start) :], after)))
-        is_cut = _CUT.match(after, shared) or len(start) + shared >= max(len(secret) / 2, _SHORTEST_KEY_IN_A_PATH)
+        is_cut = _CUT.match(after, shared) or len(start) + shared >= max(len(secret) / 2, _LONGEST_PUBLIC_PREFIX)
         kept.append(REDACTED + after[shared:] if is_cut else start + after)
     return "".join(kept)
