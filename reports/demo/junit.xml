@@ -3,28 +3,28 @@
 <testsuite name="evalkit" tests="80" failures="56" errors="0" skipped="0">
 <testcase classname="smollm2-generate-content native (replay)" name="fifty-and-hundred-days #1" time="38.968"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-17"}).
 In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-22"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-generate-content batch (replay)" name="fifty-and-hundred-days #1" time="42.762"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-19"}).
 In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-29"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-messages native (replay)" name="fifty-and-hundred-days #1" time="37.945"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-17"}).
 In message 1, it made the unexpected call days_between({"end": "2025-03-22", "start": "2025-03-12"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-messages batch (replay)" name="fifty-and-hundred-days #1" time="41.868"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-19"}).
 In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-29"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-responses native (replay)" name="fifty-and-hundred-days #1" time="36.237"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-17"}).
 In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-22"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-responses batch (replay)" name="fifty-and-hundred-days #1" time="45.864"><failure message="wrong_answer unexpected">In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-19"}).
 In message 1, it made the unexpected call days_between({"start": "2025-03-12", "end": "2025-03-29"}).
-The answer does not state 2025-05-01.
-The answer does not state 2025-06-20.</failure></testcase>
+The answer does not state 50: 2025-05-01.
+The answer does not state 100: 2025-06-20.</failure></testcase>
 <testcase classname="smollm2-chat-streamed native (replay)" name="two-small-sums #1" time="56.893"><failure message="duplicate">It was still calling tools when it reached the limit of turns.
 In message 2, it repeated calculate({"expression": "10 + 10"}).
 In message 2, it repeated calculate({"expression": "30 + 30"}).
@@ -81,12 +81,12 @@ In message 3, it repeated calculate({"expression": "10  + 10"}).
 In message 3, it repeated calculate({"expression": "30  + 30"}).
 In message 4, it repeated calculate({"expression": "10 + 10"}).
 In message 4, it repeated calculate({"expression": "30 + 30"}).</failure></testcase>
-<testcase classname="smollm2-generate-content native (replay)" name="capital-of-australia #1" time="9.276"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
-<testcase classname="smollm2-generate-content batch (replay)" name="capital-of-australia #1" time="6.999"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
-<testcase classname="smollm2-messages native (replay)" name="capital-of-australia #1" time="9.106"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
-<testcase classname="smollm2-messages batch (replay)" name="capital-of-australia #1" time="15.785"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
-<testcase classname="smollm2-responses native (replay)" name="capital-of-australia #1" time="7.991"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
-<testcase classname="smollm2-responses batch (replay)" name="capital-of-australia #1" time="6.070"><failure message="wrong_answer">The answer does not state Canberra.</failure></testcase>
+<testcase classname="smollm2-generate-content native (replay)" name="capital-of-australia #1" time="9.276"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
+<testcase classname="smollm2-generate-content batch (replay)" name="capital-of-australia #1" time="6.999"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
+<testcase classname="smollm2-messages native (replay)" name="capital-of-australia #1" time="9.106"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
+<testcase classname="smollm2-messages batch (replay)" name="capital-of-australia #1" time="15.785"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
+<testcase classname="smollm2-responses native (replay)" name="capital-of-australia #1" time="7.991"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
+<testcase classname="smollm2-responses batch (replay)" name="capital-of-australia #1" time="6.070"><failure message="wrong_answer">Its last message holds no answer.</failure></testcase>
 <testcase classname="smollm2-generate-content native (replay)" name="weather-in-one-city #1" time="14.159"></testcase>
 <testcase classname="smollm2-generate-content batch (replay)" name="weather-in-one-city #1" time="22.761"></testcase>
 <testcase classname="smollm2-messages native (replay)" name="weather-in-one-city #1" time="11.442"></testcase>
@@ -198,33 +198,33 @@ In message 1, cancel_reminder({"id": "dentist_reminder"}) was refused: There is 
 <testcase classname="smollm2-generate-content native (replay)" name="days-from-today #1" time="83.961"><failure message="missing wrong_answer bad_arguments">It never made the call get_current_datetime({}).
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 30"}) was refused: '2024-07-19 + 30' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 60"}) was refused: '2024-07-19 + 60' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-generate-content batch (replay)" name="days-from-today #1" time="38.944"><failure message="missing wrong_answer unexpected">It never made the call get_current_datetime({}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-07-29"}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-08-20"}).
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-messages native (replay)" name="days-from-today #1" time="68.763"><failure message="missing wrong_answer bad_arguments">It never made the call get_current_datetime({}).
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 30"}) was refused: '2024-07-19 + 30' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 60"}) was refused: '2024-07-19 + 60' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-messages batch (replay)" name="days-from-today #1" time="36.796"><failure message="missing wrong_answer unexpected">It never made the call get_current_datetime({}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-07-29"}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-08-20"}).
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-responses native (replay)" name="days-from-today #1" time="67.842"><failure message="missing wrong_answer bad_arguments">It never made the call get_current_datetime({}).
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 30"}) was refused: '2024-07-19 + 30' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
 In message 1, days_between({"start": "2024-07-19", "end": "2024-07-19 + 60"}) was refused: '2024-07-19 + 60' is not a valid ISO 8601 date, such as 2024-07-19 or 2024-07-19T16:45.
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-responses batch (replay)" name="days-from-today #1" time="34.281"><failure message="missing wrong_answer unexpected">It never made the call get_current_datetime({}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-07-29"}).
 In message 1, it made the unexpected call days_between({"start": "2024-07-19", "end": "2024-08-20"}).
-The answer does not state 2025-11-08.
-The answer does not state 2025-12-08.</failure></testcase>
+The answer does not state 30: 2025-11-08.
+The answer does not state 60: 2025-12-08.</failure></testcase>
 <testcase classname="smollm2-generate-content native (replay)" name="umbrella-if-raining #1" time="22.358"><failure message="missing unexpected">It never made the call get_weather({"city": "Zurich"}).
 It never made the call set_reminder({"content": "umbrella", "datetime": "2025-03-12T17:00"}).
 In message 1, it made the unexpected call set_reminder({"content": "Take an umbrella", "datetime": "2024-07-19T17:00"}), which has side effects.</failure></testcase>
