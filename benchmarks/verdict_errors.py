@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmarks.measuring import print_header, print_row
-from evalkit.reporting.intervals import SHOWN, MeanDifference, RateDifference
-from evalkit.reporting.verdicts import Evidence, verdict
+from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.running.options import Margins
 
 

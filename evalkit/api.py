@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from evalkit.analysis.results import Results
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
 from evalkit.files import from_here, refuse_to_replace, sole_writer
-from evalkit.reporting.results import Results
 from evalkit.reporting.run import Run
 from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
 from evalkit.running.folder import RunFolder

@@ -10,8 +10,8 @@ from servers import script
 
 import evalkit
 from benchmarks import verdict_errors
-from evalkit.reporting.intervals import SHOWN, MeanDifference, RateDifference
-from evalkit.reporting.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.running.options import Margins
 
 

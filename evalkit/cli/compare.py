@@ -26,10 +26,10 @@ def compare(
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
     """A gate for CI: exit 1 if the new run is worse than the base run."""
+    from evalkit.analysis.gates import FAIL_ON, compare_runs
+    from evalkit.analysis.results import Results
     from evalkit.config import resolve_margins
-    from evalkit.reporting.gates import FAIL_ON, compare_runs
     from evalkit.reporting.headlines import caveats
-    from evalkit.reporting.results import Results
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]
     for level in levels:

@@ -18,9 +18,9 @@ def draft(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write steps from what the models did, for you to review."""
+    from evalkit.analysis.draft import HEADER, draft_dataset
     from evalkit.cases.documents import dump
     from evalkit.files import write_new
-    from evalkit.reporting.draft import HEADER, draft_dataset
     from evalkit.running.folder import RunFolder
     from evalkit.text import printable
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import typer
 
+from evalkit.analysis.forecast import forecast, reachable_verdicts
+from evalkit.analysis.gates import Requirement
 from evalkit.api import Execution, planned
 from evalkit.cli.progress import ProgressDisplay
 from evalkit.cli.results import conclude
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
-from evalkit.reporting.forecast import forecast, reachable_verdicts
-from evalkit.reporting.gates import Requirement
 from evalkit.reporting.tables import Table
 from evalkit.reporting.writing import failing_junit_on_error
 from evalkit.running.plan import Plan

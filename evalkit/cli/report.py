@@ -23,11 +23,11 @@ def report(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write one report over one or several runs or shards."""
+    from evalkit.analysis.gates import Requirement
+    from evalkit.analysis.results import Results
     from evalkit.cli.results import conclude
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
-    from evalkit.reporting.gates import Requirement
-    from evalkit.reporting.results import Results
     from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
     from evalkit.running.folder import RunFolder
     from evalkit.running.merging import Merge

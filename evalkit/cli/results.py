@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from evalkit.analysis.gates import Requirement, unmet
+from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
-from evalkit.reporting.gates import Requirement, unmet
 from evalkit.reporting.headlines import caveats, headlines
-from evalkit.reporting.results import Results
 from evalkit.reporting.tables import main_table
 
 _MOST_ERRORS_SHOWN = 3

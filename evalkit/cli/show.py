@@ -23,9 +23,9 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
+    from evalkit.analysis.frames import records_at
+    from evalkit.analysis.results import Results
     from evalkit.cli.results import show_results
-    from evalkit.reporting.frames import records_at
-    from evalkit.reporting.results import Results
     from evalkit.reporting.tables import waste_table
     from evalkit.trace import Trial
 

@@ -1,1 +1,1 @@
-"""Frames, statistics, gates and the files of a report."""
+"""Words, charts and templates. The numbers in them come from `analysis`."""

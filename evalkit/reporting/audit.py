@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from evalkit.analysis import frames
 from evalkit.audit.conversations import Conversation, read_conversations
 from evalkit.audit.findings import findings
 from evalkit.errors import EvalkitError
-from evalkit.reporting import frames
 from evalkit.reporting.page import render
 from evalkit.reporting.tables import UNKNOWN, Table
 from evalkit.reporting.writing import csv_file

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.reporting.frames import counts_for_efficiency, plain_records
-from evalkit.reporting.results import Results
-from evalkit.reporting.sentences import shown
+from evalkit.analysis.frames import counts_for_efficiency, plain_records
+from evalkit.analysis.results import Results
+from evalkit.analysis.sentences import shown
 from evalkit.reporting.tables import difference_text
 from evalkit.trace import Json
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.reporting.frames import records_at
-from evalkit.reporting.results import Results
+from evalkit.analysis.frames import records_at
+from evalkit.analysis.results import Results
 from evalkit.text import as_text, printable, shorten
 from evalkit.trace import Json
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from evalkit.reporting.frames import plain_records
-from evalkit.reporting.results import Results
+from evalkit.analysis.frames import plain_records
+from evalkit.analysis.results import Results
 from evalkit.text import count, shorten
 from evalkit.trace import Json
 

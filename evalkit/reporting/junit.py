@@ -3,7 +3,7 @@
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from evalkit.reporting.results import Results
+from evalkit.analysis.results import Results
 from evalkit.text import printable
 from evalkit.trace import Json
 

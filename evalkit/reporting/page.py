@@ -9,10 +9,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from evalkit.analysis.results import Results
 from evalkit.reporting import charts, tables
 from evalkit.reporting.explorer import explorer_data
 from evalkit.reporting.headlines import caveats, headlines
-from evalkit.reporting.results import Results
 from evalkit.text import count, markdown, printable
 from evalkit.trace import Json
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from evalkit.analysis import frames
+from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError
-from evalkit.reporting import frames
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.reporting.page import notebook_fragment
-from evalkit.reporting.results import Results
 
 
 class Run:

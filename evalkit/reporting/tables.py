@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evalkit.reporting.frames import plain_records
-from evalkit.reporting.results import Results
+from evalkit.analysis.frames import plain_records
+from evalkit.analysis.results import Results
 from evalkit.scoring.judging import FAULTS
 from evalkit.text import count
 from evalkit.trace import Json

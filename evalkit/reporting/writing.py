@@ -8,12 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from evalkit.analysis import frames
+from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import sole_writer, write_whole
-from evalkit.reporting import frames
 from evalkit.reporting.junit import UNFINISHED, JUnitWriter
 from evalkit.reporting.page import write_pages
-from evalkit.reporting.results import Results
 from evalkit.text import spreadsheet_cell
 
 _REPORT_FILES = (

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from evalkit.reporting import comparison, frames
-from evalkit.reporting.summary import summarize
+from evalkit.analysis import comparison, frames
+from evalkit.analysis.summary import summarize
 from evalkit.running.folder import RunFolder
 from evalkit.trace import Json
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from evalkit.analysis.comparison import arms, compare
+from evalkit.analysis.frames import KEY
+from evalkit.analysis.results import Results
+from evalkit.analysis.summary import METRICS
 from evalkit.errors import EvalkitError, suggest
-from evalkit.reporting.comparison import arms, compare
-from evalkit.reporting.frames import KEY
-from evalkit.reporting.results import Results
-from evalkit.reporting.summary import METRICS
 from evalkit.running.options import Margins
 from evalkit.text import count
 from evalkit.trace import Json

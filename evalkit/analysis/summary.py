@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.reporting.frames import counts_for_efficiency, sample_units
-from evalkit.reporting.intervals import wilson
+from evalkit.analysis.frames import counts_for_efficiency, sample_units
+from evalkit.analysis.intervals import wilson
 from evalkit.running.folder import Manifest
 from evalkit.trace import UNSCORED, Json
 

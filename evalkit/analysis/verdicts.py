@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from evalkit.reporting.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
 from evalkit.running.options import Margins
 
 Verdict = Literal["same", "worse", "tradeoff", "better", "fewer_trips", "inconclusive"]

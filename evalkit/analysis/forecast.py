@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
+from evalkit.analysis.intervals import MeanDifference, RateDifference
+from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.providers.prices import pricer_for
-from evalkit.reporting.intervals import MeanDifference, RateDifference
-from evalkit.reporting.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.running.plan import Lineup, Plan
 from evalkit.running.unit import Unit
 from evalkit.trace import Turn

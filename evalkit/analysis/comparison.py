@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from evalkit.reporting.frames import counts_for_efficiency, sample_units
-from evalkit.reporting.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
-from evalkit.reporting.sentences import describe
-from evalkit.reporting.summary import origins
-from evalkit.reporting.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.analysis.frames import counts_for_efficiency, sample_units
+from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.sentences import describe
+from evalkit.analysis.summary import origins
+from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.running.folder import Manifest
 from evalkit.running.options import Margins
 from evalkit.trace import UNSCORED, Json
