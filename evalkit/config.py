@@ -14,7 +14,7 @@ from evalkit.files import read_text
 from evalkit.providers.models import Price, Settings
 from evalkit.running.options import Margins, ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
-from evalkit.running.strategies import StrategyPreset
+from evalkit.strategies.choosing import StrategyPreset
 from evalkit.trace import Json
 
 DEFAULT_CONFIG = Path("evalkit.toml")

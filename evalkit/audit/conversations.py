@@ -12,7 +12,7 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import History, Item, Reply, legal_name
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.tools.batch import Unwrapper, batch_definition
+from evalkit.strategies.batch import Unwrapper, batch_definition
 from evalkit.trace import Block, Json
 
 Thread = tuple[tuple[str, str], ...]  # what the user said and which tools were called, in order

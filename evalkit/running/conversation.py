@@ -8,7 +8,7 @@ from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
 from evalkit.running.unit import Unit
-from evalkit.tools.batch import Unwrapper, batch_result
+from evalkit.strategies.batch import Unwrapper, batch_result
 from evalkit.trace import Call, Json, Trial, Turn
 from evalkit.transport.exchange import Exchange, Source
 

@@ -15,7 +15,7 @@ from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
 from evalkit.running.options import Margins
-from evalkit.running.strategies import Strategy
+from evalkit.strategies.choosing import Strategy
 from evalkit.trace import Json, Trial
 
 RUN_FORMAT = 1

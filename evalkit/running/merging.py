@@ -10,11 +10,11 @@ from evalkit.cases.loading import Catalogue, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.running.folder import Counts, Manifest, RunFolder
-from evalkit.running.strategies import Strategy
 from evalkit.running.unit import case_digest, digest
 from evalkit.scoring.outages import reopen
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
+from evalkit.strategies.choosing import Strategy
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.trace import Json
 

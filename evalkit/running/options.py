@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
-from evalkit.running.strategies import StrategyPreset
+from evalkit.strategies.choosing import StrategyPreset
 from evalkit.trace import Json
 
 

@@ -15,9 +15,9 @@ from evalkit.providers.models import Access, Model, Settings, models_with_keys, 
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_models
 from evalkit.running.recordings import Contents, Recordings
-from evalkit.running.strategies import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
 from evalkit.running.unit import Unit, case_digest
 from evalkit.simulator.behaviours import BEHAVIOURS
+from evalkit.strategies.choosing import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
 

@@ -16,8 +16,8 @@ from evalkit.cases.model import Case, OfferedTool, StoredCases
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
-from evalkit.running.strategies import Strategy
 from evalkit.running.unit import Unit
+from evalkit.strategies.choosing import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import MAX_MEGABYTES, Cassette, NotACassette, damaged

@@ -9,7 +9,7 @@ from typing import Any
 from evalkit.cases.model import Case
 from evalkit.providers.codecs.base import Opening
 from evalkit.providers.models import Model
-from evalkit.running.strategies import Strategy
+from evalkit.strategies.choosing import Strategy
 from evalkit.trace import Json, Origin, Trial, TrialKey
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from evalkit.cases.portable import ToolOffer, portable
 from evalkit.errors import EvalkitError, suggest
-from evalkit.tools.batch import BATCH_DESCRIPTION, batch_definition
+from evalkit.strategies.batch import BATCH_DESCRIPTION, batch_definition
 from evalkit.trace import Json
 
 DEFAULT_STRATEGIES = ("native", "batch")
