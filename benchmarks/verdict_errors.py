@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.measuring import print_header, print_row
 from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
 from evalkit.analysis.verdicts import Evidence, verdict
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Margins
 
 
 @dataclass(frozen=True)

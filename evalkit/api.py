@@ -12,11 +12,11 @@ from evalkit.errors import EvalkitError
 from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.reporting.run import Run
 from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
-from evalkit.running.folder import RunFolder
 from evalkit.running.options import RunOptions
 from evalkit.running.performer import Performer
 from evalkit.running.plan import Plan, make_plan
 from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
+from evalkit.store.folder import RunFolder
 from evalkit.tools.toolbox import open_toolbox
 from evalkit.trace import Trial
 

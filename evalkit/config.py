@@ -12,8 +12,9 @@ from evalkit.cases.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
 from evalkit.providers.models import Price, Settings
-from evalkit.running.options import Margins, ModelPreset, RunOptions
+from evalkit.running.options import ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
+from evalkit.store.manifest import Margins
 from evalkit.strategies.choosing import StrategyPreset
 from evalkit.trace import Json
 

@@ -12,7 +12,7 @@ import evalkit
 from benchmarks import verdict_errors
 from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
 from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Margins
 
 
 def evidence(accuracy, trips, latency=None):

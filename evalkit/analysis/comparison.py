@@ -12,8 +12,7 @@ from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDiffer
 from evalkit.analysis.sentences import describe
 from evalkit.analysis.summary import origins
 from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
-from evalkit.running.folder import Manifest
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Manifest, Margins
 from evalkit.trace import UNSCORED, Json
 
 Values = NDArray[np.float64]

@@ -6,8 +6,8 @@ from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.running.folder import RunFolder
 from evalkit.scoring.flow import draws_on
+from evalkit.store.folder import RunFolder
 from evalkit.trace import Call, Json, Trial
 
 HEADER = (

@@ -7,7 +7,7 @@ from evalkit.analysis.intervals import MeanDifference, RateDifference
 from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.providers.prices import pricer_for
 from evalkit.running.plan import Lineup, Plan
-from evalkit.running.unit import Unit
+from evalkit.store.planned import Unit
 from evalkit.trace import Turn
 
 _CHARACTERS_PER_TOKEN = 4

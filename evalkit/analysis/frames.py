@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.running.folder import Manifest, RunFolder
 from evalkit.scoring.scores import SCORE_COLUMNS
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import Manifest
 from evalkit.trace import Json
 
 KEY = ("case", "model", "strategy", "repeat")

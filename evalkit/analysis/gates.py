@@ -12,7 +12,7 @@ from evalkit.analysis.frames import KEY
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
 from evalkit.errors import EvalkitError, suggest
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Margins
 from evalkit.text import count
 from evalkit.trace import Json
 

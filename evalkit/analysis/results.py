@@ -7,7 +7,7 @@ import pandas as pd
 
 from evalkit.analysis import comparison, frames
 from evalkit.analysis.summary import summarize
-from evalkit.running.folder import RunFolder
+from evalkit.store.folder import RunFolder
 from evalkit.trace import Json
 
 

@@ -1,6 +1,6 @@
 """Says what a comparison shows, and no more."""
 
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Margins
 from evalkit.text import count
 from evalkit.trace import Json
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from evalkit.analysis.frames import counts_for_efficiency, sample_units
 from evalkit.analysis.intervals import wilson
-from evalkit.running.folder import Manifest
+from evalkit.store.manifest import Manifest
 from evalkit.trace import UNSCORED, Json
 
 _MEANS = (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
-from evalkit.running.options import Margins
+from evalkit.store.manifest import Margins
 
 Verdict = Literal["same", "worse", "tradeoff", "better", "fewer_trips", "inconclusive"]
 MOST_CASES_CONSIDERED = 10_000

@@ -22,7 +22,7 @@ def audit(
     """Find wasted round trips and broken tool loops in traffic from any client."""
     from evalkit.files import refuse_to_replace, sole_writer
     from evalkit.reporting.audit import AUDIT_FILES, audit_files
-    from evalkit.running.folder import RunFolder
+    from evalkit.store.folder import RunFolder
 
     if out and RunFolder(out).holds_a_run:
         raise EvalkitError(f"{out} holds a run. Choose another --out.")

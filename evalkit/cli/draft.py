@@ -21,7 +21,7 @@ def draft(
     from evalkit.analysis.draft import HEADER, draft_dataset
     from evalkit.cases.documents import dump
     from evalkit.files import write_new
-    from evalkit.running.folder import RunFolder
+    from evalkit.store.folder import RunFolder
     from evalkit.text import printable
 
     folder = RunFolder(run)

@@ -29,8 +29,8 @@ def report(
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
     from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
-    from evalkit.running.folder import RunFolder
-    from evalkit.running.merging import Merge
+    from evalkit.store.folder import RunFolder
+    from evalkit.store.merging import Merge
 
     with failing_junit_on_error(out if overwrite else None):
         requirements = [Requirement.parse(text) for text in require or ()]

@@ -7,7 +7,7 @@ from evalkit.providers.codecs.base import Reply, Result
 from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
-from evalkit.running.unit import Unit
+from evalkit.store.planned import Unit
 from evalkit.strategies.batch import Unwrapper, batch_result
 from evalkit.trace import Call, Json, Trial, Turn
 from evalkit.transport.exchange import Exchange, Source

@@ -10,7 +10,7 @@ from evalkit.providers.prices import Pricer, pricer_for, set_costs
 from evalkit.running.conversation import GaveUp
 from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
-from evalkit.running.recordings import CALL_OUTCOME
+from evalkit.store.recordings import CALL_OUTCOME
 from evalkit.tools.executor import Executor
 from evalkit.trace import Call, Json, Turn
 from evalkit.transport.cassette import Cassette, Playback

@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
+from evalkit.store.manifest import Margins
 from evalkit.strategies.choosing import StrategyPreset
 from evalkit.trace import Json
 
@@ -27,13 +28,6 @@ def chosen_settings(source: Settings) -> Json:
 class ModelPreset(Access, Settings):
     model: str
     endpoint: str | None = None
-
-
-class Margins(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    accuracy_margin: float = Field(0.05, ge=0, lt=1)
-    round_trip_margin: float = Field(0.1, ge=0)
 
 
 class RunOptions(Settings, Margins):

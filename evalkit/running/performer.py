@@ -11,11 +11,11 @@ from evalkit.running.drivers import LiveDriver, ReplayDriver
 from evalkit.running.health import FirstRequests, Health
 from evalkit.running.pacing import Lane
 from evalkit.running.plan import Plan
-from evalkit.running.recordings import Miss, Recordings, drift
-from evalkit.running.unit import Unit, digest
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
 from evalkit.simulator.endpoint import SimulatedEndpoint
+from evalkit.store.planned import Unit, digest
+from evalkit.store.recordings import Miss, Recordings, drift
 from evalkit.tools.executor import Executor
 from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import Cassette

@@ -14,9 +14,9 @@ from evalkit.errors import EvalkitError, suggest
 from evalkit.providers.models import Access, Model, Settings, models_with_keys, parse_model, with_settings
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_models
-from evalkit.running.recordings import Contents, Recordings
-from evalkit.running.unit import Unit, case_digest
 from evalkit.simulator.behaviours import BEHAVIOURS
+from evalkit.store.planned import Unit, case_digest
+from evalkit.store.recordings import Contents, Recordings
 from evalkit.strategies.choosing import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json

@@ -7,9 +7,10 @@ from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.running.budget import cost_so_far
-from evalkit.running.folder import Manifest, RunFolder
 from evalkit.running.options import RunOptions
 from evalkit.scoring.scores import score
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import Manifest
 from evalkit.trace import Json, TrialKey
 
 

@@ -15,14 +15,14 @@ from typing import BinaryIO
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.running.budget import Budget
-from evalkit.running.folder import Manifest, RunFolder
 from evalkit.running.loops import run_to_end
-from evalkit.running.options import Margins
 from evalkit.running.pacing import Governor, Lane
 from evalkit.running.performer import Performer
 from evalkit.running.plan import Lineup, Plan
 from evalkit.running.resuming import Progress, resume
-from evalkit.running.unit import Unit
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import Manifest, Margins
+from evalkit.store.planned import Unit
 from evalkit.trace import Trial
 from evalkit.transport.exchange import Source
 from evalkit.version import __version__

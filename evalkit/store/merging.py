@@ -9,11 +9,12 @@ from pathlib import Path
 from evalkit.cases.loading import Catalogue, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.running.folder import Counts, Manifest, RunFolder
-from evalkit.running.unit import case_digest, digest
 from evalkit.scoring.outages import reopen
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import Counts, Manifest
+from evalkit.store.planned import case_digest, digest
 from evalkit.strategies.choosing import Strategy
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.trace import Json

@@ -8,42 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
-from evalkit.running.options import Margins
-from evalkit.strategies.choosing import Strategy
+from evalkit.store.manifest import RUN_FORMAT, Manifest
 from evalkit.trace import Json, Trial
-
-RUN_FORMAT = 1
-Counts = dict[str, dict[str, int]]
-
-
-class Manifest(BaseModel):
-    format: int = RUN_FORMAT
-    id: str
-    created: str
-    versions: dict[str, str]
-    datasets: list[Json]
-    models: list[Json]
-    strategies: list[Strategy]  # the baseline first
-    options: Json
-    margins: Margins
-    planned: Counts  # trials by model and strategy
-    planned_in_all_shards: Counts | None = None
-    clock: Json | None = None
-    stopped_by: str | None = None
-    spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
-    cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
-
-    @property
-    def dataset_paths(self) -> list[Path]:
-        """Files, and the names of built-in datasets. A replay that used the recorded cases has none."""
-        named = (each for each in self.datasets if "path" in each or is_bundled(Path(each["name"])))
-        return [Path(each.get("path") or each["name"]) for each in named]
 
 
 class RunFolder:

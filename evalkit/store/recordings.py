@@ -16,7 +16,7 @@ from evalkit.cases.model import Case, OfferedTool, StoredCases
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
-from evalkit.running.unit import Unit
+from evalkit.store.planned import Unit
 from evalkit.strategies.choosing import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial

@@ -1,0 +1,43 @@
+"""run.json: what a run was asked to do."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from evalkit.bundled import is_bundled
+from evalkit.strategies.choosing import Strategy
+from evalkit.trace import Json
+
+RUN_FORMAT = 1
+Counts = dict[str, dict[str, int]]
+
+
+class Margins(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    accuracy_margin: float = Field(0.05, ge=0, lt=1)
+    round_trip_margin: float = Field(0.1, ge=0)
+
+
+class Manifest(BaseModel):
+    format: int = RUN_FORMAT
+    id: str
+    created: str
+    versions: dict[str, str]
+    datasets: list[Json]
+    models: list[Json]
+    strategies: list[Strategy]  # the baseline first
+    options: Json
+    margins: Margins
+    planned: Counts  # trials by model and strategy
+    planned_in_all_shards: Counts | None = None
+    clock: Json | None = None
+    stopped_by: str | None = None
+    spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
+    cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
+
+    @property
+    def dataset_paths(self) -> list[Path]:
+        """Files, and the names of built-in datasets. A replay that used the recorded cases has none."""
+        named = (each for each in self.datasets if "path" in each or is_bundled(Path(each["name"])))
+        return [Path(each.get("path") or each["name"]) for each in named]
