@@ -15,9 +15,9 @@ from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response,
 
 import evalkit
 from benchmarks import chaos
+from evalkit.agents.pacing import Lane
 from evalkit.files import sole_writer
 from evalkit.running.loops import run_to_end
-from evalkit.running.pacing import Lane
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 TRANSIENT = {

@@ -1,1 +1,1 @@
-"""Planning a run, holding its conversations, scheduling them, and storing what they gave."""
+"""Which trials are run, and when."""

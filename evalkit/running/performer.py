@@ -2,14 +2,14 @@
 
 import warnings
 
+from evalkit.agents.drivers import LiveDriver, ReplayDriver
+from evalkit.agents.health import FirstRequests, Health
+from evalkit.agents.pacing import Lane
+from evalkit.agents.tool_loop import Conversation, Driver
 from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitError, WireDriftWarning
 from evalkit.providers.prices import pricer_for
 from evalkit.providers.senders import Sender
-from evalkit.running.conversation import Conversation, Driver
-from evalkit.running.drivers import LiveDriver, ReplayDriver
-from evalkit.running.health import FirstRequests, Health
-from evalkit.running.pacing import Lane
 from evalkit.running.plan import Plan
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale

@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from evalkit.agents.pacing import Governor, Lane
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.running.budget import Budget
 from evalkit.running.loops import run_to_end
-from evalkit.running.pacing import Governor, Lane
 from evalkit.running.performer import Performer
 from evalkit.running.plan import Lineup, Plan
 from evalkit.running.resuming import Progress, resume

@@ -4,12 +4,12 @@ import asyncio
 import random
 from collections.abc import Callable
 
+from evalkit.agents.health import FirstRequests, Health
+from evalkit.agents.pacing import Lane
+from evalkit.agents.tool_loop import GaveUp
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.models import Model
 from evalkit.providers.prices import Pricer, pricer_for, set_costs
-from evalkit.running.conversation import GaveUp
-from evalkit.running.health import FirstRequests, Health
-from evalkit.running.pacing import Lane
 from evalkit.store.recordings import CALL_OUTCOME
 from evalkit.tools.executor import Executor
 from evalkit.trace import Call, Json, Turn
