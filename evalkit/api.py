@@ -13,8 +13,8 @@ from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.reporting.run import Run
 from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
 from evalkit.running.options import RunOptions
-from evalkit.running.performer import Performer
 from evalkit.running.plan import Plan, make_plan
+from evalkit.running.runner import TrialRunner
 from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
 from evalkit.store.folder import RunFolder
 from evalkit.tools.toolbox import open_toolbox
@@ -43,7 +43,7 @@ def run(
         if not (resolved.models or resolved.model_presets or resolved.replay):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
         with planned(resolved) as plan:
-            written = Execution(plan).carry_out().folder.path
+            written = Execution(plan).run().folder.path
     return Run(Path(out) if out else from_here(written))
 
 
@@ -59,10 +59,10 @@ def planned(options: RunOptions) -> Iterator[Plan]:
 
 
 class Execution:
-    """Building one makes the last checks. Nothing is sent or written before `carry_out`."""
+    """Building one makes the last checks. Nothing is sent or written before `run`."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan, self._performer = plan, Performer(plan)
+        self._plan, self._runner = plan, TrialRunner(plan)
         self.folder: RunFolder | None = None
         self._refuse_to_overwrite()
 
@@ -75,7 +75,7 @@ class Execution:
             )
         refuse_to_replace_cassettes(self._plan)
 
-    def carry_out(
+    def run(
         self,
         on_start: Callable[[int], None] = lambda done: None,
         on_trial: Callable[[Trial], None] = lambda trial: None,
@@ -90,7 +90,7 @@ class Execution:
                 locks.enter_context(sole_writer(folder.path))
             self._refuse_to_overwrite()  # another process may have come and gone since the first look
             folder = RunFolder(folder.path.absolute())  # a tool may change the working folder
-            scheduler = Scheduler(self._plan, self._performer, folder)
+            scheduler = Scheduler(self._plan, self._runner, folder)
             done = scheduler.prepare()
             withdraw_report(folder.path)
             on_start(done)

@@ -37,7 +37,7 @@ class _Folder(pytest.Collector):
         from evalkit.config import resolve_options
         from evalkit.errors import EvalkitError
         from evalkit.running.loops import run_to_end
-        from evalkit.running.performer import Performer
+        from evalkit.running.runner import TrialRunner
 
         given = {
             "replay": self.name,
@@ -46,17 +46,17 @@ class _Folder(pytest.Collector):
         }
         try:
             with planned(resolve_options(given)) as plan:
-                performer = Performer(plan)
+                runner = TrialRunner(plan)
         except EvalkitError as error:
             raise self.CollectError(str(error)) from None
-        if missing := sum(lineup.unrecorded_cases for lineup in plan.lineups):
+        if missing := sum(model_plan.unrecorded_cases for model_plan in plan.model_plans):
             raise self.CollectError(
                 f"{self.name} lacks {missing} of the cases it was recorded for. Use --record-missing."
             )
-        for unit in sorted(plan.units(), key=lambda unit: unit.key):
-            name = "{}[{} {} {}]".format(*unit.key)
+        for each in sorted(plan.trials(), key=lambda each: each.key):
+            name = "{}[{} {} {}]".format(*each.key)
             yield _TrialItem.from_parent(
-                self, name=name, replay=lambda unit=unit: run_to_end(lambda: performer.replay(unit))
+                self, name=name, replay=lambda each=each: run_to_end(lambda: runner.replay(each))
             )
 
 

@@ -7,7 +7,7 @@ from evalkit.providers.codecs.base import Reply, Result
 from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
-from evalkit.store.planned import Unit
+from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.batch import Unwrapper, batch_result
 from evalkit.trace import Call, Json, Trial, Turn
 from evalkit.transport.exchange import Exchange, Source
@@ -41,13 +41,13 @@ class Driver(Protocol):
 
 
 class Conversation:
-    def __init__(self, unit: Unit, trial: Trial, sender: Sender, driver: Driver) -> None:
-        self._unit, self._trial, self._sender, self._driver = unit, trial, sender, driver
-        self._codec, self._settings = unit.model.codec, unit.model.settings
-        names = [tool.name for tool in unit.case.tools]
-        self._unwrapper = Unwrapper(names, unit.strategy.batch_tool, strict=self._settings.strict)
+    def __init__(self, planned: PlannedTrial, trial: Trial, sender: Sender, driver: Driver) -> None:
+        self._planned, self._trial, self._sender, self._driver = planned, trial, sender, driver
+        self._codec, self._settings = planned.model.codec, planned.model.settings
+        names = [tool.name for tool in planned.case.tools]
+        self._unwrapper = Unwrapper(names, planned.strategy.batch_tool, strict=self._settings.strict)
 
-    async def hold(self) -> None:
+    async def run(self) -> None:
         """Fill in the trial's turns and status."""
         try:
             await self._loop()
@@ -61,7 +61,7 @@ class Conversation:
             self._driver.abandon_calls()
 
     async def _loop(self) -> None:
-        trial, request = self._trial, self._unit.first_request()
+        trial, request = self._trial, self._planned.first_request()
         sends_broken_arguments = False
         for number in range(1, self._settings.max_turns + 1):
             reply = await self._ask(request, sends_broken_arguments)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from evalkit.analysis.intervals import MeanDifference, RateDifference
 from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.providers.prices import pricer_for
-from evalkit.running.plan import Lineup, Plan
-from evalkit.store.planned import Unit
+from evalkit.running.plan import ModelPlan, Plan
+from evalkit.store.planned import PlannedTrial
 from evalkit.trace import Turn
 
 _CHARACTERS_PER_TOKEN = 4
@@ -26,22 +26,22 @@ class Forecast:
     cost_usd: tuple[float, float] | None
 
 
-def forecast(plan: Plan, lineup: Lineup) -> Forecast:
-    model, pricer = lineup.model, pricer_for(lineup.model)
+def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
+    model, pricer = model_plan.model, pricer_for(model_plan.model)
     trials, requests, cost = 0, [0, 0], [0.0, 0.0]
-    for case in filter(lineup.takes, plan.cases):
+    for case in filter(model_plan.takes, plan.cases):
         bounds = _TURNS_WITHOUT_STEPS if case.steps is None else (len(case.levels()) + 1, len(case.steps) + 1)
-        for strategy in lineup.strategies:
-            trials += lineup.repeats
+        for strategy in model_plan.strategies:
+            trials += model_plan.repeats
             if strategy.serial and not model.codec.can_forbid_parallel:
                 continue
-            opening = len(json.dumps(Unit(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
+            opening = len(json.dumps(PlannedTrial(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
             for side, bound in enumerate(bounds):
                 turns = min(bound, model.settings.max_turns)
                 sent = opening + _HISTORY_TOKENS_PER_TURN * (turns - 1) // 2
                 typical = pricer(Turn(input_tokens=sent, output_tokens=_OUTPUT_TOKENS_PER_TURN)) if pricer else None
-                requests[side] += turns * lineup.repeats
-                cost[side] += (typical or 0.0) * turns * lineup.repeats
+                requests[side] += turns * model_plan.repeats
+                cost[side] += (typical or 0.0) * turns * model_plan.repeats
     return Forecast(model.label, trials, (requests[0], requests[1]), (cost[0], cost[1]) if pricer else None)
 
 
@@ -49,7 +49,7 @@ def reachable_verdicts(plan: Plan) -> str:
     """Judged by the best case: no difference in accuracy, and equal differences in round trips."""
     groups = len({(case.group is None, case.group or case.id) for case in plan.all_cases})
     checked = len({(case.group is None, case.group or case.id) for case in plan.all_cases if case.checked})
-    if len(plan.strategies) < 2 and len(plan.lineups) < 2:
+    if len(plan.strategies) < 2 and len(plan.model_plans) < 2:
         return "With one model and one strategy there is nothing to compare."
     if not checked:
         return (

@@ -49,7 +49,7 @@ def _launch(given: Json, config: Path | None, require: Sequence[str], *, dry_run
             _confirm(yes)
         progress = ProgressDisplay(plan.size)
         try:
-            results = execution.carry_out(progress.start, progress.advance)
+            results = execution.run(progress.start, progress.advance)
         except KeyboardInterrupt:
             where = (
                 f" The finished trials are kept. Run it again with --resume --out {execution.folder.path}"
@@ -73,9 +73,9 @@ def _show_plan(plan: Plan) -> None:
         say("A replay sends nothing and costs nothing.")
     else:
         rows = []
-        for lineup in plan.lineups:
-            each = forecast(plan, lineup)
-            unpriced = "free (simulated)" if lineup.model.simulated else "unknown"
+        for model_plan in plan.model_plans:
+            each = forecast(plan, model_plan)
+            unpriced = "free (simulated)" if model_plan.model.simulated else "unknown"
             cost = "${:,.4f} to ${:,.4f}".format(*each.cost_usd) if each.cost_usd else unpriced
             rows.append([each.model, f"{each.trials:,}", "{:,} to {:,}".format(*each.requests), cost])
         show_table(Table(["Model", "Trials", "Requests", "Rough cost"], rows, text_columns=1))

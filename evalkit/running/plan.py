@@ -15,7 +15,7 @@ from evalkit.providers.models import Access, Model, Settings, models_with_keys, 
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_models
 from evalkit.simulator.behaviours import BEHAVIOURS
-from evalkit.store.planned import Unit, case_digest
+from evalkit.store.planned import PlannedTrial, case_digest
 from evalkit.store.recordings import Contents, Recordings
 from evalkit.strategies.choosing import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
@@ -23,7 +23,7 @@ from evalkit.trace import Json
 
 
 @dataclass
-class Lineup:
+class ModelPlan:
     """What one model runs. Only a replay of a folder recorded in several goes gives models different ones."""
 
     model: Model
@@ -42,7 +42,7 @@ class Plan:
     toolbox: Toolbox
     datasets: list[Json]
     all_cases: list[Case]  # of every shard
-    lineups: list[Lineup]
+    model_plans: list[ModelPlan]
     strategies: list[Strategy]
     recordings: Recordings | None
 
@@ -63,29 +63,29 @@ class Plan:
                 strategy.name: (sum(map(each.takes, cases)) + each.unrecorded_cases) * each.repeats
                 for strategy in each.strategies
             }
-            for each in self.lineups
+            for each in self.model_plans
         }
 
     @property
     def size(self) -> int:
         return sum(sum(by_strategy.values()) for by_strategy in self.counts(self.cases).values())
 
-    def units(self, lineups: Sequence[Lineup] | None = None) -> Iterator[Unit]:
+    def trials(self, model_plans: Sequence[ModelPlan] | None = None) -> Iterator[PlannedTrial]:
         """A case's strategies run side by side in a seeded order, so that drift in a provider's speed hits all
         alike.
         """
-        lineups = self.lineups if lineups is None else lineups
+        model_plans = self.model_plans if model_plans is None else model_plans
         chance = random.Random(self.options.seed)
-        for repeat in range(1, max(each.repeats for each in lineups) + 1):
+        for repeat in range(1, max(each.repeats for each in model_plans) + 1):
             for case in chance.sample(self.cases, len(self.cases)):
-                units = [
-                    Unit(case, each.model, strategy, repeat)
-                    for each in lineups
+                trials = [
+                    PlannedTrial(case, each.model, strategy, repeat)
+                    for each in model_plans
                     if repeat <= each.repeats and each.takes(case)
                     for strategy in each.strategies
                 ]
-                chance.shuffle(units)
-                yield from units
+                chance.shuffle(trials)
+                yield from trials
 
 
 def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
@@ -109,11 +109,11 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     cases = _selected(cases, options)
     strategies = _strategies(options, recorded)
     if recorded and recordings:
-        lineups = _replay_lineups(options, recorded, recordings, strategies)
+        model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
     else:
-        lineups = [Lineup(model, strategies, options.repeats) for model in _models(options)]
-        check_models([each.model for each in lineups], cases)
-    return Plan(options, toolbox, datasets, cases, lineups, strategies, recordings)
+        model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
+        check_models([each.model for each in model_plans], cases)
+    return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings)
 
 
 def _load_datasets(options: RunOptions, toolbox: Toolbox, recorded: Contents | None) -> list[Dataset]:
@@ -208,10 +208,10 @@ def _model(label: str, options: RunOptions, recorded: Settings | None = None) ->
     return with_settings(model, Settings(**settings | chosen_settings(options)))
 
 
-def _replay_lineups(
+def _replayed_model_plans(
     options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
-) -> list[Lineup]:
-    lineups = []
+) -> list[ModelPlan]:
+    model_plans = []
     chose_cases = options.own_datasets or options.cases or options.tags or options.limit or options.shard
     for label in dict.fromkeys(options.models or recorded.models):
         recordings.recorded_as[label] = _recorded_label(label, recorded)
@@ -221,8 +221,8 @@ def _replay_lineups(
         else:
             settings = Settings(**dict(known.model.settings) | options.default_settings | chosen_settings(options))
             model = known.model.model_copy(update={"label": label, "settings": settings})
-        lineups.append(
-            Lineup(
+        model_plans.append(
+            ModelPlan(
                 model,
                 [each for each in strategies if options.strategies or each.name in known.strategies],
                 options.repeats if "repeats" in options.model_fields_set else known.repeats,
@@ -230,7 +230,7 @@ def _replay_lineups(
                 0 if chose_cases else max(known.planned_cases - len(known.case_ids), 0),
             )
         )
-    return lineups
+    return model_plans
 
 
 def _recorded_label(label: str, recorded: Contents) -> str:

@@ -17,12 +17,12 @@ from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.running.budget import Budget
 from evalkit.running.loops import run_to_end
-from evalkit.running.performer import Performer
-from evalkit.running.plan import Lineup, Plan
+from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
+from evalkit.running.runner import TrialRunner
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest, Margins
-from evalkit.store.planned import Unit
+from evalkit.store.planned import PlannedTrial
 from evalkit.trace import Trial
 from evalkit.transport.exchange import Source
 from evalkit.version import __version__
@@ -33,8 +33,8 @@ _DEFAULT_CONCURRENCY = 8
 class Scheduler:
     """The caller holds the locks of the run's folder and of the folder being recorded."""
 
-    def __init__(self, plan: Plan, performer: Performer, folder: RunFolder) -> None:
-        self._plan, self._performer, self._folder = plan, performer, folder
+    def __init__(self, plan: Plan, runner: TrialRunner, folder: RunFolder) -> None:
+        self._plan, self._runner, self._folder = plan, runner, folder
         self._manifest = _manifest(plan, folder)
         self._progress = Progress()
         self._budget: Budget | None = None
@@ -47,13 +47,13 @@ class Scheduler:
                 self._progress = resume(self._folder, self._manifest, self._plan.cases)
             else:
                 self._folder.trials_file.unlink(missing_ok=True)
-            self._folder.write_cases(self._plan.cases, self._performer.redact)
+            self._folder.write_cases(self._plan.cases, self._runner.redact)
             self._write_manifest()
         return len(self._progress.done)
 
     def run(self, on_trial: Callable[[Trial], None]) -> None:
         plan = self._plan
-        all_simulated = all(each.model.simulated for each in plan.lineups) and not plan.toolbox.real
+        all_simulated = all(each.model.simulated for each in plan.model_plans) and not plan.toolbox.real
         # A full collection over the SDKs' objects would stop the loop for tens of milliseconds.
         gc.freeze()
         try:
@@ -70,43 +70,41 @@ class Scheduler:
             gc.unfreeze()
 
     def _write_manifest(self) -> None:
-        self._folder.write_manifest(
-            Manifest.model_validate_json(self._performer.redact(self._manifest.model_dump_json()))
-        )
+        self._folder.write_manifest(Manifest.model_validate_json(self._runner.redact(self._manifest.model_dump_json())))
 
     async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
         plan, options = self._plan, self._plan.options
-        by_host: defaultdict[str, list[Lineup]] = defaultdict(list)
-        for lineup in plan.lineups:
-            by_host["" if options.replay else lineup.model.host].append(lineup)
+        by_host: defaultdict[str, list[ModelPlan]] = defaultdict(list)
+        for model_plan in plan.model_plans:
+            by_host["" if options.replay else model_plan.model.host].append(model_plan)
 
         def keep(trial: Trial) -> None:
-            file.write(self._performer.redact(trial.to_json()).encode() + b"\n")
+            file.write(self._runner.redact(trial.to_json()).encode() + b"\n")
             file.flush()
             on_trial(trial)
 
         async with contextlib.AsyncExitStack() as stack:
             governor = None
-            if not options.replay and not all(each.model.simulated for each in plan.lineups):
+            if not options.replay and not all(each.model.simulated for each in plan.model_plans):
                 from evalkit.transport.network import Network
 
                 self._network = network = Network(options.timeout)
                 stack.push_async_callback(network.close)
-                await self._performer.warm_up()
+                await self._runner.warm_up()
                 has_async_tools = any(tool.is_async for tool in plan.toolbox.real.values())
                 governor = Governor(plan.toolbox.async_loop() if has_async_tools else None)
                 stack.callback(lambda stop: setattr(self._manifest, "clock", stop()), governor.stop)
             if options.max_cost and not options.replay:
                 self._budget = Budget(options.max_cost, self._progress.spent_usd)
             workers = []
-            for lineups in by_host.values():
-                simulated = lineups[0].model.simulated
+            for model_plans in by_host.values():
+                simulated = model_plans[0].model.simulated
                 concurrency = (
                     1 if options.replay else options.concurrency or (64 if simulated else _DEFAULT_CONCURRENCY)
                 )
                 lane = Lane(concurrency, options.rpm, None if simulated else governor)
-                units = (unit for unit in plan.units(lineups) if unit.key not in self._progress.done)
-                workers += [asyncio.create_task(self._work(units, lane, keep)) for _ in range(concurrency)]
+                trials = (planned for planned in plan.trials(model_plans) if planned.key not in self._progress.done)
+                workers += [asyncio.create_task(self._work(trials, lane, keep)) for _ in range(concurrency)]
             try:
                 await asyncio.gather(*workers)
             finally:
@@ -115,14 +113,14 @@ class Scheduler:
                 await asyncio.gather(*workers, return_exceptions=True)
         self._manifest.stopped_by = self._budget.stopped_by if self._budget else None
 
-    async def _work(self, units: Iterator[Unit], lane: Lane, keep: Callable[[Trial], None]) -> None:
-        for unit in units:
-            trial = await self._performer.replay(unit)
+    async def _work(self, trials: Iterator[PlannedTrial], lane: Lane, keep: Callable[[Trial], None]) -> None:
+        for planned in trials:
+            trial = await self._runner.replay(planned)
             if trial is None:
                 async with lane:
-                    if self._budget and not await self._budget.admit(unit.model.label):
+                    if self._budget and not await self._budget.admit(planned.model.label):
                         return
-                    trial = await self._performer.run(unit, lane, self._network)
+                    trial = await self._runner.run(planned, lane, self._network)
                     if self._budget:
                         await self._budget.settle(trial)
             keep(trial)
@@ -135,7 +133,7 @@ def refuse_to_replace_cassettes(plan: Plan) -> None:
     if recordings is None or options.replay or options.overwrite or options.record_missing or resuming:
         return
     if recordings.folder.is_dir() and (
-        taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.units())), None)
+        taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.trials())), None)
     ):
         raise EvalkitError(
             f"{taken} is already recorded. Add --record-missing to record only the new, changed and failed trials, "
@@ -164,9 +162,9 @@ def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
         created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
         versions={"evalkit": __version__, "python": platform.python_version()} | versions,
         datasets=folder.with_relative_paths(plan.datasets),
-        models=[each.model.stored() for each in plan.lineups],
+        models=[each.model.stored() for each in plan.model_plans],
         strategies=plan.strategies,
-        options=options.stored() | {"models": [each.model.label for each in plan.lineups]},
+        options=options.stored() | {"models": [each.model.label for each in plan.model_plans]},
         margins=Margins(accuracy_margin=options.accuracy_margin, round_trip_margin=options.round_trip_margin),
         planned=plan.counts(plan.cases),
         planned_in_all_shards=plan.counts(plan.all_cases) if options.shard else None,

@@ -24,7 +24,7 @@ def case_digest(case: Case) -> str:
 
 
 @dataclass(frozen=True)
-class Unit:
+class PlannedTrial:
     case: Case
     model: Model
     strategy: Strategy

@@ -16,7 +16,7 @@ from evalkit.cases.model import Case, OfferedTool, StoredCases
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
-from evalkit.store.planned import Unit
+from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.choosing import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
@@ -64,9 +64,11 @@ class Recordings:
         self.recorded_as: dict[str, str] = {}  # a model's label: its label when it was recorded
         self._stored_cases = StoredCases()
 
-    def path(self, unit: Unit) -> Path:
-        label = self.recorded_as.get(unit.model.label, unit.model.label)
-        return self._root.joinpath(_slug(label), _slug(unit.strategy.name), f"{_slug(unit.case.id)}.{unit.repeat}.json")
+    def path(self, planned: PlannedTrial) -> Path:
+        label = self.recorded_as.get(planned.model.label, planned.model.label)
+        return self._root.joinpath(
+            _slug(label), _slug(planned.strategy.name), f"{_slug(planned.case.id)}.{planned.repeat}.json"
+        )
 
     def contents(self) -> Contents:
         if not self.folder.is_dir():
@@ -109,16 +111,16 @@ class Recordings:
             in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies)
         )
 
-    def open(self, unit: Unit) -> Cassette:
+    def open(self, planned: PlannedTrial) -> Cassette:
         """Raises Miss."""
-        path = self.path(unit)
+        path = self.path(planned)
         if not path.is_file():
-            raise Miss(f"Cassette miss: this trial was never recorded.\n{self.advice(unit)}")
+            raise Miss(f"Cassette miss: this trial was never recorded.\n{self.advice(planned)}")
         try:
             cassette = Cassette.read(path)
             metadata = cassette.metadata
             case, strategy = self._stored_cases.read(metadata["case"]), Strategy.model_validate(metadata["strategy"])
-            then, now = Unit(case, _stored_model(metadata), strategy, unit.repeat).inputs(), unit.inputs()
+            then, now = PlannedTrial(case, _stored_model(metadata), strategy, planned.repeat).inputs(), planned.inputs()
         except (ValueError, LookupError, TypeError) as error:
             raise Miss(str(damaged(path, error))) from None
         except EvalkitError as error:
@@ -129,28 +131,30 @@ class Recordings:
         if changed := [name for name in now if now[name] != then[name]]:
             shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
             raise Miss(
-                f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(unit)}"
+                f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(planned)}"
             )
         return cassette
 
-    def advice(self, unit: Unit) -> str:
+    def advice(self, planned: PlannedTrial) -> str:
         words = [
             "evalkit",
             "run",
             *self._datasets,
             "-m",
-            unit.model.label,
+            planned.model.label,
             "-s",
-            unit.strategy.name,
+            planned.strategy.name,
             "--case",
-            unit.case.id,
+            planned.case.id,
         ]
         command = shlex.join(map(str, [*words, "--record", self.folder, "--record-missing"]))
         return f"Record it again, adding any other flags that you recorded with: {command}"
 
-    def save(self, unit: Unit, place: Json, trial: Trial, exchanges: list[Exchange], redact: Redactor) -> None:
+    def save(
+        self, planned: PlannedTrial, place: Json, trial: Trial, exchanges: list[Exchange], redact: Redactor
+    ) -> None:
         """`place` is where the trial stands in its plan. An outage never replaces a recording that worked."""
-        if trial.status == "error" and self._holds_an_answer(unit):
+        if trial.status == "error" and self._holds_an_answer(planned):
             return
         turns = [
             {
@@ -161,21 +165,21 @@ class Recordings:
             for turn in trial.turns
         ]
         outcome = {"date": trial.date, "status": trial.status, "detail": trial.detail, "turns": turns, _REPAIRED: True}
-        self._write(unit, Cassette(exchanges, _description(unit) | place | outcome), redact)
+        self._write(planned, Cassette(exchanges, _description(planned) | place | outcome), redact)
 
-    def refresh(self, unit: Unit, place: Json, cassette: Cassette, redact: Redactor) -> None:
+    def refresh(self, planned: PlannedTrial, place: Json, cassette: Cassette, redact: Redactor) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
-        if (current := cassette.metadata | _description(unit) | place) != cassette.metadata:
-            self._write(unit, Cassette(cassette.exchanges, current), redact)
+        if (current := cassette.metadata | _description(planned) | place) != cassette.metadata:
+            self._write(planned, Cassette(cassette.exchanges, current), redact)
 
-    def _holds_an_answer(self, unit: Unit) -> bool:
+    def _holds_an_answer(self, planned: PlannedTrial) -> bool:
         try:
-            return Cassette.read(self.path(unit), metadata_only=True).metadata.get("status") != "error"
+            return Cassette.read(self.path(planned), metadata_only=True).metadata.get("status") != "error"
         except EvalkitError:
             return False
 
-    def _write(self, unit: Unit, cassette: Cassette, redact: Redactor) -> None:
-        path = self.path(unit)
+    def _write(self, planned: PlannedTrial, cassette: Cassette, redact: Redactor) -> None:
+        path = self.path(planned)
         path.parent.mkdir(parents=True, exist_ok=True)
         text = redact(cassette.to_json())
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
@@ -185,12 +189,12 @@ class Recordings:
         write_whole(path, text)
 
 
-def _description(unit: Unit) -> Json:
+def _description(planned: PlannedTrial) -> Json:
     return {
-        "case": unit.case.stored(),
-        "model": unit.model.stored(),
-        "strategy": dict(unit.strategy),
-        "repeat": unit.repeat,
+        "case": planned.case.stored(),
+        "model": planned.model.stored(),
+        "strategy": dict(planned.strategy),
+        "repeat": planned.repeat,
     }
 
 
