@@ -149,8 +149,8 @@ def test_recording_again_needs_a_flag_and_can_take_only_what_changed(shop, cli, 
 def test_other_differences_on_the_wire_only_warn(shop, monkeypatch):
     from evalkit.providers.codecs.chat import ChatCodec
 
-    original = ChatCodec.first_request
-    monkeypatch.setattr(ChatCodec, "first_request", lambda self, opening: original(self, opening) | {"new_field": 1})
+    original = ChatCodec.write_request
+    monkeypatch.setattr(ChatCodec, "write_request", lambda self, opening: original(self, opening) | {"new_field": 1})
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         assert evalkit.run(replay="c").trials["correct"].all()

@@ -3,12 +3,13 @@
 import itertools
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from corpora import ROOT, needs_corpora
 
+from evalkit.messages import Message, Text, ToolResult, ToolUse
 from evalkit.providers.codecs import CODECS
-from evalkit.providers.codecs.base import Result
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import ResponseParser, read_response
 
@@ -67,11 +68,17 @@ def test_each_response_gives_what_is_expected(path):
 
 def last_round(codec, request):
     """The last calls and their results: ids, and which of them share a message."""
-    items = [item for item in codec.read_history(request).items if item.kind in ("call", "result")]
+    messages = codec.read_request(request).messages
+    items = [
+        SimpleNamespace(kind=type(each), id=each.id, name=each.name, message=number)
+        for number, message in enumerate(messages)
+        for each in message.content
+        if not isinstance(each, Text)
+    ]
     results, calls = [], []
-    while items and items[-1].kind == "result":
+    while items and items[-1].kind is ToolResult:
         results.insert(0, items.pop())
-    while items and items[-1].kind == "call":
+    while items and items[-1].kind is ToolUse:
         calls.insert(0, items.pop())
     return calls, results
 
@@ -94,7 +101,8 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
         reply = read(codec, exchange)
         codec.give_missing_ids(reply, 1)
         sent_ids = [call["id"] for call in exchange["expect"]["calls"]]
-        built = codec.next_request(request, reply, [Result(position, "ok") for position in range(len(sent_ids))])
+        answers = tuple(codec.result_for(reply, position, "ok") for position in range(len(sent_ids)))
+        built = codec.next_request(request, reply, Message("user", answers))
 
         calls, results = last_round(codec, built)
         their_calls, _ = last_round(codec, accepted)

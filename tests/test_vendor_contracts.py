@@ -67,7 +67,8 @@ def test_the_simulator_refuses_what_the_vendors_refuse(with_tool, write, monkeyp
 
 @pytest.mark.parametrize("model", ["gemini@sim", "gemini-interactions@sim"])
 def test_the_simulator_refuses_a_ref_in_a_result(with_tool, monkeypatch, model):
-    monkeypatch.setattr("evalkit.providers.codecs.base.Result.for_gemini", property(lambda result: result.value))
+    for codec in ("generate_content", "interactions"):
+        monkeypatch.setattr(f"evalkit.providers.codecs.{codec}.without_references", lambda value: value)
     dataset = with_tool({"at": [1, 2], "style": {}, "tags": []})
     assert "$ref" in evalkit.run(dataset, tools=plot, models=model).trials["detail"][0]
 

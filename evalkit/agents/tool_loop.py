@@ -3,7 +3,8 @@
 import asyncio
 from typing import Protocol
 
-from evalkit.providers.codecs.base import Reply, Result
+from evalkit.messages import Message
+from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
@@ -82,20 +83,20 @@ class Conversation:
             await self._driver.run_calls(turn, number)
             message_end_s = turn.model_s or 0.0
             turn.tool_s = round(max([message_end_s, *(call.ended_s or 0.0 for call in turn.calls)]) - message_end_s, 6)
-            request = self._codec.next_request(request, reply, self._results(turn, calls_by_block))
+            request = self._codec.next_request(request, reply, self._results(reply, calls_by_block))
             sends_broken_arguments = reply.echoes_broken_arguments
         trial.status = "max_turns"
 
-    def _results(self, turn: Turn, calls_by_block: list[list[Call]]) -> list[Result]:
+    def _results(self, reply: Reply, calls_by_block: list[list[Call]]) -> Message:
         results = []
-        for position, (block, calls) in enumerate(zip(turn.blocks, calls_by_block, strict=True)):
-            if block.is_batch:
-                results.append(Result(position, block.error or batch_result(calls), bool(block.error)))
-            else:
-                results.append(Result(position, calls[0].error or calls[0].output, bool(calls[0].error)))
-        if self._settings.reply_order == "completion":
-            results.sort(key=lambda result: max((c.ended_s or 0.0 for c in calls_by_block[result.position]), default=0))
-        return results
+        for position, (block, calls) in enumerate(zip(reply.turn.blocks, calls_by_block, strict=True)):
+            error = block.error if block.is_batch else calls[0].error
+            value = error or (batch_result(calls) if block.is_batch else calls[0].output)
+            ended_s = max((call.ended_s or 0.0 for call in calls), default=0)
+            results.append((ended_s, self._codec.result_for(reply, position, value, is_error=bool(error))))
+        if self._settings.reply_order == "completion" and self._codec.id_field:
+            results.sort(key=lambda result: result[0])
+        return Message("user", tuple(result for _, result in results))
 
     async def _ask(self, request: Json, sends_broken_arguments: bool) -> Reply:
         attempts = 0

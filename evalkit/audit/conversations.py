@@ -8,8 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 from evalkit.audit.traffic import Traffic, read_traffic
 from evalkit.cases.model import BATCH_TOOL
+from evalkit.messages import Message, Request, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
-from evalkit.providers.codecs.base import History, Item, Reply, legal_name
+from evalkit.providers.codecs.base import Reply, legal_name
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
 from evalkit.strategies.batch import Unwrapper, batch_definition
@@ -33,7 +34,7 @@ class Round:
 
     place: str
     request: Json
-    history: History
+    history: Request
     reply: Reply | None
     turn: int = 0
 
@@ -108,7 +109,7 @@ def _protocol(traffic: Traffic) -> str | None:
 
 def _round(traffic: Traffic, protocol: str) -> Round:
     codec = CODECS[protocol]
-    current = Round(traffic.place, traffic.request, codec.read_history(traffic.request), None)
+    current = Round(traffic.place, traffic.request, codec.read_request(traffic.request), None)
     try:
         current.reply = read_response(codec, traffic.status, {}, traffic.response)
     except AttemptFailed as failure:
@@ -126,9 +127,19 @@ def _model(traffic: Traffic, current: Round) -> str:
     )
 
 
-def _thread(items: list[Item]) -> Thread:
-    kept = (item for item in items if item.kind == "call" or (item.kind == "user" and item.text.strip()))
-    return tuple((item.kind, legal_name(item.name) if item.kind == "call" else item.text.strip()) for item in kept)
+def _thread(messages: list[Message]) -> Thread:
+    thread = []
+    for message in messages:
+        for content in message.content:
+            if isinstance(content, ToolUse):
+                thread.append(("call", legal_name(content.name)))
+            elif isinstance(content, Text) and message.role == "user" and content.text.strip():
+                thread.append(("user", content.text.strip()))
+    return tuple(thread)
+
+
+def after_the_last_reply(messages: list[Message]) -> int:
+    return max((position for position, each in enumerate(messages, 1) if each.role == "assistant"), default=0)
 
 
 class _Linker:
@@ -143,35 +154,32 @@ class _Linker:
         self._unanswered: dict[Thread, Conversation] = {}
 
     def continued_by(self, current: Round) -> Conversation | None:
-        history, items = current.history, current.history.items
+        history, messages = current.history, current.history.messages
         if history.previous_id:
             return self._by_response_id.get(history.previous_id)
-        last_own = max(
-            (position for position, item in enumerate(items) if item.kind in ("assistant", "call")), default=None
-        )
-        if retried := self._unanswered.get(_thread(items)):
+        if retried := self._unanswered.get(_thread(messages)):
             return retried
-        if last_own is None:
+        if not (replied := after_the_last_reply(messages)):
             return None
-        ids = {item.id for item in items if item.kind == "call" and item.id}
-        candidates = self._by_thread.get(_thread(items[: last_own + 1]), [])
-        by_id = [each for item in items[::-1] if item.id for each in self._by_call_id.get(item.id, ())]
+        ids = {call.id for call in all_of(ToolUse, messages) if call.id}
+        candidates = self._by_thread.get(_thread(messages[:replied]), [])
+        by_id = [each for call in all_of(ToolUse, messages)[::-1] for each in self._by_call_id.get(call.id or "", ())]
         waiting = [
             each
             for each in [*candidates, *by_id]
-            if len(each.rounds[-1].history.items) < len(items) or each not in candidates
+            if len(each.rounds[-1].history.messages) < len(messages) or each not in candidates
         ]
         for conversation in waiting:
             if ids.intersection(block.provider_id for block in _blocks(conversation)):
                 return conversation
         # With no ids to go by, the conversation whose results this request repeats, then the one that has waited
         # longest.
-        results = [item.text for item in items if item.kind == "result"]
+        results = [result.value for result in all_of(ToolResult, messages)]
         unnamed = [each for each in waiting if each in candidates]
         return max(unnamed, key=lambda each: _shared_start(results, each), default=None)
 
     def add(self, conversation: Conversation, current: Round) -> None:
-        thread, reply = _thread(current.history.items), current.reply
+        thread, reply = _thread(current.history.messages), current.reply
         if reply is None:
             current.turn = len(conversation.rounds) + 1
             conversation.failed.append(current)
@@ -199,13 +207,13 @@ def _blocks(conversation: Conversation) -> list[Block]:
 
 def _thread_after(conversation: Conversation) -> Thread:
     return (
-        *_thread(conversation.rounds[-1].history.items),
+        *_thread(conversation.rounds[-1].history.messages),
         *(("call", legal_name(b.name)) for b in _blocks(conversation)),
     )
 
 
-def _shared_start(results: list[str], conversation: Conversation) -> bool:
-    earlier = [item.text for item in conversation.rounds[-1].history.items if item.kind == "result"]
+def _shared_start(results: list[object], conversation: Conversation) -> bool:
+    earlier = [result.value for result in all_of(ToolResult, conversation.rounds[-1].history.messages)]
     return results[: len(earlier)] == earlier
 
 

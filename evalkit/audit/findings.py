@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from evalkit.audit.conversations import Conversation, Round
+from evalkit.audit.conversations import Conversation, Round, after_the_last_reply
+from evalkit.messages import Message, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
-from evalkit.providers.codecs.base import Item
 from evalkit.scoring.flow import draws_on
-from evalkit.text import count
+from evalkit.text import as_text, count
 
 _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
 
@@ -39,56 +39,67 @@ def findings(conversation: Conversation) -> list[Finding]:
     return sorted([*found.values(), *_serial_runs(conversation)], key=lambda finding: finding.turn)
 
 
-def _rounds_of_calls(items: list[Item]) -> Iterator[tuple[list[Item], list[Item], bool]]:
-    """Each set of calls, the results that follow it, and whether other text came before the last of those."""
-    calls: list[Item] = []
-    results: list[Item] = []
-    interrupted = pending_text = False
-    for item in items:
-        if item.kind in ("call", "assistant") and (results or (pending_text and calls)):
-            yield calls, results, interrupted
-            calls, results, interrupted, pending_text = [], [], False, False
-        if item.kind == "call":
-            calls.append(item)
-        elif item.kind == "result":
-            results.append(item)
-            interrupted |= pending_text
-        elif item.kind == "user":
-            pending_text = bool(calls)
-    if calls or results:
-        yield calls, results, interrupted
+@dataclass
+class _CallsAndResults:
+    calls: list[ToolUse] = field(default_factory=list)
+    results: list[ToolResult] = field(default_factory=list)
+    messages_with_results: set[int] = field(default_factory=set)
+    has_other_text: bool = False
+    interrupted: bool = False  # other text came before the last result
+
+
+def _rounds_of_calls(messages: list[Message]) -> list[_CallsAndResults]:
+    rounds = [_CallsAndResults()]
+    for number, message in enumerate(messages):
+        if message.role == "assistant" and (rounds[-1].results or rounds[-1].has_other_text):
+            rounds.append(_CallsAndResults())
+        last = rounds[-1]
+        for content in message.content:
+            if isinstance(content, ToolUse):
+                last.calls.append(content)
+            elif isinstance(content, ToolResult):
+                last.results.append(content)
+                last.messages_with_results.add(number)
+                last.interrupted |= last.has_other_text
+            elif message.role == "user":
+                last.has_other_text = bool(last.calls)
+    return [each for each in rounds if each.calls or each.results]
 
 
 def _pairing(protocol: str, current: Round, earlier: Round | None) -> Iterator[tuple[str, str]]:
-    items = current.history.items
+    history = current.history.messages
     sent = earlier.reply.turn.blocks if earlier and earlier.reply else []
     if current.history.previous_id:
         if earlier is None:
             return  # the calls are on the server, in a response that this file does not hold
-        items = [*(Item("call", -1, id=block.provider_id, name=block.name) for block in sent), *items]
-    rounds = list(_rounds_of_calls(items))
-    for number, (calls, results, interrupted) in enumerate(rounds, 1):
+        history = [Message("assistant", tuple(ToolUse(b.provider_id, b.name, b.arguments) for b in sent)), *history]
+    rounds = _rounds_of_calls(history)
+    for number, each in enumerate(rounds, 1):
+        calls, results = each.calls, each.results
         # Gemini pairs by name and position, whatever ids a client makes up.
-        by_id = all(item.id for item in (*calls, *results)) or protocol != "generate-content"
-        asked, answered = (Counter(item.id if by_id else item.name for item in side) for side in (calls, results))
+        by_id = (
+            all(call.id for call in calls) and all(result.id for result in results)
+        ) or protocol != "generate-content"
+        asked = Counter(call.id if by_id else call.name for call in calls)
+        answered = Counter(result.id if by_id else result.name for result in results)
         where = f"in round {number} of the history"
         for name in asked - answered:
             yield "call_without_result", f"The call '{name}' {where} has no result."
         for name in answered - asked:
             yield "result_without_call", f"The result for '{name}' {where} answers no call."
-        messages = len({item.message for item in results})
+        messages = len(each.messages_with_results)
         if CODECS[protocol].results_share_a_message and messages > 1:
             yield (
                 "split_results",
                 f"The {len(results)} results {where} are split over {messages} messages. Send them in one.",
             )
-        elif interrupted and protocol in ("chat", "messages"):
+        elif each.interrupted and protocol in ("chat", "messages"):
             yield "split_results", f"Other text comes before a result {where}. Send the results first, together."
     # A client may also rewrite one parallel message as several turns of a call and its result.
     if len(sent) > 1 and len(rounds) > 1 and all(block.provider_id for block in sent):
         ids = {block.provider_id for block in sent}
-        before = sum(item.kind == "call" and item.id in ids for item in earlier.history.items) if earlier else 0
-        if not before and (spread := sum(any(call.id in ids for call in calls) for calls, _, _ in rounds)) > 1:
+        before = sum(call.id in ids for call in all_of(ToolUse, earlier.history.messages)) if earlier else 0
+        if not before and (spread := sum(any(call.id in ids for call in each.calls) for each in rounds)) > 1:
             yield (
                 "split_results",
                 f"The {len(sent)} calls of one message go back as {spread} separate turns. Send them as they came.",
@@ -146,13 +157,15 @@ def _serial_runs(conversation: Conversation) -> Iterator[Finding]:
         calls = current.reply.turn.calls if current and current.reply else []
         joins = bool(run) and len(calls) == 1
         if current and joins:
-            new = _new_items(current)
-            results += [item.text for item in new if item.kind == "result"]
+            new = current.history.messages[after_the_last_reply(current.history.messages) :]
+            results += [as_text(result.value) for result in all_of(ToolResult, new)]
             before = [call for each in run if each.reply for call in each.reply.turn.calls]
-            said = (item.text for each in conversation.rounds[: run[0].turn] for item in each.history.items)
+            earlier = [message for each in conversation.rounds[: run[0].turn] for message in each.history.messages]
+            said = [each.text for each in all_of(Text, earlier)]
+            said += [as_text(result.value) for result in all_of(ToolResult, earlier)]
             known = " ".join([*said, *(str(call.arguments) for call in before)])
             is_retry = any((call.name, call.arguments) == (calls[0].name, calls[0].arguments) for call in before)
-            user_spoke = any(item.kind == "user" and item.text.strip() for item in new)
+            user_spoke = any(message.text.strip() for message in new)
             joins = not (is_retry or user_spoke or draws_on(calls[0].arguments, results, known))
         if not joins:
             if len(run) > 1:
@@ -165,9 +178,3 @@ def _serial_runs(conversation: Conversation) -> Iterator[Finding]:
             run, results = [], []
         if current and len(calls) == 1:
             run.append(current)
-
-
-def _new_items(current: Round) -> list[Item]:
-    items = current.history.items
-    last_own = max((position for position, item in enumerate(items) if item.kind in ("call", "assistant")), default=-1)
-    return items[last_own + 1 :]

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
-from evalkit.cases.portable import ToolOffer, is_strict, portable
+from evalkit.cases.portable import is_strict, portable
 from evalkit.cases.typed import TypedNumber
 from evalkit.errors import suggest
+from evalkit.messages import ToolOffer
 from evalkit.trace import Json, listed
 
 DEFAULT_NOW = "2025-03-12T09:00:00"

@@ -5,7 +5,6 @@ All protocols get the same form, so that their models are shown the same tools.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from evalkit.trace import Json, listed
@@ -16,19 +15,6 @@ _HOLD_BY_NAME = ("properties", "patternProperties", "$defs", "definitions")
 _SAYS_WHAT_ELSE_FITS = {"additionalProperties", "unevaluatedProperties", "$ref", *_HOLD_A_LIST}
 _NUMERIC = ("default", "examples", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
 _MERGEABLE = {"type", "properties", "required", "title", "description"}
-
-
-@dataclass(frozen=True)
-class ToolOffer:
-    """A tool as a request carries it."""
-
-    name: str
-    description: str
-    parameters: Json
-    strict: bool | None = False  # None where its author did not say, and the schema is strict as it stands
-
-    def declaration(self, schema_field: str = "parameters") -> Json:
-        return {"name": self.name, "description": self.description, schema_field: self.parameters}
 
 
 def portable(schema: Json) -> Json:

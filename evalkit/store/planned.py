@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalkit.cases.model import Case
-from evalkit.providers.codecs.base import Opening
+from evalkit.messages import Message, Request
 from evalkit.providers.models import Model
 from evalkit.strategies.choosing import Strategy
 from evalkit.trace import Json, Origin, Trial, TrialKey
@@ -42,11 +42,11 @@ class PlannedTrial:
 
     def first_request(self) -> Json:
         model, strategy, settings = self.model, self.strategy, self.model.settings
-        opening = Opening(
+        request = Request(
             model=model.name,
             system="\n\n".join(text for text in (self.case.system, strategy.system) if text),
-            prompt=self.case.prompt,
-            tools=[tool.for_request for tool in self.case.tools] + strategy.offers,
+            messages=[Message.said("user", self.case.prompt)],
+            tools=(*(tool.for_request for tool in self.case.tools), *strategy.offers),
             serial=strategy.serial,
             stream=settings.stream,
             max_output_tokens=settings.max_output_tokens,
@@ -54,7 +54,7 @@ class PlannedTrial:
             reasoning_effort=settings.reasoning_effort,
             compatible_host=model.compatible_host,
         )
-        return _merged(model.codec.first_request(opening), settings.extra_body)
+        return _merged(model.codec.write_request(request), settings.extra_body)
 
     def inputs(self) -> Json:
         """What a recording depends on. Expectations are not in it, so they can be corrected for free."""

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, ConfigDict
 
-from evalkit.cases.portable import ToolOffer, portable
+from evalkit.cases.portable import portable
 from evalkit.errors import EvalkitError, suggest
+from evalkit.messages import ToolOffer
 from evalkit.strategies.batch import BATCH_DESCRIPTION, batch_definition
 from evalkit.trace import Json
 

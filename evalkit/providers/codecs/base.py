@@ -3,29 +3,13 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from evalkit.cases.portable import ToolOffer
+from evalkit.messages import Message, Request, ToolResult
 from evalkit.text import as_text
 from evalkit.trace import Block, Json, Stop, Turn, read_block
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The first request of a conversation, in no protocol's terms."""
-
-    model: str
-    system: str
-    prompt: str
-    tools: Sequence[ToolOffer]
-    serial: bool = False
-    stream: bool = False
-    max_output_tokens: int | None = None
-    temperature: float | None = None
-    reasoning_effort: str | None = None
-    compatible_host: bool = False  # not the protocol's own vendor
 
 
 @dataclass
@@ -43,44 +27,6 @@ class Reply:
         """Protocols whose arguments are objects cannot send them back."""
         pairs = zip(self.turn.blocks, self.call_items, strict=True)
         return any(block.raw_arguments and json.dumps(block.raw_arguments) in json.dumps(item) for block, item in pairs)
-
-
-@dataclass(frozen=True)
-class Result:
-    """What answers one block."""
-
-    position: int
-    value: Any
-    is_error: bool = False
-
-    @property
-    def text(self) -> str:
-        """For protocols that have no error flag."""
-        return as_text({"error": self.value} if self.is_error else self.value)
-
-    @property
-    def for_gemini(self) -> Any:
-        """Gemini takes a `$ref` key for a pointer to a media part, and refuses it. As text it passes."""
-        text = as_text(self.value)
-        return text if '"$ref":' in text else self.value
-
-
-@dataclass(frozen=True)
-class Item:
-    """One element of a request's history, for reading traffic that others produced."""
-
-    kind: Literal["user", "assistant", "call", "result"]
-    message: int  # items that the protocol sees as one message share this
-    text: str = ""
-    id: str | None = None
-    name: str | None = None
-
-
-@dataclass
-class History:
-    items: list[Item] = field(default_factory=list)
-    serial: bool = False
-    previous_id: str | None = None  # the server holds what came before
 
 
 class Reader(ABC):
@@ -138,18 +84,30 @@ class Codec(ABC):
     id_field: ClassVar[str | None]  # where a call item keeps its id; None where results pair by position
     can_forbid_parallel: ClassVar[bool]
     results_share_a_message: ClassVar[bool] = False
+    history_field: ClassVar[str]
 
     @abstractmethod
-    def first_request(self, opening: Opening) -> Json: ...
+    def write_request(self, request: Request) -> Json: ...
 
     @abstractmethod
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json: ...
+    def write_message(self, message: Message) -> list[Json]: ...
+
+    @abstractmethod
+    def read_request(self, body: Json) -> Request: ...
 
     @abstractmethod
     def reader(self) -> Reader: ...
 
-    @abstractmethod
-    def read_history(self, request: Json) -> History: ...
+    def write_messages(self, messages: Iterable[Message]) -> list[Json]:
+        return [item for message in messages for item in self.write_message(message)]
+
+    def next_request(self, body: Json, reply: Reply, answer: Message) -> Json:
+        """The model's message goes back as it came, followed by its results or by what the user says next."""
+        return body | {self.history_field: [*body[self.history_field], *reply.echo, *self.write_message(answer)]}
+
+    def result_for(self, reply: Reply, position: int, value: Any, *, is_error: bool = False) -> ToolResult:
+        item = reply.call_items[position]
+        return ToolResult(item.get(self.id_field or "id") or None, item.get("name"), value, is_error)
 
     def give_missing_ids(self, reply: Reply, turn_number: int) -> None:
         """Make up an id for each block that could not otherwise be answered, and count that as a repair."""
@@ -161,6 +119,11 @@ class Codec(ABC):
                 block.repairs.append("duplicate_id" if block.provider_id else "missing_id")
                 item[self.id_field] = f"ek{turn_number:03}{position:04}"  # Mistral takes nine letters or digits
             taken.add(item[self.id_field])
+
+
+def result_text(result: ToolResult) -> str:
+    """For protocols that have no error flag."""
+    return as_text({"error": result.value} if result.is_error else result.value)
 
 
 def given(**fields: Any) -> Json:

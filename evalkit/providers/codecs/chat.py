@@ -1,21 +1,9 @@
 """OpenAI's Chat Completions, as OpenAI and the compatible hosts speak it."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from evalkit.providers.codecs.base import (
-    Codec,
-    History,
-    Item,
-    Opening,
-    Reader,
-    Reply,
-    Result,
-    arguments_text,
-    given,
-    legal_name,
-    text_of,
-)
+from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
+from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
 from evalkit.providers.codecs.chat_fragments import CallFragments
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
@@ -28,47 +16,48 @@ _CACHE_HITS = ("cached_tokens", "prompt_cache_hit_tokens", "num_cached_tokens", 
 
 class ChatCodec(Codec):
     id_field = "id"
+    history_field = "messages"
     can_forbid_parallel = True
 
-    def first_request(self, opening: Opening) -> Json:
-        system = [{"role": "system", "content": opening.system}] if opening.system else []
-        functions = [tool.declaration() | given(strict=tool.strict or None) for tool in opening.tools]
+    def write_request(self, request: Request) -> Json:
+        system = [{"role": "system", "content": request.system}] if request.system else []
+        functions = [tool.declaration() | given(strict=tool.strict or None) for tool in request.tools]
         # OpenAI has deprecated the name that is the only one some compatible hosts know.
-        limit = "max_tokens" if opening.compatible_host else "max_completion_tokens"
+        limit = "max_tokens" if request.compatible_host else "max_completion_tokens"
         return given(
-            model=opening.model,
-            messages=[*system, {"role": "user", "content": opening.prompt}],
+            model=request.model,
+            messages=[*system, *self.write_messages(request.messages)],
             tools=[{"type": "function", "function": function} for function in functions] or None,
-            parallel_tool_calls=False if opening.serial and opening.tools else None,
-            stream=opening.stream or None,
-            stream_options={"include_usage": True} if opening.stream else None,
-            temperature=opening.temperature,
-            reasoning_effort=opening.reasoning_effort,
-            **{limit: opening.max_output_tokens},
+            parallel_tool_calls=False if request.serial and request.tools else None,
+            stream=request.stream or None,
+            stream_options={"include_usage": True} if request.stream else None,
+            temperature=request.temperature,
+            reasoning_effort=request.reasoning_effort,
+            **{limit: request.max_output_tokens},
         )
 
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
-        answers = [
-            {"role": "tool", "tool_call_id": reply.call_items[result.position]["id"], "content": result.text}
-            for result in results
+    def write_message(self, message: Message) -> list[Json]:
+        results = [
+            {"role": "tool", "tool_call_id": each.id, "content": result_text(each)} for each in message.of(ToolResult)
         ]
-        return request | {"messages": [*request["messages"], *reply.echo, *answers]}
+        calls = [_call_item(each.id, each.name, each.arguments, {}) for each in message.of(ToolUse)]
+        said = {"role": message.role, "content": message.text or None} | given(tool_calls=calls or None)
+        return [*results, *([said] if message.text or calls else [])]
 
     def reader(self) -> Reader:
         return _ChatReader()
 
-    def read_history(self, request: Json) -> History:
-        history = History(serial=request.get("parallel_tool_calls") is False)
-        for number, message in enumerate(request["messages"]):
+    def read_request(self, body: Json) -> Request:
+        messages = []
+        for message in body["messages"]:
             role, text = message.get("role"), text_of(message.get("content"))
             if role == "tool":
-                history.items.append(Item("result", number, text, message.get("tool_call_id")))
+                messages.append(Message("user", (ToolResult(message.get("tool_call_id"), message.get("name"), text),)))
             elif role in ("user", "assistant"):
-                history.items.append(Item(role, number, text))
-            for call in message.get("tool_calls") or ():
-                name = (call.get("function") or {}).get("name")
-                history.items.append(Item("call", number, id=call.get("id"), name=name))
-        return history
+                calls = ((call.get("id"), call.get("function") or {}) for call in message.get("tool_calls") or ())
+                uses = (ToolUse(id_, function.get("name"), function.get("arguments")) for id_, function in calls)
+                messages.append(Message(role, (Text(text), *uses)))
+        return Request(messages, serial=body.get("parallel_tool_calls") is False)
 
 
 class _ChatReader(Reader):
@@ -140,7 +129,7 @@ class _ChatReader(Reader):
             stop, turn.detail = "malformed", "It is ambiguous which of several open calls owns a streamed fragment."
         self.settle(self._finish_reason, stop, last_arguments=last_arguments)
         self._count_tokens()
-        echo: Json = {"role": "assistant", "content": message.get("content") or None}
+        echo: Json = {"role": "assistant", "content": message.get("content") or (None if calls else "")}
         echo |= {name: message[name] for name in _REASONING if message.get(name) is not None}
         echo |= given(tool_calls=calls or None)
         return Reply(turn, [echo], calls, self._head.get("id"), self._head.get("model"))

@@ -1,12 +1,18 @@
 """Gemini's generateContent API."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
-from evalkit.providers.codecs.base import Codec, History, Item, Opening, Reader, Reply, Result, given, total
+from evalkit.messages import Content, Message, Request, Role, Text, ToolResult, ToolUse
+from evalkit.providers.codecs.base import (
+    Codec,
+    Reader,
+    Reply,
+    given,
+    total,
+)
+from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
-from evalkit.text import as_text
 from evalkit.trace import Json, listed
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
@@ -14,48 +20,59 @@ _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 
 class GenerateContentCodec(Codec):
     id_field = None
+    history_field = "contents"
     can_forbid_parallel = False
     results_share_a_message = True
 
-    def first_request(self, opening: Opening) -> Json:
+    def write_request(self, request: Request) -> Json:
         # `parameters` takes only a subset of OpenAPI, and gateways drop the snake-case spelling of this one.
-        declarations = [tool.declaration("parametersJsonSchema") for tool in opening.tools]
-        effort = opening.reasoning_effort
+        declarations = [tool.declaration("parametersJsonSchema") for tool in request.tools]
+        effort = request.reasoning_effort
         generation = given(
-            maxOutputTokens=opening.max_output_tokens,
-            temperature=opening.temperature,
+            maxOutputTokens=request.max_output_tokens,
+            temperature=request.temperature,
             thinkingConfig={"thinkingLevel": effort.upper()} if effort else None,
         )
         return given(
-            contents=[{"role": "user", "parts": [{"text": opening.prompt}]}],
-            systemInstruction={"parts": [{"text": opening.system}]} if opening.system else None,
+            contents=self.write_messages(request.messages),
+            systemInstruction={"parts": [{"text": request.system}]} if request.system else None,
             tools=[{"functionDeclarations": declarations}] if declarations else None,
             generationConfig=generation or None,
         )
 
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
-        parts = []
-        for result in sorted(results, key=lambda result: result.position):
-            call = reply.call_items[result.position]
-            response = {"error" if result.is_error else "output": result.for_gemini}
-            parts.append({"functionResponse": given(id=call.get("id") or None, name=call["name"], response=response)})
-        return request | {"contents": [*request["contents"], *reply.echo, {"role": "user", "parts": parts}]}
+    def write_message(self, message: Message) -> list[Json]:
+        def part(content: Content) -> Json:
+            match content:
+                case Text(text):
+                    return {"text": text}
+                case ToolUse(call_id, name, arguments):
+                    return {"functionCall": given(id=call_id, name=name, args=arguments)}
+            response = {"error" if content.is_error else "output": without_references(content.value)}
+            return {"functionResponse": given(id=content.id, name=content.name, response=response)}
+
+        parts = list(map(part, message.content))
+        if first_call := next((each for each in parts if "functionCall" in each), None):
+            first_call["thoughtSignature"] = UNSIGNED
+        return [{"role": "model" if message.role == "assistant" else "user", "parts": parts}]
 
     def reader(self) -> Reader:
         return _GenerateContentReader()
 
-    def read_history(self, request: Json) -> History:
-        history = History()
-        for number, content in enumerate(listed(request["contents"])):
-            for part in listed(content.get("parts") or []):
-                if call := part.get("functionCall") or part.get("function_call"):
-                    item = Item("call", number, id=call.get("id"), name=call.get("name"))
-                elif result := part.get("functionResponse") or part.get("function_response"):
-                    item = Item("result", number, as_text(result.get("response")), result.get("id"), result.get("name"))
-                else:
-                    item = Item("assistant" if content.get("role") == "model" else "user", number, part.get("text", ""))
-                history.items.append(item)
-        return history
+    def read_request(self, body: Json) -> Request:
+        def read(part: Json) -> Content:
+            if call := part.get("functionCall") or part.get("function_call"):
+                return ToolUse(call.get("id"), call.get("name"), call.get("args"))
+            if result := part.get("functionResponse") or part.get("function_response"):
+                response = result.get("response")
+                is_error = isinstance(response, dict) and response.keys() == {"error"}
+                return ToolResult(result.get("id"), result.get("name"), response, is_error)
+            return Text("" if part.get("thought") else part.get("text", ""))
+
+        messages = []
+        for content in listed(body["contents"]):
+            role: Role = "assistant" if content.get("role") == "model" else "user"
+            messages.append(Message(role, tuple(map(read, listed(content.get("parts") or [])))))
+        return Request(messages)
 
 
 class _GenerateContentReader(Reader):
@@ -154,5 +171,5 @@ class _GenerateContentReader(Reader):
         if turn.input_tokens is not None:  # this protocol leaves out counts of zero
             turn.output_tokens = total((usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount"), 0))
             turn.cached_tokens = usage.get("cachedContentTokenCount", 0)
-        echo = [{"role": "model", "parts": self._parts}]
+        echo = [{"role": "model", "parts": self._parts}] if self._parts else []
         return Reply(turn, echo, self._calls, self._head.get("responseId"), self._head.get("modelVersion"))

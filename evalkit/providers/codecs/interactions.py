@@ -1,67 +1,72 @@
 """Gemini's Interactions API."""
 
-from collections.abc import Sequence
-
-from evalkit.providers.codecs.base import Codec, History, Item, Opening, Reader, Reply, Result, given, text_of, total
+from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
+from evalkit.providers.codecs.base import Codec, Reader, Reply, given, text_of, total
+from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trace import Json, listed
 
 
 class InteractionsCodec(Codec):
     id_field = "id"
+    history_field = "input"
     can_forbid_parallel = False
 
-    def first_request(self, opening: Opening) -> Json:
+    def write_request(self, request: Request) -> Json:
         generation = given(
-            max_output_tokens=opening.max_output_tokens,
-            temperature=opening.temperature,
-            thinking_level=opening.reasoning_effort,
+            max_output_tokens=request.max_output_tokens,
+            temperature=request.temperature,
+            thinking_level=request.reasoning_effort,
         )
         return given(
-            model=opening.model,
-            system_instruction=opening.system or None,
-            input=[{"type": "user_input", "content": [{"type": "text", "text": opening.prompt}]}],
-            tools=[{"type": "function", **tool.declaration()} for tool in opening.tools] or None,
+            model=request.model,
+            system_instruction=request.system or None,
+            input=self.write_messages(request.messages),
+            tools=[{"type": "function", **tool.declaration()} for tool in request.tools] or None,
             store=False,
-            stream=opening.stream or None,
+            stream=request.stream or None,
             generation_config=generation or None,
         )
 
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
-        steps = [
-            given(
-                type="function_result",
-                call_id=reply.call_items[result.position]["id"],
-                name=reply.call_items[result.position].get("name"),
-                # A list here would be read as content parts.
-                result=result.for_gemini if isinstance(result.value, dict) else as_text(result.value),
-                is_error=result.is_error or None,
-            )
-            for result in results
-        ]
-        return request | {"input": [*request["input"], *reply.echo, *steps]}
+    def write_message(self, message: Message) -> list[Json]:
+        def step(content: Content) -> Json:
+            match content:
+                case Text(text):
+                    kind = "user_input" if message.role == "user" else "model_output"
+                    return {"type": kind, "content": [{"type": "text", "text": text}]}
+                case ToolUse(call_id, name, arguments):
+                    return {"type": "function_call", "id": call_id, "name": name, "arguments": arguments}
+            # A list here would be read as content parts.
+            result = without_references(content.value) if isinstance(content.value, dict) else as_text(content.value)
+            named = given(type="function_result", call_id=content.id, name=content.name)
+            return named | given(result=result, is_error=content.is_error or None)
+
+        steps = list(map(step, message.content))
+        if first_call := next((each for each in steps if each["type"] == "function_call"), None):
+            first_call["signature"] = UNSIGNED
+        return steps
 
     def reader(self) -> Reader:
         return _InteractionsReader()
 
-    def read_history(self, request: Json) -> History:
-        history = History(previous_id=request.get("previous_interaction_id"))
-        steps = request.get("input") or []
-        if not isinstance(steps, list):
-            steps = [{"type": "text", "text": steps} if isinstance(steps, str) else steps]
-        for number, step in enumerate(steps):
-            from_model = step.get("type") == "model_output" or step.get("role") == "model"
-            content = step.get("content", [step])
-            for part in [{"text": content}] if isinstance(content, str) else content:
-                if part.get("type") == "function_call":
-                    history.items.append(Item("call", number, id=part.get("id"), name=part.get("name")))
-                elif part.get("type") == "function_result":
-                    history.items.append(Item("result", number, as_text(part.get("result")), part.get("call_id")))
-                elif "text" in part:
-                    history.items.append(Item("assistant" if from_model else "user", number, part["text"]))
-        return history
+    def read_request(self, body: Json) -> Request:
+        def read(part: Json) -> Content | None:
+            if part.get("type") == "function_call":
+                return ToolUse(part.get("id"), part.get("name"), part.get("arguments"))
+            if part.get("type") == "function_result":
+                return ToolResult(part.get("call_id"), part.get("name"), part.get("result"), bool(part.get("is_error")))
+            return Text(part["text"]) if "text" in part else None
+
+        said, messages = body.get("input") or [], []
+        steps: list[Json] = [{"text": said}] if isinstance(said, str) else listed(said)
+        for step in steps:
+            from_model = step.get("type") in ("model_output", "function_call") or step.get("role") == "model"
+            parts = step.get("content", [step])
+            if content := tuple(filter(None, map(read, [{"text": parts}] if isinstance(parts, str) else parts))):
+                messages.append(Message("assistant" if from_model else "user", content))
+        return Request(messages, previous_id=body.get("previous_interaction_id"))
 
 
 class _InteractionsReader(Reader):

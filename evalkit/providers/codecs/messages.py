@@ -1,20 +1,7 @@
 """Anthropic's Messages API."""
 
-from collections.abc import Sequence
-
-from evalkit.providers.codecs.base import (
-    Codec,
-    History,
-    Item,
-    Opening,
-    Reader,
-    Reply,
-    Result,
-    given,
-    legal_name,
-    text_of,
-    total,
-)
+from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
+from evalkit.providers.codecs.base import Codec, Reader, Reply, given, legal_name, text_of, total
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.text import as_text
 from evalkit.trace import Json, read_block
@@ -25,52 +12,56 @@ _GROWING_FIELDS = {"text_delta": "text", "thinking_delta": "thinking", "signatur
 
 class MessagesCodec(Codec):
     id_field = "id"
+    history_field = "messages"
     can_forbid_parallel = True
     results_share_a_message = True
 
-    def first_request(self, opening: Opening) -> Json:
-        tools = [tool.declaration("input_schema") for tool in opening.tools]
+    def write_request(self, request: Request) -> Json:
+        tools = [tool.declaration("input_schema") for tool in request.tools]
         return given(
-            model=opening.model,
-            max_tokens=opening.max_output_tokens or REQUIRED_MAX_TOKENS,
-            system=opening.system or None,
-            messages=[{"role": "user", "content": opening.prompt}],
+            model=request.model,
+            max_tokens=request.max_output_tokens or REQUIRED_MAX_TOKENS,
+            system=request.system or None,
+            messages=self.write_messages(request.messages),
             tools=tools or None,
-            tool_choice={"type": "auto", "disable_parallel_tool_use": True} if opening.serial and tools else None,
-            stream=opening.stream or None,
-            temperature=opening.temperature,
-            output_config=given(effort=opening.reasoning_effort) or None,
+            tool_choice={"type": "auto", "disable_parallel_tool_use": True} if request.serial and tools else None,
+            stream=request.stream or None,
+            temperature=request.temperature,
+            output_config=given(effort=request.reasoning_effort) or None,
         )
 
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
-        content = [
-            given(
-                type="tool_result",
-                tool_use_id=reply.call_items[result.position]["id"],
-                content=as_text(result.value),
-                is_error=result.is_error or None,
-            )
-            for result in results
-        ]
-        return request | {"messages": [*request["messages"], *reply.echo, {"role": "user", "content": content}]}
+    def write_message(self, message: Message) -> list[Json]:
+        def block(content: Content) -> Json:
+            match content:
+                case Text(text):
+                    return {"type": "text", "text": text}
+                case ToolUse(call_id, name, arguments):
+                    return {"type": "tool_use", "id": call_id, "name": name, "input": arguments}
+            result = {"type": "tool_result", "tool_use_id": content.id, "content": as_text(content.value)}
+            return result | given(is_error=content.is_error or None)
+
+        is_plain = len(message.of(Text)) == len(message.content)
+        return [{"role": message.role, "content": message.text if is_plain else list(map(block, message.content))}]
 
     def reader(self) -> Reader:
         return _MessagesReader()
 
-    def read_history(self, request: Json) -> History:
-        history = History(serial=bool((request.get("tool_choice") or {}).get("disable_parallel_tool_use")))
-        for number, message in enumerate(request["messages"]):
+    def read_request(self, body: Json) -> Request:
+        def read(block: Json) -> Content:
+            if block.get("type") == "tool_use":
+                return ToolUse(block.get("id"), block.get("name"), block.get("input"))
+            if block.get("type") == "tool_result":
+                text = text_of(block.get("content"))
+                return ToolResult(block.get("tool_use_id"), None, text, bool(block.get("is_error")))
+            return Text(block.get("text") or "")
+
+        messages = []
+        for message in body["messages"]:
             content = message.get("content") or []
-            for block in [{"type": "text", "text": content}] if isinstance(content, str) else content:
-                if block.get("type") == "tool_use":
-                    history.items.append(Item("call", number, id=block.get("id"), name=block.get("name")))
-                elif block.get("type") == "tool_result":
-                    history.items.append(
-                        Item("result", number, text_of(block.get("content")), block.get("tool_use_id"))
-                    )
-                elif message.get("role") in ("user", "assistant"):
-                    history.items.append(Item(message["role"], number, block.get("text") or ""))
-        return history
+            if message.get("role") in ("user", "assistant"):
+                blocks = [{"text": content}] if isinstance(content, str) else content
+                messages.append(Message(message["role"], tuple(map(read, blocks))))
+        return Request(messages, serial=bool((body.get("tool_choice") or {}).get("disable_parallel_tool_use")))
 
 
 class _MessagesReader(Reader):
@@ -137,5 +128,6 @@ class _MessagesReader(Reader):
         turn.cache_write_tokens = usage.get("cache_creation_input_tokens")
         turn.input_tokens = total((usage.get("input_tokens"), turn.cached_tokens, turn.cache_write_tokens))
         turn.output_tokens = usage.get("output_tokens")
-        echo = [{"role": "assistant", "content": content}]
+        is_empty = all(block["type"] in ("thinking", "redacted_thinking") for block in content)  # and refused back
+        echo = [] if is_empty else [{"role": "assistant", "content": content}]
         return Reply(turn, echo, calls, self._message.get("id"), self._message.get("model"))

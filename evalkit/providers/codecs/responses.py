@@ -1,20 +1,7 @@
 """OpenAI's Responses API."""
 
-from collections.abc import Sequence
-
-from evalkit.providers.codecs.base import (
-    Codec,
-    History,
-    Item,
-    Opening,
-    Reader,
-    Reply,
-    Result,
-    arguments_text,
-    given,
-    legal_name,
-    text_of,
-)
+from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
+from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
 from evalkit.trace import Json
@@ -24,50 +11,53 @@ _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
 
 class ResponsesCodec(Codec):
     id_field = "call_id"
+    history_field = "input"
     can_forbid_parallel = True
 
-    def first_request(self, opening: Opening) -> Json:
+    def write_request(self, request: Request) -> Json:
         return given(
-            model=opening.model,
-            instructions=opening.system or None,
-            input=[{"role": "user", "content": opening.prompt}],
+            model=request.model,
+            instructions=request.system or None,
+            input=self.write_messages(request.messages),
             # Left unsaid, `strict` is switched on, and could make an optional argument required.
-            tools=[given(type="function", **tool.declaration(), strict=tool.strict) for tool in opening.tools] or None,
+            tools=[given(type="function", **tool.declaration(), strict=tool.strict) for tool in request.tools] or None,
             store=False,
             include=["reasoning.encrypted_content"],  # Azure and gateways give none unasked, and nothing is stored
-            parallel_tool_calls=False if opening.serial else None,
-            stream=opening.stream or None,
-            max_output_tokens=opening.max_output_tokens,
-            temperature=opening.temperature,
-            reasoning=given(effort=opening.reasoning_effort) or None,
+            parallel_tool_calls=False if request.serial else None,
+            stream=request.stream or None,
+            max_output_tokens=request.max_output_tokens,
+            temperature=request.temperature,
+            reasoning=given(effort=request.reasoning_effort) or None,
         )
 
-    def next_request(self, request: Json, reply: Reply, results: Sequence[Result]) -> Json:
-        outputs = [
-            {
-                "type": "function_call_output",
-                "call_id": reply.call_items[result.position]["call_id"],
-                "output": result.text,
-            }
-            for result in results
-        ]
-        return request | {"input": [*request["input"], *reply.echo, *outputs]}
+    def write_message(self, message: Message) -> list[Json]:
+        def item(content: Content) -> Json:
+            match content:
+                case Text(text):
+                    return {"role": message.role, "content": text}
+                case ToolUse(call_id, name, arguments):
+                    call = {"call_id": call_id, "name": name, "arguments": arguments_text(arguments)}
+                    return {"type": "function_call"} | call
+            return {"type": "function_call_output", "call_id": content.id, "output": result_text(content)}
+
+        return [item(content) for content in message.content]
 
     def reader(self) -> Reader:
         return _ResponsesReader()
 
-    def read_history(self, request: Json) -> History:
-        history = History([], request.get("parallel_tool_calls") is False, request.get("previous_response_id"))
-        said = request.get("input") or []
+    def read_request(self, body: Json) -> Request:
+        said, messages = body.get("input") or [], []
         items: list[Json] = [{"role": "user", "content": said}] if isinstance(said, str) else said
-        for number, item in enumerate(items):
+        for item in items:
             if item.get("type") == "function_call":
-                history.items.append(Item("call", number, id=item.get("call_id"), name=item.get("name")))
+                call = ToolUse(item.get("call_id"), item.get("name"), item.get("arguments"))
+                messages.append(Message("assistant", (call,)))
             elif item.get("type") == "function_call_output":
-                history.items.append(Item("result", number, text_of(item.get("output")), item.get("call_id")))
+                messages.append(Message("user", (ToolResult(item.get("call_id"), None, text_of(item.get("output"))),)))
             elif item.get("role") in ("user", "assistant"):
-                history.items.append(Item(item["role"], number, text_of(item.get("content"))))
-        return history
+                messages.append(Message.said(item["role"], text_of(item.get("content"))))
+        serial = body.get("parallel_tool_calls") is False
+        return Request(messages, serial=serial, previous_id=body.get("previous_response_id"))
 
 
 class _ResponsesReader(Reader):
@@ -144,4 +134,6 @@ class _ResponsesReader(Reader):
         details = usage.get("input_tokens_details") or {}
         turn.input_tokens, turn.output_tokens = usage.get("input_tokens"), usage.get("output_tokens")
         turn.cached_tokens, turn.cache_write_tokens = details.get("cached_tokens"), details.get("cache_write_tokens")
+        if all(item.get("type") == "reasoning" for item in output):  # refused back with no item to follow it
+            output = []
         return Reply(turn, output, calls, response.get("id"), response.get("model"))
