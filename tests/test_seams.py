@@ -1,9 +1,14 @@
 """Each seam of the design holds to what it is for."""
 
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from servers import script
 
+import evalkit.strategies.base
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs import CODECS
 from evalkit.text import as_text
@@ -36,3 +41,53 @@ def meaning(messages):
 def test_every_codec_reads_the_messages_that_it_writes(protocol, messages):
     codec = CODECS[protocol]
     assert meaning(codec.read_request(codec.write_request(Request(messages))).messages) == meaning(messages)
+
+
+TWICE = """
+from evalkit.messages import ToolOffer
+from evalkit.strategies.base import Answer, Strategy, Technique
+from evalkit.trace import Call
+
+class Twice(Technique):
+    key = "twice"
+
+    def offer(self, offers, tools):
+        return [*offers, ToolOffer("double_twice", self.wording["text"], {"type": "object", "properties": {}})]
+
+    def describe(self):
+        return "a doubler"
+
+    def calls_in(self, block, reader):
+        return [] if self.wording and block.name == "double_twice" else None
+
+    async def answer(self, block, calls, call_tools):
+        value = block.arguments["n"]
+        for number in (1, 2):
+            await call_tools([call := Call(f"{block.id}.{number}", "calculate", {"expression": f"2 * {value}"})])
+            value = call.output["result"]
+        return Answer(value)
+
+TECHNIQUES, STRATEGIES = (Twice,), (Strategy(name="twice", twice={"text": "Doubles twice"}),)
+"""
+
+
+def test_a_new_strategy_is_one_file(write, tmp_path, monkeypatch, converse):
+    write("twice.py", TWICE)
+    monkeypatch.setattr(evalkit.strategies, "__path__", [*evalkit.strategies.__path__, str(tmp_path)])
+    monkeypatch.setattr("evalkit.strategies.base._modules", evalkit.strategies.base._modules.__wrapped__)
+    message = [("double_twice", {"n": 5}), ("calculate", {"expression": "30+30"})]
+    run, server = converse(script(message, "20 and 60"), "two-small-sums", strategies="twice+nudge", record="c")
+    assert [each["content"] for each in server.requests[-1].body["messages"][-2:]] == ["20", '{"result": 60}']
+    assert "a doubler" in (run.path / "report.html").read_text(encoding="utf-8")
+    for each in (run, evalkit.run(replay="c")):
+        assert each.trials[["correct", "calls", "round_trips"]].to_numpy().tolist() == [[True, 3, 2]]
+
+
+def files_that_say(pattern):
+    root = Path(evalkit.__file__).parent
+    sources = (path for path in root.rglob("*") if path.suffix in (".py", ".html", ".js", ".md"))
+    return {path.relative_to(root).as_posix() for path in sources if re.search(pattern, path.read_text("utf-8"))}
+
+
+def test_only_the_strategies_name_the_batch_tool():
+    assert files_that_say("(?i)batch_tool") == {"strategies/batch.py"}

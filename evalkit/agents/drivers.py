@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from evalkit.agents.health import FirstRequests, Health
 from evalkit.agents.pacing import Lane
@@ -92,8 +92,8 @@ class LiveDriver:
         self._request_returned()
         self._executor.abandon()
 
-    async def run_calls(self, turn: Turn, number: int) -> None:
-        await self._executor.run(turn.calls, turn.model_s or 0.0)
+    async def run_calls(self, calls: Sequence[Call], start_s: float, number: int) -> None:
+        await self._executor.run(calls, start_s)
 
 
 class ReplayDriver:
@@ -143,10 +143,10 @@ class ReplayDriver:
     def abandon_calls(self) -> None:
         """Nothing runs."""
 
-    async def run_calls(self, turn: Turn, number: int) -> None:
+    async def run_calls(self, calls: Sequence[Call], start_s: float, number: int) -> None:
         outcomes = self._recorded["turns"][number - 1]["calls"]
-        if outcomes.keys() != {call.id for call in turn.calls}:
+        if not outcomes.keys() >= {call.id for call in calls}:
             raise self._diverged()
-        for call in turn.calls:
+        for call in calls:
             for name in CALL_OUTCOME:
                 setattr(call, name, outcomes[call.id][name])

@@ -1,6 +1,7 @@
 """The tool loop. It is the same for a live trial and a replay; a driver supplies what differs."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Protocol
 
 from evalkit.messages import Message
@@ -9,7 +10,7 @@ from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
 from evalkit.store.planned import PlannedTrial
-from evalkit.strategies.batch import Unwrapper, batch_result
+from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
 from evalkit.trace import Call, Json, Trial, Turn
 from evalkit.transport.exchange import Exchange, Source
 
@@ -38,7 +39,11 @@ class Driver(Protocol):
 
     def abandon_calls(self) -> None: ...
 
-    async def run_calls(self, turn: Turn, number: int) -> None: ...
+    async def run_calls(self, calls: Sequence[Call], start_s: float, number: int) -> None: ...
+
+
+def _end_of(calls: Sequence[Call]) -> float:
+    return max((call.ended_s or 0.0 for call in calls), default=0.0)
 
 
 class Conversation:
@@ -46,7 +51,7 @@ class Conversation:
         self._planned, self._trial, self._sender, self._driver = planned, trial, sender, driver
         self._codec, self._settings = planned.model.codec, planned.model.settings
         names = [tool.name for tool in planned.case.tools]
-        self._unwrapper = Unwrapper(names, planned.strategy.batch_tool, strict=self._settings.strict)
+        self._blocks = BlockReader(planned.strategy, names, strict=self._settings.strict)
 
     async def run(self) -> None:
         """Fill in the trial's turns and status."""
@@ -70,33 +75,35 @@ class Conversation:
             trial.turns.append(turn)
             self._driver.after_success(turn, number)
             self._codec.give_missing_ids(reply, number)
-            calls_by_block = []
             for position, block in enumerate(turn.blocks, 1):
                 block.id = f"t{number}b{position}"
-                calls_by_block.append(self._unwrapper.unwrap(block))
-                turn.calls += calls_by_block[-1]
+            blocks = [self._blocks.read(block) for block in turn.blocks]
+            turn.calls = [call for block in blocks for call in block.calls]
             if turn.stop != "tool_calls":
                 for call in turn.calls:
                     call.fail("cancelled", f"Cancelled, because the message was {turn.stop}.")
                 trial.status = "completed" if turn.stop == "end" else turn.stop
                 return
-            await self._driver.run_calls(turn, number)
-            message_end_s = turn.model_s or 0.0
-            turn.tool_s = round(max([message_end_s, *(call.ended_s or 0.0 for call in turn.calls)]) - message_end_s, 6)
-            request = self._codec.next_request(request, reply, self._results(reply, calls_by_block))
+            request = self._codec.next_request(request, reply, await self._results(reply, blocks, number))
             sends_broken_arguments = reply.echoes_broken_arguments
         trial.status = "max_turns"
 
-    def _results(self, reply: Reply, calls_by_block: list[list[Call]]) -> Message:
-        results = []
-        for position, (block, calls) in enumerate(zip(reply.turn.blocks, calls_by_block, strict=True)):
-            error = block.error if block.is_batch else calls[0].error
-            value = error or (batch_result(calls) if block.is_batch else calls[0].output)
-            ended_s = max((call.ended_s or 0.0 for call in calls), default=0)
-            results.append((ended_s, self._codec.result_for(reply, position, value, is_error=bool(error))))
+    async def _results(self, reply: Reply, blocks: list[ReadBlock], number: int) -> Message:
+        turn = reply.turn
+        message_end_s = turn.model_s or 0.0
+
+        async def run_together(calls: Sequence[Call]) -> None:
+            known = set(map(id, turn.calls))
+            turn.calls += [call for call in calls if id(call) not in known]
+            await self._driver.run_calls(calls, message_end_s + turn.tool_s, number)
+            turn.tool_s = round(max(message_end_s, _end_of(turn.calls)) - message_end_s, 6)
+
+        answers = await answer_all(blocks, run_together)
+        order = list(range(len(blocks)))
         if self._settings.reply_order == "completion" and self._codec.id_field:
-            results.sort(key=lambda result: result[0])
-        return Message("user", tuple(result for _, result in results))
+            order.sort(key=lambda position: _end_of(blocks[position].calls))
+        results = (self._codec.result_for(reply, n, answers[n].value, is_error=answers[n].is_error) for n in order)
+        return Message("user", tuple(results))
 
     async def _ask(self, request: Json, sends_broken_arguments: bool) -> Reply:
         attempts = 0
@@ -124,7 +131,7 @@ class Conversation:
 
         def read_at_once(chunk: bytes, at: float) -> None:
             for block in parser.feed(chunk, at):
-                for call in self._unwrapper.unwrap(block):
+                for call in self._blocks.read(block).calls:
                     self._driver.start_early(call)
 
         if self._driver.starts_early:

@@ -36,7 +36,7 @@ METRICS = (
 
 
 def summarize(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
-    offers_batch = {strategy.name: strategy.batch_tool is not None for strategy in manifest.strategies}
+    offers_batch = {strategy.name: bool(strategy.wordings) for strategy in manifest.strategies}
     rows = []
     for model in manifest.models:
         for strategy, planned in manifest.planned[model["label"]].items():

@@ -7,13 +7,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from evalkit.audit.traffic import Traffic, read_traffic
-from evalkit.cases.model import BATCH_TOOL
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply, legal_name
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.strategies.batch import Unwrapper, batch_definition
+from evalkit.strategies.answering import BlockReader
 from evalkit.trace import Block, Json
 
 Thread = tuple[tuple[str, str], ...]  # what the user said and which tools were called, in order
@@ -217,15 +216,8 @@ def _shared_start(results: list[object], conversation: Conversation) -> bool:
     return results[: len(earlier)] == earlier
 
 
-class _AnyTool(frozenset[str]):
-    """Which tools were on offer is the audited client's business."""
-
-    def __contains__(self, name: object) -> bool:
-        return bool(name) and name not in (BATCH_TOOL, "multi_tool_use.parallel")
-
-
 def _unwrap(current: Round, reply: Reply) -> None:
-    unwrapper = Unwrapper(_AnyTool(), batch_definition(object_arguments=False))
+    reader = BlockReader(None, None)
     for position, block in enumerate(reply.turn.blocks, 1):
         block.id = f"t{current.turn}b{position}"
-        reply.turn.calls += unwrapper.unwrap(block)
+        reply.turn.calls += reader.read(block).calls

@@ -7,7 +7,7 @@ import json
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
 from evalkit.cases.portable import is_strict, portable
@@ -17,7 +17,6 @@ from evalkit.messages import ToolOffer
 from evalkit.trace import Json, listed
 
 DEFAULT_NOW = "2025-03-12T09:00:00"
-BATCH_TOOL = "batch_tool"
 
 
 def _one_or_many(value: Any) -> Any:
@@ -75,13 +74,6 @@ class ToolDefinition(Record):
     max_concurrency: int | None = Field(None, ge=1)
     timeout_s: float | None = Field(None, gt=0)
     strict: bool | None = Field(None, description="OpenAI's strict mode. It is sent only if the schema allows it.")
-
-    @field_validator("name")
-    @classmethod
-    def _not_reserved(cls, name: str) -> str:
-        if name == BATCH_TOOL:
-            raise ValueError(f"'{BATCH_TOOL}' is added by the batch strategy. Remove or rename this tool.")
-        return name
 
 
 class OfferedTool(ToolDefinition):

@@ -30,6 +30,7 @@ def check(
     from evalkit.files import write_new
     from evalkit.reporting.tables import Table
     from evalkit.running.preflight import check_for_any_vendor
+    from evalkit.strategies.choosing import refuse_reserved_names
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
     from evalkit.tools.toolbox import open_toolbox
 
@@ -37,6 +38,7 @@ def check(
     with open_toolbox(options.tools, options.mcp) as toolbox:
         loaded = [load_dataset(path, toolbox.catalogue) for path in options.datasets or [BUILTIN_DATASET]]
     cases = all_cases(loaded)
+    refuse_reserved_names(cases)
     if errors := [error for dataset in loaded for error in step_errors(dataset, toolbox)]:
         for error in errors:
             complain(f"Error: {error}")

@@ -17,7 +17,8 @@ from evalkit.running.preflight import check_models
 from evalkit.simulator.behaviours import BEHAVIOURS
 from evalkit.store.planned import PlannedTrial, case_digest
 from evalkit.store.recordings import Contents, Recordings
-from evalkit.strategies.choosing import DEFAULT_STRATEGIES, Strategy, from_preset, resolve_strategy
+from evalkit.strategies.base import Strategy
+from evalkit.strategies.choosing import DEFAULT_STRATEGIES, from_preset, refuse_reserved_names, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
 
@@ -107,6 +108,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         if recorded and not options.own_datasets:  # recordings of a built-in dataset are often of a part of it
             cases = [case for case in cases if case.id in recorded.cases] or cases
     cases = _selected(cases, options)
+    refuse_reserved_names(cases)
     strategies = _strategies(options, recorded)
     if recorded and recordings:
         model_plans = _replayed_model_plans(options, recorded, recordings, strategies)

@@ -8,7 +8,7 @@ _OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_TAG})>|\[/THINK\]|◁/think▷", re.IGNORECASE)
 _CALL_MARKERS = re.compile(r"<tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
 _CALL_FORMS = (
-    r"""["']name["']\s*:\s*["']{name}["']\s*,\s*["'](?:arguments|parameters|input|args)["']""",
+    r"""["']name\\?["']\s*:\s*\\?["']{name}\\?["']\s*,\s*\\?["'](?:arguments|parameters|input|args)\\?["']""",
     r"""<(?:function|invoke)(?:=| name=)["']?{name}\b""",
     r"(?:to=functions\.|default_api\.){name}\b",
     r"\A\s*(?:```\w*\s*)?\[?{name}\((?s:.*)\)\]?\s*(?:```\s*)?\Z",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
 from evalkit.cases.matchers import NoExample, example, matcher_name
-from evalkit.cases.model import BATCH_TOOL, Case, Step
+from evalkit.cases.model import Case, Step
 from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, made_calls, meets, too_early
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.waste import Depths
@@ -64,7 +64,7 @@ def judge(trial: Trial, case: Case) -> Judgement:
 
 
 def _judge_answer(judgement: Judgement, case: Case, answer: str) -> None:
-    if holds_a_call(answer, [BATCH_TOOL, *(tool.name for tool in case.tools)]):
+    if holds_a_call(answer, [tool.name for tool in case.tools]):
         reason = "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
         judgement.note("call_as_text", reason, fails=False)
     if not answer and case.checked:

@@ -2,10 +2,11 @@
 
 import json
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evalkit.cases.matchers import NoExample, example
-from evalkit.cases.model import BATCH_TOOL, Case, Step
+from evalkit.cases.model import Case, Step
 from evalkit.text import as_text
 from evalkit.trace import Json, listed
 
@@ -16,17 +17,41 @@ _MISTAKE_RATE = 0.35
 
 
 @dataclass(frozen=True)
+class Wrapper:
+    """A tool that takes a list of calls to the others."""
+
+    name: str
+    field: str
+    wants_text: bool
+
+    @classmethod
+    def among(cls, schemas: Mapping[str, Json]) -> "Wrapper | None":
+        """Like a model, it goes by the shape of what it is offered."""
+        for name, schema in schemas.items():
+            for key, listing in schema.get("properties", {}).items():
+                match listing:
+                    case {"items": {"properties": {"name": _, "arguments": {"type": kind}}}}:
+                        return cls(name, key, kind == "string")
+        return None
+
+    def holding(self, calls: list[Invocation]) -> Invocation:
+        encode = json.dumps if self.wants_text else dict
+        return self.name, {self.field: [{"name": name, "arguments": encode(arguments)} for name, arguments in calls]}
+
+
+@dataclass(frozen=True)
 class Offer:
     """What the request allows."""
 
     serial: bool
-    batch_arguments: str | None  # the JSON type of an invocation's arguments, where the batch tool is offered
+    schemas: dict[str, Json]  # by tool
 
 
 @dataclass
 class Solution:
     levels: list[list[Invocation]]
     answer: str
+    tools: set[str]  # the case's own
 
 
 @dataclass
@@ -41,7 +66,7 @@ def solve(case: Case) -> Solution:
         raise NoExample("it has no steps and no answer")
     facts = [as_text(value) for fact in example(case.answer) for value in listed(fact)]
     levels = [[_invocation(step, case) for step in level] for level in case.levels()]
-    return Solution(levels, "\n".join(["Simulated answer.", *facts]))
+    return Solution(levels, "\n".join(["Simulated answer.", *facts]), {tool.name for tool in case.tools})
 
 
 def _invocation(step: Step, case: Case) -> Invocation:
@@ -53,6 +78,7 @@ def _invocation(step: Step, case: Case) -> Invocation:
 
 
 def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[Message]:
+    wrapper = Wrapper.among({name: each for name, each in offer.schemas.items() if name not in solution.tools})
     levels, answer = solution.levels, solution.answer
     if behaviour == "sloppy":
         levels, answer = _with_a_mistake(levels, answer, random.Random(seed))
@@ -61,10 +87,8 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[
     for level in levels:
         if len(level) == 1 or not one_block:
             messages.append(Message(blocks=level))
-        elif offer.batch_arguments and behaviour != "stubborn":
-            encode = json.dumps if offer.batch_arguments == "string" else dict
-            invocations = [{"name": name, "arguments": encode(arguments)} for name, arguments in level]
-            messages.append(Message(blocks=[(BATCH_TOOL, {"invocations": invocations})]))
+        elif wrapper and behaviour != "stubborn":
+            messages.append(Message(blocks=[wrapper.holding(level)]))
         else:
             messages += [Message(blocks=[invocation]) for invocation in level]
     return [*messages, Message(text=answer)]

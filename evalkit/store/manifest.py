@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from evalkit.bundled import is_bundled
-from evalkit.strategies.choosing import Strategy
+from evalkit.strategies.base import Strategy
 from evalkit.trace import Json
 
 RUN_FORMAT = 1

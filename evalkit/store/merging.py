@@ -15,7 +15,7 @@ from evalkit.scoring.staleness import flag_if_stale
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Counts, Manifest
 from evalkit.store.planned import case_digest, digest
-from evalkit.strategies.choosing import Strategy
+from evalkit.strategies.base import Strategy
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.trace import Json
 

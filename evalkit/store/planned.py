@@ -9,7 +9,7 @@ from typing import Any
 from evalkit.cases.model import Case
 from evalkit.messages import Message, Request
 from evalkit.providers.models import Model
-from evalkit.strategies.choosing import Strategy
+from evalkit.strategies.base import Strategy
 from evalkit.trace import Json, Origin, Trial, TrialKey
 
 
@@ -46,7 +46,7 @@ class PlannedTrial:
             model=model.name,
             system="\n\n".join(text for text in (self.case.system, strategy.system) if text),
             messages=[Message.said("user", self.case.prompt)],
-            tools=(*(tool.for_request for tool in self.case.tools), *strategy.offers),
+            tools=strategy.offers(self.case.tools),
             serial=strategy.serial,
             stream=settings.stream,
             max_output_tokens=settings.max_output_tokens,
@@ -73,7 +73,7 @@ class PlannedTrial:
                 for step in case.steps or ()
                 if step.tool in declared and len(answer := step.model_dump(include=answers, exclude_none=True)) > 1
             ],
-            "strategy": {name: value for name, value in self.strategy if name != "name"},
+            "strategy": self.strategy.model_dump(exclude={"name"}),
             "settings": dict(self.model.settings),
         }
 

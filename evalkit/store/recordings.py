@@ -17,7 +17,7 @@ from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
 from evalkit.store.planned import PlannedTrial
-from evalkit.strategies.choosing import Strategy
+from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import MAX_MEGABYTES, Cassette, NotACassette, damaged

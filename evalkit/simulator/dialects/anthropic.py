@@ -9,11 +9,11 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
-    batch_arguments,
     check_results,
     check_signature,
     fragments,
     frame,
+    schemas_of,
     signature,
 )
 from evalkit.trace import Json
@@ -22,7 +22,7 @@ from evalkit.trace import Json
 class Messages(Dialect):
     def offer(self, request: Json) -> Offer:
         serial = request.get("tool_choice", {}).get("disable_parallel_tool_use", False)
-        return Offer(serial, batch_arguments(request.get("tools", ()), "input_schema"))
+        return Offer(serial, schemas_of(request.get("tools", ()), "input_schema"))
 
     def check_tools(self, request: Json) -> None:
         for number, tool in enumerate(request.get("tools", ())):

@@ -6,7 +6,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from evalkit.cases.model import BATCH_TOOL
 from evalkit.simulator.behaviours import Message, Offer
 from evalkit.trace import Json
 
@@ -60,11 +59,8 @@ def signature(turn: int) -> str:
     return base64.b64encode(f"simulated signature {turn} ???>>>".encode()).decode()
 
 
-def batch_arguments(tools: Iterable[Json], schema_field: str) -> str | None:
-    schemas = (tool[schema_field] for tool in tools if tool["name"] == BATCH_TOOL)
-    return next(
-        (each["properties"]["invocations"]["items"]["properties"]["arguments"]["type"] for each in schemas), None
-    )
+def schemas_of(tools: Iterable[Json], schema_field: str) -> dict[str, Json]:
+    return {tool["name"]: tool[schema_field] for tool in tools}
 
 
 def check_results(prefix: str, turn: int, calls: Sequence[str | None], results: Sequence[str | None]) -> None:

@@ -8,13 +8,13 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
-    batch_arguments,
     check_results,
     check_signature,
     fragments,
     frame,
     objects_in,
     rounds,
+    schemas_of,
     signature,
 )
 from evalkit.trace import Json
@@ -36,7 +36,7 @@ class GenerateContent(Dialect):
 
     def offer(self, request: Json) -> Offer:
         tools = [each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]]
-        return Offer(False, batch_arguments(tools, "parametersJsonSchema"))
+        return Offer(False, schemas_of(tools, "parametersJsonSchema"))
 
     def check_tools(self, request: Json) -> None:
         _check_names([each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]])
@@ -81,7 +81,7 @@ class GenerateContent(Dialect):
 
 class Interactions(Dialect):
     def offer(self, request: Json) -> Offer:
-        return Offer(False, batch_arguments(request.get("tools", ()), "parameters"))
+        return Offer(False, schemas_of(request.get("tools", ()), "parameters"))
 
     def check_tools(self, request: Json) -> None:
         _check_names(request.get("tools", []))

@@ -8,12 +8,12 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
-    batch_arguments,
     check_results,
     check_signature,
     fragments,
     frame,
     rounds,
+    schemas_of,
     signature,
 )
 from evalkit.trace import Json, listed
@@ -30,7 +30,7 @@ def _schemas_in(schema: Json) -> Iterator[Json]:
 class _OpenAI(Dialect):
     def offer(self, request: Json) -> Offer:
         tools = [tool.get("function", tool) for tool in request.get("tools", ())]
-        return Offer(request.get("parallel_tool_calls") is False, batch_arguments(tools, "parameters"))
+        return Offer(request.get("parallel_tool_calls") is False, schemas_of(tools, "parameters"))
 
     def check_tools(self, request: Json) -> None:
         for tool in (each.get("function", each) for each in request.get("tools", ())):

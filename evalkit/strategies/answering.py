@@ -1,0 +1,67 @@
+"""Hands each block of a message to the technique that it belongs to, and runs the calls of all of them together."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, all_techniques
+from evalkit.strategies.reading import CallReader
+from evalkit.trace import Block, Call
+
+
+@dataclass(frozen=True)
+class ReadBlock:
+    block: Block
+    calls: list[Call]
+    technique: Technique | None  # None for an ordinary call
+
+    async def answer(self, call_tools: CallTools) -> Answer:
+        if self.technique:
+            return await self.technique.answer(self.block, self.calls, call_tools)
+        await call_tools(self.calls)
+        return Answer(self.calls[0].error or self.calls[0].output, bool(self.calls[0].error))
+
+
+class BlockReader:
+    def __init__(self, strategy: Strategy | None, tools: Collection[str] | None, *, strict: bool = False) -> None:
+        """Someone else's traffic has no strategy and no known tools."""
+        wordings = strategy.wordings if strategy else {}
+        self._techniques = [kind(wordings.get(kind.key)) for kind in all_techniques()]
+        self._reader = CallReader(tools, strict)
+
+    def read(self, block: Block) -> ReadBlock:
+        for technique in self._techniques:
+            if (calls := technique.calls_in(block, self._reader)) is not None:
+                return ReadBlock(block, calls, technique)
+        return ReadBlock(block, [self._reader.plain_call(block)], None)
+
+
+async def answer_all(blocks: Sequence[ReadBlock], run_together: CallTools) -> list[Answer]:
+    """Calls run once every block has asked for some or is answered, so that their order holds across blocks."""
+    if len(blocks) == 1:
+        return [await blocks[0].answer(run_together)]
+    events: asyncio.Queue[tuple[int, Sequence[Call], asyncio.Event] | None] = asyncio.Queue()
+
+    async def answer(position: int, block: ReadBlock) -> Answer:
+        async def call_tools(calls: Sequence[Call]) -> None:
+            events.put_nowait((position, calls, done := asyncio.Event()))
+            await done.wait()
+
+        try:
+            return await block.answer(call_tools)
+        finally:
+            events.put_nowait(None)
+
+    tasks = [asyncio.create_task(answer(*each)) for each in enumerate(blocks)]
+    try:
+        active = len(tasks)
+        while active:
+            asking = sorted(filter(None, [await events.get() for _ in range(active)]), key=lambda event: event[0])
+            if active := len(asking):
+                await run_together([call for _, calls, _ in asking for call in calls])
+            for _, _, done in asking:
+                done.set()
+        return [await task for task in tasks]
+    finally:
+        for task in tasks:
+            task.cancel()

@@ -1,0 +1,93 @@
+"""What a strategy is. A new one is a module here with a `STRATEGIES` tuple, and `TECHNIQUES` if it offers a tool."""
+
+import importlib
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from evalkit.cases.model import OfferedTool
+from evalkit.messages import ToolOffer
+from evalkit.strategies.reading import CallReader
+from evalkit.trace import Block, Call, Json
+
+CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's output or error on it
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any
+    is_error: bool = False
+
+
+class Technique(ABC):
+    """A way to make calls through a tool of evalkit's own."""
+
+    key: ClassVar[str]  # the field of a stored strategy that holds its wording
+    reserved_names: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, wording: Json | None) -> None:
+        """With no wording it is not on offer, though a model may still use it."""
+        self.wording = wording
+
+    @abstractmethod
+    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
+        """The request's tools, from those so far."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What it offers, for a report's method."""
+
+    @abstractmethod
+    def calls_in(self, block: Block, reader: CallReader) -> list[Call] | None:
+        """The calls that the block shows, or None if it is not this technique's."""
+
+    @abstractmethod
+    async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer: ...
+
+
+class Strategy(BaseModel):
+    """A strategy's exact wording, as it is stored with a run or a cassette. Each further field is a technique's."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    system: str = ""
+    serial: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unused_techniques(cls, fields: Json) -> Json:
+        return {name: value for name, value in fields.items() if value is not None}
+
+    @property
+    def wordings(self) -> dict[str, Json]:
+        return self.model_extra or {}
+
+    @property
+    def techniques(self) -> list[Technique]:
+        return [kind(self.wordings[kind.key]) for kind in all_techniques() if kind.key in self.wordings]
+
+    def offers(self, tools: Sequence[OfferedTool]) -> tuple[ToolOffer, ...]:
+        offers = [tool.for_request for tool in tools]
+        for technique in self.techniques:
+            offers = technique.offer(offers, tools)
+        return tuple(offers)
+
+
+@cache
+def _modules() -> list[Any]:
+    package = importlib.import_module(str(__package__))
+    return [importlib.import_module(f"{__package__}.{each.name}") for each in pkgutil.iter_modules(package.__path__)]
+
+
+def all_techniques() -> list[type[Technique]]:
+    return [kind for module in _modules() for kind in getattr(module, "TECHNIQUES", ())]
+
+
+def built_in_strategies() -> dict[str, Strategy]:
+    return {each.name: each for module in _modules() for each in getattr(module, "STRATEGIES", ())}
