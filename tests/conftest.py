@@ -9,7 +9,6 @@ from servers import Server
 
 import evalkit
 from evalkit.cli import main
-from evalkit.tools import executor
 
 pytest_plugins = ["pytester"]
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -28,7 +27,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def instant(monkeypatch):
     """The weather answers at once, and back-off is brief."""
-    monkeypatch.setattr(executor, "builtin_latency_s", lambda name, arguments: 0.0)
+    monkeypatch.setattr("evalkit.tools.builtin.builtin_latency_s", lambda name, arguments: 0.0)
     monkeypatch.setattr("evalkit.agents.drivers._FIRST_BACKOFF_S", 0.001)
 
 

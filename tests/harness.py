@@ -25,11 +25,12 @@ def play(case, *messages, answer="Done."):
     trial = Trial(case.id, "written", "native", 1, "none", "simulated")
 
     async def converse():
-        executor = Executor(case, Toolbox(), "parallel")
-        for number, message in enumerate(messages, 1):
-            calls = [Call(f"t{number}b{n}", name, arguments) for n, (name, arguments) in enumerate(message, 1)]
-            await executor.run(calls, 0.0)
-            trial.turns.append(Turn(stop="tool_calls", blocks=[Block(c.name, c.arguments) for c in calls], calls=calls))
+        async with Executor(case, Toolbox(), "parallel") as executor:
+            for number, message in enumerate(messages, 1):
+                calls = [Call(f"t{number}b{n}", name, arguments) for n, (name, arguments) in enumerate(message, 1)]
+                await executor.run(calls, 0.0)
+                blocks = [Block(call.name, call.arguments) for call in calls]
+                trial.turns.append(Turn(stop="tool_calls", blocks=blocks, calls=calls))
 
     run_to_end(converse, simulated_time=True)
     trial.turns.append(Turn(text=answer))

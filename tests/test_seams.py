@@ -91,3 +91,7 @@ def files_that_say(pattern):
 
 def test_only_the_strategies_name_the_batch_tool():
     assert files_that_say("(?i)batch_tool") == {"strategies/batch.py"}
+
+
+def test_only_a_tools_definition_knows_what_its_kind_means():
+    assert files_that_say(r"""kind (==|!=|in|not in) \(?["'](builtin|declared|python|mcp)""") == {"cases/model.py"}

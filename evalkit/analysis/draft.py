@@ -49,7 +49,7 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
         elif case.steps is None:
             notes.append(f"{case.id}: no trial completed, so it has no steps.")
         entry["tools"] = [
-            tool.model_dump(exclude_defaults=True) if tool.kind == "declared" and not tool.supplied else tool.name
+            tool.model_dump(exclude_defaults=True) if tool.answers_from_steps and not tool.supplied else tool.name
             for tool in case.tools
         ]
         entries.append(entry)
@@ -92,7 +92,7 @@ def _steps(case: Case, calls: Calls) -> list[Json]:
         ]
         step |= {"after": sources} if sources else {}
         tool = case.tool(call.name)
-        if tool and tool.kind == "declared" and not call.error:
+        if tool and tool.answers_from_steps and not call.error:
             step["returns"] = call.output
         steps.append(step)
     return steps

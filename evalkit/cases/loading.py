@@ -105,7 +105,7 @@ def _settle_typed_numbers(entry: CaseEntry, tools: Mapping[str, OfferedTool]) ->
     entry.answer = settled(entry.answer, as_text=False)
     for step in entry.steps or ():
         tool = tools[step.tool]
-        is_the_output = tool.kind == "declared" and step.returns is None
+        is_the_output = tool.answers_from_steps and step.returns is None
         step.args = settled_by_schema(step.args, tool.parameters, tool.parameters)
         step.result = settled(step.result, as_text=not is_the_output)  # text that is a number also matches the number
         step.returns = settled(step.returns, as_text=False)
@@ -154,17 +154,17 @@ def _resolve_tools(
     named = [known[entry] for entry in entries if isinstance(entry, str)]
     ordering = [known[name] for tool in named for name in tool.runs_after if name in known and name not in tools]
     others = [tool.model_copy(update={"runs_after": []}) for tool in ordering]
-    if problem := order_problem([*tools.values(), *others], kinds=("declared",)):
+    if problem := order_problem([*tools.values(), *others]):
         raise document.error(location, problem)
     return list(tools.values())
 
 
-def order_problem(tools: Sequence[OfferedTool], kinds: Sequence[str]) -> str | None:
-    """What is wrong with the `runs_after` of the tools of these kinds."""
+def order_problem(tools: Sequence[OfferedTool]) -> str | None:
+    """What is wrong with the `runs_after` of these tools."""
     names = [tool.name for tool in tools]
     for tool in tools:
         for name in tool.runs_after:
-            if name not in names and tool.kind in kinds:
+            if name not in names:
                 return f"runs_after of '{tool.name}' names the unknown tool '{name}'. {suggest(name, names)}"
     try:
         graphlib.TopologicalSorter({tool.name: tool.runs_after for tool in tools}).prepare()

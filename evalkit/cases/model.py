@@ -82,6 +82,19 @@ class OfferedTool(ToolDefinition):
     kind: Literal["declared", "builtin", "python", "mcp"] = "declared"
     supplied: bool = False  # by --tools or --mcp
 
+    @property
+    def answers_from_steps(self) -> bool:
+        return self.kind == "declared"
+
+    @property
+    def runs_users_code(self) -> bool:
+        return self.kind in ("python", "mcp")
+
+    @property
+    def is_the_users(self) -> bool:
+        """Whether the user wrote its definition, and so can change it."""
+        return self.kind != "builtin"
+
     @cached_property
     def for_model(self) -> Json:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}

@@ -81,6 +81,6 @@ def check(
     if not any(review.findings for review in reviews):
         say("No tool looks unsafe to run as marked.")
     if write_tools:
-        revised = [review.tool.name if review.tool.kind == "builtin" else review.revised for review in reviews]
+        revised = [review.revised if review.tool.is_the_users else review.tool.name for review in reviews]
         write_new(write_tools, dump({"tools": revised}, write_tools.suffix), overwrite=overwrite, inputs=options.files)
         say(f"Wrote the revised tool list to {write_tools}.")

@@ -105,7 +105,7 @@ class TrialRunner:
         else:
             driver = LiveDriver(
                 source,
-                Executor(planned.case, self._plan.toolbox, model.settings.tool_mode),
+                executor := Executor(planned.case, self._plan.toolbox, model.settings.tool_mode),
                 lane,
                 self._health[model.label],
                 self._first_requests[model.label, planned.strategy.name],
@@ -114,7 +114,8 @@ class TrialRunner:
                 max_retries=self._plan.options.max_retries,
                 starts_early=model.settings.tool_mode == "eager",
             )
-            await self._converse(planned, trial, driver)
+            async with executor:
+                await self._converse(planned, trial, driver)
             exchanges = [exchange for exchange in driver.exchanges if exchange.url]
             for exchange in exchanges:
                 self.redact.learn(exchange)

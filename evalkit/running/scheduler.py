@@ -91,7 +91,7 @@ class Scheduler:
                 self._network = network = Network(options.timeout)
                 stack.push_async_callback(network.close)
                 await self._runner.warm_up()
-                has_async_tools = any(tool.is_async for tool in plan.toolbox.real.values())
+                has_async_tools = any(tool.invoker.is_async for tool in plan.toolbox.real.values())
                 governor = Governor(plan.toolbox.async_loop() if has_async_tools else None)
                 stack.callback(lambda stop: setattr(self._manifest, "clock", stop()), governor.stop)
             if options.max_cost and not options.replay:

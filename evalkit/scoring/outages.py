@@ -10,7 +10,7 @@ from evalkit.trace import TOOL_FAILURES, Trial
 
 def undeclared_failures(trial: Trial, case: Case) -> list[MadeCall]:
     """The failed calls to real tools that no step expects to fail."""
-    real = {tool.name for tool in case.tools if tool.kind in ("python", "mcp")}
+    real = {tool.name for tool in case.tools if tool.runs_users_code}
     failing = [step for step in case.steps or () if step.error]
 
     def is_declared(made: MadeCall) -> bool:

@@ -59,7 +59,7 @@ class PlannedTrial:
     def inputs(self) -> Json:
         """What a recording depends on. Expectations are not in it, so they can be corrected for free."""
         case = self.case
-        declared = {tool.name for tool in case.tools if tool.kind == "declared"}
+        declared = {tool.name for tool in case.tools if tool.answers_from_steps}
         answers = {"tool", "returns", "error", "latency_ms"}
         return {
             "model": f"{self.model.provider}:{self.model.name}",

@@ -5,7 +5,8 @@ from typing import Any
 
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case, OfferedTool, Step
-from evalkit.trace import Json
+from evalkit.tools.sessions import Session, ToolSource, wait_out
+from evalkit.trace import Call
 
 
 @dataclass(frozen=True)
@@ -15,24 +16,41 @@ class Declared:
     latency_s: float
 
 
-class DeclaredAnswers:
+class DeclaredTools(ToolSource):
+    async def open(self, case: Case) -> Session:
+        return DeclaredSession(case)
+
+
+class DeclaredSession(Session):
     def __init__(self, case: Case) -> None:
         self._case, self._steps = case, case.steps or []
-        self.used: set[int] = set()
+        self._taken: list[tuple[Call, int]] = []
 
-    def answer(self, tool: OfferedTool, arguments: Json) -> Declared:
+    def answer(self, tool: OfferedTool, call: Call, part: int) -> Declared:
         """Equal calls take equal steps in turn, so that a step can fail first and succeed when tried again."""
         own = (n for n, step in enumerate(self._steps) if step.tool == tool.name)
-        fitting = [n for n in own if self._case.accepts(self._steps[n], arguments)]
+        fitting = [n for n in own if self._case.accepts(self._steps[n], call.arguments)]
         if not fitting:
             error = "Nothing matches these arguments." if tool.returns is None else None
             return Declared(tool.returns, error, tool.latency_ms / 1000)
-        fresh = [n for n in fitting if n not in self.used] or fitting[::-1]
+        used = {position for _, position in self._taken}
+        fresh = [n for n in fitting if n not in used] or fitting[::-1]
         chosen = max(fresh, key=lambda n: len(self._steps[n].args))
-        self.used.add(chosen)
+        self._taken.append((call, chosen))
         step = self._steps[chosen]
         latency_ms = tool.latency_ms if step.latency_ms is None else step.latency_ms
         return Declared(None if step.error else _output(step), step.error, latency_ms / 1000)
+
+    async def call(self, tool: OfferedTool, call: Call, part: int) -> float:
+        declared = self.answer(tool, call, part)
+        if declared.error:
+            call.fail("failed", declared.error)
+        else:
+            call.output = declared.output
+        return await wait_out(declared.latency_s, tool, call)
+
+    def forget(self, call: Call) -> None:
+        self._taken = [taken for taken in self._taken if taken[0] is not call]
 
 
 def _output(step: Step) -> Any:

@@ -29,6 +29,10 @@ class ToolUnreachable(ToolFailed):
     kind = "unreachable"
 
 
+def timeout_text(seconds: float) -> str:
+    return f"The tool timed out after {seconds:g} s."
+
+
 def record_failure(call: Call, error: BaseException) -> None:
     if isinstance(error, ToolFailed):
         call.fail(error.kind, str(error))

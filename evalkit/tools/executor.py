@@ -5,41 +5,50 @@ ended, and lasts as long as its tool took. Waiting for a limit that other trials
 """
 
 import asyncio
+import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
-from evalkit.cases.model import Case, OfferedTool
-from evalkit.tools.builtin import builtin_latency_s, run_builtin
-from evalkit.tools.builtin.world import World
-from evalkit.tools.declared import Declared, DeclaredAnswers
-from evalkit.tools.errors import ToolFailed, record_failure
-from evalkit.tools.invoking import Invocation, timeout_text
+from evalkit.cases.model import Case
+from evalkit.tools.sessions import Session, ToolSource
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Call
+from evalkit.trace import Call, Json
 
 ToolMode = Literal["parallel", "sequential", "eager"]
 Job = asyncio.Task[float]  # gives the time at which its call ended
 
 
 class Executor:
-    """Runs one trial's calls, a message at a time."""
+    """Runs one trial's calls, a message at a time. Entering it opens the trial's sessions."""
 
     def __init__(self, case: Case, toolbox: Toolbox, mode: ToolMode) -> None:
+        self.part = 1
+        self._case, self._toolbox, self._mode = case, toolbox, mode
         self._tools = {tool.name: tool for tool in case.tools}
-        self._toolbox = toolbox
-        self._mode = mode
-        self._world = World.of(case)
-        self._declared = DeclaredAnswers(case)
-        self._overdue: Invocation | None = None  # this trial's last call that had to run alone and timed out
+        self._sessions: dict[ToolSource, Session] = {}
         self._begin_message()
+
+    async def __aenter__(self) -> Self:
+        async with contextlib.AsyncExitStack() as opened:
+            for source in dict.fromkeys(map(self._toolbox.source_of, self._case.tools)):
+                self._sessions[source] = await source.open(self._case)
+                opened.push_async_callback(self._sessions[source].close)
+            self._opened = opened.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._opened.aclose()
+
+    async def snapshot(self) -> Json | None:
+        states = [state for session in self._sessions.values() if (state := await session.snapshot()) is not None]
+        return {name: value for state in states for name, value in state.items()} if states else None
 
     def _begin_message(self) -> None:
         self._jobs: list[tuple[Call, Job]] = []
         self._barrier: list[Job] = []
         self._slots: dict[str, asyncio.PriorityQueue[float]] = {}
         self._early_is_over = False
-        self._used_before = set(self._declared.used)
 
     def start_early(self, call: Call) -> None:
         """Start a call while its message still streams, if running it in vain or out of turn could do no harm."""
@@ -52,9 +61,9 @@ class Executor:
 
     def abandon(self) -> None:
         """Forget a message that did not arrive whole."""
-        for _, job in self._jobs:
+        for call, job in self._jobs:
             job.cancel()
-        self._declared.used = self._used_before
+            self._session_of(call).forget(call)
         self._begin_message()
 
     async def run(self, calls: Sequence[Call], message_end_s: float) -> None:
@@ -103,16 +112,13 @@ class Executor:
 
     def _start(self, call: Call, earliest_s: float, before: list[Job]) -> Job:
         tool, arguments = self._tools[call.name], call.arguments or {}
-        declared = None
         if problem := self._toolbox.argument_problem(tool, arguments):
             call.fail("bad_arguments", f"Invalid arguments: {problem}")
-        elif tool.kind == "declared":
-            declared = self._declared.answer(tool, arguments)
         if tool.max_concurrency and tool.name not in self._slots:
             slots = self._slots[tool.name] = asyncio.PriorityQueue()
             for _ in range(min(tool.max_concurrency, 1000)):
                 slots.put_nowait(0.0)
-        job = asyncio.create_task(self._run_one(call, earliest_s, before, self._slots.get(tool.name), declared))
+        job = asyncio.create_task(self._run_one(call, earliest_s, before, self._slots.get(tool.name)))
         self._jobs.append((call, job))
         return job
 
@@ -122,54 +128,22 @@ class Executor:
         start_s: float,
         before: list[Job],
         slots: asyncio.PriorityQueue[float] | None,
-        declared: Declared | None,
     ) -> float:
         for job in before:
             start_s = max(start_s, await job)
         if slots:
             start_s = max(start_s, await slots.get())
-        end_s = start_s + (0.0 if call.error else await self._invoke(call, self._tools[call.name], declared))
+        end_s = start_s + (0.0 if call.error else await self._invoke(call))
         if slots:
             slots.put_nowait(end_s)
         call.started_s, call.ended_s = round(start_s, 6), round(end_s, 6)
         return end_s
 
-    async def _invoke(self, call: Call, tool: OfferedTool, declared: Declared | None) -> float:
-        if await _is_held_up(call, self._overdue):
-            return 0.0
-        if tool.kind in ("python", "mcp"):
-            return await self._invoke_real(call, tool)
-        latency_s = declared.latency_s if declared else builtin_latency_s(tool.name, call.arguments or {})
-        waited_s = min(latency_s, tool.timeout_s or latency_s)
-        if waited_s:
-            await asyncio.sleep(waited_s)
-        if waited_s < latency_s:
-            call.fail("failed", timeout_text(waited_s))
-        elif declared and declared.error:
-            call.fail("failed", declared.error)
-        elif declared:
-            call.output = declared.output
-        else:
-            try:
-                call.output = run_builtin(tool.name, call.arguments or {}, self._world)
-            except ToolFailed as error:
-                record_failure(call, error)
-        return waited_s
+    def _session_of(self, call: Call) -> Session:
+        return self._sessions[self._toolbox.source_of(self._tools[call.name])]
 
-    async def _invoke_real(self, call: Call, tool: OfferedTool) -> float:
-        toolbox = self._toolbox
-        async with toolbox.shared_limit(tool):
-            if await _is_held_up(call, toolbox.overdue.get(tool.name)):
+    async def _invoke(self, call: Call) -> float:
+        for session in self._sessions.values():
+            if not await session.lets_start(call):
                 return 0.0
-            invocation = Invocation(toolbox.real[tool.name], call, toolbox.async_loop)
-            seconds = await invocation.run()
-            if call.error_kind == "timed_out" and not tool.parallel_safe:
-                self._overdue = toolbox.overdue[tool.name] = invocation
-            return seconds
-
-
-async def _is_held_up(call: Call, overdue: Invocation | None) -> bool:
-    if overdue is None or await overdue.ends():
-        return False
-    call.fail("unreachable", f"Not started, because a call to {overdue.call.name} timed out and is still running.")
-    return True
+        return await self._session_of(call).call(self._tools[call.name], call, self.part)

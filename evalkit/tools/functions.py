@@ -9,7 +9,6 @@ import sys
 import traceback
 import typing
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,17 +21,14 @@ from evalkit.cases.model import OfferedTool
 from evalkit.cases.problems import first_problem
 from evalkit.errors import EvalkitError
 from evalkit.tools.errors import BadArguments
+from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import FLAGS_ATTRIBUTE
+from evalkit.tools.real import RealTool, RealTools
 from evalkit.trace import Json
 
 
-@dataclass(frozen=True)
-class RealTool:
-    definition: OfferedTool
-    invoke: Callable[[Json], Any]  # returns the output, or an awaitable of it
-    is_async: bool = False
-    is_marked: bool = True  # whether its author said if it has side effects
-    outage: Callable[[], str | None] = lambda: None  # why it can never answer again
+class PythonTools(RealTools):
+    """Functions, which all trials share."""
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -133,4 +129,4 @@ def from_function(function: Callable[..., Any]) -> RealTool:
         positional = [value for each, value in given if each.kind == each.POSITIONAL_ONLY]
         return function(*positional, **{each.name: value for each, value in given if each.kind != each.POSITIONAL_ONLY})
 
-    return RealTool(definition, invoke, inspect.iscoroutinefunction(function), is_marked=bool(flags))
+    return RealTool(definition, Invoker(invoke, inspect.iscoroutinefunction(function)), is_marked=bool(flags))

@@ -11,17 +11,18 @@ from typing import Any
 
 import pydantic_core
 
-from evalkit.tools.errors import is_an_outage, record_failure
-from evalkit.tools.functions import RealTool
+from evalkit.tools.errors import is_an_outage, record_failure, timeout_text
 from evalkit.tools.threads import STARTED, on_a_thread
-from evalkit.trace import Call
+from evalkit.trace import Call, Json
 
 DEFAULT_TIMEOUT_S = 60.0
 _POLL_S = 0.01
 
 
-def timeout_text(seconds: float) -> str:
-    return f"The tool timed out after {seconds:g} s."
+@dataclass(frozen=True)
+class Invoker:
+    invoke: Callable[[Json], Any]  # returns the output, or an awaitable of it
+    is_async: bool = False
 
 
 @dataclass
@@ -33,15 +34,15 @@ class _Outcome:
 
 @dataclass
 class Invocation:
-    tool: RealTool
+    invoker: Invoker
     call: Call
     loop: Callable[[], asyncio.AbstractEventLoop]  # of the async tools
     _started: list[Future[Any]] = field(default_factory=list)
     _patience_ends: float = 0.0
 
-    async def run(self) -> float:
+    async def run(self, timeout_s: float | None = None) -> float:
         """Put the output or the error on the call. Returns the seconds that the tool took."""
-        limit = self.tool.definition.timeout_s or DEFAULT_TIMEOUT_S
+        limit = timeout_s or DEFAULT_TIMEOUT_S
         STARTED.set(self._started)
         try:
             async with asyncio.timeout(limit):
@@ -69,7 +70,7 @@ class Invocation:
         return not self.is_running
 
     async def _outcome(self) -> _Outcome:
-        if self.tool.is_async:
+        if self.invoker.is_async:
             return await self._awaited(self._invoke)
         outcome = await asyncio.wrap_future(on_a_thread(self._called))
         if inspect.isawaitable(pending := outcome.output):  # a plain wrapper around an async function
@@ -79,7 +80,7 @@ class Invocation:
         return outcome
 
     def _invoke(self) -> Any:
-        return self.tool.invoke(self.call.arguments or {})
+        return self.invoker.invoke(self.call.arguments or {})
 
     def _called(self) -> _Outcome:
         began = time.perf_counter()

@@ -16,8 +16,9 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from evalkit.cases.model import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.tools.errors import BadArguments, ToolUnreachable
-from evalkit.tools.functions import RealTool
+from evalkit.tools.invoking import Invoker
 from evalkit.tools.mcp_results import output_of
+from evalkit.tools.real import Loop, RealTool, RealTools
 from evalkit.trace import Json
 
 _START_TIMEOUT_S = 60
@@ -26,7 +27,7 @@ _INVALID_PARAMS = -32602
 _VENDOR_VARIABLES = re.compile(r"(OPENAI|ANTHROPIC|AZURE_OPENAI)_.*|(GOOGLE|GEMINI)_API_KEY|AWS_BEARER_TOKEN_BEDROCK")
 
 
-def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
+def connect(command: str, stack: contextlib.ExitStack, loop: Loop) -> "McpTools":
     """Start the server, which runs until `stack` closes. Its client has a thread and a loop of its own."""
     try:
         import mcp
@@ -52,8 +53,7 @@ def connect(command: str, stack: contextlib.ExitStack) -> list[RealTool]:
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
         raise EvalkitError(f"--mcp '{command}': no MCP server started ({cause}). Try the command by itself.") from None
-    connection = _Connection(command, client, running)
-    return [_offer(tool, connection) for tool in listed]
+    return McpTools(listed, command, client, running, loop)
 
 
 def _warn(command: str, problem: str) -> None:
@@ -97,13 +97,18 @@ def _list_tools(client: Any, portal: BlockingPortal, command: str) -> list[Any]:
     return list(tools.values())
 
 
-class _Connection:
-    def __init__(self, command: str, client: Any, portal: BlockingPortal) -> None:
-        self.outage: str | None = None
+class McpTools(RealTools):
+    def __init__(self, listed: list[Any], command: str, client: Any, portal: BlockingPortal, loop: Loop) -> None:
+        invokers = (Invoker(functools.partial(self._call, tool.name)) for tool in listed)
+        super().__init__([RealTool(_definition(tool), each) for tool, each in zip(listed, invokers, strict=True)], loop)
+        self._outage: str | None = None
         self._command, self._client, self._portal = command, client, portal
         self._warned_of: set[str] = set()
 
-    def call(self, name: str, arguments: Json) -> Any:
+    def outage(self) -> str | None:
+        return self._outage
+
+    def _call(self, name: str, arguments: Json) -> Any:
         from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
         def left_out(what: str) -> None:
@@ -114,8 +119,8 @@ class _Connection:
         try:
             result = self._portal.call(self._client.call_tool, name, arguments)
         except ConnectionClosedError:
-            self.outage = f"The MCP server closed its connection during a call to {name}."
-            raise ToolUnreachable(self.outage) from None
+            self._outage = f"The MCP server closed its connection during a call to {name}."
+            raise ToolUnreachable(self._outage) from None
         except MCPError as error:
             if error.code == _INVALID_PARAMS:
                 raise BadArguments(str(error)) from None
@@ -123,10 +128,10 @@ class _Connection:
         return output_of(result, left_out)
 
 
-def _offer(tool: Any, connection: _Connection) -> RealTool:
+def _definition(tool: Any) -> OfferedTool:
     # The protocol's own default is that a tool may change things.
     read_only = bool(tool.annotations and tool.annotations.read_only_hint)
-    definition = OfferedTool(
+    return OfferedTool(
         name=re.sub(r"[^a-zA-Z0-9_-]", "_", tool.name)[:64],
         description=tool.description or "",
         parameters=tool.input_schema,
@@ -134,4 +139,3 @@ def _offer(tool: Any, connection: _Connection) -> RealTool:
         parallel_safe=read_only,
         kind="mcp",
     )
-    return RealTool(definition, functools.partial(connection.call, tool.name), outage=lambda: connection.outage)

@@ -81,7 +81,9 @@ def _argument_problem(step: Step, tool: OfferedTool, toolbox: Toolbox) -> str | 
 def ignored_returns(cases: Sequence[Case]) -> list[str]:
     """The real tools for which a step gives `returns`."""
     steps = ((step, case.tool(step.tool)) for case in cases for step in case.steps or ())
-    return sorted({step.tool for step, tool in steps if step.returns is not None and tool and tool.kind != "declared"})
+    return sorted(
+        {step.tool for step, tool in steps if step.returns is not None and tool and not tool.answers_from_steps}
+    )
 
 
 @dataclass
@@ -130,7 +132,7 @@ def _review_order(review: ToolReview, neighbours: Sequence[OfferedTool]) -> None
 
 def _review_safety(review: ToolReview) -> None:
     tool = review.tool
-    if tool.kind == "builtin":
+    if not tool.is_the_users:
         return
     if not tool.side_effects and _words(tool.name)[0] in _CHANGING_VERBS:
         review.changes |= {"side_effects": True, "parallel_safe": False}

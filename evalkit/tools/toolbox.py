@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -14,36 +13,52 @@ from evalkit.cases.loading import Catalogue, order_problem, read_tool_file
 from evalkit.cases.model import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.text import shorten
-from evalkit.tools.builtin import BUILTIN_TOOLS
-from evalkit.tools.functions import RealTool, from_function, from_module
-from evalkit.tools.invoking import Invocation
+from evalkit.tools.builtin import BUILTIN_TOOLS, BuiltinTools
+from evalkit.tools.declared import DeclaredTools
+from evalkit.tools.functions import PythonTools, from_function, from_module
+from evalkit.tools.real import RealTool, RealTools
+from evalkit.tools.sessions import ToolSource
 from evalkit.tools.threads import ToolLoop
 from evalkit.trace import Json
 
-ToolSource = str | Path | Callable[..., Any]
+Given = str | Path | Callable[..., Any]
+_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")
 
 
-@dataclass
 class Toolbox:
-    supplied: dict[str, OfferedTool] = field(default_factory=dict)
-    real: dict[str, RealTool] = field(default_factory=dict)
-    overdue: dict[str, Invocation] = field(default_factory=dict)  # by tool, where it must run alone and timed out
-    working_folder: Path | None = None  # where a tools file moved to as it was imported
-    _tool_loop: ToolLoop | None = None
-    _limits: dict[str, asyncio.Semaphore] = field(default_factory=dict)
-    _validators: dict[int, tuple[OfferedTool, Any]] = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.supplied: dict[str, OfferedTool] = {}
+        self.real: dict[str, RealTool] = {}
+        self.working_folder: Path | None = None  # where a tools file moved to as it was imported
+        # By a definition's kind, and by its name where that kind has many sources.
+        self._sources: dict[tuple[str, str | None], ToolSource] = {
+            ("builtin", None): BuiltinTools(),
+            ("declared", None): DeclaredTools(),
+        }
+        self._tool_loop: ToolLoop | None = None
+        self._validators: dict[int, tuple[OfferedTool, Any]] = {}
 
     @property
     def catalogue(self) -> Catalogue:
         return Catalogue(BUILTIN_TOOLS, self.supplied)
 
-    def add(self, tool: OfferedTool | RealTool) -> None:
-        definition = tool.definition if isinstance(tool, RealTool) else tool
+    def declare(self, definition: OfferedTool) -> None:
         if definition.name in self.supplied:
             raise EvalkitError(f"Two supplied tools are called '{definition.name}'. Rename one.")
         self.supplied[definition.name] = definition.model_copy(update={"supplied": True})
-        if isinstance(tool, RealTool):
+
+    def add(self, source: RealTools) -> None:
+        for tool in source.tools:
+            self.declare(definition := tool.definition)
             self.real[definition.name] = tool
+            self._sources[definition.kind, definition.name] = source
+
+    def source_of(self, tool: OfferedTool) -> ToolSource:
+        return self._sources.get((tool.kind, tool.name)) or self._sources[tool.kind, None]
+
+    def outage(self, tools: Sequence[OfferedTool]) -> str | None:
+        """Why one of these tools can never answer again."""
+        return next(filter(None, (self.source_of(tool).outage() for tool in tools)), None)
 
     def async_loop(self) -> asyncio.AbstractEventLoop:
         self._tool_loop = self._tool_loop or ToolLoop()
@@ -52,18 +67,6 @@ class Toolbox:
     def close(self) -> None:
         if self._tool_loop:
             self._tool_loop.close()
-
-    def outage(self, tools: Sequence[OfferedTool]) -> str | None:
-        """Why one of these tools can never answer again."""
-        real = (self.real[tool.name] for tool in tools if tool.supplied and tool.name in self.real)
-        return next(filter(None, (tool.outage() for tool in real)), None)
-
-    def shared_limit(self, tool: OfferedTool) -> contextlib.AbstractAsyncContextManager[Any]:
-        """A real service has one limit for all the trials in flight."""
-        limit = tool.max_concurrency if tool.parallel_safe else 1
-        if limit is None:
-            return contextlib.nullcontext()
-        return self._limits.setdefault(tool.name, asyncio.Semaphore(limit))
 
     def validator(self, tool: OfferedTool) -> Any:
         if id(tool) not in self._validators:
@@ -80,24 +83,26 @@ class Toolbox:
 
 
 @contextlib.contextmanager
-def open_toolbox(sources: Sequence[ToolSource] = (), mcp_commands: Sequence[str] = ()) -> Iterator[Toolbox]:
-    toolbox = Toolbox()
-    for source in sources:
-        if callable(source):
-            toolbox.add(from_function(source))
-        else:
-            is_data = Path(source).suffix.lower() in (".json", ".yaml", ".yml", ".jsonl")
+def open_toolbox(given: Sequence[Given] = (), mcp_commands: Sequence[str] = ()) -> Iterator[Toolbox]:
+    with contextlib.closing(Toolbox()) as toolbox, contextlib.ExitStack() as servers:
+        for each in given:
             with contextlib.chdir(home := Path.cwd()):
-                for tool in read_tool_file(Path(source)) if is_data else from_module(str(source)):
-                    toolbox.add(tool)
+                _add(each, toolbox)
                 toolbox.working_folder = toolbox.working_folder if Path.cwd() == home else Path.cwd()
-    with contextlib.ExitStack() as servers:
-        servers.callback(toolbox.close)
         for command in mcp_commands:
             from evalkit.tools.mcp_server import connect
 
-            for served in connect(command, servers):
-                toolbox.add(served)
-        if problem := order_problem(list(toolbox.supplied.values()), kinds=("declared", "python")):
+            toolbox.add(connect(command, servers, toolbox.async_loop))
+        if problem := order_problem(list(toolbox.supplied.values())):
             raise EvalkitError(f"--tools: {problem}")
         yield toolbox
+
+
+def _add(given: Given, toolbox: Toolbox) -> None:
+    if callable(given):
+        toolbox.add(PythonTools([from_function(given)], toolbox.async_loop))
+    elif Path(given).suffix.lower() in _DATA_SUFFIXES:
+        for definition in read_tool_file(Path(given)):
+            toolbox.declare(definition)
+    else:
+        toolbox.add(PythonTools(from_module(str(given)), toolbox.async_loop))

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from evalkit.cases.model import OfferedTool
+from evalkit.cases.model import Case, OfferedTool
 from evalkit.tools.builtin import calculator, dates, reminders, weather
 from evalkit.tools.builtin.world import World
-from evalkit.trace import Json
+from evalkit.tools.errors import ToolFailed, record_failure
+from evalkit.tools.sessions import Session, ToolSource, wait_out
+from evalkit.trace import Call, Json
 
 BUILTIN_TOOLS: dict[str, OfferedTool] = {}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {}
@@ -82,3 +84,21 @@ def run_builtin(name: str, arguments: Json, world: World) -> Any:
 
 def builtin_latency_s(name: str, arguments: Json) -> float:
     return weather.latency_s(arguments["city"]) if name in ("get_weather", "get_forecast") else 0.0
+
+
+class BuiltinTools(ToolSource):
+    async def open(self, case: Case) -> Session:
+        return _BuiltinSession(World.of(case))
+
+
+class _BuiltinSession(Session):
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    async def call(self, tool: OfferedTool, call: Call, part: int) -> float:
+        seconds = await wait_out(builtin_latency_s(tool.name, call.arguments or {}), tool, call)
+        try:
+            call.output = run_builtin(tool.name, call.arguments or {}, self._world)
+        except ToolFailed as error:
+            record_failure(call, error)
+        return seconds
