@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from evalkit.agents.base import Agent
 from evalkit.analysis.results import Results
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
@@ -61,8 +62,8 @@ def planned(options: RunOptions) -> Iterator[Plan]:
 class Execution:
     """Building one makes the last checks. Nothing is sent or written before `run`."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan, self._runner = plan, TrialRunner(plan)
+    def __init__(self, plan: Plan, agent: Agent | None = None) -> None:
+        self._plan, self._runner = plan, TrialRunner(plan, agent)
         self.folder: RunFolder | None = None
         self._refuse_to_overwrite()
 

@@ -20,12 +20,16 @@ class WireDriftWarning(EvalkitWarning):
     """A replayed request differs from the recorded one in something that the user does not control."""
 
 
+def closest(name: str, known: Iterable[str]) -> str | None:
+    by_lower_case = {choice.lower(): choice for choice in known}
+    return next((by_lower_case[close] for close in difflib.get_close_matches(name.lower(), by_lower_case, n=1)), None)
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the closest known name, or lists them."""
     choices = list(known)
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    if close := difflib.get_close_matches(name.lower(), by_lower_case, n=1):
-        return f"Did you mean '{by_lower_case[close[0]]}'?"
+    if close := closest(name, choices):
+        return f"Did you mean '{close}'?"
     if not choices:
         return "There are none to choose from."
     return f"Choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}."

@@ -72,8 +72,8 @@ class _TrialItem(pytest.Item):
         why = printable(trial.detail or "\n".join(trial.reasons))
         if trial.status == "skipped":
             pytest.skip(why)
-        if trial.status != "completed" or trial.scores["correct"] is False or trial.scores["stale"]:
-            pytest.fail(f"{trial.scores['faults'] or trial.status}: {why}", pytrace=False)
+        if trial.status != "completed" or trial.scores.correct is False or trial.scores.stale:
+            pytest.fail(f"{trial.scores.faults or trial.status}: {why}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

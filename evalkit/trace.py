@@ -67,13 +67,13 @@ class Call:
         self.error_kind, self.error, self.output = kind, message, None
 
     @property
-    def text(self) -> str:
-        """As `name(arguments)`, with arguments that could not be read as they were sent."""
-        return f"{self.name}({(self.raw_arguments or '') if self.arguments is None else as_text(self.arguments)})"
+    def arguments_text(self) -> str:
+        """Arguments that could not be read are given as they were sent."""
+        return (self.raw_arguments or "") if self.arguments is None else as_text(self.arguments)
 
     @property
     def brief(self) -> str:
-        return shorten(self.text, 140)
+        return shorten(f"{self.name}({self.arguments_text})", 140)
 
 
 @dataclass
@@ -100,6 +100,46 @@ class Turn:
     def used_a_cache(self) -> bool:
         return bool(self.cached_tokens or self.cache_write_tokens)
 
+    @classmethod
+    def from_dict(cls, record: Json) -> Self:
+        turn = cls(**record)
+        turn.blocks = [Block(**block) for block in record["blocks"]]
+        turn.calls = [Call(**call) for call in record["calls"]]
+        return turn
+
+
+@dataclass
+class Scores:
+    """The columns of a trial, with their types. docs/scores.md defines each. Unknown is None."""
+
+    correct: bool | None = None
+    faults: str = ""
+    round_trips: int | None = None
+    min_round_trips: int | None = None
+    excess_round_trips: int | None = None
+    calls: int | None = None
+    batch_blocks: int | None = None
+    calls_per_message: float | None = None
+    blocks_per_message: float | None = None
+    model_s: float | None = None
+    tool_s: float | None = None
+    latency_s: float | None = None
+    ttft_s: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    cost_usd: float | None = None
+    retries: int = 0
+    repairs: int | None = None
+    tool_errors: int | None = None
+    first_message_complete: bool | None = None
+    optional_calls: int | None = None
+    optional_turns: int | None = None
+    first_input_tokens: int | None = None
+    fan_out: int | None = None
+    stale: bool | None = None
+    uncached_cost_usd: float | None = None
+
 
 @dataclass
 class Trial:
@@ -114,13 +154,12 @@ class Trial:
     prompt: str = ""
     tags: list[str] = field(default_factory=list)
     group: str | None = None
-    fingerprint: str = ""  # of the case, the model and the strategy
     date: str = ""  # when the model answered, which for a replay is when it was recorded
     status: Status = "completed"
     detail: str | None = None  # why it ended in an error or was skipped
     turns: list[Turn] = field(default_factory=list)
     failed_attempts: list[str] = field(default_factory=list)
-    scores: Json = field(default_factory=dict)
+    scores: Scores = field(default_factory=Scores)
     reasons: list[str] = field(default_factory=list)  # the faults and lost round trips, in plain words
 
     @property
@@ -133,12 +172,7 @@ class Trial:
     @classmethod
     def from_dict(cls, record: Json) -> Self:
         trial = cls(**record)
-        trial.turns = [Turn(**turn) for turn in record["turns"]]
-        for turn, stored in zip(trial.turns, record["turns"], strict=True):
-            turn.blocks = [Block(**block) for block in stored["blocks"]]
-            turn.calls = [Call(**call) for call in stored["calls"]]
-            if not turn.used_a_cache:  # the first runs hold only what was billed
-                turn.uncached_cost_usd = turn.cost_usd
+        trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
         return trial
 
 

@@ -45,11 +45,11 @@ def imported(cli, write):
     ],
 )
 def test_bfcls_matching_rules(imported, change, passes):
-    assert play(imported, [("trip_plan", GOOD), ("trip_plan", GOOD | change)]).scores["correct"] is passes
+    assert play(imported, [("trip_plan", GOOD), ("trip_plan", GOOD | change)]).scores.correct is passes
 
 
 def test_a_wrong_count_fails_and_slow_is_told_from_wrong(imported):
-    assert play(imported, [("trip_plan", GOOD)] * 3).scores["correct"] is False
+    assert play(imported, [("trip_plan", GOOD)] * 3).scores.correct is False
     summary = evalkit.run("d.yaml", models="openai:one-at-a-time@sim").summary
     assert summary[["accuracy", "first_message_accuracy"]].to_numpy().tolist() == [[1, 0], [1, 1]]
 
@@ -94,7 +94,7 @@ def test_every_case_passes_on_its_own_answers_in_any_order_and_fails_with_one_le
         ]
         for order in (calls, calls[::-1], chance.sample(calls, len(calls))):
             trial = play(case, order)
-            assert trial.scores["correct"] and trial.scores["first_message_complete"], (case.id, trial.reasons)
-        assert not play(case, chance.sample(calls, len(calls) - 1)).scores["correct"]
+            assert trial.scores.correct and trial.scores.first_message_complete, (case.id, trial.reasons)
+        assert not play(case, chance.sample(calls, len(calls) - 1)).scores.correct
     assert cli("check", "d.yaml").code == 0
     assert evalkit.run("d.yaml", models="gemini@sim", strategies="native").summary["correct"][0] == size

@@ -62,7 +62,7 @@ def values_in(fact):
 @pytest.mark.parametrize("case", [case for case in CASES.values() if case.steps], ids=lambda case: case.id)
 def test_the_tools_meet_every_step_and_supply_every_fact(case):
     trial = solved(case, solve(case).answer)
-    assert (trial.scores["correct"], trial.scores["faults"]) == (True, ""), trial.reasons
+    assert (trial.scores.correct, trial.scores.faults) == (True, ""), trial.reasons
     calls = [call for turn in trial.turns for call in turn.calls]
     assert sum(bool(call.error) for call in calls) == sum(step.error is not None for step in case.steps)
     results = [json.dumps(call.error or call.output, ensure_ascii=False) for call in calls]
@@ -112,7 +112,7 @@ def test_every_temperature_has_a_unit_and_every_forbidden_claim_fails():
     ],
 )
 def test_either_fair_reading_is_correct_but_no_mix_of_them(case, dates, correct):
-    assert play(CASES[case], answer=dates).scores["correct"] is correct
+    assert play(CASES[case], answer=dates).scores.correct is correct
 
 
 @needs_corpora
@@ -121,7 +121,7 @@ def test_others_right_and_wrong_transcripts_are_told_apart():
     misjudged = []
     for entry in map(json.loads, lines):
         messages = ([(call["name"], call["arguments"]) for call in message] for message in entry["messages"])
-        if play(CASES[entry["case"]], *messages, answer=entry["answer"]).scores["correct"] is not entry["right"]:
+        if play(CASES[entry["case"]], *messages, answer=entry["answer"]).scores.correct is not entry["right"]:
             misjudged.append(entry["answer"])
     assert len(lines) > 30 and not misjudged
 
@@ -129,7 +129,7 @@ def test_others_right_and_wrong_transcripts_are_told_apart():
 @pytest.mark.parametrize(("case", "messages", "answer"), STRONG, ids=[entry[0] for entry in STRONG])
 def test_a_strong_models_own_way_is_correct(case, messages, answer):
     trial = play(CASES[case], *messages, answer=answer)
-    assert trial.scores["correct"], trial.reasons
+    assert trial.scores.correct, trial.reasons
 
 
 def test_there_are_at_least_thirty_such_transcripts():

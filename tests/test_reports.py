@@ -96,7 +96,7 @@ def test_the_files_have_the_frames_columns_and_values():
     assert set(stored["correct"]) == {"True", "False"} and stored["round_trips"].tolist() == [
         str(n) for n in run.trials["round_trips"]
     ]
-    assert json.loads(Path("r/run.json").read_text())["format"] == 1
+    assert json.loads(Path("r/run.json").read_text())["format"] == 2
 
 
 def test_a_large_page_keeps_the_most_telling_transcripts_and_says_so(monkeypatch):

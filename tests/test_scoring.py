@@ -17,7 +17,7 @@ UMBRELLA = ("set_reminder", {"content": "umbrella", "datetime": "2025-03-12T17:0
 
 
 def outcome(trial):
-    return trial.scores["correct"], trial.scores["faults"]
+    return trial.scores.correct, trial.scores.faults
 
 
 @pytest.fixture
@@ -43,14 +43,14 @@ def test_dependent_calls_fired_at_once_are_premature():
 def test_a_right_answer_without_the_calls_is_incorrect():
     trial = play(CASES["three-cities"], answer=THREE_TEMPERATURES)
     assert outcome(trial) == (False, "missing")
-    assert trial.scores["excess_round_trips"] is None
+    assert trial.scores.excess_round_trips is None
 
 
 def test_a_repeated_effect_is_incorrect_but_a_repeated_look_up_is_waste():
     assert outcome(play(CASES["umbrella-if-raining"], weather("Zurich"), [UMBRELLA, UMBRELLA])) == (False, "duplicate")
     trial = play(CASES["three-cities"], THREE_CITIES, weather("Tokyo", "Paris"), answer=THREE_TEMPERATURES)
     assert outcome(trial) == (True, "unexpected duplicate")
-    assert trial.scores["excess_round_trips"] == 1
+    assert trial.scores.excess_round_trips == 1
     assert "Message 2 cost a round trip and met no step." in trial.reasons
 
 
@@ -91,14 +91,14 @@ def test_optional_steps_count_only_as_far_as_the_model_used_them(case_of):
         ([[get], [pay], [add]], 3),
     ):
         trial = play(case, *messages)
-        assert (outcome(trial), trial.scores["min_round_trips"]) == ((True, ""), minimum)
+        assert (outcome(trial), trial.scores.min_round_trips) == ((True, ""), minimum)
     assert outcome(play(case, [get, pay])) == (False, "premature")
 
 
 def test_controls_and_unchecked_cases(case_of):
-    assert play(case_of()).scores["min_round_trips"] == 1
+    assert play(case_of()).scores.min_round_trips == 1
     unchecked = play(case_of().model_copy(update={"steps": None}), [("pay", {})])
-    assert (*outcome(unchecked), unchecked.scores["min_round_trips"], unchecked.scores["round_trips"]) == (
+    assert (*outcome(unchecked), unchecked.scores.min_round_trips, unchecked.scores.round_trips) == (
         None,
         "",
         None,
@@ -114,8 +114,8 @@ def test_any_order_and_grouping_of_independent_calls_is_correct(order, cuts):
     ]
     edges = [0, *sorted(cuts), 10]
     scores = play(case, *(calls[start:end] for start, end in itertools.pairwise(edges))).scores
-    assert (scores["correct"], scores["excess_round_trips"]) == (True, len(cuts))
-    assert scores["calls_per_message"] == pytest.approx(10 / (len(cuts) + 1))
+    assert (scores.correct, scores.excess_round_trips) == (True, len(cuts))
+    assert scores.calls_per_message == pytest.approx(10 / (len(cuts) + 1))
 
 
 LAYOUTS = [
@@ -213,7 +213,7 @@ def test_argument_matching(expected, actual, result):
 def test_a_time_with_no_offset_is_in_the_zone_of_the_cases_clock(case_of):
     case = case_of({"tool": "pay", "args": {"at": {"$date": "2025-03-13T09:00"}}}, now="2025-03-12T09:00+01:00")
     times = ["2025-03-13T09:00", "2025-03-13T08:00Z", "2025-03-13T09:00Z"]
-    assert [play(case, [("pay", {"at": at})]).scores["correct"] for at in times] == [True, True, False]
+    assert [play(case, [("pay", {"at": at})]).scores.correct for at in times] == [True, True, False]
 
 
 SET = {"type": "array", "uniqueItems": True}
@@ -228,7 +228,7 @@ def test_unique_items_may_come_in_any_order(case_of, schema, correct):
     parameters = {"properties": {"orders": {"type": "array", "items": order}}, "$defs": {"set": SET}}
     tools = [{"name": "pay", "parameters": parameters}]
     case = case_of({"tool": "pay", "args": {"orders": [{"ids": ["a", "b"]}]}}, tools=tools)
-    assert play(case, [("pay", {"orders": [{"ids": ["b", "a"]}]})]).scores["correct"] is correct
+    assert play(case, [("pay", {"orders": [{"ids": ["b", "a"]}]})]).scores.correct is correct
 
 
 @pytest.mark.parametrize(
@@ -243,7 +243,7 @@ def test_unique_items_may_come_in_any_order(case_of, schema, correct):
     ],
 )
 def test_reasoning_left_in_the_text_is_no_part_of_the_answer(case_of, text, correct):
-    assert play(case_of(answer=[42]), answer=text).scores["correct"] is correct
+    assert play(case_of(answer=[42]), answer=text).scores.correct is correct
 
 
 @pytest.mark.parametrize("text", ["", " \n", "<think>Done.</think>"])

@@ -1,6 +1,11 @@
 """Each seam of the design holds to what it is for."""
 
+import ast
+import dataclasses
+import importlib.metadata
 import re
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,10 +14,13 @@ from hypothesis import strategies as st
 from servers import script
 
 import evalkit.strategies.base
+from evalkit.agents.base import Finished
+from evalkit.api import Execution, planned
+from evalkit.config import resolve_options
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs import CODECS
 from evalkit.text import as_text
-from evalkit.trace import read_block
+from evalkit.trace import Scores, Turn, read_block
 
 WORDS = st.text("ab é", min_size=1, max_size=5)
 SAID = st.builds(Message.said, st.sampled_from(["user", "assistant"]), WORDS)
@@ -95,3 +103,56 @@ def test_only_the_strategies_name_the_batch_tool():
 
 def test_only_a_tools_definition_knows_what_its_kind_means():
     assert files_that_say(r"""kind (==|!=|in|not in) \(?["'](builtin|declared|python|mcp)""") == {"cases/model.py"}
+
+
+def test_the_scheduler_runs_any_agent():
+    class KnowsItAll:
+        async def run(self, planned):
+            trial = planned.new_trial("simulated")
+            trial.turns = [Turn(text="Canberra")]
+            return Finished(trial)
+
+    with planned(resolve_options({"models": "openai@sim", "cases": ["capital-*", "three-cities"]})) as plan:
+        trials = Execution(plan, KnowsItAll()).run().trials
+    assert trials["correct"].tolist() == [True, True, False, False] and set(trials["round_trips"]) == {1}
+
+
+def test_a_trials_columns_and_their_types_come_from_its_scores():
+    frame = evalkit.run(models="openai@sim", limit=1).trials
+    for field in dataclasses.fields(Scores):
+        kind = {"bool": "boolean", "int": "Int64", "float": "float64", "str": "object"}
+        assert frame[field.name].dtype == kind[re.search("bool|int|float|str", str(field.type))[0]]
+
+
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        ({"prompt": "q"}, "prompt"),
+        ({"system": "s"}, "system"),
+        ({"now": "2025-01-01T00:00"}, "now"),
+        ({"tools": ["calculate"]}, "tools"),
+    ],
+)
+def test_replay_resume_and_merge_name_the_same_change(cli, write, change, name):
+    case = {"id": "a", "prompt": "p", "steps": []}
+    evalkit.run(write("d.json", case), models="openai@sim", record="c", out="r")
+    write("d.json", case | change)
+    assert f"Cassette miss: {name}" in cli("run", "d.json", "--replay", "c").text
+    assert f"changed: {name}" in cli("run", "--resume", "--out", "r").text
+    assert f"now has another {name}" in cli("report", "r", "--rescore").text
+
+
+def test_every_library_that_is_imported_is_declared():
+    root = Path(evalkit.__file__).parent
+    imported = {
+        (node.module if isinstance(node, ast.ImportFrom) else node.names[0].name).partition(".")[0]
+        for path in root.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Import | ast.ImportFrom)
+    }
+    project = tomllib.loads((root.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    requirements = [*project["dependencies"], *project["optional-dependencies"]["mcp"]]
+    declared = {re.match(r"[\w-]+", each)[0] for each in requirements}
+    providers = importlib.metadata.packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"evalkit", "pytest"}:  # only pytest loads its plugin
+        assert {name.lower().replace("_", "-") for name in providers[module]} & declared, module

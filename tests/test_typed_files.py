@@ -24,7 +24,7 @@ def with_answer(write):
     ],
 )
 def test_formatted_answers(with_answer, cell, right, wrong):
-    assert [play(with_answer(cell), answer=text).scores["correct"] for text in (right, wrong)] == [True, False]
+    assert [play(with_answer(cell), answer=text).scores.correct for text in (right, wrong)] == [True, False]
 
 
 @pytest.mark.parametrize("cell", ["1.23E+11", "#DIV/0!", "#N/A", "########", "1-May", "May-25", "5/1/2025 0:00"])
@@ -36,7 +36,7 @@ def test_a_cell_that_lost_something_is_refused_by_name(with_answer, cell):
 
 def test_a_dot_that_could_mark_thousands(with_answer):
     with pytest.warns(EvalkitWarning, match="decimals or thousands"):
-        assert play(with_answer("1.234"), answer="1234").scores["correct"]
+        assert play(with_answer("1.234"), answer="1234").scores.correct
 
 
 def test_a_long_cell(write):

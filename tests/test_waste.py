@@ -63,8 +63,8 @@ def test_each_wasted_trip_has_one_true_note(graph):
     case, messages = graph
     trial = played(case, messages)
     notes = trip_notes(trial)
-    assert trial.scores["correct"]
-    assert len(notes) == len({note.split()[1] for note in notes}) == trial.scores["excess_round_trips"]
+    assert trial.scores.correct
+    assert len(notes) == len({note.split()[1] for note in notes}) == trial.scores.excess_round_trips
     for note in notes:
         number = int(note.split()[1])
         moved = re.search(r"could have gone in message (\d+)\.", note)
@@ -73,5 +73,5 @@ def test_each_wasted_trip_has_one_true_note(graph):
             following = [list(message) for message in messages]
             following[int(moved[1]) - 1] += following.pop(number - 1)
             again = played(case, following)
-            assert again.scores["correct"]
-            assert again.scores["excess_round_trips"] == trial.scores["excess_round_trips"] - 1
+            assert again.scores.correct
+            assert again.scores.excess_round_trips == trial.scores.excess_round_trips - 1

@@ -1,18 +1,9 @@
-"""What trials learn about a model, so that later ones do not send what is sure to fail."""
+"""Stops a set-up that its host refuses, so that later trials do not send what is sure to fail."""
 
 import asyncio
 import re
-from dataclasses import dataclass
 
 REFUSALS_THAT_STOP = 5
-
-
-@dataclass
-class Health:
-    """Of one model."""
-
-    has_answered: bool = False
-    stopped_by: str | None = None
 
 
 class FirstRequests:

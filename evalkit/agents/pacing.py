@@ -5,7 +5,7 @@ import collections
 import itertools
 import time
 
-from evalkit.trace import Json
+from evalkit.store.manifest import Clock
 
 _TARGET_LOAD = 0.55
 _REQUESTS_PER_ESTIMATE = 16
@@ -67,7 +67,7 @@ class Governor:
             self._gap_s += (min(wanted, _LONGEST_GAP_S) - self._gap_s) / 8
             self._cpu_at_estimate = cpu
 
-    def stop(self) -> Json:
+    def stop(self) -> Clock:
         """How late the loops were, which bounds how much they can have added to any request's or tool's time."""
         for lag in self._lags:
             lag.stopped = True
@@ -75,12 +75,12 @@ class Governor:
         def milliseconds(share: float) -> float:
             return max(lag.milliseconds(share) for lag in self._lags)
 
-        return {
-            "lag_p50_ms": milliseconds(0.5),
-            "lag_p95_ms": milliseconds(0.95),
-            "lag_max_ms": milliseconds(1.0),
-            "held_back_ms_per_request": round(1000 * self._held_s / max(self._sends, 1), 1),
-        }
+        return Clock(
+            lag_p50_ms=milliseconds(0.5),
+            lag_p95_ms=milliseconds(0.95),
+            lag_max_ms=milliseconds(1.0),
+            held_back_ms_per_request=round(1000 * self._held_s / max(self._sends, 1), 1),
+        )
 
 
 class Lane:

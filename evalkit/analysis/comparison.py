@@ -2,6 +2,8 @@
 
 import itertools
 import math
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.trace import UNSCORED, Json
 
+Arms = dict[tuple[str, str], pd.DataFrame]  # by model and strategy, a row per case
 Values = NDArray[np.float64]
 _EFFICIENCY = (
     "round_trips",
@@ -138,16 +141,16 @@ def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tupl
     return row | {"summary": describe(row, *names, margins)}
 
 
-def arms(trials: pd.DataFrame, manifest: Manifest) -> dict[tuple[str, str], pd.DataFrame]:
+def arms(trials: pd.DataFrame, manifest: Manifest) -> Arms:
     return {
         (model, strategy): by_case(trials[(trials["model"] == model) & (trials["strategy"] == strategy)])
-        for model in (each["label"] for each in manifest.models)
+        for model in (each.label for each in manifest.models)
         for strategy in manifest.planned[model]
     }
 
 
-def compare_strategies(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
-    by_arm, baseline = arms(trials, manifest), manifest.strategies[0].name
+def compare_strategies(trials: pd.DataFrame, by_arm: Arms, manifest: Manifest) -> pd.DataFrame:
+    baseline = manifest.strategies[0].name
     rows = [
         {"model": model, "strategy": strategy, "baseline": baseline}
         | compare(by_arm.get((model, baseline), arm.iloc[:0]), arm, manifest.margins, (baseline, strategy))
@@ -158,8 +161,8 @@ def compare_strategies(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame
     return _frame(rows, ("model", "strategy", "baseline"))
 
 
-def compare_models(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
-    by_arm, labels = arms(trials, manifest), [model["label"] for model in manifest.models]
+def compare_models(trials: pd.DataFrame, by_arm: Arms, manifest: Manifest) -> pd.DataFrame:
+    labels = [model.label for model in manifest.models]
     rows = [
         {"strategy": strategy.name, "model": second, "baseline": first}
         | compare(by_arm[first, strategy.name], by_arm[second, strategy.name], manifest.margins, (first, second))
@@ -172,6 +175,17 @@ def compare_models(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
 
 
 def _frame(rows: list[Json], key: tuple[str, ...]) -> pd.DataFrame:
-    frame = pd.DataFrame(rows, columns=[*key, *_COLUMNS])
-    frame = frame.astype({name: "float64" for name in _COLUMNS[4:] if frame[name].dtype == object})
-    return frame.astype({"cases_needed": "Int64"})
+    def column(name: str) -> Any:
+        values = [row[name] for row in rows]
+        if name == "cases_needed":
+            return pd.array(values, dtype="Int64")
+        is_a_number = name in _COLUMNS[4:]
+        return np.array(values, dtype=float) if is_a_number and None in values else values
+
+    return pd.DataFrame({name: column(name) for name in (*key, *_COLUMNS)}) if rows else _empty(key).copy()
+
+
+@cache
+def _empty(key: tuple[str, ...]) -> pd.DataFrame:
+    frame = pd.DataFrame(columns=[*key, *_COLUMNS])
+    return frame.astype(dict.fromkeys(_COLUMNS[4:], "float64") | {"cases_needed": "Int64"})

@@ -24,7 +24,7 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
     votes: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     examples: dict[tuple[str, tuple[str, ...]], Calls] = {}
     for trial in folder.trials():
-        if trial.status == "completed" and trial.scores["correct"] is not False:
+        if trial.status == "completed" and trial.scores.correct is not False:
             calls = _useful_calls(trial)
             solution = tuple(sorted(_identity(call) for _, call in calls))
             votes[trial.case][solution] += 1

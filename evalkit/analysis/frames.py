@@ -1,66 +1,51 @@
 """The tables of a run: a row per trial, per turn and per call."""
 
+import dataclasses
 import json
 import sys
+import types
+import typing
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 
-from evalkit.scoring.scores import SCORE_COLUMNS
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Json
+from evalkit.trace import Call, Json, Scores, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
-_TEXT_COLUMNS = (
-    "case",
-    "model",
-    "strategy",
-    "provider",
-    "status",
-    "origin",
-    "group",
-    "tags",
-    "date",
-    "detail",
-    "faults",
-)
-_BOOLEAN_COLUMNS = ("correct", "first_message_complete", "stale")
-_RELEASED_SCORES = SCORE_COLUMNS.index("stale") + 1  # later ones go last, so that no column of a CSV file moves
+_SCORES = tuple(field.name for field in dataclasses.fields(Scores))
+_FIRST_RELEASE = _SCORES.index("stale") + 1  # later scores go last, so that no column of a CSV file moves
 TRIAL_COLUMNS = (
-    *(*KEY, "provider", "status", *SCORE_COLUMNS[:_RELEASED_SCORES]),
-    *("origin", "group", "tags", "date", "detail", *SCORE_COLUMNS[_RELEASED_SCORES:]),
+    *(*KEY, "provider", "status", *_SCORES[:_FIRST_RELEASE]),
+    *("origin", "group", "tags", "date", "detail", *_SCORES[_FIRST_RELEASE:]),
 )
 TURN_COLUMNS = (
-    "turn",
-    "blocks",
-    "calls",
-    "stop",
-    "provider_stop",
-    "text",
-    "input_tokens",
-    "output_tokens",
-    "model_s",
-    "cached_tokens",
-    "tool_s",
-    "ttft_s",
+    *("turn", "blocks", "calls", "stop", "provider_stop", "text"),
+    *("input_tokens", "output_tokens", "model_s", "cached_tokens", "tool_s", "ttft_s"),
 )
 CALL_COLUMNS = (
-    "turn",
-    "id",
-    "provider_id",
-    "parent_id",
-    "name",
-    "arguments",
-    "error",
-    "repairs",
-    "ready_s",
-    "started_s",
-    "ended_s",
+    *("turn", "id", "provider_id", "parent_id", "name", "arguments", "error", "repairs"),
+    *("ready_s", "started_s", "ended_s"),
 )
-RowMaker = Callable[[list[Any], list[Json]], Iterator[list[Any]]]
+RowMaker = Callable[[Iterable[Any], list[Turn]], Iterator[list[Any]]]
 _ROWS_AT_ONCE = 1000
+
+
+def dtypes(*records: type) -> dict[str, str]:
+    """Of each field of these classes, from its annotation."""
+
+    def dtype(hint: Any) -> str:
+        kinds = typing.get_args(hint) if isinstance(hint, types.UnionType) else (hint,)
+        return {bool: "boolean", int: "Int64", float: "float64"}.get(kinds[0], "object")
+
+    return {name: dtype(hint) for record in records for name, hint in typing.get_type_hints(record).items()}
+
+
+_TRIAL_DTYPES = dtypes(Trial, Scores)
+TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls"), "int64")
+CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn"), "int64")
 
 
 def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
@@ -68,18 +53,15 @@ def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
     parts, rows = [], {}
     for offset, record in folder.records():
         scores = record["scores"]
-        if "uncached_cost_usd" not in scores:  # the first runs hold only what was billed
-            used_a_cache = any(turn["cached_tokens"] or turn["cache_write_tokens"] for turn in record["turns"])
-            scores["uncached_cost_usd"] = None if used_a_cache else scores["cost_usd"]
         record["tags"] = " ".join(record.get("tags") or ())
-        rows[offset] = [_shared(scores[name] if name in scores else record.get(name)) for name in TRIAL_COLUMNS]
+        rows[offset] = [_shared(scores.get(name, record.get(name))) for name in TRIAL_COLUMNS]
         if len(rows) == _ROWS_AT_ONCE:
             parts.append(_typed(rows))
             rows = {}
     frame = pd.concat([*parts, _typed(rows)] if rows or not parts else parts).drop_duplicates(list(KEY), keep="last")
     order: dict[str, dict[str, int]] = {
         "case": {case_id: position for case_id, (position, _) in manifest.cases.items()},
-        "model": {model["label"]: position for position, model in enumerate(manifest.models)},
+        "model": {model.label: position for position, model in enumerate(manifest.models)},
         "strategy": {strategy.name: position for position, strategy in enumerate(manifest.strategies)},
     }
     return frame.sort_values(
@@ -92,44 +74,27 @@ def _shared(value: Any) -> Any:
 
 
 def _typed(rows: dict[int, list[Any]]) -> pd.DataFrame:
-    def dtype(name: str) -> str:
-        if name in _TEXT_COLUMNS:
-            return "object"
-        if name in _BOOLEAN_COLUMNS:
-            return "boolean"
-        return "float64" if name.endswith(("_s", "_usd", "_per_message")) else "Int64"
-
     columns = list(zip(*rows.values(), strict=True)) or [()] * len(TRIAL_COLUMNS)
     index = pd.Index(list(rows), dtype="int64")
     return pd.DataFrame(
         {
-            name: pd.Series(values, index=index, dtype=dtype(name))
+            name: pd.Series(values, index=index, dtype=_TRIAL_DTYPES[name])
             for name, values in zip(TRIAL_COLUMNS, columns, strict=True)
         }
     )
 
 
-def records_at(folder: RunFolder, offsets: Iterable[int]) -> Iterator[Json]:
-    """One trial at a time, so that a run's transcripts are never all in memory."""
-    with folder.open_trials() as file:
-        for offset in offsets:
-            file.seek(offset)
-            yield json.loads(file.readline())
-
-
-def turn_rows(key: Iterable[Any], turns: list[Json]) -> Iterator[list[Any]]:
+def turn_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
-        yield [*key, number, len(turn["blocks"]), len(turn["calls"]), *(turn[name] for name in TURN_COLUMNS[3:])]
+        yield [*key, number, len(turn.blocks), len(turn.calls), *(getattr(turn, name) for name in TURN_COLUMNS[3:])]
 
 
-def call_rows(key: Iterable[Any], turns: list[Json]) -> Iterator[list[Any]]:
+def call_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
-        for call in turn["calls"]:
-            shown = {
-                "arguments": json.dumps(call["arguments"], ensure_ascii=False),
-                "repairs": " ".join(call["repairs"]),
-            }
-            yield [*key, number, *(shown[name] if name in shown else call[name] for name in CALL_COLUMNS[1:])]
+        for call in turn.calls:
+            cells = vars(call) | {"turn": number, "repairs": " ".join(call.repairs)}
+            cells["arguments"] = json.dumps(call.arguments, ensure_ascii=False)
+            yield [*key, *(cells[name] for name in CALL_COLUMNS)]
 
 
 def counts_for_efficiency(trials: pd.DataFrame) -> "pd.Series[bool]":
@@ -143,7 +108,13 @@ def sample_units(trials: pd.DataFrame) -> "pd.Series[str]":
 
 def plain_records(frame: pd.DataFrame) -> list[Json]:
     """Rows with None for every kind of missing value."""
+    names = list(map(str, frame.columns))
+    return [dict(zip(names, row, strict=True)) for row in plain_rows(frame)]
+
+
+def plain_rows(frame: pd.DataFrame) -> list[list[Any]]:
+    rows: list[list[Any]] = frame.to_numpy(dtype=object).tolist()
+    missing = frame.isna().to_numpy().tolist()
     return [
-        {str(name): None if pd.isna(value) else value for name, value in row.items()}
-        for row in frame.to_dict("records")
+        [None if gap else value for value, gap in zip(*pair, strict=True)] for pair in zip(rows, missing, strict=True)
     ]

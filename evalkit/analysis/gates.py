@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evalkit.analysis.comparison import arms, compare
+from evalkit.analysis.comparison import compare
 from evalkit.analysis.frames import KEY
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
@@ -72,11 +72,8 @@ def compare_runs(
     for old in renamed:
         if old not in base.manifest.planned:
             raise EvalkitError(f"--pair: the base run has no model '{old}'. {suggest(old, base.manifest.planned)}")
-    before = {
-        (renamed.get(model, model), strategy): arm
-        for (model, strategy), arm in arms(base.trials, base.manifest).items()
-    }
-    after = arms(new.trials, new.manifest)
+    before = {(renamed.get(model, model), strategy): arm for (model, strategy), arm in base.by_case.items()}
+    after = new.by_case
     common = [key for key in before if key in after]
     if not common or not set(base.manifest.cases) & set(new.manifest.cases):
         what = "case" if common else "model and strategy"

@@ -24,12 +24,16 @@ class Results:
         return summarize(self.trials, self.manifest)
 
     @cached_property
+    def by_case(self) -> comparison.Arms:
+        return comparison.arms(self.trials, self.manifest)
+
+    @cached_property
     def comparison(self) -> pd.DataFrame:
-        return comparison.compare_strategies(self.trials, self.manifest)
+        return comparison.compare_strategies(self.trials, self.by_case, self.manifest)
 
     @cached_property
     def model_comparison(self) -> pd.DataFrame:
-        return comparison.compare_models(self.trials, self.manifest)
+        return comparison.compare_models(self.trials, self.by_case, self.manifest)
 
     @cached_property
     def arms(self) -> list[Json]:

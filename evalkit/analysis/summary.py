@@ -39,12 +39,12 @@ def summarize(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
     offers_batch = {strategy.name: bool(strategy.wordings) for strategy in manifest.strategies}
     rows = []
     for model in manifest.models:
-        for strategy, planned in manifest.planned[model["label"]].items():
-            arm = trials[(trials["model"] == model["label"]) & (trials["strategy"] == strategy)]
+        for strategy, planned in manifest.planned[model.label].items():
+            arm = trials[(trials["model"] == model.label) & (trials["strategy"] == strategy)]
             names = {
-                "model": model["label"],
+                "model": model.label,
                 "strategy": strategy,
-                "provider": model["provider"],
+                "provider": model.provider,
                 "origin": origins(arm),
             }
             rows.append(names | _measures(arm, planned, offers_batch[strategy]))

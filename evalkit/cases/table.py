@@ -11,7 +11,7 @@ from typing import Any
 from evalkit.cases import spellings
 from evalkit.cases.documents import Document, Location
 from evalkit.cases.spellings import fold
-from evalkit.errors import EvalkitError, EvalkitWarning, suggest
+from evalkit.errors import EvalkitError, EvalkitWarning, closest
 from evalkit.trace import Json, parse_json
 
 _REQUIRED = ("case", "prompt", "tool")
@@ -40,9 +40,8 @@ def read_csv(path: Path, text: str) -> Document:
         if name and header.count(name) > 1:
             raise EvalkitError(f"{path}, row {header_row + 1}: the column '{name}' is there twice. Remove one.")
         # Other columns are the user's own notes, but a near miss would silently drop what it holds.
-        hint = suggest(name, set(_COLUMNS) - set(header)) if name and name not in _COLUMNS else ""
-        if hint.startswith("Did"):
-            raise EvalkitError(f"{path}, row {header_row + 1}: unknown column '{name}'. {hint}")
+        if name and name not in _COLUMNS and (meant := closest(name, set(_COLUMNS) - set(header))):
+            raise EvalkitError(f"{path}, row {header_row + 1}: unknown column '{name}'. Did you mean '{meant}'?")
 
     cases: dict[str, Json] = {}
     rows_of: dict[str, list[int]] = {}  # a case's first row, then the row of each step
@@ -68,8 +67,8 @@ def read_csv(path: Path, text: str) -> Document:
             rows_of[case_id].append(number)
     for case_id, case in cases.items():
         if case["prompt"] is None:
-            hint = suggest(case_id, [other for other in cases if other != case_id])
-            fix = hint if hint.startswith("Did") else "Give it one, or remove the row."
+            meant = closest(case_id, [other for other in cases if other != case_id])
+            fix = f"Did you mean '{meant}'?" if meant else "Give it one, or remove the row."
             raise EvalkitError(f"{path}, row {rows_of[case_id][0]}, prompt: the case '{case_id}' has no prompt. {fix}")
 
     def place_of(location: Location) -> str | None:

@@ -32,7 +32,7 @@ class ProgressDisplay:
 
     def advance(self, trial: Trial) -> None:
         self._done += 1
-        checked = {True: "correct", False: "incorrect", None: "unchecked"}[trial.scores["correct"]]
+        checked = {True: "correct", False: "incorrect", None: "unchecked"}[trial.scores.correct]
         self._tally[trial.status if trial.status in ("error", "skipped") else checked] += 1
         tally = ", ".join(f"{number:,} {name}" for name, number in sorted(self._tally.items()))
         if self._bar:

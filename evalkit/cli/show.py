@@ -23,11 +23,9 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.analysis.frames import records_at
     from evalkit.analysis.results import Results
     from evalkit.cli.results import show_results
     from evalkit.reporting.tables import waste_table
-    from evalkit.trace import Trial
 
     results = Results(run)
     if not (case or model or strategy):
@@ -43,8 +41,7 @@ def show(
             raise EvalkitError(f"{run} has no {column} '{pattern}'. {suggest(str(pattern), known)}")
         chosen = chosen[chosen[column].isin(matching)]
     longest, shown_case = chosen["latency_s"].fillna(0).groupby(chosen["case"]).max(), None
-    for record in records_at(results.folder, chosen.index):
-        trial = Trial.from_dict(record)
+    for trial in results.folder.trials_at(chosen.index):
         if trial.case != shown_case:
             shown_case = trial.case
             say((f"\n{trial.case}", "bold underline"), f"\n{trial.prompt}")
@@ -59,7 +56,7 @@ def _show_trial(trial: "Trial", longest_s: float) -> None:
         length = max(1, round(_TIMELINE_WIDTH * end_s / longest_s) - start)
         return f"  |{(' ' * start + mark * length).ljust(_TIMELINE_WIDTH)}| {end_s - start_s:6.2f} s  ", style
 
-    correct, indent = trial.scores["correct"], " " * (_TIMELINE_WIDTH + 17)
+    correct, indent = trial.scores.correct, " " * (_TIMELINE_WIDTH + 17)
     outcome = trial.status if correct is None else "correct" if correct else "incorrect"
     title = f"\n{trial.model}, {trial.strategy}, repeat {trial.repeat} ({trial.origin}): "
     say((title, "bold"), (outcome, "green" if correct else "red"), f", {count(len(trial.turns), 'round trip')}")
@@ -71,7 +68,7 @@ def _show_trial(trial: "Trial", longest_s: float) -> None:
         for call in turn.calls:
             start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
             ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
-            say(bar(start_s, end_s, "=", "cyan"), f"  {call.text}", (ids, "dim"))
+            say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
         now += (turn.model_s or 0) + turn.tool_s
     for note in (

@@ -3,10 +3,10 @@
 import os
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from evalkit.errors import EvalkitError, suggest
 from evalkit.providers.codecs import CODECS
@@ -135,6 +135,12 @@ class Model(Access):
         return value
 
 
+def _without_access(stored: Any) -> Any:
+    # A file must never be able to name a variable whose value would then be sent somewhere.
+    return stored | {"headers": {}, "api_key_env": None} if isinstance(stored, dict) else stored
+
+
+StoredModel = Annotated[Model, BeforeValidator(_without_access), PlainSerializer(Model.stored)]
 _ADDRESS_WITHOUT_SCHEME = re.compile(r"@(localhost|\d+(\.\d+){3}|[\w.-]+:\d+(/|$)|[\w-]+\.[a-z.-]+/)")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SPEC = re.compile(r"(?P<provider>[^:@]*)(?::(?P<name>.*?))?(?:@(?P<endpoint>sim|(?i:https?)://.*))?", re.DOTALL)

@@ -15,6 +15,7 @@ from evalkit.reporting.page import render
 from evalkit.reporting.tables import UNKNOWN, Table
 from evalkit.reporting.writing import csv_file
 from evalkit.text import count
+from evalkit.trace import Turn
 from evalkit.transport.redaction import Redactor
 
 AUDIT_FILES = ("turns.csv", "calls.csv", "summary.csv", "findings.csv", "report.md")
@@ -43,7 +44,8 @@ class Audit:
     def add(self, conversation: Conversation, redact: Redactor) -> None:
         key = [conversation.source, conversation.number, conversation.model]
         replies = [each.reply.turn for each in conversation.rounds if each.reply]
-        turns, found = json.loads(redact(json.dumps(replies, default=vars))), findings(conversation)
+        turns = list(map(Turn.from_dict, json.loads(redact(json.dumps(replies, default=vars)))))
+        found = findings(conversation)
         self.turns += frames.turn_rows(key, turns)
         self.calls += frames.call_rows(key, turns)
         self.findings += [[*key, each.turn, each.kind, each.round_trips, redact(each.detail)] for each in found]

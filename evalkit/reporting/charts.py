@@ -99,7 +99,7 @@ def fan_out_plots(results: Results) -> list[Json]:
         "y_ticks": [(y(trips), trips) for trips in range(0, highest + 1, math.ceil(highest / 5))],
     }
     plots = []
-    for model in (each["label"] for each in results.manifest.models):
+    for model in (each.label for each in results.manifest.models):
         lines = []
         for colour, strategy in enumerate(results.manifest.strategies):
             points = plain_records(means[(means["model"] == model) & (means["strategy"] == strategy.name)])

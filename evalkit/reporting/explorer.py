@@ -6,10 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis.frames import records_at
 from evalkit.analysis.results import Results
 from evalkit.text import as_text, printable, shorten
-from evalkit.trace import Json
+from evalkit.trace import Call, Json, Trial
 
 MAX_ROWS = 40_000
 _TRANSCRIPT_BYTES = 6_000_000
@@ -34,12 +33,12 @@ def explorer_data(results: Results) -> ExplorerData:
     pieces, size = ['{"transcripts":['], 0
     slots: dict[int, int] = {}
     pairing = None
-    for offset, record in zip(ranked, records_at(results.folder, ranked), strict=False):
-        text = _script_json(_transcript(record))
+    for offset, trial in zip(ranked, results.folder.trials_at(ranked), strict=False):
+        text = _script_json(_transcript(trial))
         # A case's strategies are kept or left out together, unless they alone would pass the limit by far.
-        if size > _TRANSCRIPT_BYTES * (1.3 if pairing == (record["case"], record["repeat"]) else 1):
+        if size > _TRANSCRIPT_BYTES * (1.3 if pairing == (trial.case, trial.repeat) else 1):
             break
-        pairing, size = (record["case"], record["repeat"]), size + len(text)
+        pairing, size = (trial.case, trial.repeat), size + len(text)
         pieces.append("," + text if slots else text)
         slots[offset] = len(slots)
 
@@ -71,36 +70,35 @@ def _shown(value: Any, limit: int) -> str:
     return printable(shorten(as_text(value), limit))
 
 
-def _transcript(record: Json) -> Json:
-    notes = [*([record["detail"]] if record["detail"] else []), *record["reasons"][:_MOST_CALLS]]
-    notes += [f"Failed attempt: {failure}" for failure in record["failed_attempts"][:5]]
+def _transcript(trial: Trial) -> Json:
+    notes = [*([trial.detail] if trial.detail else []), *trial.reasons[:_MOST_CALLS]]
+    notes += [f"Failed attempt: {failure}" for failure in trial.failed_attempts[:5]]
     return {
-        "prompt": _shown(record["prompt"], _LONGEST_TEXT),
+        "prompt": _shown(trial.prompt, _LONGEST_TEXT),
         "notes": [_shown(note, _LONGEST_TEXT) for note in notes],
         "turns": [
             {
-                "text": _shown(turn["text"], _LONGEST_TEXT),
-                "model": round(turn["model_s"] or 0, 3),
-                "tools": round(turn["tool_s"], 3),
-                "stop": _shown(turn["provider_stop"] or turn["stop"], 60),
-                "more": max(len(turn["calls"]) - _MOST_CALLS, 0),
-                "calls": [_call(call) for call in turn["calls"][:_MOST_CALLS]],
+                "text": _shown(turn.text, _LONGEST_TEXT),
+                "model": round(turn.model_s or 0, 3),
+                "tools": round(turn.tool_s, 3),
+                "stop": _shown(turn.provider_stop or turn.stop, 60),
+                "more": max(len(turn.calls) - _MOST_CALLS, 0),
+                "calls": [_call(call) for call in turn.calls[:_MOST_CALLS]],
             }
-            for turn in record["turns"]
+            for turn in trial.turns
         ],
     }
 
 
-def _call(call: Json) -> list[Any]:
-    arguments = call["raw_arguments"] or "" if call["arguments"] is None else call["arguments"]
+def _call(call: Call) -> list[Any]:
     return [
-        call["id"],
-        _shown(call["provider_id"] or "", 80),
-        _shown(call["name"], 80),
-        _shown(arguments, _LONGEST_VALUE),
-        _shown(call["error"] or call["output"], _LONGEST_VALUE),
-        int(bool(call["error"])),
-        round(call["started_s"] or 0, 3),
-        round(call["ended_s"] or 0, 3),
-        " ".join(call["repairs"]),
+        call.id,
+        _shown(call.provider_id or "", 80),
+        _shown(call.name, 80),
+        _shown(call.arguments_text, _LONGEST_VALUE),
+        _shown(call.error or call.output, _LONGEST_VALUE),
+        int(bool(call.error)),
+        round(call.started_s or 0, 3),
+        round(call.ended_s or 0, 3),
+        " ".join(call.repairs),
     ]

@@ -109,7 +109,7 @@ def caveats(results: Results) -> list[Caveat]:
         found.append(
             Caveat(f"Replayed{who('replay')} from recordings made {when}. The latencies are the recorded ones.")
         )
-    found += [Caveat(note) for note in dict.fromkeys(model["note"] for model in manifest.models if model.get("note"))]
+    found += [Caveat(note) for note in dict.fromkeys(model.note for model in manifest.models if model.note)]
     planned = results.total("planned")
     for status, verb in (("error", "ended in an error"), ("skipped", "were skipped")):
         details = trials.loc[trials["status"] == status, "detail"]
@@ -154,7 +154,7 @@ def caveats(results: Results) -> list[Caveat]:
     live = trials[(trials["origin"] == "live") & trials["round_trips"].notna()]
     if manifest.clock and len(live):
         lag_ms, request_ms = (
-            manifest.clock["lag_p95_ms"],
+            manifest.clock.lag_p95_ms,
             1000 * float((live["model_s"] / live["round_trips"]).median()),
         )
         if lag_ms > max(_TIMER_RESOLUTION_MS, _LAG_WORTH_A_WARNING * request_ms):

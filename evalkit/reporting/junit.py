@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from evalkit.analysis.results import Results
 from evalkit.text import printable
-from evalkit.trace import Json
+from evalkit.trace import Trial
 
 UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
 <testsuites tests="1" failures="0" errors="1">
@@ -35,16 +35,16 @@ class JUnitWriter:
             f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites {totals}>\n<testsuite name="evalkit" {totals}>\n'
         )
 
-    def add(self, record: Json) -> None:
-        scores = record["scores"]
-        suite = _attribute(f"{record['model']} {record['strategy']} ({record['origin']})")
-        name = _attribute(f"{record['case']} #{record['repeat']}")
+    def add(self, trial: Trial) -> None:
+        scores = trial.scores
+        suite = _attribute(f"{trial.model} {trial.strategy} ({trial.origin})")
+        name = _attribute(f"{trial.case} #{trial.repeat}")
         body = ""
-        if tag := outcome(record["status"], scores["correct"]):
-            why = printable(record["detail"] or "\n".join(record["reasons"]))
-            body = f"<{tag} message={_attribute(scores['faults'] or record['status'])}>{escape(why)}</{tag}>"
+        if tag := outcome(trial.status, scores.correct):
+            why = printable(trial.detail or "\n".join(trial.reasons))
+            body = f"<{tag} message={_attribute(scores.faults or trial.status)}>{escape(why)}</{tag}>"
         self._file.write(
-            f'<testcase classname={suite} name={name} time="{scores["latency_s"] or 0:.3f}">{body}</testcase>\n'
+            f'<testcase classname={suite} name={name} time="{scores.latency_s or 0:.3f}">{body}</testcase>\n'
         )
 
     def close(self) -> None:

@@ -27,12 +27,11 @@ class Run:
 
     @cached_property
     def turns(self) -> pd.DataFrame:
-        frame = self._table(frames.turn_rows, frames.TURN_COLUMNS)
-        return frame.astype(dict.fromkeys(("input_tokens", "output_tokens", "cached_tokens"), "Int64"))
+        return self._table(frames.turn_rows, frames.TURN_COLUMNS, frames.TURN_DTYPES)
 
     @cached_property
     def calls(self) -> pd.DataFrame:
-        return self._table(frames.call_rows, frames.CALL_COLUMNS)
+        return self._table(frames.call_rows, frames.CALL_COLUMNS, frames.CALL_DTYPES)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -46,16 +45,13 @@ class Run:
     def model_comparison(self) -> pd.DataFrame:
         return self._results.model_comparison
 
-    def _table(self, rows_of: frames.RowMaker, columns: tuple[str, ...]) -> pd.DataFrame:
+    def _table(self, rows_of: frames.RowMaker, columns: tuple[str, ...], dtypes: dict[str, str]) -> pd.DataFrame:
         if self._results.folder.digest(self._size) != self._digest:
             raise EvalkitError(f"{self.path} has changed since this run was opened. Open it again with evalkit.load.")
-        records = frames.records_at(self._results.folder, self._results.trials.index)
-        rows = [row for record in records for row in rows_of([record[name] for name in frames.KEY], record["turns"])]
+        trials = self._results.folder.trials_at(self._results.trials.index)
+        rows = [row for trial in trials for row in rows_of(trial.key, trial.turns)]
         frame = pd.DataFrame(rows, columns=[*frames.KEY, *columns], dtype=object)
-        numbers = {name: "float64" for name in columns if name.endswith("_s")}
-        return frame.astype(
-            numbers | {name: "int64" for name in ("repeat", "turn", "blocks", "calls") if name in frame}
-        )
+        return frame.astype({name: dtype for name, dtype in dtypes.items() if name in frame})
 
     def __repr__(self) -> str:
         lines = [f"{each.subject}: {each.text}" for each in headlines(self._results)]

@@ -40,8 +40,7 @@ def csv_file(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
     with csv_file(path, list(frame.columns)) as write:
         for start in range(0, len(frame), _ROWS_AT_ONCE):
-            part = frame.iloc[start : start + _ROWS_AT_ONCE].astype(object)
-            write(part.where(part.notna(), None).to_numpy().tolist())
+            write(frames.plain_rows(frame.iloc[start : start + _ROWS_AT_ONCE]))
 
 
 def withdraw_report(folder: Path) -> None:
@@ -74,11 +73,10 @@ def write_report(results: Results) -> None:
             (folder / "junit.xml").open("w", encoding="utf-8") as junit_file,
         ):
             junit = JUnitWriter(junit_file, results)
-            for record in frames.records_at(results.folder, results.trials.index):
-                key = [record[name] for name in frames.KEY]
-                write_turns(frames.turn_rows(key, record["turns"]))
-                write_calls(frames.call_rows(key, record["turns"]))
-                junit.add(record)
+            for trial in results.folder.trials_at(results.trials.index):
+                write_turns(frames.turn_rows(trial.key, trial.turns))
+                write_calls(frames.call_rows(trial.key, trial.turns))
+                junit.add(trial)
             junit.close()
         write_pages(results)
     except OSError as error:

@@ -10,17 +10,18 @@ from pathlib import Path
 from evalkit.bundled import BUILTIN_DATASET, is_bundled
 from evalkit.cases.loading import Catalogue, Dataset, all_cases, load_dataset
 from evalkit.cases.model import Case
-from evalkit.errors import EvalkitError, suggest
+from evalkit.errors import EvalkitError, closest, suggest
 from evalkit.providers.models import Access, Model, Settings, models_with_keys, parse_model, with_settings
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_models
 from evalkit.simulator.behaviours import BEHAVIOURS
-from evalkit.store.planned import PlannedTrial, case_digest
+from evalkit.store.asked import case_digest
+from evalkit.store.manifest import DatasetName
+from evalkit.store.planned import PlannedTrial
 from evalkit.store.recordings import Contents, Recordings
 from evalkit.strategies.base import Strategy
 from evalkit.strategies.choosing import DEFAULT_STRATEGIES, from_preset, refuse_reserved_names, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Json
 
 
 @dataclass
@@ -41,7 +42,7 @@ class ModelPlan:
 class Plan:
     options: RunOptions
     toolbox: Toolbox
-    datasets: list[Json]
+    datasets: list[DatasetName]
     all_cases: list[Case]  # of every shard
     model_plans: list[ModelPlan]
     strategies: list[Strategy]
@@ -96,13 +97,13 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     )
     recorded = recordings.contents() if recordings and options.replay else None
     if recorded and not options.datasets:
-        datasets, cases = [{"name": "as recorded"}], list(recorded.cases.values())
+        datasets, cases = [DatasetName(name="as recorded")], list(recorded.cases.values())
         cases = [_with_supplied_tools(case, toolbox) for case in cases] if toolbox.supplied else cases
     else:
         loaded = _load_datasets(options, toolbox, recorded)
         cases = all_cases(loaded)
         datasets = [
-            {"name": each.name} | ({} if is_bundled(path) else {"path": str(path.resolve())})
+            DatasetName(name=each.name, path=None if is_bundled(path) else str(path.resolve()))
             for each, path in zip(loaded, options.datasets or [Path("builtin")], strict=True)
         ]
         if recorded and not options.own_datasets:  # recordings of a built-in dataset are often of a part of it
@@ -195,15 +196,11 @@ def _model(label: str, options: RunOptions, recorded: Settings | None = None) ->
         spec = f"{preset.model}@{preset.endpoint}" if preset.endpoint else preset.model
         access = Access(**{name: getattr(preset, name) for name in Access.model_fields})
         settings |= chosen_settings(preset)
-    elif (
-        options.model_presets
-        and not {":", "@"} & set(label)
-        and "mean" in (hint := suggest(label, options.model_presets))
-    ):
+    elif not {":", "@"} & set(label) and closest(label, options.model_presets):
         try:
             parse_model(label)
         except EvalkitError:
-            raise EvalkitError(f"Unknown model '{label}'. {hint}") from None
+            raise EvalkitError(f"Unknown model '{label}'. {suggest(label, options.model_presets)}") from None
     model = parse_model(spec, label=label, access=access)
     if model.simulated and model.name not in BEHAVIOURS:
         raise EvalkitError(f"The simulator has no model '{model.name}'. {suggest(model.name, BEHAVIOURS)}")

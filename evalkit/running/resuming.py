@@ -1,14 +1,17 @@
 """Going on with a run that was stopped."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
+from evalkit.providers.models import Model
 from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
 from evalkit.scoring.scores import score
+from evalkit.store import asked
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.trace import Json, TrialKey
@@ -39,8 +42,8 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
             case.id: case for case in cases if case.id in then.cases and then.cases[case.id] != now.cases[case.id]
         }
         then.cases = {case_id: now.cases.get(case_id, stored) for case_id, stored in then.cases.items()}
-    if changes := list(_changes(then, now)):
-        more = f", and {len(changes) - 5} more" if len(changes) > 5 else ""
+    if changes := list(itertools.islice(_changes(then, now, folder, cases), 6)):
+        more = ", and more" if len(changes) > 5 else ""
         raise EvalkitError(
             f"{folder.path} cannot be resumed, because these changed: {'; '.join(changes[:5])}{more}. "
             "Change them back, or start a new run with another --out."
@@ -65,10 +68,12 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     return progress
 
 
-def _changes(then: Manifest, now: Manifest) -> Iterator[str]:
+def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[Case]) -> Iterator[str]:
     def by_name(manifest: Manifest) -> dict[str, Json]:
-        models = {f"the model '{each['label']}'": _flat(each) for each in manifest.models}
-        return models | {f"the strategy '{each.name}'": dict(each) for each in manifest.strategies}
+        models = {f"the model '{each.label}'": _flat(each) for each in manifest.models}
+        return models | {
+            f"the strategy '{each.name}'": asked.of_strategy(each)["strategy"] for each in manifest.strategies
+        }
 
     for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None)):
         if then.options.get(name, default) != now.options.get(name, default):
@@ -77,18 +82,27 @@ def _changes(then: Manifest, now: Manifest) -> Iterator[str]:
     for name in before | after:
         if name not in before or name not in after:
             yield f"{name} was {'removed' if name in before else 'added'}"
-        elif fields := [key for key in before[name] | after[name] if before[name].get(key) != after[name].get(key)]:
+        elif fields := asked.changed(before[name], after[name]):
             yield f"{', '.join(fields)} of {name}"
     for case_id in then.cases | now.cases:
         if case_id not in then.cases or case_id not in now.cases:
             yield f"the case '{case_id}' was {'removed' if case_id in then.cases else 'added'}"
         elif then.cases[case_id][1] != now.cases[case_id][1]:
-            yield f"the case '{case_id}' or its tools"
+            yield f"{_what_changed(case_id, folder, cases)} of the case '{case_id}'"
     if now.options.get("shard") and then.cases != now.cases:
         yield "the order of the cases, which decides a shard"
 
 
-def _flat(model: Json) -> Json:
-    """A model's fields, with its settings named as their flags."""
-    settings = {f"--{name.replace('_', '-')}": value for name, value in model.get("settings", {}).items()}
-    return {name: value for name, value in model.items() if name not in ("settings", "note")} | settings
+def _what_changed(case_id: str, folder: RunFolder, cases: Sequence[Case]) -> str:
+    both = [case for case in (*folder.cases(), *cases) if case.id == case_id]
+    if len(both) != 2:
+        return "something"  # it is in another shard
+    then, now = (asked.question(case) | asked.tools_conduct(case) for case in both)
+    return ", ".join(asked.changed(then, now)) or "the expectations"
+
+
+def _flat(model: Model) -> Json:
+    """What it was asked, with its settings named as their flags, and where it is reached and at what price."""
+    fields = asked.of_model(model) | model.model_dump(include={"endpoint", "cloud", "project", "location", "price"})
+    settings = fields.pop("settings")
+    return fields | {f"--{name.replace('_', '-')}": value for name, value in settings.items()}

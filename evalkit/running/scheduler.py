@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from evalkit.agents.pacing import Governor, Lane
+from evalkit.agents.pacing import Lane
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.running.budget import Budget
@@ -24,10 +24,7 @@ from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.store.planned import PlannedTrial
 from evalkit.trace import Trial
-from evalkit.transport.exchange import Source
 from evalkit.version import __version__
-
-_DEFAULT_CONCURRENCY = 8
 
 
 class Scheduler:
@@ -38,7 +35,6 @@ class Scheduler:
         self._manifest = _manifest(plan, folder)
         self._progress = Progress()
         self._budget: Budget | None = None
-        self._network: Source | None = None
 
     def prepare(self) -> int:
         """Start the run's record, or pick up the one that is there. Returns the trials already done."""
@@ -65,6 +61,7 @@ class Scheduler:
                 try:
                     run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated)
                 finally:
+                    self._manifest.clock = self._runner.connections.clock
                     self._write_manifest()
         finally:
             gc.unfreeze()
@@ -74,37 +71,23 @@ class Scheduler:
 
     async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
         plan, options = self._plan, self._plan.options
-        by_host: defaultdict[str, list[ModelPlan]] = defaultdict(list)
-        for model_plan in plan.model_plans:
-            by_host["" if options.replay else model_plan.model.host].append(model_plan)
+        connections = self._runner.connections
 
         def keep(trial: Trial) -> None:
             file.write(self._runner.redact(trial.to_json()).encode() + b"\n")
             file.flush()
             on_trial(trial)
 
-        async with contextlib.AsyncExitStack() as stack:
-            governor = None
-            if not options.replay and not all(each.model.simulated for each in plan.model_plans):
-                from evalkit.transport.network import Network
-
-                self._network = network = Network(options.timeout)
-                stack.push_async_callback(network.close)
-                await self._runner.warm_up()
-                has_async_tools = any(tool.invoker.is_async for tool in plan.toolbox.real.values())
-                governor = Governor(plan.toolbox.async_loop() if has_async_tools else None)
-                stack.callback(lambda stop: setattr(self._manifest, "clock", stop()), governor.stop)
-            if options.max_cost and not options.replay:
-                self._budget = Budget(options.max_cost, self._progress.spent_usd)
+        if options.max_cost and not options.replay:
+            self._budget = Budget(options.max_cost, self._progress.spent_usd)
+        async with self._runner.opened():
+            by_lane: defaultdict[Lane, list[ModelPlan]] = defaultdict(list)
+            for model_plan in plan.model_plans:
+                by_lane[connections[model_plan.model].lane].append(model_plan)
             workers = []
-            for model_plans in by_host.values():
-                simulated = model_plans[0].model.simulated
-                concurrency = (
-                    1 if options.replay else options.concurrency or (64 if simulated else _DEFAULT_CONCURRENCY)
-                )
-                lane = Lane(concurrency, options.rpm, None if simulated else governor)
+            for lane, model_plans in by_lane.items():
                 trials = (planned for planned in plan.trials(model_plans) if planned.key not in self._progress.done)
-                workers += [asyncio.create_task(self._work(trials, lane, keep)) for _ in range(concurrency)]
+                workers += [asyncio.create_task(self._work(trials, lane, keep)) for _ in range(lane.concurrency)]
             try:
                 await asyncio.gather(*workers)
             finally:
@@ -120,7 +103,7 @@ class Scheduler:
                 async with lane:
                     if self._budget and not await self._budget.admit(planned.model.label):
                         return
-                    trial = await self._runner.run(planned, lane, self._network)
+                    trial = await self._runner.run(planned)
                     if self._budget:
                         await self._budget.settle(trial)
             keep(trial)
@@ -162,7 +145,7 @@ def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
         created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
         versions={"evalkit": __version__, "python": platform.python_version()} | versions,
         datasets=folder.with_relative_paths(plan.datasets),
-        models=[each.model.stored() for each in plan.model_plans],
+        models=[each.model for each in plan.model_plans],
         strategies=plan.strategies,
         options=options.stored() | {"models": [each.model.label for each in plan.model_plans]},
         margins=Margins(accuracy_margin=options.accuracy_margin, round_trip_margin=options.round_trip_margin),

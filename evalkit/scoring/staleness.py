@@ -15,7 +15,7 @@ def flag_if_stale(trial: Trial, case: Case) -> None:
         now = answers.answer(tool, call, 1)
         timed_out = tool.timeout_s is not None and now.latency_s > tool.timeout_s
         if not timed_out and (now.output, now.error) != (call.output, call.error):
-            trial.scores["stale"] = True
+            trial.scores.stale = True
             trial.reasons.append(
                 f"Stale: {call.name} would now answer call {call.id} differently. Run this trial again."
             )

@@ -13,7 +13,8 @@ from pydantic import ValidationError
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
-from evalkit.store.manifest import RUN_FORMAT, Manifest
+from evalkit.store.manifest import RUN_FORMAT, DatasetName, Manifest
+from evalkit.store.migrations import upgraded_trial
 from evalkit.trace import Json, Trial
 
 
@@ -43,18 +44,18 @@ class RunFolder:
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").exists() or self.trials_file.exists()
 
-    def with_relative_paths(self, datasets: list[Json]) -> list[Json]:
+    def with_relative_paths(self, datasets: list[DatasetName]) -> list[DatasetName]:
         """Paths are stored from the run's folder, so that a repository can move and no home folder is named."""
         here = self.path.resolve()
 
         def relative(path: str) -> str:
             return os.path.relpath(path, here) if Path(path).drive == here.drive else path
 
-        return [each | {"path": relative(each["path"])} if "path" in each else each for each in datasets]
+        return [DatasetName(name=each.name, path=each.path and relative(each.path)) for each in datasets]
 
-    def with_absolute_paths(self, datasets: list[Json]) -> list[Json]:
+    def with_absolute_paths(self, datasets: list[DatasetName]) -> list[DatasetName]:
         return [
-            each | {"path": str((self.path / each["path"]).resolve())} if "path" in each else each for each in datasets
+            DatasetName(name=each.name, path=each.path and str((self.path / each.path).resolve())) for each in datasets
         ]
 
     def refuse_to_overwrite(self, names: Iterable[str], advice: str) -> None:
@@ -69,7 +70,7 @@ class RunFolder:
             stored = json.loads(read_text(path, max_megabytes=500))
             if stored["format"] > RUN_FORMAT:
                 raise EvalkitError(f"{path}: it was written by a newer evalkit. Upgrade evalkit.")
-            return Manifest.model_validate(stored)
+            return Manifest.model_validate(stored | {"format": RUN_FORMAT})  # format 1 differs only in its trials
         except (ValueError, LookupError, TypeError) as error:
             why = "a field is missing or wrong" if isinstance(error, ValidationError | LookupError) else error
             raise EvalkitError(f"{path}: it is damaged ({why}). Restore it from a copy.") from None
@@ -125,7 +126,7 @@ class RunFolder:
                     fix = "Delete the line, and run it again with --resume."
                     raise EvalkitError(f"{self.trials_file}, line {number}: it is not a trial. {fix}") from None
                 if record:
-                    yield offset, record
+                    yield offset, upgraded_trial(record)
                 offset += len(line)
 
     def digest(self, size: int) -> str:
@@ -138,6 +139,13 @@ class RunFolder:
 
     def trials(self) -> Iterator[Trial]:
         return (Trial.from_dict(record) for _, record in self.records())
+
+    def trials_at(self, offsets: Iterable[int]) -> Iterator[Trial]:
+        """One at a time, so that a run's transcripts are never all in memory."""
+        with self.open_trials() as file:
+            for offset in offsets:
+                file.seek(offset)
+                yield Trial.from_dict(upgraded_trial(json.loads(file.readline())))
 
     def replace_trials(self, lines: Iterable[str]) -> None:
         draft = self.path / ".trials.jsonl.partial"

@@ -5,10 +5,11 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from evalkit.bundled import is_bundled
+from evalkit.providers.models import StoredModel
 from evalkit.strategies.base import Strategy
 from evalkit.trace import Json
 
-RUN_FORMAT = 1
+RUN_FORMAT = 2
 Counts = dict[str, dict[str, int]]
 
 
@@ -19,19 +20,33 @@ class Margins(BaseModel):
     round_trip_margin: float = Field(0.1, ge=0)
 
 
+class DatasetName(BaseModel):
+    name: str
+    path: str | None = Field(None, exclude_if=lambda path: path is None)
+
+
+class Clock(BaseModel):
+    """How late the event loop ran."""
+
+    lag_p50_ms: float
+    lag_p95_ms: float
+    lag_max_ms: float
+    held_back_ms_per_request: float
+
+
 class Manifest(BaseModel):
     format: int = RUN_FORMAT
     id: str
     created: str
     versions: dict[str, str]
-    datasets: list[Json]
-    models: list[Json]
+    datasets: list[DatasetName]
+    models: list[StoredModel]
     strategies: list[Strategy]  # the baseline first
     options: Json
     margins: Margins
     planned: Counts  # trials by model and strategy
     planned_in_all_shards: Counts | None = None
-    clock: Json | None = None
+    clock: Clock | None = None
     stopped_by: str | None = None
     spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
     cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
@@ -39,5 +54,4 @@ class Manifest(BaseModel):
     @property
     def dataset_paths(self) -> list[Path]:
         """Files, and the names of built-in datasets. A replay that used the recorded cases has none."""
-        named = (each for each in self.datasets if "path" in each or is_bundled(Path(each["name"])))
-        return [Path(each.get("path") or each["name"]) for each in named]
+        return [Path(each.path or each.name) for each in self.datasets if each.path or is_bundled(Path(each.name))]

@@ -9,17 +9,16 @@ from pathlib import Path
 from evalkit.cases.loading import Catalogue, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
+from evalkit.providers.models import Model
 from evalkit.scoring.outages import reopen
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
+from evalkit.store import asked
+from evalkit.store.asked import case_digest, digest
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Counts, Manifest
-from evalkit.store.planned import case_digest, digest
 from evalkit.strategies.base import Strategy
 from evalkit.tools.builtin import BUILTIN_TOOLS
-from evalkit.trace import Json
-
-_IDENTITY = ("provider", "name", "endpoint", "settings")
 
 
 @dataclass
@@ -63,7 +62,7 @@ class Merge:
                     for name in first.versions
                 },
                 "datasets": list(
-                    {digest(each): each for part in self._parts for each in part.manifest.datasets}.values()
+                    {(each.name, each.path): each for part in self._parts for each in part.manifest.datasets}.values()
                 ),
                 "models": models,
                 "strategies": strategies,
@@ -74,7 +73,7 @@ class Merge:
                 },
                 "planned": self._planned([strategy.name for strategy in strategies]),
                 "planned_in_all_shards": None,
-                "clock": max(clocks, key=lambda clock: clock["lag_p95_ms"], default=None),
+                "clock": max(clocks, key=lambda clock: clock.lag_p95_ms, default=None),
                 "stopped_by": next(
                     (part.manifest.stopped_by for part in self._parts if part.manifest.stopped_by), None
                 ),
@@ -82,27 +81,27 @@ class Merge:
             }
         )
 
-    def _models(self) -> list[Json]:
-        models: dict[str, Json] = {}
+    def _models(self) -> list[Model]:
+        models: dict[str, Model] = {}
         for part in self._parts:
             for model in part.manifest.models:
-                label, number = model["label"], 1
-                while label in models and any(models[label].get(name) != model.get(name) for name in _IDENTITY):
+                label, number = model.label, 1
+                while label in models and not _are_the_same(models[label], model):
                     number += 1
-                    label = f"{model['label']} [{number}]"
+                    label = f"{model.label} [{number}]"
                 if number > 1 and label not in models:
                     self.notes.append(
-                        f"{model['label']} has other settings in {part.folder.path}, and is shown as {label}."
+                        f"{model.label} has other settings in {part.folder.path}, and is shown as {label}."
                     )
-                part.labels[model["label"]] = label
-                models.setdefault(label, model | {"label": label})
+                part.labels[model.label] = label
+                models.setdefault(label, model.model_copy(update={"label": label}))
         return list(models.values())
 
     def _strategies(self) -> list[Strategy]:
         strategies: dict[str, Strategy] = {}
         for part in self._parts:
             for strategy in part.manifest.strategies:
-                if strategies.setdefault(strategy.name, strategy) != strategy:
+                if asked.of_strategy(strategies.setdefault(strategy.name, strategy)) != asked.of_strategy(strategy):
                     raise EvalkitError(
                         f"The strategy '{strategy.name}' is worded differently in {part.folder.path}. Report "
                         "the runs apart, "
@@ -165,6 +164,10 @@ class Merge:
                 yield trial.to_json()
 
 
+def _are_the_same(first: Model, second: Model) -> bool:
+    return first.endpoint == second.endpoint and asked.of_model(first) == asked.of_model(second)
+
+
 def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes: list[str]) -> dict[str, Case]:
     """Today's cases, where what the model was asked is still the same."""
     paths = datasets or part.manifest.dataset_paths
@@ -175,16 +178,12 @@ def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes:
         case.id: case for case in all_cases([load_dataset(path, Catalogue(BUILTIN_TOOLS, supplied)) for path in paths])
     }
 
-    def asked(case: Case) -> object:
-        return case.prompt, case.system, case.clock, case.reminders, [tool.for_model for tool in case.tools]
-
     for case in stored:
         if case.id not in now:
             notes.append(f"The case '{case.id}' is no longer in the dataset, and keeps its old expectations.")
-        elif asked(now[case.id]) != asked(case):
+        elif changed := asked.changed(asked.question(case), asked.question(now[case.id])):
             raise EvalkitError(
-                f"The case '{case.id}' now has another prompt, system text, clock or tools, so its stored "
-                "trials do not "
-                "answer it. Change that back to rescore, or run it again."
+                f"The case '{case.id}' now has another {' and '.join(changed)}, so its stored trials do not answer it. "
+                "Change that back to rescore, or run it again."
             )
     return now

@@ -1,26 +1,14 @@
 """One trial before it has run, and what about it the user controls."""
 
 import datetime as dt
-import hashlib
-import json
 from dataclasses import dataclass
-from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.messages import Message, Request
 from evalkit.providers.models import Model
+from evalkit.store import asked
 from evalkit.strategies.base import Strategy
 from evalkit.trace import Json, Origin, Trial, TrialKey
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def case_digest(case: Case) -> str:
-    """Tags and groups only arrange the report, so they are not part of what a case is."""
-    content = case.model_dump(exclude_defaults=True, exclude={"tools", "tags", "group"})
-    return digest([content, [tool.digest for tool in case.tools]])
 
 
 @dataclass(frozen=True)
@@ -56,26 +44,9 @@ class PlannedTrial:
         )
         return _merged(model.codec.write_request(request), settings.extra_body)
 
-    def inputs(self) -> Json:
-        """What a recording depends on. Expectations are not in it, so they can be corrected for free."""
-        case = self.case
-        declared = {tool.name for tool in case.tools if tool.answers_from_steps}
-        answers = {"tool", "returns", "error", "latency_ms"}
-        return {
-            "model": f"{self.model.provider}:{self.model.name}",
-            "prompt": case.prompt,
-            "system": case.system or "",
-            "now": case.clock.isoformat(),
-            "reminders": [dict(reminder) for reminder in case.reminders],
-            "tools": [tool.stored for tool in case.tools],
-            "returns": [
-                answer
-                for step in case.steps or ()
-                if step.tool in declared and len(answer := step.model_dump(include=answers, exclude_none=True)) > 1
-            ],
-            "strategy": self.strategy.model_dump(exclude={"name"}),
-            "settings": dict(self.model.settings),
-        }
+    def asked(self) -> Json:
+        of_case = asked.question(self.case) | asked.tools_conduct(self.case)
+        return asked.of_model(self.model) | of_case | asked.of_strategy(self.strategy)
 
 
 def _merged(body: Json, extra: Json) -> Json:

@@ -16,18 +16,17 @@ from evalkit.cases.model import Case, OfferedTool, StoredCases
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
+from evalkit.store import asked
 from evalkit.store.planned import PlannedTrial
+from evalkit.store.recording import Notes, Place, RecordedTurn, Recording
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
-from evalkit.transport.cassette import MAX_MEGABYTES, Cassette, NotACassette, damaged
+from evalkit.transport.cassette import MAX_MEGABYTES, NotACassette, damaged
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.redaction import Redactor
 
-CALL_OUTCOME = ("output", "error", "error_kind", "started_s", "ended_s")
 _DIFFERENCE_LINES = 16
-# The mark of a cassette whose requests have portable schemas, `strict` and `include`. The first ones do not.
-_REPAIRED = "portable_requests"
 
 
 class Miss(Exception):
@@ -81,20 +80,17 @@ class Recordings:
                 warnings.warn(message, EvalkitWarning, stacklevel=1)
                 continue
             try:
-                metadata = Cassette.read(path, metadata_only=True).metadata
-                case_id, label, name = metadata["case"]["id"], metadata["model"]["label"], metadata["strategy"]["name"]
+                notes = Recording.read(path, notes_only=True).notes
+                case_id, label, name = notes.case["id"], notes.model.label, notes.strategy.name
                 if case_id not in contents.cases:
-                    contents.cases[case_id] = self._stored_cases.read(metadata["case"])
-                if label not in contents.models:
-                    contents.models[label] = RecordedModel(_stored_model(metadata))
-                if name not in contents.strategies:
-                    contents.strategies[name] = Strategy.model_validate(metadata["strategy"])
-                recorded = contents.models[label]
+                    contents.cases[case_id] = self._stored_cases.read(notes.case)
+                contents.strategies.setdefault(name, notes.strategy)
+                recorded = contents.models.setdefault(label, RecordedModel(notes.model))
                 recorded.case_ids.add(case_id)
                 recorded.strategies.add(name)
-                recorded.repeats = max(recorded.repeats, metadata["repeat"])
-                recorded.planned_cases = max(recorded.planned_cases, metadata["planned_cases"])
-                order |= dict(zip((("c", case_id), ("m", label), ("s", name)), metadata["order"], strict=True))
+                recorded.repeats = max(recorded.repeats, notes.repeat)
+                recorded.planned_cases = max(recorded.planned_cases, notes.planned_cases)
+                order |= dict(zip((("c", case_id), ("m", label), ("s", name)), notes.order, strict=True))
             except NotACassette:
                 continue
             except (ValueError, LookupError, TypeError) as error:
@@ -111,29 +107,28 @@ class Recordings:
             in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies)
         )
 
-    def open(self, planned: PlannedTrial) -> Cassette:
+    def open(self, planned: PlannedTrial) -> Recording:
         """Raises Miss."""
         path = self.path(planned)
         if not path.is_file():
             raise Miss(f"Cassette miss: this trial was never recorded.\n{self.advice(planned)}")
         try:
-            cassette = Cassette.read(path)
-            metadata = cassette.metadata
-            case, strategy = self._stored_cases.read(metadata["case"]), Strategy.model_validate(metadata["strategy"])
-            then, now = PlannedTrial(case, _stored_model(metadata), strategy, planned.repeat).inputs(), planned.inputs()
+            recording = Recording.read(path)
+            notes = recording.notes
+            recorded = PlannedTrial(self._stored_cases.read(notes.case), notes.model, notes.strategy, planned.repeat)
         except (ValueError, LookupError, TypeError) as error:
             raise Miss(str(damaged(path, error))) from None
         except EvalkitError as error:
             raise Miss(str(error)) from None
-        if _REPAIRED not in metadata:
-            for inputs in (then, now):
-                inputs["tools"] = [_without(tool, "strict") for tool in inputs["tools"]]
-        if changed := [name for name in now if now[name] != then[name]]:
+        then, now = recorded.asked(), planned.asked()
+        if notes.portable_requests:
+            then["strict"], now["strict"] = ([tool.strict for tool in each.case.tools] for each in (recorded, planned))
+        if changed := asked.changed(then, now):
             shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
             raise Miss(
                 f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(planned)}"
             )
-        return cassette
+        return recording
 
     def advice(self, planned: PlannedTrial) -> str:
         words = [
@@ -151,56 +146,42 @@ class Recordings:
         return f"Record it again, adding any other flags that you recorded with: {command}"
 
     def save(
-        self, planned: PlannedTrial, place: Json, trial: Trial, exchanges: list[Exchange], redact: Redactor
+        self, planned: PlannedTrial, place: Place, trial: Trial, exchanges: list[Exchange], redact: Redactor
     ) -> None:
-        """`place` is where the trial stands in its plan. An outage never replaces a recording that worked."""
+        """An outage never replaces a recording that worked."""
         if trial.status == "error" and self._holds_an_answer(planned):
             return
-        turns = [
-            {
-                "cost_usd": turn.cost_usd,
-                "uncached_cost_usd": turn.uncached_cost_usd,
-                "calls": {call.id: {name: getattr(call, name) for name in CALL_OUTCOME} for call in turn.calls},
-            }
-            for turn in trial.turns
-        ]
-        outcome = {"date": trial.date, "status": trial.status, "detail": trial.detail, "turns": turns, _REPAIRED: True}
-        self._write(planned, Cassette(exchanges, _description(planned) | place | outcome), redact)
+        turns = list(map(RecordedTurn.of, trial.turns))
+        notes = Notes(
+            **_description(planned, place), date=trial.date, status=trial.status, detail=trial.detail, turns=turns
+        )
+        self._write(planned, Recording(notes, exchanges), redact)
 
-    def refresh(self, planned: PlannedTrial, place: Json, cassette: Cassette, redact: Redactor) -> None:
+    def refresh(self, planned: PlannedTrial, place: Place, recording: Recording, redact: Redactor) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
-        if (current := cassette.metadata | _description(planned) | place) != cassette.metadata:
-            self._write(planned, Cassette(cassette.exchanges, current), redact)
+        current = recording.notes.model_copy(update=_description(planned, place))
+        if current.model_dump() != recording.notes.model_dump():
+            self._write(planned, Recording(current, recording.exchanges), redact)
 
     def _holds_an_answer(self, planned: PlannedTrial) -> bool:
         try:
-            return Cassette.read(self.path(planned), metadata_only=True).metadata.get("status") != "error"
+            return Recording.read(self.path(planned), notes_only=True).notes.status != "error"
         except EvalkitError:
             return False
 
-    def _write(self, planned: PlannedTrial, cassette: Cassette, redact: Redactor) -> None:
+    def _write(self, planned: PlannedTrial, recording: Recording, redact: Redactor) -> None:
         path = self.path(planned)
         path.parent.mkdir(parents=True, exist_ok=True)
-        text = redact(cassette.to_json())
+        text = redact(recording.to_json())
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
             detail = f"This trial was too large to record: a cassette may be {MAX_MEGABYTES} MB."
-            outcome = {"status": "error", "detail": detail, "turns": []}
-            text = redact(Cassette([], cassette.metadata | outcome).to_json())
+            notes = recording.notes.model_copy(update={"status": "error", "detail": detail, "turns": []})
+            text = redact(Recording(notes, []).to_json())
         write_whole(path, text)
 
 
-def _description(planned: PlannedTrial) -> Json:
-    return {
-        "case": planned.case.stored(),
-        "model": planned.model.stored(),
-        "strategy": dict(planned.strategy),
-        "repeat": planned.repeat,
-    }
-
-
-def _stored_model(metadata: Json) -> Model:
-    # A cassette must never be able to name a variable whose value would then be sent somewhere.
-    return Model.model_validate(metadata["model"] | {"headers": {}, "api_key_env": None})
+def _description(planned: PlannedTrial, place: Place) -> Json:
+    return vars(planned) | dict(place) | {"case": planned.case.stored()}
 
 
 @lru_cache(maxsize=256)
@@ -214,11 +195,11 @@ def _without(fields: Json, *names: str) -> Json:
     return {name: value for name, value in fields.items() if name not in names}
 
 
-def drift(cassette: Cassette, recorded: bytes, sent: str) -> str | None:
+def drift(recording: Recording, recorded: bytes, sent: str) -> str | None:
     """How a request differs from the recorded one, other than by evalkit's own corrections since."""
     before, after = json.loads(recorded), json.loads(sent)
-    if _REPAIRED not in cassette.metadata:
-        if recorded != cassette.exchanges[0].request_body:
+    if not recording.notes.portable_requests:
+        if recorded != recording.exchanges[0].request_body:
             return None
         before, after = (_without(body, "tools", "include") for body in (before, after))
     return difference(before, after) if before != after else None

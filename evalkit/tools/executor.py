@@ -23,7 +23,7 @@ class Executor:
     """Runs one trial's calls, a message at a time. Entering it opens the trial's sessions."""
 
     def __init__(self, case: Case, toolbox: Toolbox, mode: ToolMode) -> None:
-        self.part = 1
+        self.part, self.starts_early = 1, mode == "eager"
         self._case, self._toolbox, self._mode = case, toolbox, mode
         self._tools = {tool.name: tool for tool in case.tools}
         self._sessions: dict[ToolSource, Session] = {}
@@ -66,7 +66,7 @@ class Executor:
             self._session_of(call).forget(call)
         self._begin_message()
 
-    async def run(self, calls: Sequence[Call], message_end_s: float) -> None:
+    async def run(self, calls: Sequence[Call], start_s: float) -> None:
         """Give every call its output or its error, and its times."""
         started_early = [call for call, _ in self._jobs]
         twins: list[tuple[Call, Call]] = []
@@ -76,7 +76,7 @@ class Executor:
                 (each for each in started_early if (each.name, each.arguments) == (call.name, call.arguments)), None
             )
             if call.error:
-                call.started_s = call.ended_s = message_end_s
+                call.started_s = call.ended_s = start_s
             elif twin:
                 started_early = [each for each in started_early if each is not twin]
                 twins.append((call, twin))
@@ -86,7 +86,7 @@ class Executor:
             tool = self._tools[call.name]
             alone = self._mode == "sequential" or not tool.parallel_safe
             before = [job for other, job in self._jobs if alone or other.name in tool.runs_after]
-            job = self._start(call, message_end_s, before + self._barrier)
+            job = self._start(call, start_s, before + self._barrier)
             if alone:
                 self._barrier = [job]
         for _, job in self._jobs:

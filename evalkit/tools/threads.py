@@ -36,7 +36,7 @@ class _UnjoinedThreads(ThreadPoolExecutor):
         return on_a_thread(lambda: fn(*args, **kwargs))
 
 
-class ToolLoop:
+class LoopThread:
     """One event loop for all of a run's async tools, apart from the one that times the requests."""
 
     def __init__(self) -> None:

@@ -18,7 +18,7 @@ from evalkit.tools.declared import DeclaredTools
 from evalkit.tools.functions import PythonTools, from_function, from_module
 from evalkit.tools.real import RealTool, RealTools
 from evalkit.tools.sessions import ToolSource
-from evalkit.tools.threads import ToolLoop
+from evalkit.tools.threads import LoopThread
 from evalkit.trace import Json
 
 Given = str | Path | Callable[..., Any]
@@ -35,7 +35,7 @@ class Toolbox:
             ("builtin", None): BuiltinTools(),
             ("declared", None): DeclaredTools(),
         }
-        self._tool_loop: ToolLoop | None = None
+        self._tool_loop: LoopThread | None = None
         self._validators: dict[int, tuple[OfferedTool, Any]] = {}
 
     @property
@@ -61,7 +61,7 @@ class Toolbox:
         return next(filter(None, (self.source_of(tool).outage() for tool in tools)), None)
 
     def async_loop(self) -> asyncio.AbstractEventLoop:
-        self._tool_loop = self._tool_loop or ToolLoop()
+        self._tool_loop = self._tool_loop or LoopThread()
         return self._tool_loop.loop
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
 from evalkit.urls import without_credentials
 
-CASSETTE_FORMAT = 1
+CASSETTE_FORMAT = 2
 MAX_MEGABYTES = 256
 _KEPT_REQUEST_HEADERS = ("content-type", "accept", "anthropic-version")
 _KEPT_RESPONSE_HEADERS = ("content-type", "retry-after", "retry-after-ms", "x-should-retry")
@@ -99,8 +99,8 @@ def _exchange(interaction: Json) -> Exchange:
 class Playback:
     """Answers from a cassette, in order and at once."""
 
-    def __init__(self, cassette: Cassette) -> None:
-        self._left = cassette.exchanges[::-1]
+    def __init__(self, exchanges: list[Exchange]) -> None:
+        self._left = exchanges[::-1]
         self._last_request: bytes | None = None
         self.differing: list[tuple[bytes, bytes]] = []  # request bodies, as recorded and as sent now
 

@@ -1,6 +1,8 @@
 """The only code that opens a socket. It times a request from its last byte sent to the last byte received."""
 
 import asyncio
+import os
+import ssl
 import urllib.request
 from collections.abc import Awaitable
 from functools import lru_cache
@@ -39,7 +41,9 @@ class Network:
     def __init__(self, timeout_s: float) -> None:
         self._timeout_s = timeout_s
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=httpx2.create_ssl_context()),
+            connector=aiohttp.TCPConnector(
+                limit=0, ssl=_ssl_context(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
+            ),
             timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_TIMEOUT_S),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
@@ -84,6 +88,12 @@ class Network:
         if isinstance(error, TimeoutError):
             return f"timed out after {self._timeout_s:g} s"
         return f"the connection dropped ({type(error).__name__}: {error})"
+
+
+@lru_cache(maxsize=1)
+def _ssl_context(*certificates: str | None) -> ssl.SSLContext:
+    """Loading the certificates takes longer than a short run."""
+    return httpx2.create_ssl_context()
 
 
 def _route(address: str) -> tuple[URL, str | None]:

@@ -1,0 +1,95 @@
+"""A run's ways to its models: a sender for each, and a lane for each host."""
+
+import contextlib
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+
+from evalkit.agents.pacing import Governor, Lane
+from evalkit.providers.models import Model
+from evalkit.providers.prices import Pricer, pricer_for
+from evalkit.providers.senders import Sender
+from evalkit.store.manifest import Clock
+from evalkit.tools.toolbox import Toolbox
+from evalkit.trace import Json
+from evalkit.transport.exchange import Exchange, Source
+
+_DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY = 8, 64
+
+
+@dataclass(frozen=True)
+class Limits:
+    concurrency: int | None
+    rpm: float | None
+    max_retries: int
+    timeout_s: float
+
+
+class _NoServer:
+    async def respond(self, exchange: Exchange) -> None:
+        exchange.status = 200
+
+
+@dataclass
+class Connection:
+    """What all the trials of one model share."""
+
+    model: Model
+    sender: Sender
+    pricer: Pricer | None
+    max_retries: int
+    lane: Lane = field(init=False)
+    has_answered: bool = False
+    stopped_by: str | None = None
+
+    async def warm_up(self, request: Json) -> None:
+        """Pay the SDK's first-call costs now. The request goes to no server."""
+        if not self.model.cloud:
+            await self.sender.send(request, _NoServer(), Exchange())
+
+
+class Connections:
+    def __init__(self, models: Sequence[Model], limits: Limits, *, offline: bool) -> None:
+        """Raises EvalkitError for a missing key. Nothing is sent."""
+        self.needs_network = not offline and not all(model.simulated for model in models)
+        self.network: Source | None = None
+        self.clock: Clock | None = None
+        self._limits, self._offline = limits, offline
+        self._by_label = {
+            model.label: Connection(
+                model,
+                Sender(model, offline=offline or model.simulated),
+                None if offline else pricer_for(model),
+                limits.max_retries,
+            )
+            for model in models
+        }
+
+    def __getitem__(self, model: Model) -> Connection:
+        return self._by_label[model.label]
+
+    @contextlib.asynccontextmanager
+    async def opened(self, toolbox: Toolbox) -> AsyncIterator[None]:
+        if not self.needs_network:
+            self._make_lanes(None)
+            yield
+            return
+        from evalkit.transport.network import Network
+
+        self.network = network = Network(self._limits.timeout_s)
+        has_async_tools = any(tool.invoker.is_async for tool in toolbox.real.values())
+        governor = Governor(toolbox.async_loop() if has_async_tools else None)
+        self._make_lanes(governor)
+        try:
+            yield
+        finally:
+            self.clock = governor.stop()
+            await network.close()
+
+    def _make_lanes(self, governor: Governor | None) -> None:
+        lanes: dict[str, Lane] = {}
+        for connection in self._by_label.values():
+            model, limits = connection.model, self._limits
+            usual = _SIMULATED_CONCURRENCY if model.simulated else _DEFAULT_CONCURRENCY
+            concurrency = 1 if self._offline else limits.concurrency or usual
+            lane = Lane(concurrency, limits.rpm, None if model.simulated else governor)
+            connection.lane = lanes.setdefault("" if self._offline else model.host, lane)

@@ -1,0 +1,116 @@
+"""The two ways to a model: its endpoint, with pacing and retries, or a cassette."""
+
+import asyncio
+import random
+from collections.abc import Callable
+
+from evalkit.agents.asking import GaveUp
+from evalkit.agents.connections import Connection
+from evalkit.agents.health import FirstRequests
+from evalkit.providers.failures import AttemptFailed
+from evalkit.providers.models import Model
+from evalkit.providers.prices import pricer_for, set_costs
+from evalkit.store.recording import RecordedTurn, Recording
+from evalkit.trace import Turn
+from evalkit.transport.cassette import Playback
+from evalkit.transport.exchange import Exchange, Source
+
+_FIRST_BACKOFF_S = 0.5
+_LONGEST_BACKOFF_S = 30.0
+_LONGEST_SERVER_DELAY_S = 300.0
+
+
+class LiveLine:
+    def __init__(self, connection: Connection, source: Source, first_requests: FirstRequests, case_id: str) -> None:
+        self.source = source
+        self._exchanges: list[Exchange] = []
+        self._connection, self._first_requests, self._case_id = connection, first_requests, case_id
+        self._ticket = asyncio.Event()
+
+    @property
+    def sent(self) -> list[Exchange]:
+        return [exchange for exchange in self._exchanges if exchange.url]
+
+    async def before_send(self, exchange: Exchange) -> None:
+        connection = self._connection
+        if reason := await self._first_requests.reason_to_stop():
+            raise GaveUp(reason)
+        if not connection.stopped_by:
+            await connection.lane.wait_to_send()
+        if connection.stopped_by:
+            raise GaveUp(connection.stopped_by)
+        self._ticket = self._first_requests.sending()
+        self._exchanges.append(exchange)
+
+    def returned(self) -> None:
+        self._first_requests.returned(self._ticket)
+
+    async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
+        connection, told = self._connection, failure.delay
+        too_long = (told or 0) > _LONGEST_SERVER_DELAY_S
+        if failure.kind == "rate_limit" and not too_long:
+            connection.lane.slow_down(told)
+        if failure.retryable and attempts <= connection.max_retries and not too_long:
+            ceiling = min(_LONGEST_BACKOFF_S, _FIRST_BACKOFF_S * 2 ** min(attempts - 1, 10))
+            await asyncio.sleep(random.uniform(ceiling / 2, ceiling) if told is None else told * random.uniform(1, 1.2))
+            return
+        reason = f"{failure}{f' (after {attempts} attempts)' if attempts > 1 else ''}"
+        if too_long and failure.retryable:
+            reason += f" (it asks for a wait of {told:,.0f} s, and the most is {_LONGEST_SERVER_DELAY_S:.0f} s)"
+        if failure.kind == "bad_request":
+            self._first_requests.refused(self._case_id, str(failure))
+        never_worked = failure.kind in ("access", "unreachable") and not connection.has_answered
+        if never_worked or failure.kind == "quota" or failure.status == 401:
+            connection.stopped_by = connection.stopped_by or reason
+        raise GaveUp(reason)
+
+    def after_success(self, turn: Turn) -> None:
+        self._connection.has_answered = True
+        self._first_requests.answered()
+        self._connection.lane.speed_up()
+        set_costs(turn, self._connection.pricer)
+
+
+class ReplayLine:
+    """Sleeps for nothing."""
+
+    def __init__(self, recording: Recording, model: Model, advice: Callable[[], str]) -> None:
+        self.playback = Playback(recording.exchanges)
+        self.source: Source = self.playback
+        self._notes, self._model, self._advice = recording.notes, model, advice
+        self._turns = 0
+
+    def diverged(self) -> GaveUp:
+        return GaveUp(f"Cassette miss: the conversation no longer follows the recording.\n{self._advice()}")
+
+    @property
+    def _has_reached_its_error(self) -> bool:
+        return self.playback.exhausted and self._notes.status == "error"
+
+    async def before_send(self, exchange: Exchange) -> None:
+        if self.playback.exhausted:
+            raise GaveUp(self._notes.detail) if self._has_reached_its_error else self.diverged()
+
+    def returned(self) -> None:
+        """Nothing waits for it."""
+
+    async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
+        if not self.playback.retries_next:
+            raise GaveUp(self._notes.detail if self._has_reached_its_error else str(failure))
+
+    def after_success(self, turn: Turn) -> None:
+        self._turns += 1
+        if self._turns <= len(self._notes.turns):
+            self._set_costs(turn, self._notes.turns[self._turns - 1])
+        elif turn.stop == "tool_calls":  # an ending may be one that an earlier release took for a failed attempt
+            raise self.diverged()
+
+    def _set_costs(self, turn: Turn, recorded: RecordedTurn) -> None:
+        """The recorded ones, unless the user gives a price."""
+        billed, uncached = recorded.cost_usd, recorded.uncached_cost_usd if turn.used_a_cache else recorded.cost_usd
+        if self._model.price or (billed and uncached is None):
+            set_costs(turn, pricer_for(self._model))
+        if not self._model.price:
+            if billed and turn.cost_usd and turn.uncached_cost_usd:  # format 1 holds only what was billed
+                uncached = billed * turn.uncached_cost_usd / turn.cost_usd
+            turn.cost_usd, turn.uncached_cost_usd = billed, uncached

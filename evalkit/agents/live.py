@@ -1,0 +1,45 @@
+"""Runs a trial in evalkit's own loop, against an endpoint or the simulator, with tools that really run."""
+
+from collections import defaultdict
+
+from evalkit.agents.base import Finished
+from evalkit.agents.connections import Connections
+from evalkit.agents.health import FirstRequests
+from evalkit.agents.lines import LiveLine
+from evalkit.agents.tool_loop import ToolLoop, failures_as_status
+from evalkit.cases.matchers import NoExample
+from evalkit.simulator.endpoint import SimulatedEndpoint
+from evalkit.store.planned import PlannedTrial
+from evalkit.tools.executor import Executor
+from evalkit.tools.toolbox import Toolbox
+from evalkit.trace import Status, Trial
+
+
+class LiveAgent:
+    def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: int) -> None:
+        self._connections, self._toolbox, self._seed = connections, toolbox, seed
+        self._first_requests = defaultdict[tuple[str, str], FirstRequests](lambda: FirstRequests(cases))
+
+    async def run(self, planned: PlannedTrial) -> Finished:
+        model, case, trial = planned.model, planned.case, planned.new_trial("live")
+        if planned.strategy.serial and not model.codec.can_forbid_parallel:
+            return _not_sent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
+        try:
+            seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
+            source = SimulatedEndpoint(model.name, case, seed) if model.simulated else self._connections.network
+        except NoExample as reason:
+            return _not_sent(trial, "skipped", f"The simulator cannot solve this case: {reason}.")
+        if outage := self._toolbox.outage(case.tools):
+            return _not_sent(trial, "error", f"Not sent. {outage}")
+        assert source is not None
+        connection = self._connections[model]
+        line = LiveLine(connection, source, self._first_requests[model.label, planned.strategy.name], case.id)
+        with failures_as_status(trial):
+            async with Executor(case, self._toolbox, model.settings.tool_mode) as executor:
+                await ToolLoop(planned, trial, connection.sender, line, executor).run()
+        return Finished(trial, line.sent)
+
+
+def _not_sent(trial: Trial, status: Status, reason: str) -> Finished:
+    trial.status, trial.detail = status, reason
+    return Finished(trial)

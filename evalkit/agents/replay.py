@@ -1,0 +1,73 @@
+"""Runs a trial from its cassette. No tool runs, and nothing can reach a socket."""
+
+import warnings
+from collections.abc import Sequence
+
+from evalkit.agents.base import Finished
+from evalkit.agents.connections import Connections
+from evalkit.agents.lines import ReplayLine
+from evalkit.agents.tool_loop import ToolLoop, failures_as_status
+from evalkit.errors import WireDriftWarning
+from evalkit.store.planned import PlannedTrial
+from evalkit.store.recording import Notes, Recording
+from evalkit.store.recordings import Miss, Recordings, drift
+from evalkit.trace import Call
+from evalkit.transport.redaction import Redactor
+
+
+class _RecordedTools:
+    starts_early = False  # early starts are in the recorded times
+
+    def __init__(self, notes: Notes, line: ReplayLine) -> None:
+        self._outcomes = {call_id: outcome for turn in notes.turns for call_id, outcome in turn.calls.items()}
+        self._line = line
+
+    def start_early(self, call: Call) -> None:
+        """Nothing runs."""
+
+    def abandon(self) -> None:
+        """Nothing runs."""
+
+    async def run(self, calls: Sequence[Call], start_s: float) -> None:
+        for call in calls:
+            if call.id not in self._outcomes:
+                raise self._line.diverged()
+            vars(call).update(self._outcomes[call.id])
+
+
+class ReplayAgent:
+    def __init__(self, recordings: Recordings, connections: Connections, redact: Redactor) -> None:
+        self._recordings, self._connections, self._redact = recordings, connections, redact
+        self._has_warned = False
+
+    async def run(self, planned: PlannedTrial) -> Finished:
+        try:
+            return await self.play(planned, self._recordings.open(planned))
+        except Miss as miss:
+            trial = planned.new_trial("replay")
+            trial.status, trial.detail = "error", str(miss)
+            return Finished(trial)
+
+    async def play(self, planned: PlannedTrial, recording: Recording) -> Finished:
+        trial, notes = planned.new_trial("replay"), recording.notes
+        trial.date = notes.date
+        if notes.status == "skipped":
+            trial.status, trial.detail = "skipped", notes.detail
+            return Finished(trial)
+        line = ReplayLine(recording, planned.model, lambda: self._recordings.advice(planned))
+        with failures_as_status(trial):
+            await ToolLoop(
+                planned, trial, self._connections[planned.model].sender, line, _RecordedTools(notes, line)
+            ).run()
+        self._warn_of_drift(planned, recording, line)
+        return Finished(trial, recording.exchanges)
+
+    def _warn_of_drift(self, planned: PlannedTrial, recording: Recording, line: ReplayLine) -> None:
+        for then, now in () if self._has_warned else line.playback.differing:
+            if shown := drift(recording, then, self._redact(now.decode())):
+                self._has_warned = True
+                message = (
+                    f"{self._recordings.path(planned)}: a request differs from the recorded one. The scores stand."
+                )
+                warnings.warn(f"{message}\n{shown}", WireDriftWarning, stacklevel=1)
+                return

@@ -1,0 +1,18 @@
+"""Brings what an earlier release stored up to today's format, in memory. The files are left as they are."""
+
+from evalkit.trace import Json
+
+
+def upgraded_trial(record: Json) -> Json:
+    """A line has no version of its own, since a resume appends to a run. Format 1 is known by its fingerprint."""
+    if record.pop("fingerprint", None) is not None:
+        for turn in record["turns"]:
+            used_a_cache = turn["cached_tokens"] or turn["cache_write_tokens"]
+            turn.setdefault("uncached_cost_usd", None if used_a_cache else turn["cost_usd"])
+        is_known = all(turn["uncached_cost_usd"] is not None for turn in record["turns"])
+        record["scores"].setdefault("uncached_cost_usd", record["scores"]["cost_usd"] if is_known else None)
+    return record
+
+
+def upgraded_recording(metadata: Json) -> Json:
+    return {"portable_requests": False} | metadata if metadata["format"] == 1 else metadata

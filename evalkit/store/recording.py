@@ -1,0 +1,69 @@
+"""What a cassette holds besides its exchanges: the trial that was asked, and what its tools gave."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from evalkit.providers.models import StoredModel
+from evalkit.store.migrations import upgraded_recording
+from evalkit.strategies.base import Strategy
+from evalkit.trace import ErrorKind, Json, Status, Turn
+from evalkit.transport.cassette import Cassette, damaged
+from evalkit.transport.exchange import Exchange
+
+
+class RecordedCall(BaseModel):
+    output: Any
+    error: str | None
+    error_kind: ErrorKind | None
+    started_s: float | None
+    ended_s: float | None
+
+
+class RecordedTurn(BaseModel):
+    cost_usd: float | None
+    uncached_cost_usd: float | None = None
+    calls: dict[str, RecordedCall]
+
+    @classmethod
+    def of(cls, turn: Turn) -> Self:
+        return cls.model_validate(vars(turn) | {"calls": {call.id: vars(call) for call in turn.calls}})
+
+
+class Place(BaseModel):
+    """Where a trial stands in its plan."""
+
+    order: tuple[int, int, int]  # of its case, its model and its strategy
+    planned_cases: int
+
+
+class Notes(Place):
+    case: Json  # read only when needed, with its tool list shared
+    model: StoredModel
+    strategy: Strategy
+    repeat: int
+    date: str
+    status: Status
+    detail: str | None
+    turns: list[RecordedTurn]
+    portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
+
+
+@dataclass
+class Recording:
+    notes: Notes
+    exchanges: list[Exchange]
+
+    @classmethod
+    def read(cls, path: Path, *, notes_only: bool = False) -> Self:
+        """Raises EvalkitError."""
+        cassette = Cassette.read(path, metadata_only=notes_only)
+        try:
+            return cls(Notes.model_validate(upgraded_recording(cassette.metadata)), cassette.exchanges)
+        except ValueError as error:
+            raise damaged(path, error) from None
+
+    def to_json(self) -> str:
+        return Cassette(self.exchanges, self.notes.model_dump()).to_json()
