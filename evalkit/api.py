@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,15 @@ from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
 from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.reporting.run import Run
-from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
+from evalkit.reporting.writing import RUN_FILES, fail_junit, withdraw_report, write_report
 from evalkit.running.options import RunOptions
 from evalkit.running.plan import Plan, make_plan
 from evalkit.running.runner import TrialRunner
 from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
 from evalkit.store.folder import RunFolder
-from evalkit.tools.toolbox import open_toolbox
+from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.trace import Trial
+from evalkit.transport.redaction import Redactor
 
 StrPath = str | os.PathLike[str]
 
@@ -39,12 +41,16 @@ def run(
     `tools` also takes functions. Raises EvalkitError for bad input, before anything is sent.
     """
     given = options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}
-    with failing_junit_on_error(Path(out) if out and (given.get("overwrite") or given.get("resume")) else None):
+    try:
         resolved = resolve_options(given, Path(config) if config else None)
         if not (resolved.models or resolved.model_presets or resolved.replay):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
         with planned(resolved) as plan:
             written = Execution(plan).run().folder.path
+    except EvalkitError:
+        if out and (given.get("overwrite") or given.get("resume")):
+            fail_junit(Path(out))
+        raise
     return Run(Path(out) if out else from_here(written))
 
 
@@ -55,8 +61,19 @@ def load(path: StrPath) -> Run:
 
 @contextlib.contextmanager
 def planned(options: RunOptions) -> Iterator[Plan]:
-    with open_toolbox(options.tools, options.mcp) as toolbox:
+    with opened_tools(options) as toolbox:
         yield make_plan(options, toolbox)
+
+
+@contextlib.contextmanager
+def opened_tools(options: RunOptions) -> Iterator[Toolbox]:
+    with contextlib.ExitStack() as stack:
+        try:
+            toolbox = stack.enter_context(open_toolbox(options.tools, options.mcp))
+        except EvalkitError as error:  # it quotes the user's own code or command
+            variables = (options.api_key_env, *(preset.api_key_env for preset in options.model_presets.values()))
+            raise EvalkitError(Redactor(os.environ.get(name or "", "") for name in variables)(str(error))) from None
+        yield toolbox
 
 
 class Execution:
@@ -70,9 +87,11 @@ class Execution:
     def _refuse_to_overwrite(self) -> None:
         options = self._plan.options
         refuse_to_replace(options.files, [options.out / name for name in RUN_FILES] if options.out else [])
+        if options.out and not RunFolder(options.out).holds_a_run:
+            RunFolder(options.out).refuse_to_overwrite(["cases.jsonl"], "move it: no run wrote it, so it is yours")
         if options.out and not options.overwrite and not (options.resume and RunFolder(options.out).holds_a_run):
             RunFolder(options.out).refuse_to_overwrite(
-                RUN_FILES, "--resume to go on with it or --overwrite to replace it"
+                RUN_FILES, "add --resume to go on with it or --overwrite to replace it"
             )
         refuse_to_replace_cassettes(self._plan)
 
@@ -84,6 +103,7 @@ class Execution:
         """After Ctrl-C, the report of the finished trials is written before KeyboardInterrupt is raised."""
         options = self._plan.options
         with contextlib.ExitStack() as locks:
+            locks.enter_context(contextlib.redirect_stdout(sys.stdout))  # back, if a tool that timed out has it
             if options.record:
                 locks.enter_context(sole_writer(options.record))
             folder = self.folder = RunFolder.new(options.out)

@@ -19,6 +19,7 @@ ErrorKind = Literal[
     "bad_arguments",
     "cancelled",
     "failed",
+    "broke",  # a real tool, in a way that does not point to its arguments
     "unavailable",  # a real tool could not reach what it needs
     "timed_out",  # a real tool, which may have gone on
     "unreachable",  # its server had gone, or an earlier call still held it
@@ -26,7 +27,7 @@ ErrorKind = Literal[
 TrialKey = tuple[str, str, str, int]
 
 UNSCORED: tuple[Status, ...] = ("error", "skipped")
-TOOL_FAILURES: tuple[ErrorKind, ...] = ("failed", "unavailable", "timed_out", "unreachable")
+TOOL_FAILURES: tuple[ErrorKind, ...] = ("failed", "broke", "unavailable", "timed_out", "unreachable")
 MAX_NESTING = 64
 
 

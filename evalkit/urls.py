@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 REDACTED = "[REDACTED]"
 _PUBLIC_PARAMETERS = ("alt", "api-version", "beta")
 _NAMED_IN_A_PATH = ("deployments", "models", "projects", "locations")
-_SHORTEST_KEY_IN_A_PATH = 20
+_SHORTEST_KEY_IN_A_PATH = 16
 
 
 def without_credentials(url: str) -> str:

@@ -132,8 +132,11 @@ def test_a_strong_models_own_way_is_correct(case, messages, answer):
     assert trial.scores.correct, trial.reasons
 
 
-def test_there_are_at_least_thirty_such_transcripts():
-    assert len(STRONG) >= 30
+@pytest.mark.parametrize(("case", "messages", "answer"), STRONG, ids=[entry[0] for entry in STRONG])
+def test_the_same_transcript_fails_without_its_answer_or_its_calls(case, messages, answer):
+    if any(not step.optional for step in CASES[case].steps):
+        assert not play(CASES[case], answer=answer).scores.correct
+    assert not play(CASES[case], *messages, answer="I could not set or find anything.").scores.correct
 
 
 def run(tool, **arguments):

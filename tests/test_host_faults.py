@@ -50,12 +50,13 @@ def test_geminis_reasons_that_are_not_the_models_doing(converse, reason):
     assert (run.trials["status"][0], len(server.requests)) == ("error", 1)
 
 
-def test_a_recording_that_went_on_after_a_failed_message_replays_as_an_error(converse, monkeypatch):
+def test_a_recording_that_went_on_after_a_failed_message_replays_as_an_error(converse, monkeypatch, cli):
     with monkeypatch.context() as patch:
         patch.setattr("evalkit.providers.codecs.chat.stop_of", lambda reason: "end")
-        assert converse(finishing("openai-chat", "abort"), record="c")[0].trials["correct"][0]
-    trial = evalkit.run(replay="c").trials.iloc[0]
-    assert trial["status"] == "error" and "abort" in trial["detail"]
+        assert converse(finishing("openai-chat", "abort"), record="c", out="r")[0].trials["correct"][0]
+    cli("report", "r", "--rescore", "--out", "again")
+    for trial in (evalkit.run(replay="c").trials.iloc[0], evalkit.load("again").trials.iloc[0]):
+        assert trial["status"] == "error" and "abort" in trial["detail"]
 
 
 def test_a_policy_block_inside_a_200_is_final(converse):
@@ -97,7 +98,7 @@ def test_moderated_prompts_lose_only_their_own_trials(serve, refusal):
     assert run.summary[["errors", "scored"]].to_numpy().tolist() == [[6, 6]]
 
 
-@pytest.mark.parametrize("status", [400, 403])
+@pytest.mark.parametrize("status", [400, 403, 500])
 def test_a_set_up_whose_first_requests_are_all_refused_alike_stops(serve, status):
     ids = itertools.count()
 
@@ -105,7 +106,7 @@ def test_a_set_up_whose_first_requests_are_all_refused_alike_stops(serve, status
         refused = "batch_tool" in str(request.body)
         return error(status, f"No such schema (req_{next(ids)})") if refused else script("ok")(request)
 
-    run = quick(server := serve(answer))
+    run = quick(server := serve(answer), max_retries=0)
     assert len(server.requests) == 12 + 5
     assert run.summary["errors"].tolist() == [0, 12]
     assert run.trials["detail"].dropna().str.contains("No such schema").all()
@@ -127,6 +128,7 @@ def test_refusals_that_outrun_the_first_answer_stop_nothing(serve):
         error(429, details={"error_code": "enforced_spend_limit_reached"}),
         error(429, type="contract_spend_limit_reached"),
         error(429, code="billing_not_active"),
+        error(429, type="budget_exceeded"),
         error(429, "Your prepayment credits are depleted.", status_="RESOURCE_EXHAUSTED"),
     ],
 )
@@ -143,6 +145,8 @@ def test_a_spent_budget_stops_the_model(serve, spent):
         ("try again in 250ms", 0.25),
         ("Please retry after 20 seconds.", 20),
         ("Please wait 2 minutes before retrying", 120),
+        ("Wait at least 3 seconds", 3),
+        ("Expected available in 3 seconds.", 3),
         ("Limit 30 requests in 1 minute. Try again later", None),
     ],
 )

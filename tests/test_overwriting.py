@@ -35,6 +35,7 @@ def test_overwrite_never_touches_an_input(cli, write, name, command):
     ("command", "stands"),
     [
         (f"{RUN} --overwrite missing.yaml", False),
+        (f"{RUN} --overwrite --repeats x", False),
         (f"{RUN} --resume --repeats 2", False),
         ("report missing --out r --overwrite", False),
         (f"{RUN} missing.yaml", True),
@@ -46,6 +47,11 @@ def test_an_earlier_junit_file_fails_with_the_run_that_was_to_replace_it(cli, co
     assert cli(*command.split()).code == 2
     assert ('errors="0"' in Path("r/junit.xml").read_text()) is stands
     assert len(evalkit.load("r").trials) == 24
+
+
+def test_a_cases_file_that_no_run_wrote_is_never_replaced(cli, write):
+    write("cases.jsonl", CASES)
+    assert cli("demo", "--out", ".", "--overwrite").code == 2 and Path("cases.jsonl").read_text() == CASES
 
 
 def test_while_a_run_goes_on_its_folder_holds_no_earlier_report(write):

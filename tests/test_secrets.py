@@ -51,8 +51,19 @@ def test_a_message_cut_inside_a_key(serve, cli, monkeypatch):
 @given(st.integers(1, 80))
 def test_wherever_the_cut_falls(limit):
     assert KEY[:6] not in Redactor([KEY])(shorten(f"The key {KEY} is wrong", limit))
+    assert KEY[-12:] not in Redactor([KEY])(f"...{KEY[limit // 2 :]} is wrong")
 
 
-@pytest.mark.parametrize("stand_in", ["lm-studio", "not-needed", "sk-no-key-required", "EMPTY", "token-abc123"])
+@pytest.mark.parametrize("flags", [("--tools", "t.py"), ("--mcp", f"no-such-server --token {KEY}")])
+def test_a_key_in_the_error_of_a_tool_that_does_not_load(cli, write, monkeypatch, flags):
+    monkeypatch.setenv("MY_KEY", KEY)
+    write("t.py", "import os\nraise RuntimeError(os.environ['MY_KEY'])")
+    outcome = cli("run", "-m", "openai@sim", "--api-key-env", "MY_KEY", *flags)
+    assert outcome.code == 2 and "[REDACTED]" in outcome.text and KEY not in outcome.text
+
+
+@pytest.mark.parametrize(
+    "stand_in", ["lm-studio", "not-needed", "sk-no-key-required", "EMPTY", "token-abc123", "local-model"]
+)
 def test_a_stand_in_for_a_key_is_left_in_the_text(stand_in):
     assert Redactor([stand_in])(f"Run it in {stand_in}.") == f"Run it in {stand_in}."

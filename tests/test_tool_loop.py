@@ -142,7 +142,8 @@ def test_the_batch_tool_is_unknown_where_it_was_not_offered(converse):
 def test_a_message_that_ends_badly_is_scored_and_never_repeated(converse, reply, status):
     run, server = converse(in_turn(reply))
     assert (run.trials["status"][0], run.trials["correct"][0], len(server.requests)) == (status, False, 1)
-    assert all("Cancelled" in text for text in run.calls["error"])
+    assert run.calls["error"].str.contains("Cancelled").tolist() == [True] * (2 if status == "truncated" else 0)
+    assert run.calls["started_s"].isna().all()
 
 
 def test_the_last_allowed_turns_calls_are_recorded(converse):

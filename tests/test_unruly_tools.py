@@ -55,12 +55,24 @@ def test_a_failure_that_the_case_declares_is_the_models_to_handle(run_with, cli)
 
 @pytest.mark.parametrize(
     ("error", "status"),
-    [(KeyError("b"), "completed"), (TimeoutError(), "error"), (RuntimeError("could not connect to db"), "error")],
+    [
+        (KeyError("b"), "completed"),
+        (TimeoutError(), "error"),
+        (RuntimeError("could not connect to db"), "error"),
+        (ValueError("they are not connected"), "completed"),
+        (type("SeatUnavailable", (Exception,), {})(), "completed"),
+    ],
 )
 def test_a_wrong_call_that_fails_is_the_models_unless_it_is_an_outage(run_with, serve, error, status):
     model = serve(script([("look", {"key": "b"})], "Sorry.")).model()
     run = run_with(raising(error), steps=[{"tool": "look", "args": {"key": "a"}}], models=model)
     assert run.trials["status"][0] == status
+
+
+@pytest.mark.parametrize(("error", "status"), [(RuntimeError("boom"), "error"), (KeyError("b"), "completed")])
+def test_with_no_steps_a_failure_is_the_models_only_if_it_points_to_the_arguments(run_with, serve, error, status):
+    model = serve(script([("look", {"key": "b"})], "Sorry.")).model()
+    assert run_with(raising(error), steps=None, models=model).trials["status"][0] == status
 
 
 def test_a_call_that_fails_because_it_came_too_early_is_the_models(run_with, serve):
@@ -94,9 +106,11 @@ def test_threads_that_never_end_do_not_keep_the_process(write):
         "    threading.Thread(target=time.sleep, args=(999,), daemon=False).start()\n"
         "    await asyncio.to_thread(time.sleep, 999)\n"
         "@evalkit.tool(timeout_s=0.1)\n"
+        "def pool(): asyncio.run(asyncio.to_thread(time.sleep, 999))\n"
+        "@evalkit.tool(timeout_s=0.1)\n"
         "async def block(): time.sleep(999)\n",
     )
-    write("d.json", [{"id": "a", "prompt": "p", "steps": [{"tool": "look"}, {"tool": "block"}]}])
+    write("d.json", [{"id": "a", "prompt": "p", "steps": [{"tool": "look"}, {"tool": "pool"}, {"tool": "block"}]}])
     command = [sys.executable, "-m", "evalkit", "run", "d.json", "--tools", "t.py", "-m", "openai@sim", "--out", "r"]
     assert subprocess.run(command, capture_output=True, timeout=100).returncode == 3
     assert Path("r/report.html").exists()
@@ -160,6 +174,13 @@ class Size(enum.Enum):
 class Order(pydantic.BaseModel, strict=True):
     size: Size
     spot: tuple[int, int]
+
+
+def test_an_async_generator_gives_its_items(run_with):
+    async def look():
+        yield 1
+
+    assert run_with(look, steps=[{"tool": "look", "result": [1]}]).trials["correct"][0]
 
 
 def test_a_strict_model_takes_its_enum_from_json(run_with):

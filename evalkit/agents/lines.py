@@ -57,7 +57,7 @@ class LiveLine:
         reason = f"{failure}{f' (after {attempts} attempts)' if attempts > 1 else ''}"
         if too_long and failure.retryable:
             reason += f" (it asks for a wait of {told:,.0f} s, and the most is {_LONGEST_SERVER_DELAY_S:.0f} s)"
-        if failure.kind == "bad_request":
+        if failure.kind == "bad_request" or failure.status == 500:  # llama.cpp refuses with a 500
             self._first_requests.refused(self._case_id, str(failure))
         never_worked = failure.kind in ("access", "unreachable") and not connection.has_answered
         if never_worked or failure.kind == "quota" or failure.status == 401:

@@ -64,7 +64,7 @@ def settled_schema(schema: Any) -> Any:
         return [settled_schema(each) for each in schema]
     if not isinstance(schema, dict):
         return settled(schema, as_text=False)
-    values = ("enum", "const", "default", "examples") if "string" in listed(schema.get("type")) else ()
+    values = ("enum", "const") if "string" in listed(schema.get("type")) else ()
     return {key: _as_strings(each) if key in values else settled_schema(each) for key, each in schema.items()}
 
 

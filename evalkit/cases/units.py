@@ -93,6 +93,8 @@ def unit_named(name: str) -> Unit:
 
 def unit_beside(text: str, start: int, end: int) -> tuple[Unit | None, int]:
     """The unit that folded text gives the number at this place, and where the two end."""
+    if signed := re.compile(r"-([$€£₹])").match(text, start):
+        return _BY_SPELLING[signed[1]], end
     if before := _BEFORE.search(text, max(start - 4, 0), start):
         is_another_numbers = text[: before.start()].rstrip()[-1:].isdigit()
         if not is_another_numbers:

@@ -7,7 +7,7 @@ import yaml
 
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 # A comment has a space after its sign. "order #123" has none, and "order # 123" goes on with a number.
-_PROBABLY_TEXT = re.compile(r" +#[^\s#]| # \d")
+_PROBABLY_TEXT = re.compile(r" +#+[^\s#]| # \d")
 
 
 def slips(events: Iterable[yaml.Event], text: str) -> Iterator[tuple[int, str]]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from evalkit.cli import audit, check, compare, draft, importing, init, report, run, show
-from evalkit.cli.exiting import exit_despite_threads
+from evalkit.cli.exiting import exit_despite_threads, fail_earlier_junit
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
@@ -62,6 +62,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         _dispatch(arguments)
     except SystemExit as leaving:
+        if leaving.code == ExitCode.BAD_INPUT:
+            fail_earlier_junit(sys.argv[1:] if arguments is None else arguments)
         if arguments is None:  # the process is evalkit's own
             exit_despite_threads(int(leaving.code or 0))
         raise

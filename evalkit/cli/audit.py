@@ -28,7 +28,7 @@ def audit(
         raise EvalkitError(f"{out} holds a run. Choose another --out.")
     refuse_to_replace(files, [out / name for name in AUDIT_FILES] if out else [])
     if out and not overwrite:
-        RunFolder(out).refuse_to_overwrite(AUDIT_FILES, "--overwrite")
+        RunFolder(out).refuse_to_overwrite(AUDIT_FILES, "add --overwrite")
     result = audit_files(files)
     for problem in result.problems:
         complain(f"Not read: {problem}")

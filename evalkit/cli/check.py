@@ -24,6 +24,7 @@ def check(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Validate datasets, and audit their tools for parallel safety."""
+    from evalkit.api import opened_tools
     from evalkit.cases.documents import dump
     from evalkit.cases.loading import all_cases, load_dataset
     from evalkit.config import resolve_options
@@ -32,10 +33,9 @@ def check(
     from evalkit.running.preflight import check_for_any_vendor
     from evalkit.strategies.choosing import refuse_reserved_names
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
-    from evalkit.tools.toolbox import open_toolbox
 
     options = resolve_options({"datasets": datasets or None, "tools": tools or None, "mcp": mcp or None}, config)
-    with open_toolbox(options.tools, options.mcp) as toolbox:
+    with opened_tools(options) as toolbox:
         loaded = [load_dataset(path, toolbox.catalogue) for path in options.datasets or [BUILTIN_DATASET]]
     cases = all_cases(loaded)
     refuse_reserved_names(cases)

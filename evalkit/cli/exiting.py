@@ -1,25 +1,34 @@
-"""Ends the process although a user's tool has left a thread running."""
+"""What must happen as the process ends, whatever a command or a user's tool has left behind."""
 
 import os
 import sys
 import threading
+import traceback
+from pathlib import Path
 
 _GRACE_S = 2.0
 
 
-def exit_despite_threads(code: int) -> None:
-    """Python waits for ever for threads that are not daemons. They get a moment, and then the process ends."""
+def fail_earlier_junit(arguments: list[str]) -> None:
+    """Reads the raw arguments, because the command may have failed at one of its flags."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--out=") else [word])]
+    replaces = {"--overwrite", "--resume"} & set(words) and "--dry-run" not in words
+    if replaces and words[0] in ("run", "demo", "report") and "--out" in words[:-1]:
+        from evalkit.reporting.writing import fail_junit
 
-    def holding_up() -> bool:
-        return any(not each.daemon and each is not threading.main_thread() for each in threading.enumerate())
+        fail_junit(Path(words[words.index("--out") + 1]))
+
+
+def exit_despite_threads(code: int) -> None:
+    """As it shuts down, Python waits for ever for many kinds of thread. They get a moment, and then it ends."""
 
     def end() -> None:
-        if holding_up():
+        frame = sys._current_frames().get(threading.main_thread().ident or 0)
+        if any(each.f_code.co_name == "_shutdown" for each, _ in traceback.walk_stack(frame)):
             sys.stdout.flush()
             sys.stderr.flush()
             os._exit(code)
 
-    if holding_up():
-        timer = threading.Timer(_GRACE_S, end)
-        timer.daemon = True
-        timer.start()
+    timer = threading.Timer(_GRACE_S, end)
+    timer.daemon = True
+    timer.start()

@@ -15,7 +15,6 @@ from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
 from evalkit.reporting.tables import Table
-from evalkit.reporting.writing import failing_junit_on_error
 from evalkit.running.plan import Plan
 from evalkit.text import count
 from evalkit.trace import Json, parse_json
@@ -24,12 +23,6 @@ from evalkit.trace import Json, parse_json
 def launch(
     given: Json, *, config: Path | None = None, require: Sequence[str] = (), dry_run: bool = False, yes: bool = False
 ) -> ExitCode:
-    replaces = (given.get("overwrite") or given.get("resume")) and not dry_run
-    with failing_junit_on_error(given.get("out") if replaces else None):
-        return _launch(given, config, require, dry_run=dry_run, yes=yes)
-
-
-def _launch(given: Json, config: Path | None, require: Sequence[str], *, dry_run: bool, yes: bool) -> ExitCode:
     requirements = [Requirement.parse(text) for text in require]
     if given.get("extra_body") is not None:
         try:

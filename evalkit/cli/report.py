@@ -28,33 +28,32 @@ def report(
     from evalkit.cli.results import conclude
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
-    from evalkit.reporting.writing import RUN_FILES, failing_junit_on_error, withdraw_report, write_report
+    from evalkit.reporting.writing import RUN_FILES, withdraw_report, write_report
     from evalkit.store.folder import RunFolder
     from evalkit.store.merging import Merge
 
-    with failing_junit_on_error(out if overwrite else None):
-        requirements = [Requirement.parse(text) for text in require or ()]
-        if datasets and not rescore:
-            raise EvalkitError("--dataset is for scoring again. Add --rescore.")
-        in_place = out is not None and out.resolve() in [run.resolve() for run in runs]
-        if in_place and (len(runs) > 1 or rescore):
-            raise EvalkitError(f"--out {out} is one of the runs being read. Name a new folder.")
-        merge = None if in_place else Merge([RunFolder(run) for run in runs], rescore=rescore, datasets=datasets or ())
-        manifest = merge.manifest if merge else RunFolder(runs[0]).manifest()
-        manifest.margins = resolve_margins(manifest.margins, accuracy_margin, round_trip_margin)
-        if merge and out:
-            refuse_to_replace([*(datasets or ()), *manifest.dataset_paths], [out / name for name in RUN_FILES])
-        folder = RunFolder.new(out)
-        with sole_writer(folder.path):
-            if merge:
-                if not overwrite:
-                    folder.refuse_to_overwrite(RUN_FILES, "--overwrite")
-                withdraw_report(folder.path)
-                merge.write(folder)
-                for note in merge.notes:
-                    complain(note)
-            else:
-                folder.write_manifest(manifest)
-            results = Results(folder.path)
-            write_report(results)
+    requirements = [Requirement.parse(text) for text in require or ()]
+    if datasets and not rescore:
+        raise EvalkitError("--dataset is for scoring again. Add --rescore.")
+    in_place = out is not None and out.resolve() in [run.resolve() for run in runs]
+    if in_place and (len(runs) > 1 or rescore):
+        raise EvalkitError(f"--out {out} is one of the runs being read. Name a new folder.")
+    merge = None if in_place else Merge([RunFolder(run) for run in runs], rescore=rescore, datasets=datasets or ())
+    manifest = merge.manifest if merge else RunFolder(runs[0]).manifest()
+    manifest.margins = resolve_margins(manifest.margins, accuracy_margin, round_trip_margin)
+    if merge and out:
+        refuse_to_replace([*(datasets or ()), *manifest.dataset_paths], [out / name for name in RUN_FILES])
+    folder = RunFolder.new(out)
+    with sole_writer(folder.path):
+        if merge:
+            if not overwrite:
+                folder.refuse_to_overwrite(RUN_FILES, "add --overwrite")
+            withdraw_report(folder.path)
+            merge.write(folder)
+            for note in merge.notes:
+                complain(note)
+        else:
+            folder.write_manifest(manifest)
+        results = Results(folder.path)
+        write_report(results)
     raise Exit(conclude(results, requirements))

@@ -7,7 +7,8 @@ from email.utils import parsedate_to_datetime
 
 _AMOUNT = r"(\d{1,9}(?:\.\d+)?) ?(ms|milliseconds?|s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?)(?![a-z])"
 _IN_WORDS = re.compile(
-    rf"(?:try again|retry(?:ing)?|wait|resets?)(?: again)?(?: in| after| for)? (?:about |~)?((?:{_AMOUNT},? ?)+)",
+    rf"(?:try again|retry(?:ing)?|wait|resets?|available|come back)(?: again)?(?: in| after| for)?"
+    rf" (?:about |at least |~)?((?:{_AMOUNT},? ?)+)",
     re.IGNORECASE,
 )
 

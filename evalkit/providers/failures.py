@@ -25,7 +25,8 @@ FailureKind = Literal[
 _QUOTA = re.compile(
     r"insufficient_quota|credit balance is too low|billing_(error|hard_limit|not_active)|\"quotaId\": \"\w*PerDay"
     r"|spend_limit_(reached|exceeded)|credits? (are|is|have been) (depleted|exhausted|used up)|spending cap"
-    r"|reached your specified \w+ usage limits|Key limit exceeded"
+    r"|reached your specified \w+ usage limits|Key limit exceeded|budget_exceeded|[Ii]nsufficient (balance|credits)"
+    r"|used all available credits|free-models-per-day"
 )
 _ACCESS = re.compile(r"API_KEY_INVALID|invalid_api_key|authentication_error|model_not_found")
 _BAD_REQUEST = re.compile(r"invalid_request|INVALID_ARGUMENT|context_length_exceeded|invalid_prompt")
@@ -115,6 +116,8 @@ def readable(body: str) -> str:
 def _kind(status: int, text: str) -> FailureKind:
     if "tool_use_failed" in text or "error parsing tool call" in text:  # Groq, Ollama
         return "malformed"
+    if "Output blocked by content filtering" in text:  # Anthropic
+        return "refused"
     if status == 402 or _QUOTA.search(text):
         return "quota"
     if status in (401, 404) or 300 <= status < 400 or _ACCESS.search(text):
@@ -124,4 +127,5 @@ def _kind(status: int, text: str) -> FailureKind:
         return "bad_prompt" if "Request too large" in text else "rate_limit"
     if status == 408 or status >= 500:
         return "transient"
-    return "bad_prompt" if status == 413 or _BAD_PROMPT.search(text) else "bad_request"
+    is_about_the_prompt = _BAD_PROMPT.search(text) and not re.search(r"max_\w*tokens\W* is too large|valid JSON", text)
+    return "bad_prompt" if status == 413 or is_about_the_prompt else "bad_request"

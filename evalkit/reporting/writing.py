@@ -50,16 +50,11 @@ def withdraw_report(folder: Path) -> None:
     write_whole(folder / "junit.xml", UNFINISHED)
 
 
-@contextlib.contextmanager
-def failing_junit_on_error(folder: Path | None) -> Iterator[None]:
-    """For a folder that the user asked to replace: CI would take the JUnit file in it for this command's."""
-    try:
-        yield
-    except (EvalkitError, OSError):
-        if folder and (folder / "junit.xml").is_file() and (folder / "run.json").is_file():
-            with contextlib.suppress(EvalkitError, OSError), sole_writer(folder):
-                write_whole(folder / "junit.xml", UNFINISHED)
-        raise
+def fail_junit(folder: Path) -> None:
+    """For a run that a failed command was to replace: CI would take its JUnit file for that command's."""
+    if (folder / "junit.xml").is_file() and (folder / "run.json").is_file():
+        with contextlib.suppress(EvalkitError, OSError), sole_writer(folder):
+            write_whole(folder / "junit.xml", UNFINISHED)
 
 
 def write_report(results: Results) -> None:

@@ -10,7 +10,7 @@ from evalkit.errors import EvalkitError
 from evalkit.providers.models import Model
 from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
-from evalkit.scoring.scores import score
+from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
@@ -35,12 +35,8 @@ def with_stored_options(options: RunOptions) -> RunOptions:
 def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     """Keep the finished trials, and drop errors and a torn last line. Refuses a run that has changed."""
     then = folder.manifest()
-    corrected = {}
     if then.datasets == now.datasets and now.dataset_paths and all(map(is_bundled, now.dataset_paths)):
         # An upgrade may correct a built-in dataset's expectations, but never its prompts or tools.
-        corrected = {
-            case.id: case for case in cases if case.id in then.cases and then.cases[case.id] != now.cases[case.id]
-        }
         then.cases = {case_id: now.cases.get(case_id, stored) for case_id, stored in then.cases.items()}
     if changes := list(itertools.islice(_changes(then, now, folder, cases), 6)):
         more = ", and more" if len(changes) > 5 else ""
@@ -52,16 +48,18 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     progress = Progress(spent_usd=then.spent_on_errors_usd)
     now.spent_on_errors_usd = then.spent_on_errors_usd
 
+    by_id = {case.id: case for case in cases}
+
     def kept() -> Iterator[str]:
         for trial in folder.trials() if folder.trials_file.exists() else ():
             cost = 0.0 if trial.origin == "replay" else cost_so_far(trial)
             progress.spent_usd += cost
+            if trial.status != "error":  # so that a run which an upgrade divides is scored by one set of rules
+                rescore(trial, by_id[trial.case])
             if trial.status == "error":
                 now.spent_on_errors_usd += cost
             elif trial.key not in progress.done:
                 progress.done.add(trial.key)
-                if trial.case in corrected:
-                    score(trial, corrected[trial.case])
                 yield trial.to_json()
 
     folder.replace_trials(kept())

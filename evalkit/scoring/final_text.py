@@ -6,12 +6,14 @@ from collections.abc import Iterable
 _TAG = "think|thinking|thought|reasoning|seed:think"
 _OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_TAG})>|\[/THINK\]|◁/think▷", re.IGNORECASE)
-_CALL_MARKERS = re.compile(r"<tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
+_CALL_MARKERS = re.compile(r"<\|?tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
+_KEY = r"""\\?["'](?:%s)\\?["']\s*:\s*"""
+_NAMED, _ARGUMENTS = _KEY % "name|tool|tool_name|function|action", _KEY % "arguments|parameters|(?:action_)?input|args"
 _CALL_FORMS = (
-    r"""["']name\\?["']\s*:\s*\\?["']{name}\\?["']\s*,\s*\\?["'](?:arguments|parameters|input|args)\\?["']""",
+    rf"""(?s)\A(?=.*{_ARGUMENTS}).*{_NAMED}\\?["']{{name}}\\?["']""",
     r"""<(?:function|invoke)(?:=| name=)["']?{name}\b""",
-    r"(?:to=functions\.|default_api\.){name}\b",
-    r"\A\s*(?:```\w*\s*)?\[?{name}\((?s:.*)\)\]?\s*(?:```\s*)?\Z",
+    r"(?m)(?:to=functions\.|default_api\.|^Action: *|```tool_\w+\s+(?:print\()?){name}\b",
+    r"\A\s*(?:```\w*\s*)?\[?{name} ?[({](?s:.*)[)}]\]?\s*(?:```\s*)?\Z",
 )
 
 
@@ -25,5 +27,6 @@ def without_reasoning(text: str) -> str:
 def holds_a_call(text: str, tools: Iterable[str]) -> bool:
     names = "|".join(re.escape(name) for name in tools if name in text)
     return bool(names) and bool(
-        _CALL_MARKERS.search(text) or any(re.search(form.format(name=f"(?:{names})"), text) for form in _CALL_FORMS)
+        _CALL_MARKERS.search(text)
+        or any(re.search(form.replace("{name}", f"(?:{names})"), text) for form in _CALL_FORMS)
     )

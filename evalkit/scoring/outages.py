@@ -28,8 +28,13 @@ def outage(trial: Trial, case: Case, failures: Sequence[MadeCall]) -> str | None
     calls = made_calls(trial, case) if failures else []
     for made in failures:
         call = made.call
-        if call.error_kind != "failed" or _was_right_and_never_worked(made, case, calls):
-            advice = "If the case means it to fail, give its step an `error`." if call.error_kind == "failed" else ""
+        is_plain = call.error_kind in ("unavailable", "timed_out", "unreachable")
+        if (
+            is_plain
+            or _was_right_and_never_worked(made, case, calls)
+            or _cannot_be_blamed_on_the_call(made, case, calls)
+        ):
+            advice = "" if is_plain else "If the case means it to fail, give it a step with an `error`."
             cause = f"Your tool {call.name} failed: {shorten(call.error or '', 300).rstrip('.')}."
             return " ".join(filter(None, (cause, *(each.doubt for each in calls), advice)))
     return None
@@ -47,7 +52,7 @@ def _was_right_and_never_worked(failed: MadeCall, case: Case, calls: Sequence[Ma
     return False
 
 
-def reopen(trial: Trial) -> None:
-    """Before scoring again: a conversation that came to its own end was an error only by its tools."""
-    if trial.status == "error" and trial.turns and (stop := trial.turns[-1].stop) != "tool_calls":
-        trial.status, trial.detail = "completed" if stop == "end" else stop, None
+def _cannot_be_blamed_on_the_call(failed: MadeCall, case: Case, calls: Sequence[MadeCall]) -> bool:
+    """With no steps, nothing says that the call was wrong, unless the tool does or another call to it works."""
+    worked = any(made.call.name == failed.call.name and not made.call.error for made in calls)
+    return case.steps is None and failed.call.error_kind == "broke" and not worked

@@ -60,7 +60,7 @@ class RunFolder:
 
     def refuse_to_overwrite(self, names: Iterable[str], advice: str) -> None:
         if taken := [name for name in names if (self.path / name).exists()]:
-            raise EvalkitError(f"{self.path} already holds {taken[0]}. Choose another --out, or add {advice}.")
+            raise EvalkitError(f"{self.path} already holds {taken[0]}. Choose another --out, or {advice}.")
 
     def manifest(self) -> Manifest:
         path = self.path / "run.json"

@@ -10,9 +10,7 @@ from evalkit.cases.loading import Catalogue, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.providers.models import Model
-from evalkit.scoring.outages import reopen
-from evalkit.scoring.scores import score
-from evalkit.scoring.staleness import flag_if_stale
+from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest
 from evalkit.store.folder import RunFolder
@@ -156,11 +154,7 @@ class Merge:
                 trial.repeat += earlier.get(trial.key[:3], 0)
                 repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
                 if self._rescore:
-                    case = self._cases[trial.case]
-                    trial.tags, trial.group = case.tags, case.group
-                    reopen(trial)
-                    score(trial, case)
-                    flag_if_stale(trial, case)
+                    rescore(trial, self._cases[trial.case])
                 yield trial.to_json()
 
 

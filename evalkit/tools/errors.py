@@ -5,13 +5,17 @@ from typing import ClassVar
 
 from evalkit.trace import Call, ErrorKind
 
-_OUTAGE_CLASS = re.compile(r"Connect|Timeout|Unavailable|Network|gaierror|RateLimit")
+_OUTAGE_CLASS = re.compile(
+    r"(Connect|Connection|Connector|Network|RateLimit)Error|Timeout(Error|Exception)?$|ServiceUnavailable|gaierror"
+)
 _OUTAGE_WORDS = re.compile(
-    r"connection (was )?(refused|reset|closed|lost|failed|error)|(not|n't|unable to|failed to) connect|ECONN[A-Z]+"
-    r"|ETIMEDOUT|timed out|service (is )?(temporarily )?unavailable|bad gateway|too many requests"
+    r"connection (was )?(refused|reset|closed|lost|failed|error)|(not|n't|unable to|failed to) connect\b"
+    r"|ECONN[A-Z]+|ENOTFOUND"
+    r"|ETIMEDOUT|timed out|service (is )?(temporarily )?unavailable|bad gateway|internal server error|too many requests"
     r"|(server|service|database|backend|api) is (down|unreachable)",
     re.IGNORECASE,
 )
+_ABOUT_THE_ARGUMENTS = re.compile(r"not found|no such|n.t exist|not exist|unknown|invalid|must be", re.IGNORECASE)
 _LONGEST_CHAIN = 8
 
 
@@ -40,7 +44,14 @@ def record_failure(call: Call, error: BaseException) -> None:
         call.fail("failed", f"{type(error).__name__}: {error}".removesuffix(": "))
 
 
-def is_an_outage(error: BaseException) -> bool:
+def kind_of_real_failure(error: BaseException) -> ErrorKind:
+    if _is_an_outage(error):
+        return "unavailable"
+    is_about_the_arguments = isinstance(error, LookupError | ValueError) or _ABOUT_THE_ARGUMENTS.search(str(error))
+    return "failed" if is_about_the_arguments else "broke"
+
+
+def _is_an_outage(error: BaseException) -> bool:
     """Whether other arguments would have fared no better. Clients share no base class, so this goes by their names."""
     if not isinstance(error, Exception):  # it exited, or was cancelled from within
         return True

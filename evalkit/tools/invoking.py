@@ -4,14 +4,14 @@ import asyncio
 import inspect
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
 import pydantic_core
 
-from evalkit.tools.errors import is_an_outage, record_failure, timeout_text
+from evalkit.tools.errors import kind_of_real_failure, record_failure, timeout_text
 from evalkit.tools.threads import STARTED, on_a_thread
 from evalkit.trace import Call, Json
 
@@ -55,8 +55,8 @@ class Invocation:
             self.call.output = outcome.output
         else:
             record_failure(self.call, outcome.error)
-            if self.call.error_kind == "failed" and is_an_outage(outcome.error):
-                self.call.error_kind = "unavailable"
+            if self.call.error_kind == "failed":
+                self.call.error_kind = kind_of_real_failure(outcome.error)
         return outcome.seconds
 
     @property
@@ -86,6 +86,8 @@ class Invocation:
         began = time.perf_counter()
         try:
             output = self._invoke()
+            if inspect.isasyncgen(output):
+                output = _collected(output)
             return _Outcome(time.perf_counter() - began, output if inspect.isawaitable(output) else _as_json(output))
         except BaseException as error:
             return _Outcome(time.perf_counter() - began, error=error)
@@ -103,6 +105,10 @@ class Invocation:
                 ended.set_result(None)
 
         return asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work(), self.loop()))
+
+
+async def _collected(items: AsyncIterator[Any]) -> list[Any]:
+    return [item async for item in items]
 
 
 def _as_json(output: Any) -> Any:

@@ -33,7 +33,7 @@ def _text(part: Any, left_out: Callable[[str], None]) -> str:
     if part.type == "text":
         return str(part.text)
     if part.type == "resource_link":
-        about = ", ".join(filter(None, (part.name, part.mime_type, part.description)))
+        about = ", ".join(filter(None, (part.name, part.title, part.mime_type, part.description)))
         return f"[link: {part.uri} ({about})]"
     if part.type != "resource":
         what = f"{part.type} ({getattr(part, 'mime_type', 'of an unknown type')})"

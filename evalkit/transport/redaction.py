@@ -34,7 +34,8 @@ _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|cookie|passw")
 _SHORTEST_KEY, _SHORTEST_PLAIN_KEY = 8, 12
 _STAND_IN = re.compile(
     r"(?:(?:sk|api|key|token|no|not|none|needed|required|used|unused|your|my|here|any|anything|dummy|fake|placeholder"
-    r"|empty|local|host|lm|studio|ollama|llama|cpp|file|vllm|litellm|openai|ai|change|me|abc|1234?|x{3})[-_. ]?)+",
+    r"|empty|local|host|lm|studio|ollama|llama|cpp|file|vllm|litellm|openai|ai|test|model|jan|text|generation|webui"
+    r"|change|me|abc|1234?|x{3})[-_. ]?)+",
     re.IGNORECASE,
 )
 _CUT = re.compile(r"…|\\u2026|\.\.\.")
@@ -82,6 +83,9 @@ class Redactor:
         for secret in self._secrets:
             if secret[:_SHORTEST_CUT_KEY] in text:
                 text = _without_cut_copies(secret, text)
+            if len(secret) >= _LONGEST_PUBLIC_PREFIX and secret[-_SHORTEST_PLAIN_KEY:] in text:  # its start was cut
+                for start in range(1, len(secret) - _SHORTEST_PLAIN_KEY + 1):
+                    text = text.replace(secret[start:], REDACTED)
         return text
 
 

@@ -1,0 +1,23 @@
+"""Scores a stored trial by today's case and today's rules."""
+
+from evalkit.cases.model import Case
+from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.failures import AttemptFailed
+from evalkit.scoring.scores import score
+from evalkit.scoring.staleness import flag_if_stale
+from evalkit.trace import Trial
+
+
+def rescore(trial: Trial, case: Case) -> None:
+    if trial.status == "error" and trial.turns and (stop := trial.turns[-1].stop) != "tool_calls":
+        # The conversation came to its own end, so it was an error only by its tools.
+        trial.status, trial.detail = "completed" if stop == "end" else stop, None
+    try:
+        for turn in trial.turns:  # format 1 took any finish reason that it did not know for an answer
+            if turn.stop != "refused" and stop_of(turn.provider_stop) == "refused":
+                trial.status = "refused"
+    except AttemptFailed as failure:
+        trial.status, trial.detail = "error", str(failure)
+    trial.tags, trial.group = case.tags, case.group
+    score(trial, case)
+    flag_if_stale(trial, case)
