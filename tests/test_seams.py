@@ -102,7 +102,7 @@ def test_only_the_strategies_name_the_batch_tool():
 
 
 def test_only_a_tools_definition_knows_what_its_kind_means():
-    assert files_that_say(r"""kind (==|!=|in|not in) \(?["'](builtin|declared|python|mcp)""") == {"cases/model.py"}
+    assert files_that_say(r"""kind (==|!=|in|not in) \(?["'](builtin|declared|python|mcp)""") == {"cases/tools.py"}
 
 
 def test_the_scheduler_runs_any_agent():

@@ -58,8 +58,8 @@ def test_awkward_hints_and_results_pass_on_every_protocol(with_tool):
     ],
 )
 def test_the_simulator_refuses_what_the_vendors_refuse(with_tool, write, monkeypatch, tool, model, words):
-    monkeypatch.setattr("evalkit.cases.model.portable", lambda schema: schema)
-    monkeypatch.setattr("evalkit.cases.model.is_strict", lambda schema: False)
+    monkeypatch.setattr("evalkit.cases.tools.portable", lambda schema: schema)
+    monkeypatch.setattr("evalkit.cases.tools.is_strict", lambda schema: False)
     monkeypatch.setattr("evalkit.running.plan.check_models", lambda models, cases: None)
     dataset = write("d.yaml", Path(with_tool(**{"name": "plot"} | tool)).read_text().replace("Infinity", "1.0e+999"))
     assert words in evalkit.run(dataset, models=f"{model}@sim", strategies="native").trials["detail"][0]

@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import evalkit
-from evalkit.cases.model import Case, OfferedTool, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
+from evalkit.cases.tools import OfferedTool
 
 
 def case_of(after, optional=()):

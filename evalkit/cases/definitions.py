@@ -9,8 +9,8 @@ import referencing
 from pydantic import ValidationError
 
 from evalkit.cases.documents import Document, Location
-from evalkit.cases.model import OfferedTool, ToolDefinition
 from evalkit.cases.problems import first_problem
+from evalkit.cases.tools import OfferedTool, ToolDefinition
 from evalkit.cases.typed import settled, settled_schema
 from evalkit.trace import Json
 

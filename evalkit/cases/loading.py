@@ -13,9 +13,11 @@ from evalkit.cases import documents
 from evalkit.cases.definitions import read_definitions
 from evalkit.cases.documents import Document, Location
 from evalkit.cases.matchers import NoExample, example
-from evalkit.cases.model import Case, CaseEntry, DatasetFile, OfferedTool, Reminder, Step
+from evalkit.cases.model import Case, CaseEntry, DatasetFile, Reminder
 from evalkit.cases.problems import first_problem
+from evalkit.cases.steps import Step
 from evalkit.cases.table import read_csv
+from evalkit.cases.tools import OfferedTool
 from evalkit.cases.typed import settled, settled_by_schema
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text

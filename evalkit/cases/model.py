@@ -2,135 +2,16 @@
 
 import datetime as dt
 import graphlib
-import hashlib
-import json
-from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from evalkit.cases.matchers import arguments_match, check_form, iso_moment, with_sets_unordered
-from evalkit.cases.portable import is_strict, portable
-from evalkit.cases.typed import TypedNumber
+from evalkit.cases.fields import DEFAULT_NOW, Facts, Moment, Names, Record, Text
+from evalkit.cases.matchers import arguments_match, with_sets_unordered
+from evalkit.cases.steps import Step
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import suggest
-from evalkit.messages import ToolOffer
-from evalkit.trace import Json, listed
-
-DEFAULT_NOW = "2025-03-12T09:00:00"
-
-
-def _one_or_many(value: Any) -> Any:
-    return [] if value is None else listed(value)
-
-
-def _checked(value: Any) -> Any:
-    check_form(value)
-    return value
-
-
-def _checked_fact(value: Any) -> Any:
-    check_form(value, in_answer=True)
-    return value
-
-
-def _checked_moment(text: str) -> str:
-    if iso_moment(text) is None:
-        raise ValueError(f"'{text}' is not a date and time. Write it as {DEFAULT_NOW}.")
-    return text.strip()
-
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it is empty. Give it a value.")
-    return text.strip()
-
-
-def _as_typed(value: Any) -> Any:
-    return value.text if isinstance(value, TypedNumber) else value
-
-
-Text = Annotated[str, BeforeValidator(_as_typed), AfterValidator(_not_blank)]
-Names = Annotated[list[Text], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
-Expected = Annotated[Any, AfterValidator(_checked)]
-Facts = Annotated[
-    list[Annotated[Any, AfterValidator(_checked_fact)]], BeforeValidator(_one_or_many, json_schema_input_type=Any)
-]
-Moment = Annotated[str, AfterValidator(_checked_moment)]
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-
-class ToolDefinition(Record):
-    name: str = Field(pattern=r"^[a-zA-Z0-9_-]{1,64}$")
-    description: str = ""
-    parameters: Json = Field({"type": "object", "properties": {}}, description="A JSON Schema of the arguments.")
-    returns: Any = Field(None, description="The answer to a call that matches no step.")
-    latency_ms: float = Field(0, ge=0)
-    side_effects: bool = Field(False, description="An unexpected or repeated call makes the trial incorrect.")
-    parallel_safe: bool = Field(True, description="If false, each call runs alone, in call order.")
-    runs_after: Names = Field([], description="Within one message, wait for these tools' calls.")
-    max_concurrency: int | None = Field(None, ge=1)
-    timeout_s: float | None = Field(None, gt=0)
-    strict: bool | None = Field(None, description="OpenAI's strict mode. It is sent only if the schema allows it.")
-
-
-class OfferedTool(ToolDefinition):
-    """A definition, and who answers its calls."""
-
-    kind: Literal["declared", "builtin", "python", "mcp"] = "declared"
-    supplied: bool = False  # by --tools or --mcp
-
-    @property
-    def answers_from_steps(self) -> bool:
-        return self.kind == "declared"
-
-    @property
-    def runs_users_code(self) -> bool:
-        return self.kind in ("python", "mcp")
-
-    @property
-    def is_the_users(self) -> bool:
-        """Whether the user wrote its definition, and so can change it."""
-        return self.kind != "builtin"
-
-    @cached_property
-    def for_model(self) -> Json:
-        return {"name": self.name, "description": self.description, "parameters": self.parameters}
-
-    @cached_property
-    def for_request(self) -> ToolOffer:
-        parameters = portable(self.parameters)
-        return ToolOffer(self.name, self.description, parameters, self.strict if is_strict(parameters) else False)
-
-    @cached_property
-    def takes_sets(self) -> bool:
-        return '"uniqueItems": true' in json.dumps(self.parameters)
-
-    @cached_property
-    def stored(self) -> Json:
-        return self.model_dump(exclude_defaults=True)
-
-    @cached_property
-    def digest(self) -> str:
-        content = {name: value for name, value in self.stored.items() if name != "strict"}  # as the first runs have it
-        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-class Step(Record):
-    id: Text | None = None
-    tool: Text
-    args: Annotated[dict[str, Expected], BeforeValidator(lambda value: {} if value is None else value)] = {}
-    after: Names = Field(
-        [], description="Steps whose results this call needs, so that it must come in a later message."
-    )
-    returns: Any = Field(None, description='What a declared tool answers. By default {"ok": true}.')
-    error: str | None = Field(None, description="The call is expected to fail; a declared tool fails with this text.")
-    result: Expected = Field(None, description="Any call to the tool that yields this meets the step.")
-    optional: bool = False
-    exact: bool = Field(False, description="Refuse arguments that `args` does not list.")
-    latency_ms: float | None = Field(None, ge=0)
+from evalkit.trace import Json
 
 
 class Reminder(Record):

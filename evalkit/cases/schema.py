@@ -1,6 +1,7 @@
 """The JSON Schema of a dataset file, for editors."""
 
-from evalkit.cases.model import DatasetFile, ToolDefinition
+from evalkit.cases.model import DatasetFile
+from evalkit.cases.tools import ToolDefinition
 from evalkit.trace import Json
 
 

@@ -3,7 +3,8 @@
 import warnings
 from collections.abc import Iterable, Sequence
 
-from evalkit.cases.model import Case, OfferedTool
+from evalkit.cases.model import Case
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.providers.contracts import setting_refusals, tool_refusals, unsent_strictness
 from evalkit.providers.models import Model

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from evalkit.cases.matchers import result_matches
-from evalkit.cases.model import Case, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
 from evalkit.cases.matchers import NoExample, example, matcher_name
-from evalkit.cases.model import Case, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, made_calls, meets, too_early
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.waste import Depths

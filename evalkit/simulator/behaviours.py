@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evalkit.cases.matchers import NoExample, example
-from evalkit.cases.model import Case, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.text import as_text
 from evalkit.trace import Json, listed
 

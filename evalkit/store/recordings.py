@@ -12,7 +12,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from evalkit.cases.model import Case, OfferedTool, StoredCases
+from evalkit.cases.model import Case, StoredCases
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from evalkit.cases.model import OfferedTool
+from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
 from evalkit.strategies.reading import CallReader
 from evalkit.trace import Block, Call, Json

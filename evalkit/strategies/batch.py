@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evalkit.cases.model import OfferedTool
 from evalkit.cases.portable import portable
+from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
 from evalkit.strategies.reading import CallReader

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalkit.cases.matchers import result_matches
-from evalkit.cases.model import Case, OfferedTool, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
+from evalkit.cases.tools import OfferedTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.trace import Call
 

@@ -17,8 +17,8 @@ import docstring_parser
 import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 
-from evalkit.cases.model import OfferedTool
 from evalkit.cases.problems import first_problem
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.tools.errors import BadArguments
 from evalkit.tools.invoking import Invoker

@@ -13,7 +13,7 @@ from typing import Any
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from evalkit.cases.model import OfferedTool
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.tools.errors import BadArguments, ToolUnreachable
 from evalkit.tools.invoking import Invoker

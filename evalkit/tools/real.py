@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from evalkit.cases.model import Case, OfferedTool
+from evalkit.cases.model import Case
+from evalkit.cases.tools import OfferedTool
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.sessions import Session, ToolSource
 from evalkit.trace import Call

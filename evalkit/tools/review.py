@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from evalkit.cases.loading import Dataset
 from evalkit.cases.matchers import ABSENT, NoExample, example, matcher_name
-from evalkit.cases.model import Case, OfferedTool, Step
+from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, suggest
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json

@@ -3,7 +3,8 @@
 import asyncio
 from abc import ABC, abstractmethod
 
-from evalkit.cases.model import Case, OfferedTool
+from evalkit.cases.model import Case
+from evalkit.cases.tools import OfferedTool
 from evalkit.tools.errors import timeout_text
 from evalkit.trace import Call, Json
 

@@ -10,7 +10,7 @@ import referencing.exceptions
 
 from evalkit.cases.definitions import validator_of
 from evalkit.cases.loading import Catalogue, order_problem, read_tool_file
-from evalkit.cases.model import OfferedTool
+from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.text import shorten
 from evalkit.tools.builtin import BUILTIN_TOOLS, BuiltinTools

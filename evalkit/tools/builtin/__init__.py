@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from evalkit.cases.model import Case, OfferedTool
+from evalkit.cases.model import Case
+from evalkit.cases.tools import OfferedTool
 from evalkit.tools.builtin import calculator, dates, reminders, weather
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import ToolFailed, record_failure

@@ -1,0 +1,69 @@
+"""A tool's definition."""
+
+import hashlib
+import json
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import Field
+
+from evalkit.cases.fields import Names, Record
+from evalkit.cases.portable import is_strict, portable
+from evalkit.messages import ToolOffer
+from evalkit.trace import Json
+
+
+class ToolDefinition(Record):
+    name: str = Field(pattern=r"^[a-zA-Z0-9_-]{1,64}$")
+    description: str = ""
+    parameters: Json = Field({"type": "object", "properties": {}}, description="A JSON Schema of the arguments.")
+    returns: Any = Field(None, description="The answer to a call that matches no step.")
+    latency_ms: float = Field(0, ge=0)
+    side_effects: bool = Field(False, description="An unexpected or repeated call makes the trial incorrect.")
+    parallel_safe: bool = Field(True, description="If false, each call runs alone, in call order.")
+    runs_after: Names = Field([], description="Within one message, wait for these tools' calls.")
+    max_concurrency: int | None = Field(None, ge=1)
+    timeout_s: float | None = Field(None, gt=0)
+    strict: bool | None = Field(None, description="OpenAI's strict mode. It is sent only if the schema allows it.")
+
+
+class OfferedTool(ToolDefinition):
+    """A definition, and who answers its calls."""
+
+    kind: Literal["declared", "builtin", "python", "mcp"] = "declared"
+    supplied: bool = False  # by --tools or --mcp
+
+    @property
+    def answers_from_steps(self) -> bool:
+        return self.kind == "declared"
+
+    @property
+    def runs_users_code(self) -> bool:
+        return self.kind in ("python", "mcp")
+
+    @property
+    def is_the_users(self) -> bool:
+        """Whether the user wrote its definition, and so can change it."""
+        return self.kind != "builtin"
+
+    @cached_property
+    def for_model(self) -> Json:
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+    @cached_property
+    def for_request(self) -> ToolOffer:
+        parameters = portable(self.parameters)
+        return ToolOffer(self.name, self.description, parameters, self.strict if is_strict(parameters) else False)
+
+    @cached_property
+    def takes_sets(self) -> bool:
+        return '"uniqueItems": true' in json.dumps(self.parameters)
+
+    @cached_property
+    def stored(self) -> Json:
+        return self.model_dump(exclude_defaults=True)
+
+    @cached_property
+    def digest(self) -> str:
+        content = {name: value for name, value in self.stored.items() if name != "strict"}  # as the first runs have it
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
