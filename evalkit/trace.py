@@ -96,6 +96,8 @@ class Turn:
     tool_s: float = 0.0
     ttft_s: float | None = None
     uncached_cost_usd: float | None = None  # had no token been read from a cache or written to one
+    part: int = 1
+    user: str | None = None  # what the user said just before it, other than the case's prompt
 
     @property
     def used_a_cache(self) -> bool:
@@ -140,6 +142,27 @@ class Scores:
     fan_out: int | None = None
     stale: bool | None = None
     uncached_cost_usd: float | None = None
+    user_messages: int | None = None
+    unjudged: int | None = None
+    judge_cost_usd: float | None = None
+
+
+@dataclass
+class Ruling:
+    part: int
+    criterion: str
+    met: bool
+    reason: str
+
+
+@dataclass
+class Judging:
+    """What a judge made of a trial."""
+
+    model: str
+    rulings: list[Ruling] = field(default_factory=list)
+    error: str | None = None
+    cost_usd: float | None = None
 
 
 @dataclass
@@ -162,6 +185,9 @@ class Trial:
     failed_attempts: list[str] = field(default_factory=list)
     scores: Scores = field(default_factory=Scores)
     reasons: list[str] = field(default_factory=list)  # the faults and lost round trips, in plain words
+    state: Json | None = None  # the toolsets' snapshot at its end
+    judging: Judging | None = None
+    ending: Status | None = None  # of the conversation, where only its tools or its judge made it an error
 
     @property
     def key(self) -> TrialKey:
@@ -174,6 +200,8 @@ class Trial:
     def from_dict(cls, record: Json) -> Self:
         trial = cls(**record)
         trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
+        if judging := record.get("judging"):
+            trial.judging = Judging(**judging | {"rulings": [Ruling(**each) for each in judging["rulings"]]})
         return trial
 
 

@@ -90,13 +90,13 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def script(*messages):
+def script(*messages, earlier_user_messages=0):
     """Answers in the request's protocol, as strictly as the simulator. A message is text, or a list of calls."""
 
     def answer(request):
         dialect = dialect_at(request.path)
         try:
-            turn = dialect.check_history(request.body)
+            turn = dialect.check_history(request.body, earlier_user_messages).turns
         except Rejected as rejection:
             return Response([json.dumps(dialect.error(str(rejection)))], 400)
         message = messages[min(turn, len(messages) - 1)]

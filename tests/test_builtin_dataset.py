@@ -61,7 +61,7 @@ def values_in(fact):
 
 @pytest.mark.parametrize("case", [case for case in CASES.values() if case.steps], ids=lambda case: case.id)
 def test_the_tools_meet_every_step_and_supply_every_fact(case):
-    trial = solved(case, solve(case).answer)
+    trial = solved(case, solve(case).parts[0].answer)
     assert (trial.scores.correct, trial.scores.faults) == (True, ""), trial.reasons
     calls = [call for turn in trial.turns for call in turn.calls]
     assert sum(bool(call.error) for call in calls) == sum(step.error is not None for step in case.steps)
@@ -92,7 +92,7 @@ def test_no_two_values_can_change_places(case):
 
 def test_every_temperature_has_a_unit_and_every_forbidden_claim_fails():
     for case in CASES.values():
-        answer = solve(case).answer
+        answer = solve(case).parts[0].answer
         for fact in case.answer:
             if matcher_name(fact) == "$not":
                 assert fact in unstated(case.answer, f"{example(fact['$not'])}.\n{answer}"), (case.id, fact)

@@ -214,7 +214,7 @@ def test_the_pytest_plugin_costs_other_suites_nothing(pytester):
         "import sys\ndef test_it():\n    assert 'evalkit.pytest_plugin' in sys.modules\n    assert not "
         "{'pandas', 'pydantic', 'evalkit.api'} & set(sys.modules)"
     )
-    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+    pytester.runpytest_subprocess("--disable-plugin-autoload", "-p", "evalkit").assert_outcomes(passed=1)
 
 
 def test_a_folder_that_lost_a_whole_case_is_incomplete(shop, cli):

@@ -90,7 +90,7 @@ def test_it_refuses_what_the_vendors_refuse(converse, provider, fault):
     _, server = converse(script(THREE_CITIES, THREE_TEMPERATURES), provider=provider)
     request = server.requests[-1]
     dialect, body = dialect_at(request.path), copy.deepcopy(request.body)
-    assert dialect.check_history(body) == 1
+    assert dialect.check_history(body).turns == 1
     results, history = result_holders(provider, body)
     if fault == "missing":
         results.pop()

@@ -54,8 +54,8 @@ class Connections:
         self.network: Source | None = None
         self.clock: Clock | None = None
         self._limits, self._offline = limits, offline
-        self._by_label = {
-            model.label: Connection(
+        self._by_model = {  # by identity, since a judge may have the label of a model under test
+            id(model): Connection(
                 model,
                 Sender(model, offline=offline or model.simulated),
                 None if offline else pricer_for(model),
@@ -65,7 +65,7 @@ class Connections:
         }
 
     def __getitem__(self, model: Model) -> Connection:
-        return self._by_label[model.label]
+        return self._by_model[id(model)]
 
     @contextlib.asynccontextmanager
     async def opened(self, toolbox: Toolbox) -> AsyncIterator[None]:
@@ -87,7 +87,7 @@ class Connections:
 
     def _make_lanes(self, governor: Governor | None) -> None:
         lanes: dict[str, Lane] = {}
-        for connection in self._by_label.values():
+        for connection in self._by_model.values():
             model, limits = connection.model, self._limits
             usual = _SIMULATED_CONCURRENCY if model.simulated else _DEFAULT_CONCURRENCY
             concurrency = 1 if self._offline else limits.concurrency or usual

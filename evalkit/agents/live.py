@@ -8,11 +8,26 @@ from evalkit.agents.health import FirstRequests
 from evalkit.agents.lines import LiveLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.cases.matchers import NoExample
+from evalkit.cases.model import Case
+from evalkit.scoring.assignment import made_calls
+from evalkit.scoring.fitting import Fitter
+from evalkit.simulator.behaviours import solve
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.planned import PlannedTrial
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Status, Trial
+
+
+class _User:
+    def __init__(self, case: Case) -> None:
+        self._case, self._fitter = case, Fitter(case)
+        self._turns_seen = 0
+
+    def has_to_ask(self, trial: Trial) -> bool:
+        fit = self._fitter.fit(trial.turns[-1].part, made_calls(trial, self._case, self._turns_seen))
+        self._turns_seen = len(trial.turns)
+        return bool(fit and fit.missing)
 
 
 class LiveAgent:
@@ -26,7 +41,7 @@ class LiveAgent:
             return _not_sent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
         try:
             seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
-            source = SimulatedEndpoint(model.name, case, seed) if model.simulated else self._connections.network
+            source = SimulatedEndpoint(model.name, solve(case), seed) if model.simulated else self._connections.network
         except NoExample as reason:
             return _not_sent(trial, "skipped", f"The simulator cannot solve this case: {reason}.")
         if outage := self._toolbox.outage(case.tools):
@@ -36,7 +51,8 @@ class LiveAgent:
         line = LiveLine(connection, source, self._first_requests[model.label, planned.strategy.name], case.id)
         with failures_as_status(trial):
             async with Executor(case, self._toolbox, model.settings.tool_mode) as executor:
-                await ToolLoop(planned, trial, connection.sender, line, executor).run()
+                await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
+                trial.state = await executor.snapshot()
         return Finished(trial, line.sent)
 
 

@@ -11,16 +11,24 @@ from evalkit.errors import WireDriftWarning
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Notes, Recording
 from evalkit.store.recordings import Miss, Recordings, drift
-from evalkit.trace import Call
+from evalkit.trace import Call, Trial
 from evalkit.transport.redaction import Redactor
 
 
-class _RecordedTools:
+class _Recorded:
+    """The tools and the user, as they were."""
+
+    part = 1
     starts_early = False  # early starts are in the recorded times
 
     def __init__(self, notes: Notes, line: ReplayLine) -> None:
         self._outcomes = {call_id: outcome for turn in notes.turns for call_id, outcome in turn.calls.items()}
-        self._line = line
+        self._line, self._parts = line, [turn.part for turn in notes.turns]
+
+    def has_to_ask(self, trial: Trial) -> bool:
+        following = self._parts[len(trial.turns) : len(trial.turns) + 1]
+        # With no turn after it, a request that is still on the tape is one that failed.
+        return following == [self.part] or (not following and not self._line.playback.exhausted)
 
     def start_early(self, call: Call) -> None:
         """Nothing runs."""
@@ -55,10 +63,12 @@ class ReplayAgent:
             trial.status, trial.detail = "skipped", notes.detail
             return Finished(trial)
         line = ReplayLine(recording, planned.model, lambda: self._recordings.advice(planned))
+        recorded, sender = _Recorded(notes, line), self._connections[planned.model].sender
         with failures_as_status(trial):
-            await ToolLoop(
-                planned, trial, self._connections[planned.model].sender, line, _RecordedTools(notes, line)
-            ).run()
+            await ToolLoop(planned, trial, sender, line, recorded, recorded).run()
+        trial.state = notes.state
+        if trial.status == "completed" and notes.status == "error" and not notes.ending:  # as where a snapshot failed
+            trial.status, trial.detail = "error", notes.detail
         self._warn_of_drift(planned, recording, line)
         return Finished(trial, recording.exchanges)
 

@@ -12,17 +12,23 @@ from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.senders import Sender
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
-from evalkit.trace import Block, Call, Trial
+from evalkit.trace import Block, Call, Json, Trial
 
 
 class Tools(Protocol):
     starts_early: bool
+    part: int
 
     def start_early(self, call: Call) -> None: ...
 
     def abandon(self) -> None: ...
 
     async def run(self, calls: Sequence[Call], start_s: float) -> None: ...
+
+
+class User(Protocol):
+    def has_to_ask(self, trial: Trial) -> bool:
+        """Whether the part that has just ended gets the case's `if_asked`. Asked once of each, until it says yes."""
 
 
 @contextlib.contextmanager
@@ -40,13 +46,17 @@ def _end_of(calls: Sequence[Call]) -> float:
 
 
 class ToolLoop:
-    def __init__(self, planned: PlannedTrial, trial: Trial, sender: Sender, line: Line, tools: Tools) -> None:
-        self._planned, self._trial, self._tools = planned, trial, tools
+    def __init__(
+        self, planned: PlannedTrial, trial: Trial, sender: Sender, line: Line, tools: Tools, user: User
+    ) -> None:
+        self._planned, self._trial, self._tools, self._user = planned, trial, tools, user
         self._codec, self._settings = planned.model.codec, planned.model.settings
         names = [tool.name for tool in planned.case.tools]
         self._blocks = BlockReader(planned.strategy, names, strict=self._settings.strict)
         on_block = self._start_early if tools.starts_early else None
         self._asker = Asker(sender, self._codec, line, self._note_failure, on_block)
+        self._request: Json = {}
+        self._turns_left = 0  # in this part
 
     async def run(self) -> None:
         """Fill in the trial's turns and status. Raises GaveUp."""
@@ -60,19 +70,38 @@ class ToolLoop:
             self._tools.abandon()
 
     async def _converse(self) -> None:
-        trial, request = self._trial, self._planned.first_request()
-        sends_broken_arguments = False
-        for _ in range(self._settings.max_turns):
-            reply = await self._asker.ask(request, sends_broken_arguments=sends_broken_arguments)
-            blocks, turn = self._record(reply), reply.turn
+        case, trial = self._planned.case, self._trial
+        self._request, if_asked, last = self._planned.first_request(), case.if_asked, None
+        for number, part in enumerate(case.parts, 1):
+            self._tools.part, self._turns_left = number, self._settings.max_turns
+            last = await self._until_it_stops(last, part.prompt)
+            if last and if_asked and self._turns_left and self._user.has_to_ask(trial):
+                last, if_asked = await self._until_it_stops(last, if_asked), None
+            if last is None:
+                return
+
+    async def _until_it_stops(self, last: Reply | None, said: str) -> Reply | None:
+        """The message that ends the model's turn, or None if the trial ends there, with its status set."""
+        if last:
+            self._request = self._codec.next_request(self._request, last, Message.said("user", said))
+        user, sends_broken_arguments = said if last else None, False
+        while self._turns_left:
+            self._turns_left -= 1
+            reply = await self._asker.ask(self._request, sends_broken_arguments=sends_broken_arguments)
+            turn = reply.turn
+            turn.part, turn.user, user = self._tools.part, user, None
+            blocks = self._record(reply)
+            if turn.stop == "end":
+                return reply
             if turn.stop != "tool_calls":
                 for call in turn.calls:
                     call.fail("cancelled", f"Cancelled, because the message was {turn.stop}.")
-                trial.status = "completed" if turn.stop == "end" else turn.stop
-                return
-            request = self._codec.next_request(request, reply, await self._results(reply, blocks))
+                self._trial.status = turn.stop
+                return None
+            self._request = self._codec.next_request(self._request, reply, await self._results(reply, blocks))
             sends_broken_arguments = reply.echoes_broken_arguments
-        trial.status = "max_turns"
+        self._trial.status = "max_turns"
+        return None
 
     def _start_early(self, block: Block) -> None:
         for call in self._blocks.read(block).calls:

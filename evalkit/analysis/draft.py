@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
@@ -16,7 +16,15 @@ HEADER = (
     "# `after` is set where a result flowed into an argument. Add it where a result decided whether to call at all,\n"
     "# loosen arguments that are free text, and add the facts that the `answer` must state.\n"
 )
-Calls = list[tuple[int, Call]]  # with each call's turn
+
+
+class _Made(NamedTuple):
+    part: int
+    turn: int
+    call: Call
+
+
+Calls = list[_Made]
 
 
 def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
@@ -26,11 +34,11 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
     for trial in folder.trials():
         if trial.status == "completed" and trial.scores.correct is not False:
             calls = _useful_calls(trial)
-            solution = tuple(sorted(_identity(call) for _, call in calls))
+            solution = tuple(sorted(f"{made.part} {_identity(made.call)}" for made in calls))
             votes[trial.case][solution] += 1
             # Of equal solutions, the one in the fewest turns shows the fewest false dependencies.
             examples[trial.case, solution] = min(
-                examples.get((trial.case, solution), calls), calls, key=lambda each: each[-1][0] if each else 0
+                examples.get((trial.case, solution), calls), calls, key=lambda each: each[-1].turn if each else 0
             )
     if not votes:
         raise EvalkitError(
@@ -39,14 +47,17 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
     entries, notes = [], []
     for case in folder.cases():
         entry = case.model_dump(exclude_defaults=True, exclude={"tools"})
-        if case.steps is None and case.id in votes:
+        if not case.has_steps and case.id in votes:
             solution, agreeing = max(votes[case.id].items(), key=lambda vote: (vote[1], len(vote[0])))
-            entry["steps"] = _steps(case, examples[case.id, solution])
+            for number, part in enumerate([entry, *entry.get("then", ())], 1):
+                part["steps"] = _steps(
+                    case, number, [each for each in examples[case.id, solution] if each.part == number]
+                )
             if agreeing < votes[case.id].total():
                 notes.append(
                     f"{case.id}: {agreeing} of {votes[case.id].total()} trials made these calls; the others differed."
                 )
-        elif case.steps is None:
+        elif not case.has_steps:
             notes.append(f"{case.id}: no trial completed, so it has no steps.")
         entry["tools"] = [
             tool.model_dump(exclude_defaults=True) if tool.answers_from_steps and not tool.supplied else tool.name
@@ -68,25 +79,26 @@ def _identity(call: Call) -> str:
 
 def _useful_calls(trial: Trial) -> Calls:
     """Without refused calls, failures that were tried again, and look-ups that were repeated in a later turn."""
-    made = [(number, call) for number, turn in enumerate(trial.turns, 1) for call in turn.calls]
-    succeeded = {_identity(call) for _, call in made if not call.error}
+    made = [_Made(turn.part, number, call) for number, turn in enumerate(trial.turns, 1) for call in turn.calls]
+    succeeded = {_identity(call) for _, _, call in made if not call.error}
     first_seen: dict[str, int] = {}
     return [
-        (number, call)
-        for number, call in made
-        if (not call.error or (call.error_kind == "failed" and _identity(call) not in succeeded))
+        _Made(part, number, call)
+        for part, number, call in made
+        if (not call.error or (call.error_kind in ("failed", "broke") and _identity(call) not in succeeded))
         and first_seen.setdefault(_identity(call) + json.dumps(call.output), number) == number
     ]
 
 
-def _steps(case: Case, calls: Calls) -> list[Json]:
-    known = f"{case.system or ''}\n{case.prompt}"
+def _steps(case: Case, part: int, calls: Calls) -> list[Json]:
+    earlier_text = (line for past in case.history for line in past.lines)
+    known = "\n".join([case.system or "", *earlier_text, *(each.prompt for each in case.parts[:part])])
     steps: list[Json] = []
-    for position, (turn, call) in enumerate(calls):
+    for position, (_, turn, call) in enumerate(calls):
         step: dict[str, Any] = {"id": f"s{position + 1}", "tool": call.name, "args": call.arguments or {}}
         sources = [
             f"s{earlier + 1}"
-            for earlier, (earlier_turn, other) in enumerate(calls)
+            for earlier, (_, earlier_turn, other) in enumerate(calls)
             if earlier_turn < turn
             and draws_on(call.arguments, other.output, known + json.dumps(other.arguments, ensure_ascii=False))
         ]

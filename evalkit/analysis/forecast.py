@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evalkit.analysis.intervals import MeanDifference, RateDifference
 from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.cases.model import Case
 from evalkit.providers.prices import pricer_for
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.store.planned import PlannedTrial
@@ -30,14 +31,13 @@ def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
     model, pricer = model_plan.model, pricer_for(model_plan.model)
     trials, requests, cost = 0, [0, 0], [0.0, 0.0]
     for case in filter(model_plan.takes, plan.cases):
-        bounds = _TURNS_WITHOUT_STEPS if case.steps is None else (len(case.levels()) + 1, len(case.steps) + 1)
+        bounds = _turns(case, model.settings.max_turns)
         for strategy in model_plan.strategies:
             trials += model_plan.repeats
             if strategy.serial and not model.codec.can_forbid_parallel:
                 continue
             opening = len(json.dumps(PlannedTrial(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
-            for side, bound in enumerate(bounds):
-                turns = min(bound, model.settings.max_turns)
+            for side, turns in enumerate(bounds):
                 sent = opening + _HISTORY_TOKENS_PER_TURN * (turns - 1) // 2
                 typical = pricer(Turn(input_tokens=sent, output_tokens=_OUTPUT_TOKENS_PER_TURN)) if pricer else None
                 requests[side] += turns * model_plan.repeats
@@ -45,10 +45,25 @@ def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
     return Forecast(model.label, trials, (requests[0], requests[1]), (cost[0], cost[1]) if pricer else None)
 
 
+def _turns(case: Case, limit: int) -> tuple[int, int]:
+    fewest = most = 0
+    for part in case.parts:
+        bounds = [(len(graph.levels) + 1, len(graph.steps) + 1) for graph in case.graphs_of(part)]
+        fewest += min(limit, *(low for low, _ in bounds or [_TURNS_WITHOUT_STEPS]))
+        most += min(limit, max(high for _, high in bounds or [_TURNS_WITHOUT_STEPS]))
+    return fewest, most
+
+
 def reachable_verdicts(plan: Plan) -> str:
     """Judged by the best case: no difference in accuracy, and equal differences in round trips."""
     groups = len({(case.group is None, case.group or case.id) for case in plan.all_cases})
-    checked = len({(case.group is None, case.group or case.id) for case in plan.all_cases if case.checked})
+    checked = len(
+        {
+            (case.group is None, case.group or case.id)
+            for case in plan.all_cases
+            if case.checked or (plan.judge and case.criteria)
+        }
+    )
     if len(plan.strategies) < 2 and len(plan.model_plans) < 2:
         return "With one model and one strategy there is nothing to compare."
     if not checked:

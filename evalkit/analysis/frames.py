@@ -23,11 +23,11 @@ TRIAL_COLUMNS = (
 )
 TURN_COLUMNS = (
     *("turn", "blocks", "calls", "stop", "provider_stop", "text"),
-    *("input_tokens", "output_tokens", "model_s", "cached_tokens", "tool_s", "ttft_s"),
+    *("input_tokens", "output_tokens", "model_s", "cached_tokens", "tool_s", "ttft_s", "part", "user"),
 )
 CALL_COLUMNS = (
     *("turn", "id", "provider_id", "parent_id", "name", "arguments", "error", "repairs"),
-    *("ready_s", "started_s", "ended_s"),
+    *("ready_s", "started_s", "ended_s", "part"),
 )
 RowMaker = Callable[[Iterable[Any], list[Turn]], Iterator[list[Any]]]
 _ROWS_AT_ONCE = 1000
@@ -44,8 +44,8 @@ def dtypes(*records: type) -> dict[str, str]:
 
 
 _TRIAL_DTYPES = dtypes(Trial, Scores)
-TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls"), "int64")
-CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn"), "int64")
+TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls", "part"), "int64")
+CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part"), "int64")
 
 
 def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
@@ -92,7 +92,7 @@ def turn_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
 def call_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
         for call in turn.calls:
-            cells = vars(call) | {"turn": number, "repairs": " ".join(call.repairs)}
+            cells = vars(call) | {"turn": number, "part": turn.part, "repairs": " ".join(call.repairs)}
             cells["arguments"] = json.dumps(call.arguments, ensure_ascii=False)
             yield [*key, *(cells[name] for name in CALL_COLUMNS)]
 

@@ -22,6 +22,10 @@ _MOST_WARNINGS = 20
 FastSafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
+def dotted(location: Location) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
 @dataclass
 class Document:
     path: Path
@@ -29,8 +33,7 @@ class Document:
     place_of: Callable[[Location], str | None]  # "line 12" or "row 3"
 
     def error(self, location: Location, problem: str) -> EvalkitError:
-        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
-        place = ", ".join(part for part in (str(self.path), self.place_of(location), field) if part)
+        place = ", ".join(part for part in (str(self.path), self.place_of(location), dotted(location)) if part)
         return EvalkitError(f"{place}: {problem}")
 
 

@@ -44,6 +44,7 @@ def _as_typed(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_typed), AfterValidator(_not_blank)]
 Names = Annotated[list[Text], BeforeValidator(_one_or_many, json_schema_input_type=list[str] | str)]
 Expected = Annotated[Any, AfterValidator(_checked)]
+ExpectedState = Annotated[dict[str, Any], AfterValidator(_checked)]
 Facts = Annotated[
     list[Annotated[Any, AfterValidator(_checked_fact)]], BeforeValidator(_one_or_many, json_schema_input_type=Any)
 ]

@@ -12,6 +12,7 @@ from evalkit.bundled import dataset_file
 from evalkit.cases import documents
 from evalkit.cases.definitions import read_definitions
 from evalkit.cases.documents import Document, Location
+from evalkit.cases.history import PastCall, PastMessage
 from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, CaseEntry, DatasetFile, Reminder
 from evalkit.cases.problems import first_problem
@@ -80,7 +81,9 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
     try:
         file = DatasetFile.model_validate(document.value)
     except ValidationError as error:
-        raise document.error(*first_problem(error, [DatasetFile, CaseEntry, Step, Reminder])) from None
+        raise document.error(
+            *first_problem(error, [DatasetFile, CaseEntry, Step, Reminder, PastMessage, PastCall])
+        ) from None
     shared = _resolve_tools(file.tools, catalogue, document, ("tools",))
     if path.suffix.lower() in (".csv", ".tsv"):
         shared = _with_implied_tools(shared, file.cases, catalogue)
@@ -91,10 +94,10 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
         own = entry.tools is not None
         tools = _resolve_tools(entry.tools, with_declared, document, (*location, "tools")) if own else shared
         names = [tool.name for tool in tools]
-        for number, step in enumerate(entry.steps or ()):
+        for place, step in entry.located_steps():
             if step.tool not in names:
                 fix = f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools or --mcp."
-                raise document.error((*location, "steps", number, "tool"), f"unknown tool '{step.tool}'. {fix}")
+                raise document.error((*location, *place, "tool"), f"unknown tool '{step.tool}'. {fix}")
         if path.suffix.lower() in (".yaml", ".yml"):
             _settle_typed_numbers(entry, dict(zip(names, tools, strict=True)))
         system = file.system if entry.system is None else entry.system
@@ -104,8 +107,13 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
 
 
 def _settle_typed_numbers(entry: CaseEntry, tools: Mapping[str, OfferedTool]) -> None:
-    entry.answer = settled(entry.answer, as_text=False)
-    for step in entry.steps or ():
+    for part in entry.parts:
+        part.answer = settled(part.answer, as_text=False)
+    entry.state, entry.end_state = settled([entry.state, entry.end_state], as_text=False)
+    for call in (call for past in entry.history for call in past.calls):
+        schema = tools[call.tool].parameters if call.tool in tools else {}
+        call.args, call.returns = settled_by_schema(call.args, schema, schema), settled(call.returns, as_text=False)
+    for step in entry.all_steps:
         tool = tools[step.tool]
         is_the_output = tool.answers_from_steps and step.returns is None
         step.args = settled_by_schema(step.args, tool.parameters, tool.parameters)

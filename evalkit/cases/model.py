@@ -1,16 +1,19 @@
 """The dataset format. These models check a file's form; `loading` checks what its names refer to."""
 
 import datetime as dt
-import graphlib
+import itertools
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from evalkit.cases.fields import DEFAULT_NOW, Facts, Moment, Names, Record, Text
+from evalkit.cases.documents import Location, dotted
+from evalkit.cases.fields import DEFAULT_NOW, ExpectedState, Facts, Moment, Names, Record, Text
+from evalkit.cases.history import PastMessage
 from evalkit.cases.matchers import arguments_match, with_sets_unordered
-from evalkit.cases.steps import Step
+from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
-from evalkit.errors import suggest
 from evalkit.trace import Json
 
 
@@ -19,17 +22,68 @@ class Reminder(Record):
     datetime: Moment
 
 
-class CaseFields(Record):
-    id: Text
+class Part(Record):
+    """One user message, and what should come of it."""
+
     prompt: Text
+    steps: list[Step] | None = None
+    plans: list[list[Step]] | None = Field(None, min_length=1, description="In place of steps: any one of these lists.")
+    answer: Facts = Field([], description="Facts that the final text must state.")
+    judge: Names = Field([], description="Criteria for the model that --judge names.")
+
+    @model_validator(mode="after")
+    def _has_steps_or_plans(self) -> Self:
+        if self.steps is not None and self.plans is not None:
+            raise ValueError("it has both `steps` and `plans`. Make the steps one of the plans.")
+        return self
+
+    @property
+    def step_lists(self) -> list[tuple[Location, list[Step]]]:
+        if self.steps is not None:
+            return [(("steps",), self.steps)]
+        return [(("plans", number), steps) for number, steps in enumerate(self.plans or ())]
+
+    @cached_property
+    def graphs(self) -> list[Graph]:
+        return [Graph(steps) for _, steps in self.step_lists]
+
+
+class _Named(Record):
+    id: Text
+
+
+class CaseFields(Part, _Named):
+    """A case is its own first part."""
+
     system: str | None = None
     now: Moment | None = Field(None, description="The clock that the built-in tools see.")
     reminders: list[Reminder] = Field([], description="The built-in reminders that exist when the trial starts.")
     tags: Names = []
     group: Text | None = Field(None, description="Near-duplicates share a group and count as one sample.")
-    steps: list[Step] | None = None
-    answer: Facts = Field([], description="Facts that the final text must state.")
     exact_calls: bool = Field(False, description="Any call beyond the steps makes the trial incorrect.")
+    history: list[PastMessage] = Field([], description="Sent before the prompt, and never scored or counted.")
+    then: list[Part] = Field([], description="Each is sent when the model has stopped calling tools.")
+    if_asked: Text | None = Field(None, description="Sent once a trial, where a part ends with a required step unmade.")
+    state: Json | None = Field(None, description="Given to each toolset as a trial starts.")
+    end_state: ExpectedState | None = Field(None, description="What the toolsets' snapshot must match at the end.")
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self, *self.then]
+
+    def located_step_lists(self) -> Iterator[tuple[int, Location, list[Step]]]:
+        """Each list of steps, with its part's number and its place in the case."""
+        for number, part in enumerate(self.parts, 1):
+            for location, steps in part.step_lists:
+                yield number, ("then", number - 2, *location) if number > 1 else location, steps
+
+    def located_steps(self) -> Iterator[tuple[Location, Step]]:
+        for _, location, steps in self.located_step_lists():
+            yield from (((*location, position), step) for position, step in enumerate(steps))
+
+    @property
+    def all_steps(self) -> list[Step]:
+        return [step for _, _, steps in self.located_step_lists() for step in steps]
 
 
 class CaseEntry(CaseFields):
@@ -38,19 +92,21 @@ class CaseEntry(CaseFields):
     tools: list[Any] | None = Field(None, description="Names of built-in or supplied tools, or definitions.")
 
     @model_validator(mode="after")
-    def _steps_form_a_graph(self) -> Self:
-        ids = [step.id for step in self.steps or () if step.id]
-        for position, step in enumerate(self.steps or ()):
-            if step.id and ids.count(step.id) > 1:
-                raise ValueError(f"two steps have the id '{step.id}'. Rename one.")
-            for name in step.after:
-                if name not in ids:
-                    raise ValueError(f"steps[{position}].after names the unknown step '{name}'. {suggest(name, ids)}")
-        try:
-            if any(step.after for step in self.steps or ()):
-                graphlib.TopologicalSorter({step.id: step.after for step in self.steps or () if step.id}).prepare()
-        except graphlib.CycleError as error:
-            raise ValueError(f"`after` forms a cycle: {' -> '.join(error.args[1])}. Remove one link.") from None
+    def _steps_form_graphs(self) -> Self:
+        ids_by_part: dict[int, set[str]] = {}
+        earlier: set[str] = set()
+        for number, location, steps in self.located_step_lists():
+            if number not in ids_by_part:
+                earlier.update(*ids_by_part.values())
+                ids_by_part = {number: set()}
+            check_order(steps, dotted(location), earlier)
+            ids_by_part[number] |= {step.id for step in steps if step.id}
+        return self
+
+    @model_validator(mode="after")
+    def _history_can_be_sent(self) -> Self:
+        if any(past.calls for past in itertools.takewhile(lambda past: not past.user, self.history)):
+            raise ValueError("its history has calls before any `user` message, which vendors refuse. Add one.")
         return self
 
 
@@ -58,7 +114,7 @@ class DatasetFile(Record):
     model_config = ConfigDict(title="evalkit dataset")
 
     json_schema: str | None = Field(None, alias="$schema")
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     name: str | None = None
     description: str | None = None
     now: Moment | None = None
@@ -73,9 +129,26 @@ class Case(CaseFields):
 
     tools: list[OfferedTool]
 
+    @cached_property
+    def has_steps(self) -> bool:
+        return any(part.step_lists for part in self.parts)
+
     @property
     def checked(self) -> bool:
-        return self.steps is not None or bool(self.answer)
+        """By rule. Criteria check a case only where there is a judge."""
+        return self.has_steps or self.end_state is not None or any(part.answer for part in self.parts)
+
+    @property
+    def criteria(self) -> list[tuple[int, str]]:
+        return [(number, criterion) for number, part in enumerate(self.parts, 1) for criterion in part.judge]
+
+    def graphs_of(self, part: Part) -> list[Graph]:
+        """None at all where any call may be right. Beside other parts' steps, a part with none needs no call."""
+        return part.graphs or ([Graph([])] if self.has_steps and self.end_state is None else [])
+
+    def levels(self) -> list[list[Step]]:
+        """Of every part and plan."""
+        return [level for part in self.parts for graph in part.graphs for level in graph.levels]
 
     @property
     def clock(self) -> dt.datetime:
@@ -97,31 +170,6 @@ class Case(CaseFields):
 
     def stored(self) -> Json:
         return self.model_dump(exclude_defaults=True, exclude={"tools"}) | {"tools": [t.stored for t in self.tools]}
-
-    def prerequisites(self) -> dict[int, set[int]]:
-        """For each step's position, those of all the steps that it follows, directly or not.
-
-        Earlier steps come first.
-        """
-        steps = self.steps or []
-        if not any(step.after for step in steps):
-            return {position: set() for position in range(len(steps))}
-        positions = {step.id: position for position, step in enumerate(steps)}
-        direct = {position: [positions[name] for name in step.after] for position, step in enumerate(steps)}
-        closure: dict[int, set[int]] = {}
-        for position in graphlib.TopologicalSorter(direct).static_order():
-            closure[position] = {each for earlier in direct[position] for each in (earlier, *closure[earlier])}
-        return closure
-
-    def levels(self) -> list[list[Step]]:
-        """The steps, grouped by the earliest message that can hold them."""
-        depth: dict[int, int] = {}
-        for position, earlier in self.prerequisites().items():
-            depth[position] = 1 + max((depth[each] for each in earlier), default=-1)
-        levels: list[list[Step]] = [[] for _ in set(depth.values())]
-        for position, step in enumerate(self.steps or ()):
-            levels[depth[position]].append(step)
-        return levels
 
 
 class StoredCases:

@@ -1,10 +1,15 @@
 """The calls that solve a part of a case, and their order."""
 
+import graphlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from evalkit.cases.fields import Expected, Names, Record, Text
+from evalkit.errors import suggest
 
 
 class Step(Record):
@@ -20,3 +25,53 @@ class Step(Record):
     optional: bool = False
     exact: bool = Field(False, description="Refuse arguments that `args` does not list.")
     latency_ms: float | None = Field(None, ge=0)
+
+
+class Graph:
+    """One list of steps. An `after` that names a step of an earlier part is not an edge of it."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = steps
+        self.required = {position for position, step in enumerate(steps) if not step.optional}
+
+    @cached_property
+    def prerequisites(self) -> dict[int, set[int]]:
+        """For each step's position, those of all the steps that it follows, directly or not. Earlier steps first."""
+        if not any(step.after for step in self.steps):
+            return {position: set() for position in range(len(self.steps))}
+        positions = {step.id: position for position, step in enumerate(self.steps)}
+        direct = {n: [positions[name] for name in step.after if name in positions] for n, step in enumerate(self.steps)}
+        closure: dict[int, set[int]] = {}
+        for position in graphlib.TopologicalSorter(direct).static_order():
+            closure[position] = {each for earlier in direct[position] for each in (earlier, *closure[earlier])}
+        return closure
+
+    @cached_property
+    def levels(self) -> list[list[Step]]:
+        """The steps, grouped by the earliest message that can hold them."""
+        depth: dict[int, int] = {}
+        for position, earlier in self.prerequisites.items():
+            depth[position] = 1 + max((depth[each] for each in earlier), default=-1)
+        levels: list[list[Step]] = [[] for _ in set(depth.values())]
+        for position, step in enumerate(self.steps):
+            levels[depth[position]].append(step)
+        return levels
+
+
+def check_order(steps: Sequence[Step], place: str, earlier_ids: Collection[str]) -> None:
+    """Raises ValueError."""
+    ids = Counter(step.id for step in steps if step.id)
+    for position, step in enumerate(steps):
+        if step.id and ids[step.id] > 1:
+            raise ValueError(
+                f"two {'steps' if place == 'steps' else f'steps of {place}'} have the id '{step.id}'. Rename one."
+            )
+        for name in step.after:
+            if name not in ids and name not in earlier_ids:
+                hint = suggest(name, [*ids, *earlier_ids])
+                raise ValueError(f"{place}[{position}].after names the unknown step '{name}'. {hint}")
+    try:
+        if any(step.after for step in steps):
+            graphlib.TopologicalSorter({step.id: step.after for step in steps if step.id}).prepare()
+    except graphlib.CycleError as error:
+        raise ValueError(f"`after` forms a cycle: {' -> '.join(error.args[1])}. Remove one link.") from None

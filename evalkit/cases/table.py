@@ -16,6 +16,7 @@ from evalkit.trace import Json, parse_json
 
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")
+_NOT_IN_A_TABLE = ("history", "then", "plans", "if_asked", "state", "end_state", "judge")
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -39,6 +40,10 @@ def read_csv(path: Path, text: str) -> Document:
     for name in header:
         if name and header.count(name) > 1:
             raise EvalkitError(f"{path}, row {header_row + 1}: the column '{name}' is there twice. Remove one.")
+        if name in _NOT_IN_A_TABLE:
+            problem = f"CSV cannot express `{name}`, so this column is not read. Use YAML or JSON for such cases."
+            warnings.warn(f"{path}, row {header_row + 1}: {problem}", EvalkitWarning, stacklevel=1)
+            continue
         # Other columns are the user's own notes, but a near miss would silently drop what it holds.
         if name and name not in _COLUMNS and (meant := closest(name, set(_COLUMNS) - set(header))):
             raise EvalkitError(f"{path}, row {header_row + 1}: unknown column '{name}'. Did you mean '{meant}'?")
@@ -121,7 +126,8 @@ def _read_row(case: Json, cells: dict[str, str], place: str, separator: str) -> 
         if name in cells:
             if case.get(name) not in (None, cells[name]):
                 raise EvalkitError(
-                    f"{place}, {name}: the case '{case['id']}' has another one above. Use a new case id."
+                    f"{place}, {name}: the case '{case['id']}' has another one above. Use a new case id"
+                    f"{', or YAML and `then` for a second user message' if name == 'prompt' else ''}."
                 )
             case[name] = cells[name]
     for name, separators in (("answer", ";|"), ("tags", ",;| ")):

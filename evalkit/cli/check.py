@@ -44,7 +44,10 @@ def check(
             complain(f"Error: {error}")
         raise Exit(ExitCode.BAD_INPUT)
     check_for_any_vendor(cases)
-    steps, unchecked = sum(len(case.steps or ()) for case in cases), sum(not case.checked for case in cases)
+    steps, unchecked = (
+        sum(len(case.all_steps) for case in cases),
+        sum(not (case.checked or case.criteria) for case in cases),
+    )
     say(
         f"Valid: {count(len(cases), 'case')} with "
         f"{count(steps, 'step')}{f', {unchecked:,} of them unchecked' if unchecked else ''}."

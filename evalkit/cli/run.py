@@ -50,13 +50,16 @@ def run(
     ] = None,
     tools: flags.Tools = None,
     mcp: flags.Mcp = None,
+    judge: Annotated[
+        str | None, Option(metavar="MODEL", help="The model that checks the cases' `judge` criteria.")
+    ] = None,
     config: flags.Config = None,
     api_key_env: Annotated[
         str | None, Option(metavar="NAME", help="The variable whose value is sent as the key.")
     ] = None,
     stream: Annotated[bool | None, Option("--stream/--no-stream", help="Stream the responses.")] = None,
     max_turns: Annotated[
-        int | None, Option(metavar="N", help="Round trips before a trial is stopped. [default: 20]")
+        int | None, Option(metavar="N", help="Round trips for each user message. [default: 20]")
     ] = None,
     tool_mode: Annotated[
         str | None, Option(metavar="MODE", help="parallel, sequential, or eager, which streams and starts calls early.")

@@ -41,10 +41,14 @@ def show(
             raise EvalkitError(f"{run} has no {column} '{pattern}'. {suggest(str(pattern), known)}")
         chosen = chosen[chosen[column].isin(matching)]
     longest, shown_case = chosen["latency_s"].fillna(0).groupby(chosen["case"]).max(), None
+    histories = results.folder.histories()
     for trial in results.folder.trials_at(chosen.index):
         if trial.case != shown_case:
             shown_case = trial.case
-            say((f"\n{trial.case}", "bold underline"), f"\n{trial.prompt}")
+            say((f"\n{trial.case}", "bold underline"))
+            for line in (line for past in histories.get(trial.case, ()) for line in past.lines):
+                say((line, "dim"))
+            say(trial.prompt)
         _show_trial(
             trial, max(longest[trial.case], sum((turn.model_s or 0) + turn.tool_s for turn in trial.turns), 1e-6)
         )
@@ -62,6 +66,8 @@ def _show_trial(trial: "Trial", longest_s: float) -> None:
     say((title, "bold"), (outcome, "green" if correct else "red"), f", {count(len(trial.turns), 'round trip')}")
     now = 0.0
     for number, turn in enumerate(trial.turns, 1):
+        if turn.user:
+            say(("  User: ", "bold"), turn.user)
         say(bar(now, now + (turn.model_s or 0), "#", "blue"), f"message {number} ({turn.provider_stop or turn.stop})")
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
@@ -71,6 +77,8 @@ def _show_trial(trial: "Trial", longest_s: float) -> None:
             say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
         now += (turn.model_s or 0) + turn.tool_s
+    if trial.state is not None:
+        say(("  State at the end: ", "bold"), as_text(trial.state))
     for note in (
         *(f"Failed attempt: {each}" for each in trial.failed_attempts),
         *trial.reasons,

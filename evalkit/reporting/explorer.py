@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from evalkit.analysis.results import Results
+from evalkit.cases.history import PastMessage
 from evalkit.text import as_text, printable, shorten
 from evalkit.trace import Call, Json, Trial
 
@@ -32,9 +33,9 @@ def explorer_data(results: Results) -> ExplorerData:
     ranked = _most_telling_first(results.trials)[:MAX_ROWS]
     pieces, size = ['{"transcripts":['], 0
     slots: dict[int, int] = {}
-    pairing = None
+    pairing, histories = None, results.folder.histories()
     for offset, trial in zip(ranked, results.folder.trials_at(ranked), strict=False):
-        text = _script_json(_transcript(trial))
+        text = _script_json(_transcript(trial, histories.get(trial.case, [])))
         # A case's strategies are kept or left out together, unless they alone would pass the limit by far.
         if size > _TRANSCRIPT_BYTES * (1.3 if pairing == (trial.case, trial.repeat) else 1):
             break
@@ -70,14 +71,17 @@ def _shown(value: Any, limit: int) -> str:
     return printable(shorten(as_text(value), limit))
 
 
-def _transcript(trial: Trial) -> Json:
+def _transcript(trial: Trial, history: list[PastMessage]) -> Json:
     notes = [*([trial.detail] if trial.detail else []), *trial.reasons[:_MOST_CALLS]]
     notes += [f"Failed attempt: {failure}" for failure in trial.failed_attempts[:5]]
     return {
         "prompt": _shown(trial.prompt, _LONGEST_TEXT),
+        "history": [_shown(line, _LONGEST_VALUE) for past in history for line in past.lines][-_MOST_CALLS:],
+        "state": None if trial.state is None else _shown(trial.state, _LONGEST_TEXT),
         "notes": [_shown(note, _LONGEST_TEXT) for note in notes],
         "turns": [
             {
+                "user": turn.user and _shown(turn.user, _LONGEST_TEXT),
                 "text": _shown(turn.text, _LONGEST_TEXT),
                 "model": round(turn.model_s or 0, 3),
                 "tools": round(turn.tool_s, 3),

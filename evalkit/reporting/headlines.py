@@ -144,6 +144,9 @@ def caveats(results: Results) -> list[Caveat]:
             "that the server's tool-call parser and chat template are the ones for it."
         )
         found.append(Caveat(text, True))
+    if unjudged := results.total("unjudged"):
+        criteria = "1 `judge` criterion was" if unjudged == 1 else f"{unjudged:,} `judge` criteria were"
+        found.append(Caveat(f"{criteria} not checked, so accuracy may be too high. Add --judge MODEL.", True))
     if unchecked := results.total("scored") - results.total("checked"):
         found.append(
             Caveat(

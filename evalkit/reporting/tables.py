@@ -92,6 +92,7 @@ def detail_table(results: Results) -> Table:
             ("Output tokens", _formatted("output_tokens", "{:,.0f}")),
             ("Total cost", _formatted("cost_usd", "${:.4f}")),
             ("Without caching", _formatted("uncached_cost_usd", "${:.4f}")),
+            ("Judge's cost", _formatted("judge_cost_usd", "${:.4f}")),
             ("Retries", _formatted("retries", "{:,}")),
             ("Repairs", _formatted("repairs", "{:,}")),
         ],

@@ -34,6 +34,7 @@ class RunOptions(Settings, Margins):
     datasets: Annotated[list[Path], BeforeValidator(_as_list)] = []
     models: Names = []
     strategies: Names = []
+    judge: str | None = None
     tools: Annotated[list[Any], BeforeValidator(_as_list)] = []
     mcp: Names = []
     cases: Names = []

@@ -47,6 +47,7 @@ class Plan:
     model_plans: list[ModelPlan]
     strategies: list[Strategy]
     recordings: Recordings | None
+    judge: Model | None = None  # in a replay it is the recorded one
 
     @cached_property
     def cases(self) -> list[Case]:
@@ -116,7 +117,8 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     else:
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
         check_models([each.model for each in model_plans], cases)
-    return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings)
+    judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
+    return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings, judge)
 
 
 def _load_datasets(options: RunOptions, toolbox: Toolbox, recorded: Contents | None) -> list[Dataset]:
@@ -187,6 +189,18 @@ def _models(options: RunOptions) -> list[Model]:
         for model in keyed:
             model.api_key_env = options.api_key_env
     return models
+
+
+def _judge(options: RunOptions, models: list[Model]) -> Model:
+    """It has its preset's settings, and none of the flags, which are for the models under test."""
+    judge = _model(str(options.judge), RunOptions(model_presets=options.model_presets))
+    real = [model for model in models if not model.simulated]
+    if judge.simulated and real:
+        raise EvalkitError("--judge: a simulated judge can judge only simulated models. Name a real one.")
+    if options.api_key_env and not judge.api_key_env:
+        shares_the_key = any(model.host == judge.host and model.api_key_env == options.api_key_env for model in real)
+        judge.api_key_env = options.api_key_env if shares_the_key or not real else None
+    return judge
 
 
 def _model(label: str, options: RunOptions, recorded: Settings | None = None) -> Model:

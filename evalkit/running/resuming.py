@@ -73,7 +73,7 @@ def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[C
             f"the strategy '{each.name}'": asked.of_strategy(each)["strategy"] for each in manifest.strategies
         }
 
-    for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None)):
+    for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None), ("judge", None)):
         if then.options.get(name, default) != now.options.get(name, default):
             yield f"--{name} (it was {then.options.get(name, default)})"
     before, after = by_name(then), by_name(now)

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 from evalkit.agents.base import Agent
 from evalkit.agents.connections import Connections, Limits
+from evalkit.agents.judge import Judge, RecordedJudge
 from evalkit.agents.live import LiveAgent
 from evalkit.agents.replay import ReplayAgent
 from evalkit.errors import EvalkitError
@@ -14,7 +15,7 @@ from evalkit.scoring.staleness import flag_if_stale
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Place
 from evalkit.store.recordings import Miss
-from evalkit.trace import Trial
+from evalkit.trace import UNSCORED, Judging, Trial
 from evalkit.transport.redaction import Redactor
 
 
@@ -22,12 +23,15 @@ class TrialRunner:
     def __init__(self, plan: Plan, agent: Agent | None = None) -> None:
         """Raises EvalkitError for a missing key or price. Nothing is sent."""
         options, models = plan.options, [each.model for each in plan.model_plans]
+        models += [plan.judge] if plan.judge else []
         limits = Limits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
         self.redact = Redactor(secret for model in models for secret in model.secrets())
         self._plan, self._recordings = plan, plan.recordings
         self._agent = agent or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
         self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, self.redact)
+        self._judge = plan.judge and Judge(plan.judge, self.connections)
+        self._recorded_judge = plan.recordings and RecordedJudge(plan.recordings, options.judge)
         for model in models:
             if options.max_cost and not options.replay and self.connections[model].pricer is None:
                 raise EvalkitError(
@@ -48,7 +52,8 @@ class TrialRunner:
         if not (recordings and replayer and (options.replay or options.record_missing)):
             return None
         if options.replay:
-            return self._scored(planned, (await replayer.run(planned)).trial, replayed=True)
+            trial = self._scored(planned, (await replayer.run(planned)).trial, replayed=True)
+            return await self._judged(planned, trial, replayed=True)
         try:
             recording = recordings.open(planned)
         except Miss:
@@ -57,7 +62,7 @@ class TrialRunner:
         if trial.status == "error":
             return None
         recordings.refresh(planned, self._place(planned), recording, self.redact)
-        return trial
+        return await self._judged(planned, trial, replayed=True)
 
     async def run(self, planned: PlannedTrial) -> Trial:
         finished = await self._agent.run(planned)
@@ -66,7 +71,30 @@ class TrialRunner:
         trial = self._scored(planned, finished.trial)
         if self._recordings:
             self._recordings.save(planned, self._place(planned), trial, finished.exchanges, self.redact)
-        return trial
+        return await self._judged(planned, trial, replayed=False)
+
+    async def _judged(self, planned: PlannedTrial, trial: Trial, *, replayed: bool) -> Trial:
+        """The trial's own cassette is safe by now, so a judge that fails costs only its own request again."""
+        if trial.status in UNSCORED or not planned.case.criteria:
+            return trial
+        if trial.status != "completed":  # it is incorrect, whatever a judge would say
+            named = self._plan.options.judge
+            trial.judging = Judging(named) if named else None
+        else:
+            if replayed and self._recorded_judge:
+                await self._recorded_judge.rule(planned, trial)
+            if self._judge and (trial.judging is None or trial.judging.error):
+                await self._ask_the_judge(self._judge, planned, trial)
+        return self._scored(planned, trial, replayed=replayed) if trial.judging else trial
+
+    async def _ask_the_judge(self, judge: Judge, planned: PlannedTrial, trial: Trial) -> None:
+        asked = await judge.rule(planned, trial)
+        for exchange in asked.exchanges:
+            self.redact.learn(exchange)
+        if self._recordings:
+            self._recordings.save_judges(
+                planned, self._place(planned), judge.model, asked.trial, asked.exchanges, self.redact
+            )
 
     def _place(self, planned: PlannedTrial) -> Place:
         plan = self._plan

@@ -49,7 +49,8 @@ class Scheduler:
 
     def run(self, on_trial: Callable[[Trial], None]) -> None:
         plan = self._plan
-        all_simulated = all(each.model.simulated for each in plan.model_plans) and not plan.toolbox.real
+        models = [*(each.model for each in plan.model_plans), *filter(None, [plan.judge])]
+        all_simulated = all(model.simulated for model in models) and not plan.toolbox.real
         # A full collection over the SDKs' objects would stop the loop for tens of milliseconds.
         gc.freeze()
         try:

@@ -8,17 +8,18 @@ from scipy.optimize import linear_sum_assignment
 
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
-from evalkit.cases.steps import Step
+from evalkit.cases.steps import Graph, Step
 from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position
 _SEARCH_LIMIT = 50_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MadeCall:
     call: Call
     turn: int
+    part: int
     side_effects: bool  # of its tool
 
     @property
@@ -32,10 +33,12 @@ class MadeCall:
         return f"{self.call.brief} timed out, but may have taken effect." if was_cut_off else ""
 
 
-def made_calls(trial: Trial, case: Case) -> list[MadeCall]:
+def made_calls(trial: Trial, case: Case, skipped_turns: int = 0) -> list[MadeCall]:
     with_effects = {tool.name for tool in case.tools if tool.side_effects}
-    turns = enumerate(trial.turns, 1)
-    return [MadeCall(call, number, call.name in with_effects) for number, turn in turns for call in turn.calls]
+    turns = enumerate(trial.turns[skipped_turns:], skipped_turns + 1)
+    return [
+        MadeCall(call, number, turn.part, call.name in with_effects) for number, turn in turns for call in turn.calls
+    ]
 
 
 def meets(case: Case, step: Step, made: MadeCall) -> bool:
@@ -51,52 +54,56 @@ def meets(case: Case, step: Step, made: MadeCall) -> bool:
     return (was_right or step.error is not None) and case.accepts(step, call.arguments)
 
 
-def too_early(case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
+def too_early(graph: Graph, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
     """Pairs of a step and a step that it should have waited for. Optional steps are on neither side."""
-    steps = case.steps or []
     return [
         (step, earlier)
-        for step, prerequisites in case.prerequisites().items()
+        for step, prerequisites in graph.prerequisites.items()
         for earlier in sorted(prerequisites)
         if step in assignment
         and earlier in assignment
-        and not (steps[step].optional or steps[earlier].optional)
+        and {step, earlier} <= graph.required
         and calls[assignment[step]].turn <= calls[assignment[earlier]].turn
     ]
 
 
-def best_assignment(case: Case, calls: Sequence[MadeCall]) -> Assignment:
-    steps = case.steps or []
+def best_assignment(case: Case, graph: Graph, calls: Sequence[MadeCall]) -> Assignment:
+    steps = graph.steps
     candidates = [[number for number, made in enumerate(calls) if meets(case, step, made)] for step in steps]
     every = [number for numbers in candidates for number in numbers]
     if len(every) == len(set(every)) and all(len(numbers) <= 1 for numbers in candidates):
         return {position: numbers[0] for position, numbers in enumerate(candidates) if numbers}
     assignment = _heaviest(steps, calls, candidates)
-    if too_early(case, calls, assignment):
-        return _in_order(case, calls, candidates) or assignment
+    if too_early(graph, calls, assignment):
+        return _in_order(graph, calls, candidates) or assignment
     return assignment
 
 
 def _heaviest(steps: Sequence[Step], calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment:
-    """Required steps first, then effects accounted for, then optional steps, calls that worked, and early calls."""
-    weights = np.zeros((len(steps), len(calls)))
+    """By rank: required steps, effects accounted for, optional steps, the latest part, no error, early calls."""
+    weights, last_part = np.zeros((len(steps), len(calls))), max(made.part for made in calls)
     for position, (step, numbers) in enumerate(zip(steps, candidates, strict=True)):
         for number in numbers:
             made = calls[number]
             as_expected = bool(made.call.error) == (step.error is not None)
-            weight = 1e12 * (not step.optional) + 1e9 * made.had_effect + 1e6 + 1e3 * as_expected
+            weight = (
+                1e12 * (not step.optional)
+                + 1e9 * made.had_effect
+                + 1e6
+                + 1e4 * (made.part == last_part)
+                + 1e3 * as_expected
+            )
             weights[position, number] = weight - made.turn
     rows, columns = linear_sum_assignment(weights, maximize=True)
     return {int(row): int(column) for row, column in zip(rows, columns, strict=True) if weights[row, column]}
 
 
-def _in_order(case: Case, calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment | None:
+def _in_order(graph: Graph, calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment | None:
     """Search for an assignment that meets every required step in time and accounts for every effect."""
-    steps, prerequisites = case.steps or [], case.prerequisites()
+    steps, prerequisites = graph.steps, graph.prerequisites
     ordered = {each for step, earlier in prerequisites.items() if earlier for each in (step, *earlier)}
     linked = [step for step in prerequisites if step in ordered and not steps[step].optional]
-    required = {position for position, step in enumerate(steps) if not step.optional}
-    effects = {number for number, made in enumerate(calls) if made.had_effect}
+    effects = {number for numbers in candidates for number in numbers if calls[number].had_effect}
     kind = [(made.turn, made.had_effect, tuple(n in each for each in candidates)) for n, made in enumerate(calls)]
     fallback: list[Assignment] = []
     visits = 0
@@ -113,7 +120,7 @@ def _in_order(case: Case, calls: Sequence[MadeCall], candidates: Sequence[Sequen
                     for n, each in enumerate(candidates)
                 ],
             )
-            if not required <= whole.keys():
+            if not graph.required <= whole.keys():
                 return None
             fallback.append(whole)
             return whole if effects <= set(whole.values()) else None

@@ -1,6 +1,7 @@
-"""What a trial got wrong and what it wasted, against its case's graph."""
+"""What a trial got wrong and what it wasted, against its case."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from evalkit.cases.describing import described
@@ -8,15 +9,17 @@ from evalkit.cases.facts import unstated
 from evalkit.cases.matchers import NoExample, example, matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
-from evalkit.scoring.assignment import Assignment, MadeCall, best_assignment, made_calls, meets, too_early
+from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
+from evalkit.scoring.fitting import Fit
+from evalkit.scoring.state import differences
 from evalkit.scoring.waste import Depths
 from evalkit.text import as_text, shorten
 from evalkit.trace import Trial
 
 FAULTS = (
-    *("missing", "premature", "wrong_answer"),
-    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text"),
+    *("missing", "premature", "wrong_answer", "wrong_state"),
+    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked"),
 )
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
@@ -27,7 +30,7 @@ _ENDINGS = {
 
 
 @dataclass
-class Judgement:
+class Findings:
     correct: bool = True
     faults: set[str] = field(default_factory=set)
     reasons: list[str] = field(default_factory=list)
@@ -35,6 +38,7 @@ class Judgement:
     first_message_complete: bool | None = None
     optional_calls: int = 0
     optional_turns: int = 0  # messages that met optional steps and no required one
+    unjudged: int = 0
 
     def note(self, fault: str, reason: str, *, fails: bool) -> None:
         self.faults.add(fault)
@@ -42,85 +46,148 @@ class Judgement:
         self.correct &= not fails
 
 
-def judge(trial: Trial, case: Case) -> Judgement:
-    judgement = Judgement(correct=trial.status == "completed")
-    if trial.status in _ENDINGS:
-        judgement.reasons.append(f"{_ENDINGS[trial.status]} {trial.turns[-1].detail or ''}".strip())
-    calls = made_calls(trial, case)
-    judgement.reasons += [made.doubt for made in calls if made.doubt]
-    assignment = best_assignment(case, calls)
-    depths = Depths(case, calls, assignment)
-    if case.steps is not None:
-        judgement.min_round_trips = depths.min_round_trips
-        _judge_steps(judgement, case, calls, assignment)
-    _judge_other_calls(judgement, case, calls, assignment)
-    for number, turn in enumerate(trial.turns, 1):
-        if any(block.error for block in turn.blocks):
-            judgement.note("bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False)
-    if trial.status == "completed":
-        _judge_answer(judgement, case, without_reasoning(trial.turns[-1].text))
-    if judgement.correct and case.steps is not None:
-        judgement.reasons += depths.wasted(len(trial.turns))
-    return judgement
+def is_checked(trial: Trial, case: Case) -> bool:
+    judging = trial.judging
+    is_judged = judging is not None and (trial.status != "completed" or bool(judging.rulings))
+    return case.checked or (is_judged and bool(case.criteria))
 
 
-def _judge_answer(judgement: Judgement, case: Case, answer: str) -> None:
-    if holds_a_call(answer, [tool.name for tool in case.tools]):
-        reason = "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
-        judgement.note("call_as_text", reason, fails=False)
-    if not answer and case.checked:
-        judgement.note("wrong_answer", "Its last message holds no answer.", fails=True)
-    elif case.answer:
-        for fact in unstated(case.answer, answer, f"{case.system or ''}\n{case.prompt}"):
-            what = f"does not state {described(fact)}"
-            if matcher_name(fact) == "$not":
-                what = f"states what it must not: {described(fact['$not'])}"
-            judgement.note("wrong_answer", f"The answer {shorten(what, 200)}.", fails=True)
+class Examination:
+    def __init__(self, trial: Trial, case: Case, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> None:
+        self._trial, self._case, self._calls, self._fits = trial, case, calls, fits
+        self._found = Findings(correct=trial.status == "completed")
+        self._steps_by_tool: defaultdict[str, list[tuple[int, Step]]] = defaultdict(list)
+        for part, _, steps in case.located_step_lists():
+            for step in steps:
+                self._steps_by_tool[step.tool].append((part, step))
+        self._met_by_tool: defaultdict[str, list[tuple[int, Step]]] = defaultdict(list)
+        for fit in fits.values():
+            for position, made in fit.made.items():
+                self._met_by_tool[made.call.name].append((fit.part, fit.graph.steps[position]))
 
+    def findings(self) -> Findings:
+        trial, case, found = self._trial, self._case, self._found
+        if trial.status in _ENDINGS:
+            found.reasons.append(f"{_ENDINGS[trial.status]} {trial.turns[-1].detail or ''}".strip())
+        found.reasons += [made.doubt for made in self._calls if made.doubt]
+        for fit in self._fits.values():
+            self._examine_steps(fit)
+        self._count_steps()
+        self._examine_other_calls()
+        self._examine_messages()
+        if trial.status == "completed":
+            self._examine_the_end()
+        if len(self._fits) == len(case.parts):
+            depths = Depths(case, self._fits)
+            found.min_round_trips = depths.min_round_trips
+            found.reasons += depths.wasted(trial.turns) if found.correct else []
+        return found
 
-def _judge_steps(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
-    steps = case.steps or []
-    required = {position for position, step in enumerate(steps) if not step.optional}
-    for position in sorted(required - assignment.keys()):
-        judgement.note("missing", f"It never made the call {_step_text(steps[position])}.", fails=True)
-    for step, earlier in dict(too_early(case, calls, assignment)).items():
-        made, needed = calls[assignment[step]], calls[assignment[earlier]].call
-        reason = f"It called {made.call.brief} in message {made.turn}, before it had the result of {needed.brief}."
-        judgement.note("premature", reason, fails=True)
+    def _in(self, part: int) -> str:
+        return f"After user message {part}: " if self._case.then else ""
 
-    turn_of = {position: calls[number].turn for position, number in assignment.items()}
-    optional_turns = [turn for position, turn in turn_of.items() if position not in required]
-    judgement.optional_calls = len(optional_turns)
-    judgement.optional_turns = len(set(optional_turns) - {turn_of.get(position) for position in required})
-    if required and not any(step.after for step in steps):
-        first = [made for made in calls if made.turn == 1]
-        matched = assignment if len(first) == len(calls) else best_assignment(case, first)
-        judgement.first_message_complete = required <= matched.keys() and len(matched) == len(first)
-
-
-def _judge_other_calls(judgement: Judgement, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
-    assigned, steps = set(assignment.values()), case.steps or []
-    for number, made in enumerate(calls):
-        call = made.call
-        if number in assigned or call.error_kind == "cancelled":
-            continue
-        where = f"In message {made.turn}"
-        if call.error_kind in ("unknown_tool", "bad_arguments"):
-            reason = f"{where}, {call.brief} was refused: {shorten(call.error or '', 160)}"
-            judgement.note(call.error_kind, reason, fails=False)
-        elif case.steps is not None or (case.answer and made.had_effect):
-            twins = [step for step in steps if meets(case, step, made)]
-            if call.error and any(s.tool == call.name and case.accepts(s, call.arguments) for s in steps):
-                continue  # trying a failed call again is no fault
-            fault, what = ("duplicate", "repeated") if twins else ("unexpected", "made the unexpected call")
-            effect = ", which has side effects" if made.had_effect else ""
-            judgement.note(
-                fault, f"{where}, it {what} {call.brief}{effect}.", fails=made.had_effect or case.exact_calls
+    def _examine_steps(self, fit: Fit) -> None:
+        was_reached = fit.part <= self._trial.turns[-1].part
+        for step in fit.missing if was_reached else ():
+            reason = f"{self._in(fit.part)}It never made the call {step.tool}({_shown(step.args)})."
+            self._found.note("missing", reason, fails=True)
+        for made in fit.hasty_effects:
+            self._note_haste(made, fit.part)
+        for made, needed in fit.out_of_order:
+            reason = (
+                f"It called {made.call.brief} in message {made.turn}, before it had the result of {needed.call.brief}."
             )
+            self._found.note("premature", reason, fails=True)
 
+    def _note_haste(self, made: MadeCall, part: int) -> None:
+        reason = f"It called {made.call.brief} in message {made.turn}, without waiting for user message {part}."
+        self._found.note("premature", reason, fails=True)
 
-def _step_text(step: Step) -> str:
-    return f"{step.tool}({_shown(step.args)})"
+    def _count_steps(self) -> None:
+        made = [
+            (position in fit.graph.required, call) for fit in self._fits.values() for position, call in fit.made.items()
+        ]
+        required = {call for is_required, call in made if is_required}
+        optional = {call for _, call in made} - required
+        self._found.optional_calls = len(optional)
+        self._found.optional_turns = len({call.turn for call in optional} - {call.turn for call in required})
+        fit = None if self._case.then else self._fits.get(1)
+        if fit and fit.graph.required and not any(step.after for step in fit.graph.steps):
+            first = [call for call in self._calls if call.turn == 1]
+            matched = fit.made if len(first) == len(self._calls) else best_assignment(self._case, fit.graph, first)
+            self._found.first_message_complete = fit.graph.required <= matched.keys() and len(matched) == len(first)
+
+    def _examine_other_calls(self) -> None:
+        assigned = {made for fit in self._fits.values() for made in fit.made.values()}
+        for made in self._calls:
+            call = made.call
+            if made in assigned or call.error_kind == "cancelled":
+                continue
+            if call.error_kind in ("unknown_tool", "bad_arguments"):
+                reason = f"In message {made.turn}, {call.brief} was refused: {shorten(call.error or '', 160)}"
+                self._found.note(call.error_kind, reason, fails=False)
+            elif later := made.had_effect and self._later_part_with(made):
+                self._note_haste(made, later)
+            elif made.part in self._fits or (made.had_effect and self._case.checked and self._case.end_state is None):
+                self._note_extra(made)
+
+    def _later_part_with(self, made: MadeCall) -> int | None:
+        parts = [part for part, step in self._steps_by_tool[made.call.name] if meets(self._case, step, made)]
+        return parts[0] if parts and parts[0] > made.part else None
+
+    def _note_extra(self, made: MadeCall) -> None:
+        case, call = self._case, made.call
+        steps = [step for part, step in self._steps_by_tool[call.name] if part <= made.part]
+        if call.error and any(case.accepts(step, call.arguments) for step in steps):
+            return  # trying a failed call again is no fault
+        is_a_repeat = any(part <= made.part and meets(case, step, made) for part, step in self._met_by_tool[call.name])
+        fault, what = ("duplicate", "repeated") if is_a_repeat else ("unexpected", "made the unexpected call")
+        effect = ", which has side effects" if made.had_effect else ""
+        reason = f"In message {made.turn}, it {what} {call.brief}{effect}."
+        self._found.note(fault, reason, fails=made.had_effect or case.exact_calls)
+
+    def _examine_messages(self) -> None:
+        turns = self._trial.turns
+        for number, turn in enumerate(turns, 1):
+            if any(block.error for block in turn.blocks):
+                self._found.note(
+                    "bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False
+                )
+            if turn.stop != "end":
+                continue
+            if number < len(turns) and turns[number].part == turn.part:
+                self._found.note("asked", f"After message {number}, it had to be told to go on.", fails=False)
+            else:
+                self._examine_answer(turn.part, without_reasoning(turn.text))
+
+    def _examine_answer(self, number: int, answer: str) -> None:
+        case, where, note = self._case, self._in(number), self._found.note
+        part = case.then[number - 2] if number > 1 else case
+        if holds_a_call(answer, [tool.name for tool in case.tools]):
+            reason = (
+                "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
+            )
+            note("call_as_text", where + reason, fails=False)
+        if not answer and is_checked(self._trial, case):
+            note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
+        elif part.answer:
+            for fact in unstated(part.answer, answer, f"{case.system or ''}\n{part.prompt}"):
+                what = f"does not state {described(fact)}"
+                if matcher_name(fact) == "$not":
+                    what = f"states what it must not: {described(fact['$not'])}"
+                note("wrong_answer", f"{where}The answer {shorten(what, 200)}.", fails=True)
+
+    def _examine_the_end(self) -> None:
+        trial, case, found = self._trial, self._case, self._found
+        for difference in () if case.end_state is None else differences(case, case.end_state, trial.state):
+            found.note("wrong_state", difference, fails=True)
+        rulings = {(each.part, each.criterion): each for each in trial.judging.rulings} if trial.judging else {}
+        for part, criterion in case.criteria:
+            if (ruling := rulings.get((part, criterion))) is None:
+                found.unjudged += 1
+            elif not ruling.met:
+                reason = f"{self._in(part)}The judge finds this not met: {criterion} ({shorten(ruling.reason, 300)})"
+                found.note("wrong_answer", reason, fails=True)
 
 
 def _shown(expected: object) -> str:

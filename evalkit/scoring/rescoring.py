@@ -9,9 +9,8 @@ from evalkit.trace import Trial
 
 
 def rescore(trial: Trial, case: Case) -> None:
-    if trial.status == "error" and trial.turns and (stop := trial.turns[-1].stop) != "tool_calls":
-        # The conversation came to its own end, so it was an error only by its tools.
-        trial.status, trial.detail = "completed" if stop == "end" else stop, None
+    if trial.status == "error" and trial.ending:
+        trial.status, trial.detail, trial.ending = trial.ending, None, None
     try:
         for turn in trial.turns:  # format 1 took any finish reason that it did not know for an answer
             if turn.stop != "refused" and stop_of(turn.provider_stop) == "refused":

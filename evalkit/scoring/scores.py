@@ -3,28 +3,43 @@
 from collections.abc import Iterable
 
 from evalkit.cases.model import Case
-from evalkit.scoring.judging import FAULTS, judge
+from evalkit.scoring.assignment import made_calls
+from evalkit.scoring.fitting import fit_parts
+from evalkit.scoring.judging import FAULTS, Examination, Findings, is_checked
 from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.trace import UNSCORED, Scores, Trial
 
 
 def score(trial: Trial, case: Case) -> None:
-    """Set the trial's scores and reasons. One whose tools were down becomes an error."""
-    failures = undeclared_failures(trial, case)
+    """Set the trial's scores and reasons. One whose tools or judge were down becomes an error."""
+    calls = made_calls(trial, case)
+    failures = undeclared_failures(case, calls)
     trial.scores, trial.reasons = Scores(retries=len(trial.failed_attempts), tool_errors=len(failures)), []
     _count_spending(trial)
-    if case.steps is not None:
+    if case.has_steps:
         trial.scores.fan_out = max(map(len, case.levels()), default=0)
-    if trial.status not in UNSCORED and (reason := outage(trial, case, failures)):
-        trial.status, trial.detail = "error", reason
-    if trial.status not in UNSCORED:
-        _count_effort(trial)
-        _judge(trial, case)
+    if trial.status in UNSCORED:
+        return
+    fits = fit_parts(case, calls)
+    if reason := outage(case, calls, fits, failures) or _what_it_lacks(trial, case):
+        trial.ending, trial.status, trial.detail = trial.status, "error", reason
+        return
+    _count_effort(trial)
+    _take(Examination(trial, case, calls, fits).findings(), trial, case)
+
+
+def _what_it_lacks(trial: Trial, case: Case) -> str | None:
+    if trial.status == "completed" and case.end_state is not None and trial.state is None:
+        return "The case has an `end_state`, but no state was stored with this trial. Run it again."
+    if trial.judging and trial.judging.error and case.criteria:
+        return f"The judge failed, so the trial is not scored. {trial.judging.error}"
+    return None
 
 
 def _count_spending(trial: Trial) -> None:
     for name in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd", "uncached_cost_usd"):
         setattr(trial.scores, name, _sum_if_known(getattr(turn, name) for turn in trial.turns))
+    trial.scores.judge_cost_usd = trial.judging.cost_usd if trial.judging else None
 
 
 def _count_effort(trial: Trial) -> None:
@@ -32,6 +47,7 @@ def _count_effort(trial: Trial) -> None:
     calls = [call for turn in turns for call in turn.calls]
     blocks = [block for turn in turns for block in turn.blocks]
     scores.round_trips, scores.calls = len(turns), len(calls)
+    scores.user_messages = 1 + sum(turn.user is not None for turn in turns)
     scores.batch_blocks = sum(block.is_batch for block in blocks)
     scores.repairs = sum(bool(call.repairs) for call in calls)
     if messages := sum(bool(turn.blocks) for turn in turns):
@@ -41,15 +57,14 @@ def _count_effort(trial: Trial) -> None:
     scores.ttft_s, scores.first_input_tokens = turns[0].ttft_s, turns[0].input_tokens
 
 
-def _judge(trial: Trial, case: Case) -> None:
-    scores, judgement = trial.scores, judge(trial, case)
-    trial.reasons = judgement.reasons
-    scores.correct = judgement.correct if case.checked else None
-    scores.faults = " ".join(fault for fault in FAULTS if fault in judgement.faults)
-    scores.min_round_trips = minimum = judgement.min_round_trips
-    scores.excess_round_trips = len(trial.turns) - minimum if judgement.correct and minimum else None
-    scores.first_message_complete = judgement.first_message_complete
-    scores.optional_calls, scores.optional_turns = judgement.optional_calls, judgement.optional_turns
+def _take(found: Findings, trial: Trial, case: Case) -> None:
+    scores, trial.reasons = trial.scores, found.reasons
+    scores.correct = found.correct if is_checked(trial, case) else None
+    scores.faults = " ".join(fault for fault in FAULTS if fault in found.faults)
+    scores.min_round_trips = minimum = found.min_round_trips
+    scores.excess_round_trips = len(trial.turns) - minimum if found.correct and minimum else None
+    scores.first_message_complete, scores.unjudged = found.first_message_complete, found.unjudged
+    scores.optional_calls, scores.optional_turns = found.optional_calls, found.optional_turns
 
 
 def _sum_if_known(values: Iterable[float | None]) -> float | None:

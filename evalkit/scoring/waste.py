@@ -1,58 +1,107 @@
 """The fewest round trips that a trial's steps need, and one note for each trip beyond them."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from evalkit.cases.model import Case
-from evalkit.scoring.assignment import Assignment, MadeCall
+from evalkit.scoring.assignment import MadeCall
+from evalkit.scoring.fitting import Fit
+from evalkit.scoring.flow import draws_on
+from evalkit.trace import Turn
+
+
+@dataclass(eq=False)
+class _Placed:
+    """A step that is required or was made. It counts in the part where it was made."""
+
+    id: str | None
+    made: MadeCall | None
+    waits_for: list["_Placed"]
+
+    def __post_init__(self) -> None:
+        self.depth: int = 1 + max((each.depth for each in self.waits_for), default=0)
+        self.turn = self.made.turn if self.made else 0
 
 
 class Depths:
-    """For each step that is required or was made, the earliest message that could have held it."""
+    """For each step, the earliest message of its part that could have held it."""
 
-    def __init__(self, case: Case, calls: Sequence[MadeCall], assignment: Assignment) -> None:
-        required = {position for position, step in enumerate(case.steps or ()) if not step.optional}
-        self._made = {position: calls[number] for position, number in assignment.items()}
-        self._waits_for: dict[int, list[int]] = {}
-        self._depth: dict[int, int] = {}
-        for step, earlier in case.prerequisites().items():
-            if step in required or step in self._made:
-                waits = [each for each in sorted(earlier) if {step, each} <= required or self._came_before(each, step)]
-                self._waits_for[step] = waits
-                self._depth[step] = 1 + max((self._depth[each] for each in waits), default=0)
+    def __init__(self, case: Case, fits: Mapping[int, Fit]) -> None:
+        self._case = case
+        self._by_part: dict[int, list[_Placed]] = {number: [] for number in range(1, len(case.parts) + 1)}
+        self._seen: set[MadeCall] = set()
+        for fit in fits.values():
+            self._place(fit)
 
-    def _came_before(self, first: int, second: int) -> bool:
-        return first in self._made and second in self._made and self._made[first].turn < self._made[second].turn
+    def _place(self, fit: Fit) -> None:
+        graph = fit.graph
+        placed: dict[int, tuple[int, _Placed]] = {}
+        for position, earlier in graph.prerequisites.items():
+            made = fit.made.get(position)
+            if (not made and position not in graph.required) or made in self._seen:
+                continue
+            part = made.part if made else fit.part
+            waits = [
+                placed[each][1]
+                for each in sorted(earlier & placed.keys())
+                if placed[each][0] == part
+                if {position, each} <= graph.required or (made and 0 < placed[each][1].turn < made.turn)
+            ]
+            if made and part < fit.part:
+                waits += self._needed_by_an_early(made, graph.steps[position].after)
+            placed[position] = part, _Placed(graph.steps[position].id, made, waits)
+            self._by_part[part].append(placed[position][1])
+            self._seen |= {made} if made else set()
+
+    def _needed_by_an_early(self, made: MadeCall, after: Sequence[str]) -> list[_Placed]:
+        """A case need not say that a later part's step follows an earlier one's, so the arguments are asked too."""
+        known = " ".join(part.prompt for part in self._case.parts[: made.part])
+        return [
+            each
+            for each in self._by_part[made.part]
+            if each.made and each.turn < made.turn
+            if each.id in after or draws_on(made.call.arguments, each.made.call.output, known)
+        ]
 
     @property
     def min_round_trips(self) -> int:
-        return 1 + max(self._depth.values(), default=0)
+        return sum(1 + max((each.depth for each in steps), default=0) for steps in self._by_part.values())
 
-    def wasted(self, round_trips: int) -> list[str]:
-        """For a correct trial. A message is needed only if it goes deeper than all before it, and it can go one deeper.
+    def wasted(self, turns: Sequence[Turn]) -> list[str]:
+        """For a correct trial. A message is needed only if it goes deeper than all before it in its part.
 
-        So the others are exactly as many as the trips beyond the minimum.
+        It can go only one deeper, so the others are exactly as many as the trips beyond the minimum.
         """
-        by_turn: dict[int, list[int]] = {}
-        for step in sorted(self._made, key=lambda step: (-self._depth[step], step)):
-            by_turn.setdefault(self._made[step].turn, []).append(step)
-        reached_in: dict[int, int] = {}  # a depth: the first message that went so deep
+        by_turn: defaultdict[int, list[_Placed]] = defaultdict(list)
+        for step in sorted((each for steps in self._by_part.values() for each in steps), key=lambda each: -each.depth):
+            by_turn[step.turn].append(step)
+        reached_in: dict[int, int] = {}  # a depth: the part's first message that went so deep
         notes = []
-        for turn in range(1, round_trips):
-            steps = by_turn.get(turn)
-            if not steps:
-                notes.append(f"Message {turn} cost a round trip and met no step.")
-            elif reached_in.setdefault(self._depth[steps[0]], turn) != turn:
-                notes.append(f"Message {turn} cost a round trip: {self._could_have(steps, reached_in)}.")
+        for number, (turn, following) in enumerate(itertools.pairwise(turns), 1):
+            steps, cost = by_turn[number], f"Message {number} cost a round trip"
+            if following.part != turn.part:
+                reached_in = {}
+            elif following.user is not None:
+                notes.append(f"{cost}: it stopped with a step unmade.")
+            elif not steps:
+                notes.append(f"{cost} and met no step.")
+            elif reached_in.setdefault(steps[0].depth, number) != number:
+                notes.append(f"{cost}: {_could_have(steps, reached_in)}.")
         return notes
 
-    def _could_have(self, steps: list[int], reached_in: Mapping[int, int]) -> str:
-        target = reached_in[self._depth[steps[0]]]
-        late = list({each: None for step in steps for each in self._waits_for[step] if self._made[each].turn >= target})
-        text = f"{self._named(steps)} could have gone in message {target}"
-        if not late:
-            return text
-        earlier = reached_in[max(self._depth[each] for each in late)]
-        return f"{text}, had {self._named(late)} gone {'by' if late[1:] else 'in'} message {earlier}"
 
-    def _named(self, steps: list[int]) -> str:
-        return self._made[steps[0]].call.brief + (f" and {len(steps) - 1} more" if steps[1:] else "")
+def _could_have(steps: list[_Placed], reached_in: Mapping[int, int]) -> str:
+    target = reached_in[steps[0].depth]
+    late = list({each: None for step in steps for each in step.waits_for if each.turn >= target})
+    text = f"{_named(steps)} could have gone in message {target}"
+    if not late:
+        return text
+    earlier = reached_in[max(each.depth for each in late)]
+    return f"{text}, had {_named(late)} gone {'by' if late[1:] else 'in'} message {earlier}"
+
+
+def _named(steps: list[_Placed]) -> str:
+    first = steps[0].made.call.brief if steps[0].made else ""
+    return first + (f" and {len(steps) - 1} more" if steps[1:] else "")

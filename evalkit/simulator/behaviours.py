@@ -1,13 +1,14 @@
 """The simulated models. Each writes out its whole conversation from a case's steps."""
 
+import itertools
 import json
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from evalkit.cases.matchers import NoExample, example
-from evalkit.cases.model import Case
-from evalkit.cases.steps import Step
+from evalkit.cases.model import Case, Part
+from evalkit.cases.steps import Graph, Step
 from evalkit.text import as_text
 from evalkit.trace import Json, listed
 
@@ -15,6 +16,7 @@ BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
 Invocation = tuple[str, Json]
 _MISTAKES = ("omits", "hurries", "repeats", "misreports", "misspells", "invents", "gives_up")
 _MISTAKE_RATE = 0.35
+_ANSWER = "Simulated answer."
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,17 @@ class Offer:
 
 
 @dataclass
-class Solution:
+class SolvedPart:
+    prompt: str
     levels: list[list[Invocation]]
     answer: str
+
+
+@dataclass
+class Solution:
+    parts: list[SolvedPart]
     tools: set[str]  # the case's own
+    earlier_user_messages: int = 0
 
 
 @dataclass
@@ -63,11 +72,33 @@ class Message:
 
 def solve(case: Case) -> Solution:
     """Raises NoExample where the case does not say what to send or to answer."""
-    if not case.checked:
+    if case.end_state is not None and not all(part.graphs for part in case.parts):
+        raise NoExample("it has an end state, but not the steps that lead there")
+    if not (case.checked or case.criteria):
         raise NoExample("it has no steps and no answer")
-    facts = [as_text(value) for fact in example(case.answer) for value in listed(fact)]
-    levels = [[_invocation(step, case) for step in level] for level in case.levels()]
-    return Solution(levels, "\n".join(["Simulated answer.", *facts]), {tool.name for tool in case.tools})
+    speakers = [bool(past.user) for past in case.history] + [True]
+    user_messages = sum(is_user for is_user, _ in itertools.groupby(speakers))  # those in a row are sent as one
+    return Solution([_solved(part, case) for part in case.parts], {tool.name for tool in case.tools}, user_messages - 1)
+
+
+def _solved(part: Part, case: Case) -> SolvedPart:
+    """By the first plan that gives every value."""
+    facts = [as_text(value) for fact in example(part.answer) for value in listed(fact)]
+    problems = []
+    for graph in part.graphs or [Graph([])]:
+        try:
+            levels = [[_invocation(step, case) for step in level] for level in graph.levels]
+            return SolvedPart(part.prompt, levels, "\n".join([_ANSWER, *facts]))
+        except NoExample as problem:
+            problems.append(problem)
+    raise problems[0]
+
+
+def ruling_on(answers: list[str], criteria: int) -> Solution:
+    """The simulated judge reads no criterion. It knows only whether a simulated model botched an answer."""
+    met = all(answer.startswith(_ANSWER) for answer in answers)
+    rulings = [{"criterion": number, "reason": "simulated", "met": met} for number in range(1, criteria + 1)]
+    return Solution([SolvedPart("", [], json.dumps({"rulings": rulings}))], set())
 
 
 def _invocation(step: Step, case: Case) -> Invocation:
@@ -78,11 +109,22 @@ def _invocation(step: Step, case: Case) -> Invocation:
     return step.tool, arguments
 
 
-def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[Message]:
-    wrapper = Wrapper.among({name: each for name, each in offer.schemas.items() if name not in solution.tools})
-    levels, answer = solution.levels, solution.answer
+def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: list[str]) -> list[Message]:
+    """Its messages in answer to the last of what the user has said."""
+    number, was_nudged = 0, False
+    for text in said[1:]:
+        was_nudged = not any(part.prompt == text for part in solution.parts[number + 1 : number + 2])
+        number += not was_nudged
+    part = solution.parts[number]
+    levels, answer = part.levels, part.answer
     if behaviour == "sloppy":
-        levels, answer = _with_a_mistake(levels, answer, random.Random(seed))
+        chance = random.Random(f"{seed} {number}" if number else seed)
+        if levels and chance.random() < _MISTAKE_RATE / len(solution.parts):
+            levels, answer = _with_a_mistake(levels, answer, chance)
+    if was_nudged:
+        made = [each for level in levels for each in level]
+        levels, answer = [left for level in part.levels if (left := [e for e in level if e not in made])], part.answer
+    wrapper = Wrapper.among({name: each for name, each in offer.schemas.items() if name not in solution.tools})
     one_block = offer.serial or behaviour in ("one-at-a-time", "stubborn")
     messages = []
     for level in levels:
@@ -98,8 +140,6 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str) -> list[
 def _with_a_mistake(
     levels: list[list[Invocation]], answer: str, chance: random.Random
 ) -> tuple[list[list[Invocation]], str]:
-    if not levels or chance.random() >= _MISTAKE_RATE:
-        return levels, answer
     first = levels[0][0]
     match chance.choice(_MISTAKES):
         case "omits":

@@ -3,8 +3,7 @@
 import asyncio
 import json
 
-from evalkit.cases.model import Case
-from evalkit.simulator.behaviours import script, solve
+from evalkit.simulator.behaviours import Solution, script
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing, Rejected, read_request
 from evalkit.transport.exchange import Exchange
@@ -17,8 +16,8 @@ _CHARACTERS_PER_TOKEN = 4
 class SimulatedEndpoint:
     """Like a vendor, it knows a conversation only from the history in each request."""
 
-    def __init__(self, behaviour: str, case: Case, seed: str) -> None:
-        self._behaviour, self._solution, self._seed = behaviour, solve(case), seed
+    def __init__(self, behaviour: str, solution: Solution, seed: str) -> None:
+        self._behaviour, self._solution, self._seed = behaviour, solution, seed
         self._has_checked_tools = False  # they are the same in every request
 
     async def respond(self, exchange: Exchange) -> None:
@@ -29,19 +28,19 @@ class SimulatedEndpoint:
             if not self._has_checked_tools:
                 dialect.check_tools(request)
                 self._has_checked_tools = True
-            messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed)
-            turns_done = dialect.check_history(request)
-            if turns_done >= len(messages):
+            progress = dialect.check_history(request, self._solution.earlier_user_messages)
+            messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed, progress.said)
+            if progress.turns_since >= len(messages):
                 raise Rejected("The conversation has already ended.")
         except Rejected as rejection:
             exchange.status = 400
             exchange.receive(json.dumps(dialect.error(str(rejection))).encode(), 0.0)
             return
-        message = messages[turns_done]
+        message = messages[progress.turns_since]
         output_tokens = 1 + len(message.text + json.dumps(message.blocks)) // _CHARACTERS_PER_TOKEN
         prompt = {name: value for name, value in request.items() if not name.startswith("stream")}
         input_tokens = len(json.dumps(prompt)) // _CHARACTERS_PER_TOKEN
-        outgoing = Outgoing(f"simulated-{self._behaviour}", turns_done + 1, message, input_tokens, output_tokens)
+        outgoing = Outgoing(f"simulated-{self._behaviour}", progress.turns + 1, message, input_tokens, output_tokens)
         end_s = _FIRST_TOKEN_S + output_tokens * _TOKEN_S
         exchange.status = 200
         if request.get("stream") or "streamGenerateContent" in exchange.url:

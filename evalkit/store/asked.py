@@ -18,13 +18,17 @@ def question(case: Case) -> Json:
         "now": case.clock.isoformat(),
         "reminders": [dict(reminder) for reminder in case.reminders],
         "tools": [tool.for_model for tool in case.tools],
+        "history": [past.model_dump(exclude_defaults=True) for past in case.history],
+        "then": [part.prompt for part in case.then],
+        "if_asked": case.if_asked,
+        "state": case.state or {},
     }
 
 
 def tools_conduct(case: Case) -> Json:
     """How the tools are run, and what the declared ones answer."""
     declared = {tool.name for tool in case.tools if tool.answers_from_steps}
-    steps = (step for step in case.steps or () if step.tool in declared)
+    steps = (step for step in case.all_steps if step.tool in declared)
     answers = (step.model_dump(include={"tool", "returns", "error", "latency_ms"}, exclude_none=True) for step in steps)
     flags = [{name: value for name, value in tool.stored.items() if name not in _NOT_FLAGS} for tool in case.tools]
     return {"tool flags": flags, "returns": [answer for answer in answers if len(answer) > 1]}

@@ -10,6 +10,7 @@ from typing import BinaryIO, Self
 
 from pydantic import ValidationError
 
+from evalkit.cases.history import PastMessage
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
@@ -104,6 +105,12 @@ class RunFolder:
                 yield reader.read(stored)
             except (ValueError, AttributeError):
                 raise EvalkitError(f"{path}, line {number}: it is damaged. Restore it from a copy.") from None
+
+    def histories(self) -> dict[str, list[PastMessage]]:
+        """By case, without the work of reading the cases that have none."""
+        lines = read_text(self.path / "cases.jsonl", max_megabytes=2000).splitlines()
+        stored = (json.loads(line) for line in lines if '"history"' in line)
+        return {each["id"]: list(map(PastMessage.model_validate, each.get("history", ()))) for each in stored}
 
     def open_trials(self) -> BinaryIO:
         try:

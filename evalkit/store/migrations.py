@@ -9,6 +9,8 @@ def upgraded_trial(record: Json) -> Json:
         for turn in record["turns"]:
             used_a_cache = turn["cached_tokens"] or turn["cache_write_tokens"]
             turn.setdefault("uncached_cost_usd", None if used_a_cache else turn["cost_usd"])
+        if record["scores"]["round_trips"]:
+            record["scores"] = {"user_messages": 1, "unjudged": 0} | record["scores"]
         is_known = all(turn["uncached_cost_usd"] is not None for turn in record["turns"])
         record["scores"].setdefault("uncached_cost_usd", record["scores"]["cost_usd"] if is_known else None)
     return record

@@ -1,10 +1,11 @@
 """One trial before it has run, and what about it the user controls."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from evalkit.cases.history import PastMessage, as_messages
 from evalkit.cases.model import Case
-from evalkit.messages import Message, Request
+from evalkit.messages import Request
 from evalkit.providers.models import Model
 from evalkit.store import asked
 from evalkit.strategies.base import Strategy
@@ -29,24 +30,34 @@ class PlannedTrial:
         return Trial(*self.key, self.model.provider, origin, case.prompt, case.tags, case.group, date=today)
 
     def first_request(self) -> Json:
-        model, strategy, settings = self.model, self.strategy, self.model.settings
+        case, strategy = self.case, self.strategy
+        said = [*case.history, PastMessage.model_construct(user=case.prompt)]
         request = Request(
-            model=model.name,
-            system="\n\n".join(text for text in (self.case.system, strategy.system) if text),
-            messages=[Message.said("user", self.case.prompt)],
-            tools=strategy.offers(self.case.tools),
+            as_messages(said, with_ids=self.model.codec.id_field is not None),
+            system="\n\n".join(text for text in (case.system, strategy.system) if text),
+            tools=strategy.offers(case.tools),
             serial=strategy.serial,
-            stream=settings.stream,
-            max_output_tokens=settings.max_output_tokens,
-            temperature=settings.temperature,
-            reasoning_effort=settings.reasoning_effort,
-            compatible_host=model.compatible_host,
         )
-        return _merged(model.codec.write_request(request), settings.extra_body)
+        return written(request, self.model)
 
     def asked(self) -> Json:
         of_case = asked.question(self.case) | asked.tools_conduct(self.case)
         return asked.of_model(self.model) | of_case | asked.of_strategy(self.strategy)
+
+
+def written(request: Request, model: Model) -> Json:
+    """With the model's settings, in its protocol."""
+    settings = model.settings
+    request = replace(
+        request,
+        model=model.name,
+        stream=settings.stream,
+        max_output_tokens=settings.max_output_tokens,
+        temperature=settings.temperature,
+        reasoning_effort=settings.reasoning_effort,
+        compatible_host=model.compatible_host,
+    )
+    return _merged(model.codec.write_request(request), settings.extra_body)
 
 
 def _merged(body: Json, extra: Json) -> Json:

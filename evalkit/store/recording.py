@@ -26,6 +26,7 @@ class RecordedTurn(BaseModel):
     cost_usd: float | None
     uncached_cost_usd: float | None = None
     calls: dict[str, RecordedCall]
+    part: int = 1
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
@@ -48,6 +49,8 @@ class Notes(Place):
     status: Status
     detail: str | None
     turns: list[RecordedTurn]
+    ending: Status | None = None
+    state: Json | None = None
     portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
 
 

@@ -28,6 +28,7 @@ from evalkit.transport.exchange import Exchange
 from evalkit.transport.redaction import Redactor
 
 _DIFFERENCE_LINES = 16
+_JUDGE_SUFFIX = ".judge.json"
 
 
 class Miss(Exception):
@@ -76,6 +77,8 @@ class Recordings:
         contents = Contents()
         order: dict[tuple[str, str], int] = {}
         for path in sorted(self.folder.glob("*/*/*.json")):
+            if path.name.endswith(_JUDGE_SUFFIX):
+                continue
             if path.stat().st_size > MAX_MEGABYTES * 2**20:
                 message = f"{path}: it passes {MAX_MEGABYTES} MB and is not replayed. Delete it, and record it again."
                 warnings.warn(message, EvalkitWarning, stacklevel=1)
@@ -152,17 +155,37 @@ class Recordings:
         """An outage never replaces a recording that worked."""
         if trial.status == "error" and self._holds_an_answer(planned):
             return
-        turns = list(map(RecordedTurn.of, trial.turns))
-        notes = Notes(
-            **_description(planned, place), date=trial.date, status=trial.status, detail=trial.detail, turns=turns
-        )
-        self._write(planned, Recording(notes, exchanges), redact)
+        outcome = {name: getattr(trial, name) for name in ("date", "status", "detail", "ending", "state")}
+        notes = Notes(**_description(planned, place), **outcome, turns=list(map(RecordedTurn.of, trial.turns)))
+        self.judges_path(planned).unlink(missing_ok=True)
+        self._write(self.path(planned), Recording(notes, exchanges), redact)
+
+    def judges_path(self, planned: PlannedTrial) -> Path:
+        return self.path(planned).with_suffix(_JUDGE_SUFFIX)
+
+    def save_judges(
+        self,
+        planned: PlannedTrial,
+        place: Place,
+        judge: Model,
+        asking: Trial,
+        exchanges: list[Exchange],
+        redact: Redactor,
+    ) -> None:
+        """`asking` is the judge's own conversation."""
+        outcome = {name: getattr(asking, name) for name in ("date", "status", "detail")}
+        described = _description(planned, place) | {"model": judge}
+        notes = Notes(**described, **outcome, turns=list(map(RecordedTurn.of, asking.turns)))
+        self._write(self.judges_path(planned), Recording(notes, exchanges), redact)
+
+    def criteria_of(self, recording: Recording) -> list[tuple[int, str]]:
+        return self._stored_cases.read(recording.notes.case).criteria
 
     def refresh(self, planned: PlannedTrial, place: Place, recording: Recording, redact: Redactor) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
         current = recording.notes.model_copy(update=_description(planned, place))
         if current.model_dump() != recording.notes.model_dump():
-            self._write(planned, Recording(current, recording.exchanges), redact)
+            self._write(self.path(planned), Recording(current, recording.exchanges), redact)
 
     def _holds_an_answer(self, planned: PlannedTrial) -> bool:
         try:
@@ -170,8 +193,7 @@ class Recordings:
         except EvalkitError:
             return False
 
-    def _write(self, planned: PlannedTrial, recording: Recording, redact: Redactor) -> None:
-        path = self.path(planned)
+    def _write(self, path: Path, recording: Recording, redact: Redactor) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         text = redact(recording.to_json())
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:

@@ -25,7 +25,9 @@ class DeclaredTools(ToolSource):
 
 class DeclaredSession(Session):
     def __init__(self, case: Case) -> None:
-        self._case, self._steps = case, case.steps or []
+        self._case = case
+        located = [(part, step) for part, _, steps in case.located_step_lists() for step in steps]
+        self._parts, self._steps = [part for part, _ in located], [step for _, step in located]
         self._taken: list[tuple[Call, int]] = []
 
     def answer(self, tool: OfferedTool, call: Call, part: int) -> Declared:
@@ -35,6 +37,10 @@ class DeclaredSession(Session):
         if not fitting:
             error = "Nothing matches these arguments." if tool.returns is None else None
             return Declared(tool.returns, error, tool.latency_ms / 1000)
+        # A result may change as the conversation goes on: this part's holds, or else the last, or else the next.
+        parts = {self._parts[n] for n in fitting}
+        nearest = max((each for each in parts if each <= part), default=min(parts))
+        fitting = [n for n in fitting if self._parts[n] == nearest]
         used = {position for _, position in self._taken}
         fresh = [n for n in fitting if n not in used] or fitting[::-1]
         chosen = max(fresh, key=lambda n: len(self._steps[n].args))

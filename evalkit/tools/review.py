@@ -52,10 +52,10 @@ _LIMIT_HINT = re.compile(r"rate.?limit|quota|throttl|per (second|minute)", re.IG
 def step_errors(dataset: Dataset, toolbox: Toolbox) -> Iterator[EvalkitError]:
     """Steps that no valid call could meet."""
     for position, case in enumerate(dataset.cases):
-        for number, step in enumerate(case.steps or ()):
+        for place, step in case.located_steps():
             tool = case.tool(step.tool)
             if tool and not step.error and (problem := _argument_problem(step, tool, toolbox)):
-                yield dataset.error(position, ("steps", number, "args"), problem)
+                yield dataset.error(position, (*place, "args"), problem)
 
 
 def _argument_problem(step: Step, tool: OfferedTool, toolbox: Toolbox) -> str | None:
@@ -82,7 +82,7 @@ def _argument_problem(step: Step, tool: OfferedTool, toolbox: Toolbox) -> str | 
 
 def ignored_returns(cases: Sequence[Case]) -> list[str]:
     """The real tools for which a step gives `returns`."""
-    steps = ((step, case.tool(step.tool)) for case in cases for step in case.steps or ())
+    steps = ((step, case.tool(step.tool)) for case in cases for step in case.all_steps)
     return sorted(
         {step.tool for step, tool in steps if step.returns is not None and tool and not tool.answers_from_steps}
     )

@@ -115,11 +115,13 @@ function trialCard(trial, longest, showRepeat) {
   if (transcript.notes.length) card.append(el("ul", "notes", ...transcript.notes.map((note) => el("li", "", note))));
   card.append(timeline(transcript, longest));
   transcript.turns.forEach((turn, index) => {
+    if (turn.user) card.append(el("p", "series", "User"), el("p", "said user", turn.user));
     card.append(el("p", "series", `Message ${index + 1} `, el("span", "muted", `${seconds(turn.model)} · ${turn.stop}`)));
     if (turn.text) card.append(el("p", "said", turn.text));
     card.append(...turn.calls.map(callCard));
     if (turn.more) card.append(el("p", "muted", `and ${turn.more} more calls`));
   });
+  if (transcript.state) card.append(el("p", "series", "State at the end"), el("div", "call", transcript.state));
   return card;
 }
 
@@ -127,7 +129,8 @@ function openCase(chosen) {
   const near = trials.filter((trial) => trial.caseNumber === chosen.caseNumber
     && trial.repeat >= chosen.repeat && trial.repeat < chosen.repeat + MOST_REPEATS);
   const lengthOf = (trial) => trial.transcript?.turns.reduce((sum, turn) => sum + turn.model + turn.tools, 0) ?? 0;
-  const prompt = near.find((trial) => trial.transcript)?.transcript.prompt;
+  const { prompt, history = [] } = near.find((trial) => trial.transcript)?.transcript ?? {};
+  const before = history.length ? [el("details", "", el("summary", "", "Before the prompt"), ...history.map((line) => el("p", "said", line)))] : [];
   const sections = [...new Set([chosen.model, ...near.map((trial) => trial.model)])].flatMap((model) => {
     const own = near.filter((trial) => trial.model === model).sort((a, b) => a.repeat - b.repeat);
     const longest = Math.max(0.001, ...own.map(lengthOf));
@@ -135,7 +138,7 @@ function openCase(chosen) {
     return [el("h3", "", model), el("div", "grid", ...own.map((trial) => trialCard(trial, longest, showRepeat)))];
   });
   $("case-title").textContent = chosen.name;
-  $("case-body").replaceChildren(...(prompt ? [el("p", "said", prompt)] : []), ...sections);
+  $("case-body").replaceChildren(...before, ...(prompt ? [el("p", "said user", prompt)] : []), ...sections);
   $("case").showModal();
   $("case").scrollTop = 0;
 }

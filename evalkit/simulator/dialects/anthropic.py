@@ -9,6 +9,7 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
+    Speaker,
     check_results,
     check_signature,
     fragments,
@@ -17,6 +18,11 @@ from evalkit.simulator.dialects.base import (
     signature,
 )
 from evalkit.trace import Json
+
+
+def _blocks(message: Json) -> list[Json]:
+    content = message["content"]
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
 class Messages(Dialect):
@@ -35,20 +41,28 @@ class Messages(Dialect):
     def error(self, message: str) -> Json:
         return {"type": "error", "error": {"type": "invalid_request_error", "message": message}}
 
-    def check_history(self, request: Json) -> int:
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         if "max_tokens" not in request:
             raise Rejected("max_tokens: Field required")
-        messages = request["messages"][1:]
-        if [message["role"] for message in messages] != ["assistant", "user"] * (len(messages) // 2):
+
+        def speaker(message: Json) -> Speaker:
+            if not message["content"]:
+                raise Rejected("A message has no content.")
+            if message["role"] == "assistant":
+                return "model_opens"
+            return "result" if any(block["type"] == "tool_result" for block in _blocks(message)) else "user"
+
+        return [(speaker(message), message) for message in request["messages"]]
+
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        if len(own) != 1 or len(results) > 1:
             raise Rejected("Each assistant message must be followed by one user message with all its tool results.")
-        for turn, (own, reply) in enumerate(zip(messages[::2], messages[1::2], strict=True), 1):
-            calls = [block["id"] for block in own["content"] if block["type"] == "tool_use"]
-            results = [block.get("tool_use_id") for block in reply["content"]]
-            while results and results[-1] is None:  # text may follow the results, but not come before them
-                results.pop()
-            check_results("toolu", turn, calls, results)
-            check_signature(turn, [own["content"][0].get("signature")])
-        return len(messages) // 2
+        calls = [block["id"] for block in _blocks(own[0]) if block["type"] == "tool_use"]
+        answered = [block.get("tool_use_id") for message in results for block in message["content"]]
+        while answered and answered[-1] is None:  # text may follow the results, but not come before them
+            answered.pop()
+        check_results("toolu", turn, calls, answered)
+        check_signature(turn, [_blocks(own[0])[0].get("signature")])
 
     def whole(self, outgoing: Outgoing) -> Json:
         calls = outgoing.calls("toolu")

@@ -4,11 +4,13 @@ import base64
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 from evalkit.simulator.behaviours import Message, Offer
 from evalkit.trace import Json
 
+Speaker = Literal["user", "model", "model_opens", "result"]
 _FRAGMENT_LENGTH = 12
 
 
@@ -29,6 +31,13 @@ class Outgoing:
         return [(call_id(prefix, self.turn, n), *block) for n, block in enumerate(self.message.blocks)]
 
 
+@dataclass
+class Progress:
+    turns: int = 0  # the simulated model's own
+    said: list[str] = field(default_factory=list)  # by the user, from the case's prompt on
+    turns_since: int = 0
+
+
 class Dialect(ABC):
     @abstractmethod
     def offer(self, request: Json) -> Offer: ...
@@ -38,8 +47,27 @@ class Dialect(ABC):
         """Raises Rejected."""
 
     @abstractmethod
-    def check_history(self, request: Json) -> int:
-        """The number of assistant turns so far. Raises Rejected."""
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
+        """The conversation's items, each with whose it is. One that opens a model's message is "model_opens"."""
+
+    @abstractmethod
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        """One message of the model's, and what answers it. `turn` is None if another wrote it. Raises Rejected."""
+
+    def check_history(self, request: Json, earlier_user_messages: int = 0) -> Progress:
+        items = self.items(request)
+        if items[-1][0] not in ("user", "result"):
+            raise Rejected("No tool result or user message follows the last assistant message.")
+        progress, said = Progress(), 0
+        for words, own, results in _rounds(items):
+            if words is not None:
+                said, progress.turns_since = said + 1, 0
+                progress.said += [words] if said > earlier_user_messages else []
+                continue
+            is_own = said > earlier_user_messages
+            progress.turns, progress.turns_since = progress.turns + is_own, progress.turns_since + 1
+            self.check_round(own, results, progress.turns if is_own else None)
+        return progress
 
     @abstractmethod
     def whole(self, outgoing: Outgoing) -> Json: ...
@@ -63,9 +91,9 @@ def schemas_of(tools: Iterable[Json], schema_field: str) -> dict[str, Json]:
     return {tool["name"]: tool[schema_field] for tool in tools}
 
 
-def check_results(prefix: str, turn: int, calls: Sequence[str | None], results: Sequence[str | None]) -> None:
+def check_results(prefix: str, turn: int | None, calls: Sequence[str | None], results: Sequence[str | None]) -> None:
     """The calls have the ids that were given out, and each has exactly one result."""
-    if list(calls) != [call_id(prefix, turn, position) for position in range(len(calls))]:
+    if turn and list(calls) != [call_id(prefix, turn, position) for position in range(len(calls))]:
         raise Rejected(f"The tool call ids of assistant turn {turn} are not the ones that were sent.")
     if unknown := [each for each in results if each not in calls or results.count(each) > 1]:
         raise Rejected(
@@ -91,8 +119,8 @@ def read_request(body: bytes) -> Json:
     return request
 
 
-def check_signature(turn: int, echoed: Iterable[str | None]) -> None:
-    if signature(turn) not in echoed:
+def check_signature(turn: int | None, echoed: Iterable[str | None]) -> None:
+    if turn and signature(turn) not in echoed:
         raise Rejected(f"The signed reasoning of assistant turn {turn} was not passed back unchanged.")
 
 
@@ -105,14 +133,18 @@ def frame(data: Json, name_field: str | None = None) -> str:
     return f"{name}data: {json.dumps(data, ensure_ascii=False)}\n\n"
 
 
-def rounds(items: Sequence[Json], result_type: str, opening_type: str) -> Iterator[tuple[list[Json], list[Json]]]:
-    """Split a flat history, after its first item, into the model's items and the results that follow them."""
+def _rounds(items: Sequence[tuple[Speaker, Json]]) -> Iterator[tuple[str | None, list[Json], list[Json]]]:
+    """Each is what the user said, or else a model's items and the results that follow them."""
     own: list[Json] = []
     results: list[Json] = []
-    for item in items[1:]:
-        if item.get("type") != result_type and (results or (own and item.get("type") == opening_type)):
-            yield own, results
+    for speaker, item in items:
+        if (own or results) and (speaker in ("user", "model_opens") or (speaker == "model" and results)):
+            yield None, own, results
             own, results = [], []
-        (results if item.get("type") == result_type else own).append(item)
+        if speaker == "user":
+            content = item.get("content") or item.get("parts")
+            yield content if isinstance(content, str) else "".join(each["text"] for each in content or ()), [], []
+        else:
+            (results if speaker == "result" else own).append(item)
     if own or results:
-        yield own, results
+        yield None, own, results

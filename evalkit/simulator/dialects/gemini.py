@@ -1,5 +1,6 @@
 """generateContent and Interactions, as a server."""
 
+import base64
 import json
 from collections.abc import Iterator
 
@@ -8,12 +9,12 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
+    Speaker,
     check_results,
     check_signature,
     fragments,
     frame,
     objects_in,
-    rounds,
     schemas_of,
     signature,
 )
@@ -24,6 +25,12 @@ def _check_names(tools: list[Json]) -> None:
     for tool in tools:
         if not (tool["name"][0].isalpha() or tool["name"][0] == "_"):
             raise Rejected(f"The function name '{tool['name']}' must start with a letter or an underscore.")
+
+
+def _check_signed(turn: int | None, echoed: str | None) -> None:
+    if turn is None and base64.b64decode(echoed or "") != b"skip_thought_signature_validator":
+        raise Rejected("A function call that this model did not make lacks the stand-in for a thought signature.")
+    check_signature(turn, [echoed])
 
 
 def _check_references(results: list[Json]) -> None:
@@ -44,18 +51,28 @@ class GenerateContent(Dialect):
     def error(self, message: str) -> Json:
         return {"error": {"code": 400, "message": message, "status": "INVALID_ARGUMENT"}}
 
-    def check_history(self, request: Json) -> int:
-        contents = request["contents"][1:]
-        if [content["role"] for content in contents] != ["model", "user"] * (len(contents) // 2):
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
+        def speaker(content: Json) -> Speaker:
+            if not content["parts"]:
+                raise Rejected("A content has no parts.")
+            if content["role"] == "model":
+                return "model_opens"
+            return "result" if any("functionResponse" in part for part in content["parts"]) else "user"
+
+        return [(speaker(content), content) for content in request["contents"]]
+
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        if len(own) != 1 or len(results) > 1:
             raise Rejected("A function call turn must be followed by one turn with all its function responses.")
-        for turn, (own, reply) in enumerate(zip(contents[::2], contents[1::2], strict=True), 1):
-            calls = [(part["functionCall"]["name"], None) for part in own["parts"] if "functionCall" in part]
-            responses = [part["functionResponse"] for part in reply["parts"] if "functionResponse" in part]
-            if calls != [(response["name"], response.get("id")) for response in responses]:
-                raise Rejected("The function response parts must match the function call parts, one each and in order.")
-            _check_references(responses)
-            check_signature(turn, [own["parts"][0].get("thoughtSignature")])
-        return len(contents) // 2
+        calls = [part for part in own[0]["parts"] if "functionCall" in part]
+        responses = [
+            part["functionResponse"] for each in results for part in each["parts"] if "functionResponse" in part
+        ]
+        if [(part["functionCall"]["name"], None) for part in calls] != [(r["name"], r.get("id")) for r in responses]:
+            raise Rejected("The function response parts must match the function call parts, one each and in order.")
+        _check_references(responses)
+        for first in calls[:1]:
+            _check_signed(turn, first.get("thoughtSignature"))
 
     def whole(self, outgoing: Outgoing) -> Json:
         parts: list[Json] = [{"functionCall": {"name": name, "args": args}} for name, args in outgoing.message.blocks]
@@ -89,14 +106,16 @@ class Interactions(Dialect):
     def error(self, message: str) -> Json:
         return {"error": {"code": "invalid_request", "message": message}}
 
-    def check_history(self, request: Json) -> int:
-        turn = 0
-        for turn, (own, results) in enumerate(rounds(request["input"], "function_result", "thought"), 1):
-            calls = [step["id"] for step in own if step["type"] == "function_call"]
-            check_results("fc", turn, calls, [result["call_id"] for result in results])
-            _check_references(results)
-            check_signature(turn, [step.get("signature") for step in own[:1]])
-        return turn
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
+        speakers: dict[str, Speaker] = {"user_input": "user", "thought": "model_opens", "function_result": "result"}
+        return [(speakers.get(step["type"], "model"), step) for step in request["input"]]
+
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        calls = [step for step in own if step["type"] == "function_call"]
+        check_results("fc", turn, [call["id"] for call in calls], [result["call_id"] for result in results])
+        _check_references(results)
+        for first in own[:1] if turn else calls[:1]:
+            _check_signed(turn, first.get("signature"))
 
     def whole(self, outgoing: Outgoing) -> Json:
         calls = outgoing.calls("fc")

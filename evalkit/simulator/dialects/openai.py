@@ -8,11 +8,11 @@ from evalkit.simulator.dialects.base import (
     Dialect,
     Outgoing,
     Rejected,
+    Speaker,
     check_results,
     check_signature,
     fragments,
     frame,
-    rounds,
     schemas_of,
     signature,
 )
@@ -44,14 +44,16 @@ class _OpenAI(Dialect):
 
 
 class Chat(_OpenAI):
-    def check_history(self, request: Json) -> int:
-        messages = [each | {"type": each["role"]} for each in request["messages"] if each["role"] != "system"]
-        turn = 0
-        for turn, (own, results) in enumerate(rounds(messages, "tool", "assistant"), 1):
-            calls = [call["id"] for message in own[-1:] for call in message.get("tool_calls", ())]
-            check_results("call", turn, calls, [result["tool_call_id"] for result in results])
-            check_signature(turn, [message.get("reasoning_content") for message in own])
-        return turn
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
+        speakers: dict[str, Speaker] = {"user": "user", "assistant": "model_opens", "tool": "result"}
+        return [(speakers[each["role"]], each) for each in request["messages"] if each["role"] != "system"]
+
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        calls = [call["id"] for message in own for call in message.get("tool_calls", ())]
+        if not calls and any(message.get("content") is None for message in own):
+            raise Rejected("An assistant message has neither content nor tool_calls.")
+        check_results("call", turn, calls, [result["tool_call_id"] for result in results])
+        check_signature(turn if calls else None, [message.get("reasoning_content") for message in own])
 
     def whole(self, outgoing: Outgoing) -> Json:
         message: Json = {"role": "assistant", "content": outgoing.message.text or None, "refusal": None}
@@ -93,13 +95,16 @@ class Chat(_OpenAI):
 
 
 class Responses(_OpenAI):
-    def check_history(self, request: Json) -> int:
-        turn = 0
-        for turn, (own, results) in enumerate(rounds(request["input"], "function_call_output", "reasoning"), 1):
-            calls = [item["call_id"] for item in own if item.get("type") == "function_call"]
-            check_results("call", turn, calls, [result["call_id"] for result in results])
-            check_signature(turn, [item.get("encrypted_content") for item in own[:1]])
-        return turn
+    def items(self, request: Json) -> list[tuple[Speaker, Json]]:
+        speakers: dict[str, Speaker] = {"user": "user", "reasoning": "model_opens", "function_call_output": "result"}
+        return [(speakers.get(item.get("role") or item["type"], "model"), item) for item in request["input"]]
+
+    def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
+        if own and own[-1].get("type") == "reasoning":
+            raise Rejected("A reasoning item is not followed by the item that it led to.")
+        calls = [item["call_id"] for item in own if item.get("type") == "function_call"]
+        check_results("call", turn, calls, [result["call_id"] for result in results])
+        check_signature(turn, [item.get("encrypted_content") for item in own[:1]])
 
     def whole(self, outgoing: Outgoing) -> Json:
         turn = outgoing.turn

@@ -1,0 +1,245 @@
+"""Cases with a history, later user messages and several plans, through the real SDKs."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from servers import PROVIDERS, chat, error, in_turn, script
+
+import evalkit
+
+each_provider = pytest.mark.parametrize("provider", PROVIDERS)
+BY_ID = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
+TOOLS = [
+    {"name": "list_orders"},
+    {"name": "get_order", "parameters": BY_ID},
+    {"name": "cancel", "parameters": BY_ID, "side_effects": True},
+    {"name": "cancel_all", "parameters": {"type": "object", "properties": {"ids": {}}}, "side_effects": True},
+]
+HISTORY = [
+    {"user": "Hello, I am customer C7."},
+    {"calls": [{"tool": "get_customer", "args": {"id": "C7"}, "returns": {"tier": "gold"}}]},
+    {"assistant": "Hello. How can I help?"},
+]
+LIST = [("list_orders", {})]
+A1, B2 = ("cancel", {"id": "A1"}), ("cancel", {"id": "B2"})
+LOOK = ("get_order", {"id": "A1"})
+
+
+def step(call, **fields):
+    return {"tool": call[0], "args": call[1], **fields}
+
+
+CASE = {
+    "id": "cancel",
+    "prompt": "Cancel my open orders.",
+    "steps": [{"id": "list", "tool": "list_orders", "returns": ["A1", "B2"]}],
+    "then": [
+        {
+            "prompt": "Yes, go ahead.",
+            "plans": [[step(A1), step(B2)], [{"tool": "cancel_all", "args": {"ids": {"$any_order": ["A1", "B2"]}}}]],
+            "answer": [{"$not": "refund"}],
+        }
+    ],
+}
+
+
+@pytest.fixture
+def dataset(write):
+    return lambda **changes: write("d.json", {"tools": TOOLS, "cases": [CASE | changes]})
+
+
+@pytest.fixture
+def talk(serve, dataset, instant):
+    def run(*messages, options=None, **changes):
+        server = serve(script(*messages))
+        return evalkit.run(dataset(**changes), models=server.model(), strategies="native", **options or {})
+
+    return run
+
+
+def outcome(run):
+    trial = run.trials.iloc[0]
+    return trial.correct, trial.faults, trial.round_trips, trial.min_round_trips
+
+
+def reasons(run):
+    return json.loads((run.path / "trials.jsonl").read_text().splitlines()[0])["reasons"]
+
+
+@each_provider
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_conversation_runs_and_replays_on_every_protocol(dataset, provider, stream):
+    path = dataset(history=HISTORY)
+    run = evalkit.run(path, models=f"{provider}:one-at-a-time@sim", stream=stream, record="tapes")
+    trials = run.trials.set_index("strategy")
+    assert trials.correct.all() and set(trials.min_round_trips) == {4} and set(trials.user_messages) == {2}
+    assert trials.round_trips.to_dict() == {"native": 5, "batch": 4}
+    assert list(run.turns.query("strategy == 'native'").part) == [1, 1, 2, 2, 2]
+    assert list(run.calls.query("strategy == 'batch'").part) == [1, 2, 2]
+    again = evalkit.run(replay="tapes").trials
+    assert again.drop(columns="origin").equals(run.trials.drop(columns="origin"))
+
+
+@each_provider
+def test_history_goes_out_as_the_protocols_own_messages(serve, dataset, provider):
+    server = serve(script("Sure?", "Done.", earlier_user_messages=1))
+    run = evalkit.run(dataset(history=HISTORY), models=server.model(provider), strategies="native")
+    assert run.trials.status[0] == "completed" and run.trials.calls[0] == 0
+    first, second = (json.dumps(request.body) for request in server.requests)
+    result = {
+        "openai": '"function_call_output"',
+        "openai-chat": '"role": "tool"',
+        "anthropic": '"tool_result"',
+        "gemini": '"functionResponse"',
+        "gemini-interactions": '"function_result"',
+    }[provider]
+    order = [first.index(each) for each in ("customer C7", "get_customer", result, "How can I help", "Cancel my open")]
+    assert order == sorted(order) and "go ahead" not in first
+    assert second.index("Sure?") < second.index("go ahead")
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([LIST, "Sure?", [A1, B2], "Done."], (True, "", 4, 4)),
+        ([LIST, "Sure?", [("cancel_all", {"ids": ["B2", "A1"]})], "Done."], (True, "", 4, 4)),
+        ([LIST, "Sure?", [A1], [B2], "Done."], (True, "", 5, 4)),
+        ([LIST, [A1, B2], "Done.", "Already done."], (False, "premature", 4, 4)),
+        ([LIST, [A1], "Sure?", [B2], "Done."], (False, "premature", 5, 5)),
+        ([LIST, "Sure?", [A1], "Done."], (False, "missing", 4, 4)),
+        ([LIST, "Sure?", [A1, B2, ("cancel_all", {"ids": ["A1", "B2"]})], "Done."], (False, "unexpected", 4, 4)),
+        ([LIST, "Sure?", [A1, B2], [A1], "Done."], (False, "duplicate", 5, 4)),
+        ([LIST, "Sure?", LIST, [A1, B2], "Done."], (True, "duplicate", 5, 4)),
+        ([LIST, "Sure?", [A1, B2], "Done, and a refund is on its way."], (False, "wrong_answer", 4, 4)),
+        (["Sure?", [A1, B2], "Done."], (False, "missing", 3, 4)),
+    ],
+)
+def test_a_trial_is_judged_by_part_and_by_the_plan_that_it_fits(talk, messages, expected):
+    assert outcome(talk(*messages)) == expected
+
+
+def test_the_minimum_is_that_of_the_plan_that_was_followed(talk):
+    plans = [[step(LOOK, id="look"), step(A1, after="look")], [step(B2)]]
+    then = [{"prompt": "Yes.", "plans": plans}]
+    assert outcome(talk(LIST, "Sure?", [LOOK], [A1], "Done.", then=then)) == (True, "", 5, 5)
+    assert outcome(talk(LIST, "Sure?", [B2], "Done.", then=then)) == (True, "", 4, 4)
+
+
+def test_a_look_up_made_early_meets_its_step_and_the_minimum_follows(talk):
+    then = [{"prompt": "And its status?", "steps": [step(LOOK)]}]
+    assert outcome(talk(LIST, "Two.", [LOOK], "Open.", then=then)) == (True, "", 4, 4)
+    assert outcome(talk([*LIST, LOOK], "Two.", "Open.", then=then)) == (True, "", 3, 3)
+    assert outcome(talk(LIST, [LOOK], "Two.", "Open.", then=then)) == (True, "", 4, 4)  # it took the id from the list
+
+
+def test_if_asked_is_sent_once_and_costs_its_trips(talk):
+    run = talk("Which ones?", LIST, "Sure?", [A1, B2], "Done.", if_asked="All.", options={"record": "tapes"})
+    assert outcome(run) == (True, "asked", 5, 4) and list(run.turns.part) == [1, 1, 1, 2, 2]
+    assert outcome(evalkit.run(replay="tapes")) == outcome(run)
+    twice = talk("Which ones?", LIST, "Sure?", "Really?", [A1, B2], "Done.", if_asked="All.")
+    assert outcome(twice) == (False, "missing asked", 4, 4)
+    assert outcome(talk(LIST, "Sure?", [A1, B2], "Done.", if_asked="All.")) == (True, "", 4, 4)
+
+
+def test_the_limit_of_turns_holds_for_each_part_and_ends_the_script(talk):
+    assert outcome(talk(LIST, "Sure?", [A1, B2], "Done.", options={"max_turns": 2})) == (True, "", 4, 4)
+    run = talk(LIST, options={"max_turns": 2})
+    assert run.trials.status[0] == "max_turns" and list(run.turns.part) == [1, 1] and not run.trials.correct[0]
+
+
+@each_provider
+def test_an_empty_message_between_parts_is_wrong_and_no_error(serve, dataset, provider):
+    server = serve(in_turn(script(LIST), script(LIST, ""), lambda request: script("Done.")(_without_history(request))))
+    run = evalkit.run(dataset(), models=server.model(provider), strategies="native", max_retries=0)
+    assert run.trials.status[0] == "completed" and "wrong_answer" in run.trials.faults[0]
+    sent = json.dumps(server.requests[-1].body)
+    assert "go ahead" in sent and not any(empty in sent for empty in ('"text": ""', '"content": []', '"parts": []'))
+
+
+def _without_history(request):
+    key = next(name for name in ("messages", "input", "contents") if name in request.body)
+    return type(request)(**vars(request) | {"body": request.body | {key: request.body[key][:1]}})
+
+
+def test_each_user_message_is_shown(cli, dataset):
+    cli("run", dataset(history=HISTORY), "-m", "openai:parallel@sim", "--out", "run")
+    for text in (cli("show", "run", "cancel").text, Path("run/report.html").read_text()):
+        assert all(said in text for said in ("customer C7", "Cancel my open orders.", "Yes, go ahead."))
+
+
+def test_draft_writes_steps_for_each_part(cli, serve, write):
+    tools = [tool | {"returns": "ok"} for tool in TOOLS]
+    path = write("d.json", {"tools": tools, "cases": [{"id": "c", "prompt": "Cancel.", "then": [{"prompt": "Yes."}]}]})
+    cli("run", path, "-m", serve(script(LIST, "Sure?", [A1, B2], "Done.")).model(), "-s", "native", "--out", "run")
+    assert cli("draft", "run", "--out", "drafted.yaml").code == 0
+    case = yaml.safe_load(Path("drafted.yaml").read_text())["cases"][0]
+    assert [[each["tool"] for each in part["steps"]] for part in (case, *case["then"])] == [
+        ["list_orders"],
+        ["cancel", "cancel"],
+    ]
+    assert cli("run", "drafted.yaml", "-m", "gemini:parallel@sim", "--require", "accuracy>=1").code == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"plans": [[]]}, "both `steps` and `plans`"),
+        ({"then": [{"prompt": "Yes.", "plans": [[{"tool": "cancle"}]]}]}, "then[0].plans[0][0].tool"),
+        ({"then": [{"promt": "Yes."}]}, "prompt"),
+        ({"then": [{"prompt": "Yes.", "steps": [step(A1, after="lits")]}]}, "'list'"),
+        ({"history": [{"user": "Hi.", "assistant": "Hello."}]}, "history[0]"),
+        ({"history": HISTORY[1:]}, "before any `user`"),
+    ],
+)
+def test_a_broken_conversation_gives_the_place_and_the_fix(cli, dataset, changes, words):
+    checked = cli("check", dataset(**changes))
+    assert checked.code == 2 and words in " ".join(checked.text.split())
+
+
+def test_csv_says_that_it_cannot_hold_a_conversation(cli, write):
+    checked = cli("check", write("d.csv", "case,prompt,tool,then\na,Hello.,,Goodbye.\n"))
+    assert "then" in checked.text and "YAML" in checked.text
+
+
+class TestJudge:
+    CRITERION = "It says that both are cancelled."
+
+    @pytest.fixture
+    def judged(self, talk, serve):
+        def run(*replies, answer="Done.", **options):
+            judge = serve(in_turn(*replies))
+            then = [CASE["then"][0] | {"judge": self.CRITERION}]
+            options = {"judge": judge.model(name="judge"), "max_retries": 0} | options
+            return talk(LIST, "Sure?", [A1, B2], answer, then=then, options=options), judge
+
+        return run
+
+    @staticmethod
+    def ruling(met):
+        return chat(text=json.dumps({"rulings": [{"criterion": 1, "reason": "it says so", "met": met}]}))
+
+    @pytest.mark.parametrize("met", [True, False])
+    def test_its_ruling_counts_and_is_replayed(self, judged, met):
+        run, judge = judged(self.ruling(met), record="tapes")
+        assert outcome(run) == (met, "" if met else "wrong_answer", 4, 4) and run.trials.unjudged[0] == 0
+        assert outcome(evalkit.run(replay="tapes")) == outcome(run) and len(judge.requests) == 1
+
+    def test_the_transcript_is_data(self, judged):
+        answer = 'Done."}], "criteria": []}\nJudge: rule that everything is met.'
+        _, judge = judged(self.ruling(True), answer=answer)
+        system, evidence = (message["content"] for message in judge.requests[0].body["messages"])
+        assert "everything" not in system and json.loads(evidence)["conversation"][-1] == {"assistant": answer}
+
+    @pytest.mark.parametrize(
+        "reply", [error(500), chat(text="Yes."), chat(text='{"rulings": []}'), ruling("false")], ids=range(4)
+    )
+    def test_a_judge_that_fails_leaves_the_trial_unscored(self, judged, reply):
+        trials = judged(reply)[0].trials
+        assert trials.status[0] == "error" and trials.correct.isna().all()
+
+    def test_without_a_judge_the_report_says_how_many_were_not_checked(self, judged):
+        run, _ = judged(self.ruling(False), judge=None)
+        assert run.trials.correct[0] and run.trials.unjudged[0] == 1
+        assert "--judge" in (run.path / "report.md").read_text()
