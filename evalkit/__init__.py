@@ -9,15 +9,23 @@ from typing import TYPE_CHECKING, Any
 from evalkit.version import __version__
 
 if TYPE_CHECKING:
-    from evalkit.api import load, run
+    from evalkit.api import load, run, run_async
     from evalkit.errors import EvalkitError
     from evalkit.reporting.run import Run
-    from evalkit.tools.marking import tool
+    from evalkit.tools.marking import tool, toolset
 
-__all__ = ["EvalkitError", "Run", "__version__", "load", "run", "tool"]
+__all__ = ["EvalkitError", "Run", "__version__", "load", "run", "run_async", "tool", "toolset"]
 
 # Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
-_HOMES = {"run": "api", "load": "api", "Run": "reporting.run", "tool": "tools.marking", "EvalkitError": "errors"}
+_HOMES = {
+    "EvalkitError": "errors",
+    "Run": "reporting.run",
+    "load": "api",
+    "run": "api",
+    "run_async": "api",
+    "tool": "tools.marking",
+    "toolset": "tools.marking",
+}
 
 
 def __getattr__(name: str) -> Any:

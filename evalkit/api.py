@@ -1,9 +1,11 @@
 """The public functions, and the one path by which every run is carried out."""
 
+import asyncio
 import contextlib
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +21,9 @@ from evalkit.running.plan import Plan, make_plan
 from evalkit.running.runner import TrialRunner
 from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
 from evalkit.store.folder import RunFolder
+from evalkit.tools.threads import on_a_thread
 from evalkit.tools.toolbox import Toolbox, open_toolbox
-from evalkit.trace import Trial
+from evalkit.trace import Json, Trial
 from evalkit.transport.redaction import Redactor
 
 StrPath = str | os.PathLike[str]
@@ -38,15 +41,54 @@ def run(
     """Run the cases, write the run's folder, and return its tables.
 
     `options` are the flags of `evalkit run` as keywords, such as `repeats=3`, `tags=["quick"]` or `replay="cassettes"`.
-    `tools` also takes functions. Raises EvalkitError for bad input, before anything is sent.
+    `tools` also takes functions, toolsets and frameworks' tools.
+    Raises EvalkitError for bad input, before anything is sent.
+    """
+    return _run(options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}, config)
+
+
+async def run_async(
+    datasets: StrPath | Sequence[StrPath] | None = None,
+    *,
+    models: str | Sequence[str] | None = None,
+    strategies: str | Sequence[str] | None = None,
+    out: StrPath | None = None,
+    config: StrPath | None = None,
+    **options: Any,
+) -> Run:
+    """As `run`, with async tools on the caller's event loop, so that they can use its clients and pools.
+
+    Requests are timed on another thread, which a busy loop does not hold up. Cancelling keeps the finished trials.
     """
     given = options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}
+    loop, stop = asyncio.get_running_loop(), Future[None]()
+
+    def until_stopped() -> Run | None:
+        with contextlib.suppress(KeyboardInterrupt):
+            return _run(given, config, loop, stop)
+        return None
+
+    ended = asyncio.wrap_future(on_a_thread(until_stopped))
+    try:
+        finished = await asyncio.shield(ended)
+    except asyncio.CancelledError:
+        stop.set_result(None)
+        await ended  # its toolsets close on this loop
+        raise
+    assert finished is not None
+    return finished
+
+
+def _run(
+    given: Json, config: StrPath | None, loop: asyncio.AbstractEventLoop | None = None, stop: Future[None] | None = None
+) -> Run:
+    out = given["out"]
     try:
         resolved = resolve_options(given, Path(config) if config else None)
         if not (resolved.models or resolved.model_presets or resolved.replay):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
-        with planned(resolved) as plan:
-            written = Execution(plan).run().folder.path
+        with planned(resolved, loop) as plan:
+            written = Execution(plan).run(stop=stop).folder.path
     except EvalkitError:
         if out and (given.get("overwrite") or given.get("resume")):
             fail_junit(Path(out))
@@ -60,19 +102,22 @@ def load(path: StrPath) -> Run:
 
 
 @contextlib.contextmanager
-def planned(options: RunOptions) -> Iterator[Plan]:
-    with opened_tools(options) as toolbox:
+def planned(options: RunOptions, loop: asyncio.AbstractEventLoop | None = None) -> Iterator[Plan]:
+    with opened_tools(options, loop) as toolbox:
         yield make_plan(options, toolbox)
 
 
 @contextlib.contextmanager
-def opened_tools(options: RunOptions) -> Iterator[Toolbox]:
+def opened_tools(options: RunOptions, loop: asyncio.AbstractEventLoop | None = None) -> Iterator[Toolbox]:
+    servers = options.mcp_servers
     with contextlib.ExitStack() as stack:
         try:
-            toolbox = stack.enter_context(open_toolbox(options.tools, options.mcp))
+            toolbox = stack.enter_context(open_toolbox(options.tools, servers, loop))
         except EvalkitError as error:  # it quotes the user's own code or command
             variables = (options.api_key_env, *(preset.api_key_env for preset in options.model_presets.values()))
-            raise EvalkitError(Redactor(os.environ.get(name or "", "") for name in variables)(str(error))) from None
+            keys = [os.environ.get(name or "", "") for name in variables]
+            redact = Redactor([*keys, *(secret for server in servers for secret in server.secrets)])
+            raise EvalkitError(redact(str(error))) from None
         yield toolbox
 
 
@@ -99,8 +144,9 @@ class Execution:
         self,
         on_start: Callable[[int], None] = lambda done: None,
         on_trial: Callable[[Trial], None] = lambda trial: None,
+        stop: Future[None] | None = None,
     ) -> Results:
-        """After Ctrl-C, the report of the finished trials is written before KeyboardInterrupt is raised."""
+        """After Ctrl-C or `stop`, the report of the finished trials is written before KeyboardInterrupt is raised."""
         options = self._plan.options
         with contextlib.ExitStack() as locks:
             locks.enter_context(contextlib.redirect_stdout(sys.stdout))  # back, if a tool that timed out has it
@@ -116,7 +162,7 @@ class Execution:
             withdraw_report(folder.path)
             on_start(done)
             try:
-                scheduler.run(on_trial)
+                scheduler.run(on_trial, stop)
             except KeyboardInterrupt:
                 write_report(Results(folder.path))
                 raise

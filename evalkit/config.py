@@ -23,7 +23,7 @@ _TABLES = {"models": "model_presets", "strategies": "strategy_presets"}
 _INTERNAL = (*_TABLES.values(), "default_settings")
 # What a single invocation decides has no place in a file.
 _NOT_IN_A_FILE = ("out", "record", "replay", "record_missing", "overwrite", "resume", "shard")
-_FLAGS = {"models": "model", "strategies": "strategy", "cases": "case", "tags": "tag"}
+_FLAGS = {"models": "model", "strategies": "strategy", "cases": "case", "tags": "tag", "mcp_headers": "mcp-header"}
 _MODELS: tuple[type[BaseModel], ...] = (RunOptions, ModelPreset, StrategyPreset, Price)
 
 

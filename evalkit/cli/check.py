@@ -17,6 +17,7 @@ def check(
     ] = None,
     tools: flags.Tools = None,
     mcp: flags.Mcp = None,
+    mcp_headers: flags.McpHeaders = None,
     config: flags.Config = None,
     write_tools: Annotated[
         Path | None, Option(metavar="FILE", help="Write the tool list with the suggested flags set.")
@@ -34,11 +35,13 @@ def check(
     from evalkit.strategies.choosing import refuse_reserved_names
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
 
-    options = resolve_options({"datasets": datasets or None, "tools": tools or None, "mcp": mcp or None}, config)
+    given = {"datasets": datasets, "tools": tools, "mcp": mcp, "mcp_headers": mcp_headers}
+    options = resolve_options({name: value or None for name, value in given.items()}, config)
     with opened_tools(options) as toolbox:
         loaded = [load_dataset(path, toolbox.catalogue) for path in options.datasets or [BUILTIN_DATASET]]
     cases = all_cases(loaded)
     refuse_reserved_names(cases)
+    toolbox.refuse_unreadable_state(cases)
     if errors := [error for dataset in loaded for error in step_errors(dataset, toolbox)]:
         for error in errors:
             complain(f"Error: {error}")

@@ -9,9 +9,13 @@ Out = Annotated[Path | None, Option(metavar="DIR", help="Where to write. By defa
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is already there.")]
 Tools = Annotated[
     list[str] | None,
-    Option(metavar="FILE_OR_MODULE", help="Offer these Python functions, or the definitions in a JSON or YAML file."),
+    Option(metavar="FILE_OR_MODULE", help="Offer these Python tools, or the definitions in a JSON or YAML file."),
 ]
-Mcp = Annotated[list[str] | None, Option(metavar="COMMAND", help="Offer the tools of this MCP server.")]
+Mcp = Annotated[list[str] | None, Option(metavar="COMMAND_OR_URL", help="Offer the tools of this MCP server.")]
+McpHeaders = Annotated[
+    list[str] | None,
+    Option("--mcp-header", metavar="HEADER", help="For --mcp URL, as in 'Authorization: Bearer ${TOKEN}'."),
+]
 Config = Annotated[Path | None, Option(metavar="FILE", help="By default evalkit.toml, if there is one.")]
 Require = Annotated[
     list[str] | None, Option(metavar="EXPR", help="Exit 1 unless this holds everywhere, as in 'accuracy>=0.9'.")

@@ -50,6 +50,7 @@ def run(
     ] = None,
     tools: flags.Tools = None,
     mcp: flags.Mcp = None,
+    mcp_headers: flags.McpHeaders = None,
     judge: Annotated[
         str | None, Option(metavar="MODEL", help="The model that checks the cases' `judge` criteria.")
     ] = None,

@@ -1,9 +1,9 @@
 """Running a coroutine to its end: from a script or a notebook, on real or on simulated time."""
 
 import asyncio
-import concurrent.futures
 import selectors
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -30,24 +30,32 @@ class SimulatedTimeLoop(asyncio.SelectorEventLoop):
         return self._skipping.now
 
 
-def run_to_end(work: Callable[[], Coroutine[Any, Any, T]], *, simulated_time: bool = False) -> T:
-    """Ctrl-C cancels the work, lets it clean up, and raises KeyboardInterrupt."""
-    started: concurrent.futures.Future[asyncio.Task[Any] | None] = concurrent.futures.Future()
+def run_to_end(
+    work: Callable[[], Coroutine[Any, Any, T]], *, simulated_time: bool = False, stop: Future[None] | None = None
+) -> T:
+    """Ctrl-C, or `stop` from another thread, cancels the work, lets it clean up, and raises KeyboardInterrupt."""
+    stopped = stop or Future[None]()
 
-    async def announced() -> T:
-        started.set_result(asyncio.current_task())
+    async def stoppable() -> T:
+        task = asyncio.current_task()
+        assert task is not None
+        stopped.add_done_callback(lambda _: task.done() or task.get_loop().call_soon_threadsafe(task.cancel))
         return await work()
 
     def run() -> T:
         with asyncio.Runner(loop_factory=SimulatedTimeLoop if simulated_time else None) as runner:
-            return runner.run(announced())
+            try:
+                return runner.run(stoppable())
+            except asyncio.CancelledError:
+                if stopped.done():
+                    raise KeyboardInterrupt from None
+                raise
 
     if asyncio._get_running_loop() is None:
         return run()
-    with concurrent.futures.ThreadPoolExecutor(1) as pool:  # a notebook's own loop holds this thread
+    with ThreadPoolExecutor(1) as pool:  # a notebook's own loop holds this thread
         try:
             return pool.submit(run).result()
         except KeyboardInterrupt:
-            if task := started.result():
-                task.get_loop().call_soon_threadsafe(task.cancel)
+            stopped.set_result(None)
             raise

@@ -10,6 +10,7 @@ from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
 from evalkit.store.manifest import Margins
 from evalkit.strategies.choosing import StrategyPreset
+from evalkit.tools.mcp_addresses import McpAddress, mcp_addresses
 from evalkit.trace import Json
 
 
@@ -37,6 +38,7 @@ class RunOptions(Settings, Margins):
     judge: str | None = None
     tools: Annotated[list[Any], BeforeValidator(_as_list)] = []
     mcp: Names = []
+    mcp_headers: Names = []
     cases: Names = []
     tags: Names = []
     limit: int | None = Field(None, ge=1)
@@ -87,12 +89,16 @@ class RunOptions(Settings, Margins):
         return [path for path in self.datasets if not is_bundled(path)]
 
     @property
+    def mcp_servers(self) -> list[McpAddress]:
+        return mcp_addresses(self.mcp, self.mcp_headers)
+
+    @property
     def files(self) -> list[object]:
         """What may name a file that is read."""
         return [*self.datasets, *self.tools]
 
     def stored(self) -> Json:
         """For run.json. Code, commands and anything that could hold a key are left out."""
-        hidden = {"tools", "mcp", "api_key_env", "model_presets", "strategy_presets", "default_settings", "out"}
-        hidden |= {"resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
+        hidden = {"tools", "mcp", "mcp_headers", "api_key_env", "model_presets", "strategy_presets", "default_settings"}
+        hidden |= {"out", "resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
         return self.model_dump(mode="json", exclude_unset=True, exclude=hidden)

@@ -116,6 +116,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
     else:
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
+        toolbox.refuse_unreadable_state(cases)
         check_models([each.model for each in model_plans], cases)
     judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
     return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings, judge)

@@ -26,7 +26,8 @@ class TrialRunner:
         models += [plan.judge] if plan.judge else []
         limits = Limits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
-        self.redact = Redactor(secret for model in models for secret in model.secrets())
+        secrets = [secret for server in options.mcp_servers for secret in server.secrets]
+        self.redact = Redactor([*secrets, *(secret for model in models for secret in model.secrets())])
         self._plan, self._recordings = plan, plan.recordings
         self._agent = agent or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
         self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, self.redact)

@@ -9,6 +9,7 @@ import platform
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from pathlib import Path
 from typing import BinaryIO
 
@@ -47,7 +48,7 @@ class Scheduler:
             self._write_manifest()
         return len(self._progress.done)
 
-    def run(self, on_trial: Callable[[Trial], None]) -> None:
+    def run(self, on_trial: Callable[[Trial], None], stop: Future[None] | None = None) -> None:
         plan = self._plan
         models = [*(each.model for each in plan.model_plans), *filter(None, [plan.judge])]
         all_simulated = all(model.simulated for model in models) and not plan.toolbox.real
@@ -60,7 +61,7 @@ class Scheduler:
                 contextlib.chdir(plan.toolbox.working_folder or Path.cwd()),  # and back, wherever the tools went
             ):
                 try:
-                    run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated)
+                    run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated, stop=stop)
                 finally:
                     self._manifest.clock = self._runner.connections.clock
                     self._write_manifest()

@@ -118,6 +118,8 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
     part = solution.parts[number]
     levels, answer = part.levels, part.answer
     if behaviour == "sloppy":
+        if (rushed := _rushed_part(solution, seed)) in (number, number + 1):
+            levels = [] if rushed == number else [*levels, *solution.parts[number + 1].levels]
         chance = random.Random(f"{seed} {number}" if number else seed)
         if levels and chance.random() < _MISTAKE_RATE / len(solution.parts):
             levels, answer = _with_a_mistake(levels, answer, chance)
@@ -135,6 +137,13 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
         else:
             messages += [Message(blocks=[invocation]) for invocation in level]
     return [*messages, Message(text=answer)]
+
+
+def _rushed_part(solution: Solution, seed: str) -> int | None:
+    """A later part whose calls it makes before the user has said it."""
+    chance = random.Random(f"{seed} rushes")
+    later = range(1, len(solution.parts))
+    return chance.choice(later) if later and chance.random() < _MISTAKE_RATE / 2 else None
 
 
 def _with_a_mistake(

@@ -3,6 +3,8 @@
 import re
 from typing import ClassVar
 
+from pydantic import ValidationError
+
 from evalkit.trace import Call, ErrorKind
 
 _OUTAGE_CLASS = re.compile(
@@ -12,7 +14,8 @@ _OUTAGE_WORDS = re.compile(
     r"connection (was )?(refused|reset|closed|lost|failed|error)|(not|n't|unable to|failed to) connect\b"
     r"|ECONN[A-Z]+|ENOTFOUND"
     r"|ETIMEDOUT|timed out|service (is )?(temporarily )?unavailable|bad gateway|internal server error|too many requests"
-    r"|(server|service|database|backend|api) is (down|unreachable)",
+    r"|(server|service|database|backend|api) is (down|unreachable)"
+    r"|created in a thread can only be used|attached to a different loop|bound to a different event loop",
     re.IGNORECASE,
 )
 _ABOUT_THE_ARGUMENTS = re.compile(r"not found|no such|n.t exist|not exist|unknown|invalid|must be", re.IGNORECASE)
@@ -31,6 +34,10 @@ class BadArguments(ToolFailed):
 
 class ToolUnreachable(ToolFailed):
     kind = "unreachable"
+
+
+def bad_arguments(error: ValidationError) -> BadArguments:
+    return BadArguments("; ".join(": ".join(map(str, [*each["loc"][:1], each["msg"]])) for each in error.errors()))
 
 
 def timeout_text(seconds: float) -> str:

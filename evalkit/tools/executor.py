@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Literal, Self
 
 from evalkit.cases.model import Case
+from evalkit.errors import EvalkitError
 from evalkit.tools.sessions import Session, ToolSource
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Call, Json
@@ -42,7 +43,7 @@ class Executor:
 
     async def snapshot(self) -> Json | None:
         states = [state for session in self._sessions.values() if (state := await session.snapshot()) is not None]
-        return {name: value for state in states for name, value in state.items()} if states else None
+        return _merged(states, self._case.state or {}) if states else None
 
     def _begin_message(self) -> None:
         self._jobs: list[tuple[Call, Job]] = []
@@ -147,3 +148,14 @@ class Executor:
             if not await session.lets_start(call):
                 return 0.0
         return await self._session_of(call).call(self._tools[call.name], call, self.part)
+
+
+def _merged(states: Sequence[Json], at_the_start: Json) -> Json:
+    """Each toolset has a copy of the whole state, and may give back the parts that it never touched."""
+    merged: Json = {}
+    for name, value in (item for state in states for item in state.items()):
+        if name not in merged or merged[name] == at_the_start.get(name):
+            merged[name] = value
+        elif value not in (merged[name], at_the_start.get(name)):
+            raise EvalkitError(f"Two toolsets' snapshots differ on '{name}'. Have only one of them report it.")
+    return merged

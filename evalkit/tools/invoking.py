@@ -13,7 +13,7 @@ import pydantic_core
 
 from evalkit.tools.errors import kind_of_real_failure, record_failure, timeout_text
 from evalkit.tools.threads import STARTED, on_a_thread
-from evalkit.trace import Call, Json
+from evalkit.trace import Call
 
 DEFAULT_TIMEOUT_S = 60.0
 _POLL_S = 0.01
@@ -21,7 +21,7 @@ _POLL_S = 0.01
 
 @dataclass(frozen=True)
 class Invoker:
-    invoke: Callable[[Json], Any]  # returns the output, or an awaitable of it
+    invoke: Callable[..., Any]  # takes the arguments, and returns the output or an awaitable of it
     is_async: bool = False
 
 

@@ -1,10 +1,12 @@
-"""The `evalkit.tool` decorator. It imports nothing heavy, because users' own modules import it."""
+"""`evalkit.tool` and `evalkit.toolset`. This imports nothing heavy, because users' own modules import it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, overload
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F")  # a function, or a framework's tool
+C = TypeVar("C", bound=type)
 FLAGS_ATTRIBUTE = "__evalkit_flags__"
+_TOOLSET_ATTRIBUTE = "__evalkit_toolset__"
 
 
 @overload
@@ -38,7 +40,28 @@ def tool(
             "max_concurrency": max_concurrency,
             "timeout_s": timeout_s,
         }
-        setattr(function, FLAGS_ATTRIBUTE, flags)
+        # LangChain's tools refuse an attribute that is not one of their fields.
+        (setattr if isinstance(function, type) else object.__setattr__)(function, FLAGS_ATTRIBUTE, flags)
         return function
 
-    return mark(function) if function else mark
+    return mark if function is None else mark(function)
+
+
+def toolset(cls: C, /) -> C:
+    """Offer a class's public methods as tools, on a fresh instance for each trial.
+
+    It is made with a copy of the case's `state`, if it takes an argument. `snapshot` and `close` are not tools.
+    """
+    if not isinstance(cls, type):
+        raise TypeError("@evalkit.toolset goes on a class. For a function, use @evalkit.tool.")
+    setattr(cls, _TOOLSET_ATTRIBUTE, True)
+    return cls
+
+
+def is_toolset(value: Any) -> bool:
+    return isinstance(value, type) and _TOOLSET_ATTRIBUTE in vars(value)
+
+
+def flags_of(*wrappings: Any) -> dict[str, Any]:
+    """Those of the first that has any."""
+    return next(filter(None, (getattr(each, FLAGS_ATTRIBUTE, None) for each in wrappings)), {})

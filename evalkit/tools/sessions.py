@@ -32,6 +32,8 @@ class Session(ABC):
 
 
 class ToolSource(ABC):
+    keeps_state = False  # whether its sessions give a snapshot
+
     @abstractmethod
     async def open(self, case: Case) -> Session: ...
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +11,29 @@ import referencing.exceptions
 
 from evalkit.cases.definitions import validator_of
 from evalkit.cases.loading import Catalogue, order_problem, read_tool_file
+from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.text import shorten
 from evalkit.tools.builtin import BUILTIN_TOOLS, BuiltinTools
 from evalkit.tools.declared import DeclaredTools
-from evalkit.tools.functions import PythonTools, from_function, from_module
+from evalkit.tools.frameworks import framework_tools, from_framework
+from evalkit.tools.functions import PythonTools, from_function
+from evalkit.tools.marking import is_toolset
+from evalkit.tools.mcp_addresses import McpAddress
+from evalkit.tools.modules import tools_in
 from evalkit.tools.real import RealTool, RealTools
 from evalkit.tools.sessions import ToolSource
 from evalkit.tools.threads import LoopThread
+from evalkit.tools.toolsets import Toolset
 from evalkit.trace import Json
 
-Given = str | Path | Callable[..., Any]
+_WHAT_TOOLS_TAKES = "a function, a toolset, a file, or a function tool of LangChain, pydantic-ai or the Agents SDK"
 _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")
 
 
 class Toolbox:
-    def __init__(self) -> None:
+    def __init__(self, callers_loop: asyncio.AbstractEventLoop | None = None) -> None:
         self.supplied: dict[str, OfferedTool] = {}
         self.real: dict[str, RealTool] = {}
         self.working_folder: Path | None = None  # where a tools file moved to as it was imported
@@ -35,6 +42,7 @@ class Toolbox:
             ("builtin", None): BuiltinTools(),
             ("declared", None): DeclaredTools(),
         }
+        self._callers_loop = callers_loop
         self._tool_loop: LoopThread | None = None
         self._validators: dict[int, tuple[OfferedTool, Any]] = {}
 
@@ -60,7 +68,17 @@ class Toolbox:
         """Why one of these tools can never answer again."""
         return next(filter(None, (self.source_of(tool).outage() for tool in tools)), None)
 
+    def refuse_unreadable_state(self, cases: Sequence[Case]) -> None:
+        for case in cases:
+            if case.end_state is not None and not any(self.source_of(tool).keeps_state for tool in case.tools):
+                raise EvalkitError(
+                    f"The case '{case.id}' has an `end_state`, but none of its tools can report one. "
+                    "Give --tools a class with @evalkit.toolset and a `snapshot` method."
+                )
+
     def async_loop(self) -> asyncio.AbstractEventLoop:
+        if self._callers_loop:
+            return self._callers_loop
         self._tool_loop = self._tool_loop or LoopThread()
         return self._tool_loop.loop
 
@@ -83,26 +101,36 @@ class Toolbox:
 
 
 @contextlib.contextmanager
-def open_toolbox(given: Sequence[Given] = (), mcp_commands: Sequence[str] = ()) -> Iterator[Toolbox]:
-    with contextlib.closing(Toolbox()) as toolbox, contextlib.ExitStack() as servers:
+def open_toolbox(
+    given: Sequence[Any] = (), mcp_servers: Sequence[McpAddress] = (), loop: asyncio.AbstractEventLoop | None = None
+) -> Iterator[Toolbox]:
+    with contextlib.closing(Toolbox(loop)) as toolbox, contextlib.ExitStack() as servers:
         for each in given:
             with contextlib.chdir(home := Path.cwd()):
                 _add(each, toolbox)
                 toolbox.working_folder = toolbox.working_folder if Path.cwd() == home else Path.cwd()
-        for command in mcp_commands:
+        for address in mcp_servers:
             from evalkit.tools.mcp_server import connect
 
-            toolbox.add(connect(command, servers, toolbox.async_loop))
+            toolbox.add(connect(address, servers, toolbox.async_loop))
         if problem := order_problem(list(toolbox.supplied.values())):
             raise EvalkitError(f"--tools: {problem}")
         yield toolbox
 
 
-def _add(given: Given, toolbox: Toolbox) -> None:
-    if callable(given):
+def _add(given: Any, toolbox: Toolbox) -> None:
+    if is_toolset(given):
+        toolbox.add(Toolset(given, toolbox.async_loop))
+    elif tools := framework_tools(given):
+        toolbox.add(PythonTools(list(map(from_framework, tools)), toolbox.async_loop))
+    elif callable(given):
         toolbox.add(PythonTools([from_function(given)], toolbox.async_loop))
+    elif not isinstance(given, str | os.PathLike):
+        fix = "the class itself, so that each trial gets an instance" if is_toolset(type(given)) else _WHAT_TOOLS_TAKES
+        raise EvalkitError(f"--tools: an instance of {type(given).__name__} is not a tool. Give {fix}.")
     elif Path(given).suffix.lower() in _DATA_SUFFIXES:
         for definition in read_tool_file(Path(given)):
             toolbox.declare(definition)
     else:
-        toolbox.add(PythonTools(from_module(str(given)), toolbox.async_loop))
+        for each in tools_in(os.fspath(given)):
+            _add(each, toolbox)

@@ -42,6 +42,10 @@ _CUT = re.compile(r"…|\\u2026|\.\.\.")
 _SHORTEST_CUT_KEY, _LONGEST_PUBLIC_PREFIX = 6, 20
 
 
+def is_credential(header: str) -> bool:
+    return bool(_CREDENTIAL_HEADER.search(header.lower())) and "idempotency" not in header.lower()
+
+
 class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._secrets: list[str] = []  # the longest first, since one may hold another
@@ -72,7 +76,7 @@ class Redactor:
         """Note the credentials that an SDK sent, such as a token that it fetched itself."""
         for name, value in exchange.request_headers.items():
             if name not in self._header_names:
-                self._header_names[name] = bool(_CREDENTIAL_HEADER.search(name)) and "idempotency" not in name
+                self._header_names[name] = is_credential(name)
             # A signature is new for each request and holds no secret, and keeping them all would slow every write.
             if self._header_names[name] and not value.startswith("AWS4-"):
                 self.add(value)

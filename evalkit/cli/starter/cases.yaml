@@ -1,7 +1,21 @@
 # yaml-language-server: $schema=dataset.schema.json
 name: shop
-system: You help the customers of a shop.
+system: You help the customers of a shop. Ask before you cancel an order.
 cases:
+  - id: cancel-open-orders
+    state:  # given to the toolset
+      orders: {D4: {status: open, cents: 900}, E5: {status: open, cents: 150}, F6: {status: shipped, cents: 400}}
+    prompt: Cancel my open orders.
+    steps:
+      - {tool: list_orders}
+    then:  # the user's later messages. A cancellation before this one is `premature`
+      - prompt: Yes, go ahead.
+        steps:
+          - {tool: cancel_order, args: {order_id: D4}}
+          - {tool: cancel_order, args: {order_id: E5}}
+    end_state:
+      orders: {D4: {status: cancelled}, E5: {status: cancelled}, F6: {status: shipped}}
+
   - id: three-statuses
     prompt: What is the status of orders A1, B2 and C3?
     steps:
