@@ -131,21 +131,6 @@ def test_it_runs_inside_a_notebooks_event_loop():
     assert "<table>" in run._repr_html_() and "Simulated" in repr(run)
 
 
-def test_format_1_opens_whole(cli):
-    """This folder was written by the first release, and is never written again."""
-    stored = Path(__file__).parent / "format_1"
-    expected = pd.read_csv(stored / "run" / "trials.csv")
-    for run in (
-        evalkit.load(stored / "run"),
-        evalkit.run(replay=stored / "cassettes"),
-        evalkit.run(stored / "cases.yaml", replay=stored / "cassettes"),
-    ):
-        for column in ("case", "correct", "round_trips", "calls", "latency_s"):
-            assert run.trials[column].tolist() == expected[column].tolist()
-        assert len(run.calls) == expected["calls"].sum()
-    assert cli("report", stored / "run", "--rescore", "--dataset", stored / "cases.yaml").code == 0
-
-
 def test_a_second_run_adds_repeats_but_a_replay_adds_nothing(cli, serve):
     model = serve(script("ok")).model()
     for out in ("a", "b"):

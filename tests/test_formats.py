@@ -1,0 +1,71 @@
+"""What the first release stored. `format_1` was written by that release, and is never written again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import evalkit
+
+STORED = Path(__file__).parent / "format_1"
+MODELS = ["openai:parallel@sim", "anthropic:one-at-a-time@sim"]
+
+
+@pytest.fixture
+def old():
+    return Path(shutil.copytree(STORED, "old"))
+
+
+def test_it_opens_and_replays_whole(old):
+    expected = pd.read_csv(old / "run" / "trials.csv")
+    for run in (
+        evalkit.load(old / "run"),
+        evalkit.run(replay=old / "cassettes"),
+        evalkit.run(old / "cases.yaml", replay=old / "cassettes"),
+    ):
+        assert set(expected.columns) <= set(run.trials.columns)
+        for column in ("case", "correct", "round_trips", "calls", "latency_s"):
+            assert run.trials[column].tolist() == expected[column].tolist()
+        assert len(run.calls) == expected["calls"].sum()
+        assert set(run.turns.part) == set(run.calls.part) == set(run.trials.user_messages) == {1}
+
+
+def test_it_is_rescored(cli, old):
+    assert (
+        cli("report", old / "run", "--rescore", "--dataset", old / "cases.yaml", "--require", "accuracy>=1").code == 0
+    )
+
+
+def test_it_resumes_and_becomes_todays_format(cli, old):
+    lines = (old / "run" / "trials.jsonl").read_text().splitlines(keepends=True)
+    (old / "run" / "trials.jsonl").write_text("".join(lines[:2]))
+    assert cli("run", old / "cases.yaml", "--resume", "--out", old / "run").code == 0
+    assert json.loads((old / "run" / "run.json").read_text())["format"] == 2
+    resumed, stored = (evalkit.load(folder / "run").trials for folder in (old, STORED))
+    assert resumed.round_trips.equals(stored.round_trips) and resumed.correct.all()
+
+
+def test_it_merges_and_compares_with_todays_format(cli, old):
+    evalkit.run(old / "cases.yaml", models=MODELS, out="same")
+    evalkit.run(old / "cases.yaml", models="gemini:parallel@sim", out="other")
+    assert cli("compare", old / "run", "same", "--fail-on", "any-regression").code == 0
+    assert cli("report", old / "run", "other", "--out", "both").code == 0
+    assert evalkit.load("both").trials.groupby("model").correct.sum().tolist() == [2, 2, 2]
+
+
+def test_its_cassettes_are_kept_beside_new_ones(old):
+    before = {path: path.read_bytes() for path in (old / "cassettes").rglob("*.json")}
+    models = [*MODELS, "gemini:parallel@sim"]
+    evalkit.run(old / "cases.yaml", models=models, record=old / "cassettes", record_missing=True, stream=True)
+    assert evalkit.run(replay=old / "cassettes").trials.correct.tolist() == [True] * 6
+    for path, content in before.items():
+        assert json.loads(path.read_bytes())["interactions"] == json.loads(content)["interactions"]
+
+
+def test_a_later_format_asks_for_an_upgrade(cli, old):
+    manifest = json.loads((old / "run" / "run.json").read_text())
+    (old / "run" / "run.json").write_text(json.dumps(manifest | {"format": 3}))
+    shown = cli("show", old / "run")
+    assert shown.code == 2 and "Upgrade" in shown.text
