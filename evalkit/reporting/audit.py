@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.analysis import frames
-from evalkit.audit.conversations import Conversation, read_conversations
-from evalkit.audit.findings import findings
+from evalkit.auditing.conversations import Conversation, read_conversations
+from evalkit.auditing.findings import findings
 from evalkit.errors import EvalkitError
 from evalkit.reporting.page import render
 from evalkit.reporting.tables import UNKNOWN, Table

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalkit.audit.conversations import Conversation, Round, after_the_last_reply
+from evalkit.auditing.conversations import Conversation, Round, after_the_last_reply
 from evalkit.messages import Message, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
 from evalkit.scoring.flow import draws_on

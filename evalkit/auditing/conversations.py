@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from evalkit.audit.traffic import Traffic, read_traffic
+from evalkit.auditing.traffic import Traffic, read_traffic
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply, legal_name
