@@ -13,7 +13,7 @@ from evalkit.text import as_text, shorten
 Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
 Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "error", "skipped"]
-Origin = Literal["live", "replay", "simulated"]
+Origin = Literal["live", "replay", "simulated", "trace"]
 ErrorKind = Literal[
     "unknown_tool",
     "bad_arguments",
@@ -145,6 +145,8 @@ class Scores:
     user_messages: int | None = None
     unjudged: int | None = None
     judge_cost_usd: float | None = None
+    saveable_round_trips: int | None = None
+    possibly_saveable_round_trips: int | None = None
 
 
 @dataclass
@@ -163,6 +165,51 @@ class Judging:
     rulings: list[Ruling] = field(default_factory=list)
     error: str | None = None
     cost_usd: float | None = None
+
+
+@dataclass
+class Opportunity:
+    """One round trip that could have been saved."""
+
+    turn: int
+    kind: Literal["fan_out", "independent", "repeat", "chain"]
+    confidence: Literal["likely", "possible"]
+    tools: list[str]
+    other_turn: int  # which it could have joined, which it repeats, or whose result it passes on
+    doubt: str = ""  # why it is only possible
+    cost_usd: float | None = None
+
+
+@dataclass
+class Finding:
+    """Something in a tool loop that is broken."""
+
+    turn: int
+    kind: str
+    detail: str
+
+
+@dataclass
+class Traced:
+    """Where a trial that evalkit did not run came from, and what an audit made of it."""
+
+    source: str
+    conversation: int  # within its source
+    conversation_id: str | None = None  # the trace's own
+    has_content: bool = True
+    is_trimmed: bool = False  # some request lacked calls that had been made
+    history: list[Json] = field(default_factory=list)  # what its first request already held, as a case has it
+    contexts: list[tuple[int, str]] = field(default_factory=list)  # from this turn on, this system text and these tools
+    handoffs: list[int] = field(default_factory=list)  # turns that another agent, or another set of tools, took over
+    opportunities: list[Opportunity] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @classmethod
+    def from_dict(cls, record: Json) -> Self:
+        traced = cls(**record)
+        traced.opportunities = [Opportunity(**each) for each in record["opportunities"]]
+        traced.findings = [Finding(**each) for each in record["findings"]]
+        return traced
 
 
 @dataclass
@@ -188,6 +235,7 @@ class Trial:
     state: Json | None = None  # the toolsets' snapshot at its end
     judging: Judging | None = None
     ending: Status | None = None  # of the conversation, where only its tools or its judge made it an error
+    traced: Traced | None = None
 
     @property
     def key(self) -> TrialKey:
@@ -202,6 +250,8 @@ class Trial:
         trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
         if judging := record.get("judging"):
             trial.judging = Judging(**judging | {"rulings": [Ruling(**each) for each in judging["rulings"]]})
+        if traced := record.get("traced"):
+            trial.traced = Traced.from_dict(traced)
         return trial
 
 

@@ -4,9 +4,13 @@ from collections.abc import Iterable
 
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
+from evalkit.scoring.dependence import Setting
 from evalkit.scoring.fitting import fit_parts
 from evalkit.scoring.judging import FAULTS, Examination, Findings, is_checked
+from evalkit.scoring.opportunities import count_saveable, opportunities_in
+from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.outages import outage, undeclared_failures
+from evalkit.text import as_text
 from evalkit.trace import UNSCORED, Scores, Trial
 
 
@@ -15,7 +19,7 @@ def score(trial: Trial, case: Case) -> None:
     calls = made_calls(trial, case)
     failures = undeclared_failures(case, calls)
     trial.scores, trial.reasons = Scores(retries=len(trial.failed_attempts), tool_errors=len(failures)), []
-    _count_spending(trial)
+    count_spending(trial)
     if case.has_steps:
         trial.scores.fan_out = max(map(len, case.levels()), default=0)
     if trial.status in UNSCORED:
@@ -24,8 +28,15 @@ def score(trial: Trial, case: Case) -> None:
     if reason := outage(case, calls, fits, failures) or _what_it_lacks(trial, case):
         trial.ending, trial.status, trial.detail = trial.status, "error", reason
         return
-    _count_effort(trial)
+    count_effort(trial)
+    count_saveable(trial, opportunities_in(trial, _setting(case)) if len(trial.turns) > 2 else [])
     _take(Examination(trial, case, calls, fits).findings(), trial, case)
+
+
+def _setting(case: Case) -> Setting:
+    with_effects = {tool.name for tool in case.tools if tool.side_effects}
+    instructions = instruction_tokens(case.system or "", as_text([tool.for_model for tool in case.tools]))
+    return Setting(with_effects.__contains__, instructions, [line for past in case.history for line in past.lines])
 
 
 def _what_it_lacks(trial: Trial, case: Case) -> str | None:
@@ -36,13 +47,13 @@ def _what_it_lacks(trial: Trial, case: Case) -> str | None:
     return None
 
 
-def _count_spending(trial: Trial) -> None:
+def count_spending(trial: Trial) -> None:
     for name in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd", "uncached_cost_usd"):
         setattr(trial.scores, name, _sum_if_known(getattr(turn, name) for turn in trial.turns))
     trial.scores.judge_cost_usd = trial.judging.cost_usd if trial.judging else None
 
 
-def _count_effort(trial: Trial) -> None:
+def count_effort(trial: Trial) -> None:
     scores, turns = trial.scores, trial.turns
     calls = [call for turn in turns for call in turn.calls]
     blocks = [block for turn in turns for block in turn.blocks]

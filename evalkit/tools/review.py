@@ -11,41 +11,12 @@ from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, suggest
+from evalkit.tools.names import CHANGING_VERBS, words_of
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
 
 FLOODING_WIDTH = 5
 SUGGESTED_CONCURRENCY = 4
-_CHANGING_VERBS = frozenset(
-    [
-        "append",
-        "book",
-        "buy",
-        "cancel",
-        "charge",
-        "create",
-        "delete",
-        "deploy",
-        "insert",
-        "move",
-        "pay",
-        "post",
-        "publish",
-        "put",
-        "refund",
-        "remove",
-        "rename",
-        "reserve",
-        "save",
-        "send",
-        "set",
-        "submit",
-        "transfer",
-        "update",
-        "upload",
-        "write",
-    ]
-)
 _LIMIT_HINT = re.compile(r"rate.?limit|quota|throttl|per (second|minute)", re.IGNORECASE)
 
 
@@ -115,19 +86,15 @@ def review_tools(cases: Sequence[Case]) -> list[ToolReview]:
     return list(reviews.values())
 
 
-def _words(name: str) -> list[str]:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower().replace("-", "_").split("_")
-
-
 def _review_order(review: ToolReview, neighbours: Sequence[OfferedTool]) -> None:
     """`write_file` probably needs `create_file` to have run."""
-    verb, *subject = _words(review.tool.name)
+    verb, *subject = words_of(review.tool.name)
     for other in neighbours:
         ordered = (
             other.name in review.changes.get("runs_after", review.tool.runs_after)
             or review.tool.name in other.runs_after
         )
-        if subject and verb != "create" and _words(other.name) == ["create", *subject] and not ordered:
+        if subject and verb != "create" and words_of(other.name) == ["create", *subject] and not ordered:
             review.changes["runs_after"] = [*review.tool.runs_after, other.name]
             review.findings.append(f"It could start before {other.name} has finished. Add runs_after: [{other.name}].")
 
@@ -136,7 +103,7 @@ def _review_safety(review: ToolReview) -> None:
     tool = review.tool
     if not tool.is_the_users:
         return
-    if not tool.side_effects and _words(tool.name)[0] in _CHANGING_VERBS:
+    if not tool.side_effects and words_of(tool.name)[0] in CHANGING_VERBS:
         review.changes |= {"side_effects": True, "parallel_safe": False}
         review.findings.append(
             "Its name suggests side effects, but it declares none. Set side_effects: true if it has them."

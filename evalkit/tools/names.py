@@ -1,0 +1,58 @@
+"""What a tool's name says about it, for tools whose author has not said."""
+
+import re
+from functools import lru_cache
+
+CHANGING_VERBS = frozenset(
+    "append book buy cancel charge create delete deploy insert move pay post publish put refund remove rename reserve "
+    "save send set submit transfer update upload write".split()
+)
+_MAY_CHANGE = CHANGING_VERBS | frozenset(
+    "add apply approve archive assign change clear close confirm edit exchange execute exec issue make mark modify "
+    "notify place record replace reset restart return run schedule start stop store sync toggle".split()
+)
+_LOOKING = frozenset(
+    "get list search find look lookup read fetch query check calculate calc calculator compute convert describe view "
+    "show count retrieve load inspect grep glob ls browse estimate translate geocode locate is has status details info "
+    "weather forecast price balance history availability between".split()
+)
+_SCRATCHPAD = re.compile(
+    r"(sequential_?)?think(ing)?(_tool)?|thought|scratch_?pad|reflect(ion)?|reason(ing)?|(update_)?plan"
+    r"|todo_?write|write_todos"
+)
+_ANSWER = re.compile(
+    r"final_(answer|result|output|response)\w*|finish|done|respond|attempt_completion|ask_(user|human)\w*"
+)
+_HANDOFF = re.compile(r"(transfer|handoff|hand_off)(_back)?_to_\w+")
+
+
+def words_of(name: str) -> list[str]:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower().split("_")
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    """Without the server's prefix that MCP clients add."""
+    return "_".join(words_of(name.rpartition("__")[2]))
+
+
+@lru_cache(maxsize=4096)
+def sounds_like_a_look_up(name: str) -> bool:
+    """The first word that tells decides. A name that tells nothing may change things."""
+    words = _plain(name).split("_")
+    telling = [word in _LOOKING for word in words if word in _LOOKING or word in _MAY_CHANGE]
+    if words[:2] in (["check", "in"], ["check", "out"]) or not telling:
+        return False
+    return all(telling) if {"and", "or"} & set(words) else telling[0]
+
+
+def is_a_scratchpad(name: str) -> bool:
+    return bool(_SCRATCHPAD.fullmatch(_plain(name)))
+
+
+def is_an_answer(name: str) -> bool:
+    return bool(_ANSWER.fullmatch(_plain(name)))
+
+
+def is_a_handoff(name: str) -> bool:
+    return bool(_HANDOFF.fullmatch(_plain(name)))

@@ -1,0 +1,124 @@
+"""Which round trips could have been saved, from the calls alone."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import evalkit
+from evalkit.scoring.dependence import Setting
+from evalkit.scoring.opportunities import opportunities_in
+from evalkit.scoring.origins import instruction_tokens
+from evalkit.tools.names import sounds_like_a_look_up
+from evalkit.trace import Call, Trial, Turn
+
+FAILS = object()
+
+
+def call(name, output="fine", /, **arguments):
+    return Call("", name, arguments, **{"error": "it failed"} if output is FAILS else {"output": output})
+
+
+def found(prompt, *messages, system="", **setting):
+    """A message is a call, a list of calls, or what the user says after an answer."""
+    trial, user = Trial("c", "m", "s", 1, "", "trace", prompt), None
+    for message in messages:
+        calls = [] if isinstance(message, str) else message if isinstance(message, list) else [message]
+        trial.turns.append(Turn(calls=calls, user=user))
+        user = message if isinstance(message, str) else None
+    setting = Setting(lambda name: not sounds_like_a_look_up(name), instruction_tokens(system, ""), **setting)
+    return [f"{each.turn} {each.kind} {each.confidence}" for each in opportunities_in(trial, setting)]
+
+
+def order(name, output=None):
+    return call("get_order", output or {"id": name, "item": f"item-of-{name}"}, id=name)
+
+
+LISTED = call("list_orders", ["A-1", "B-2", "C-3"])
+THINK = call("think", "", thought="Hm.")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "messages", "expected"),
+    [
+        ("A-1, B-2", [order("A-1"), order("B-2")], ["2 fan_out likely"]),
+        ("A-1, B-2, C-3", [[order("A-1"), order("B-2")], order("C-3")], ["2 fan_out likely"]),
+        ("A-1, B-2, C-3", [order("A-1"), [order("B-2"), order("C-3")]], ["2 fan_out likely"]),
+        ("Mine", [LISTED, order("A-1"), order("B-2")], ["2 chain possible", "3 fan_out likely"]),
+        ("A-1 and returns", [order("A-1"), call("get_policy", topic="returns")], ["2 independent likely"]),
+        ("A-1 on May 20th", [order("A-1"), call("get_slots", day="2025-05-20")], ["2 independent likely"]),
+        (
+            "東京と大阪の天気",
+            [call("get_weather", city="東京"), call("get_weather", city="大阪")],
+            ["2 fan_out likely"],
+        ),
+        ("A-1", [order("A-1"), "Again?", order("A-1")], ["3 repeat likely"]),
+        # The result may have decided the call.
+        ("A-1", [order("A-1"), call("cancel_order", id="A-1")], ["2 independent possible"]),
+        ("A-1, B-2", [call("cancel_order", id="A-1"), order("B-2")], ["2 independent possible"]),
+        ("A-1", [order("A-1"), order("Z-9")], ["2 fan_out possible"]),
+        ("Oslo or Bern", [call("search", [], q="Oslo"), call("search", q="Bern")], ["2 fan_out possible"]),
+        ("Oslo or Bern", [call("search", {"hits": []}, q="Oslo"), call("search", q="Bern")], ["2 fan_out possible"]),
+        ("1 or 2 of them", [call("list_all", page=1), call("list_all", page=2)], ["2 fan_out possible"]),
+        ("A-1, B-2", [order("A-1", FAILS), order("B-2")], ["2 fan_out possible"]),
+        ("J-1", [call("get_job", "queued", id="J-1")] * 2 + [call("get_job", "done", id="J-1")], ["2 repeat possible"]),
+        # Not findings.
+        ("A-1", [order("A-1", FAILS), order("A-1")], []),
+        ("A-1", [order("a1", FAILS), order("A-1")], []),
+        ("A-1, B-2", [order("A-1"), THINK, order("B-2")], []),
+        ("A-1, B-2", [order("A-1"), "And the other?", order("B-2")], []),
+        ("A-1", [order("A-1"), call("final_result", text="A-1")], []),
+        ("A-1", [order("A-1"), "Pay.", call("pay", id="A-1"), "Again?", order("A-1")], []),
+        ("A-1", [order("A-1"), "Again?", order("A-1", {"item": "another"})], []),
+        ("Pay", [call("pay", {"ref": "RF-9"}), call("send_mail", body="Your reference is RF-9, thank you.")], []),
+    ],
+)
+def test_kinds_and_confidences(prompt, messages, expected):
+    assert found(prompt, *messages) == expected
+
+
+def test_two_chains_that_take_turns_lose_two_trips():
+    users = [call("get_user", f"team-{n}", name=name) for n, name in enumerate(("ann", "bob"))]
+    teams = [call("get_team", id=f"team-{n}") for n in range(2)]
+    assert found("ann and bob", users[0], teams[0], users[1], teams[1])[1:] == ["3 fan_out likely", "4 fan_out likely"]
+
+
+def test_a_word_that_the_instructions_also_have_may_still_come_from_a_result():
+    messages = [order("A-1", {"category": "tents"}), call("get_policy", topic="tents")]
+    assert found("A-1", *messages, system="We sell tents.") == ["2 independent possible"]
+
+
+def test_without_content_nothing_is_likely():
+    assert found("", Call("", "get_a", None), Call("", "get_a", None), has_content=False) == ["2 fan_out possible"]
+
+
+def test_nothing_crosses_a_handoff():
+    assert found("A-1, B-2", order("A-1"), order("B-2"), order("A-1"), handoffs=[2, 3]) == []
+
+
+@given(st.lists(st.sets(st.integers(0, 7), max_size=2), min_size=1, max_size=8))
+def test_look_ups_made_one_at_a_time_lose_all_but_their_longest_chain(wanted):
+    calls, depths = [], []
+    for number, earlier in enumerate(wanted):
+        earlier = [each for each in earlier if each < number]
+        calls.append(call(f"get_{number}", f"value-{number}", inputs=[f"value-{each}" for each in earlier]))
+        depths.append(1 + max((depths[each] for each in earlier), default=0))
+    lost = [each for each in found("Go.", *calls) if "chain" not in each]
+    assert len(lost) == len(calls) - max(depths) and all("likely" in each for each in lost)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *((name, True) for name in ("get_refund_status", "orderLookup", "mcp__shop__list-orders", "weather")),
+        *((name, False) for name in ("order_cancel", "get_or_create_user", "check_in", "bash", "update_status")),
+    ],
+)
+def test_a_name_that_tells_nothing_may_change_things(name, expected):
+    assert sounds_like_a_look_up(name) == expected
+
+
+def test_on_the_built_in_cases_the_true_waste_lies_within_the_estimate():
+    trials = evalkit.run(models="openai-chat:one-at-a-time@sim", strategies="native").trials
+    likely, possible = trials.saveable_round_trips, trials.possibly_saveable_round_trips
+    assert likely.sum() > trials.excess_round_trips.sum() / 2
+    assert trials.excess_round_trips.between(likely, likely + possible).all()
