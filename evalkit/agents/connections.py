@@ -17,7 +17,7 @@ _DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY = 8, 64
 
 
 @dataclass(frozen=True)
-class Limits:
+class RequestLimits:
     concurrency: int | None
     rpm: float | None
     max_retries: int
@@ -48,7 +48,7 @@ class Connection:
 
 
 class Connections:
-    def __init__(self, models: Sequence[Model], limits: Limits, *, offline: bool) -> None:
+    def __init__(self, models: Sequence[Model], limits: RequestLimits, *, offline: bool) -> None:
         """Raises EvalkitError for a missing key. Nothing is sent."""
         self.needs_network = not offline and not all(model.simulated for model in models)
         self.network: Source | None = None

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
-from evalkit.scoring.judging import FAULTS
+from evalkit.scoring.examination import FAULTS
 from evalkit.text import count
 from evalkit.trace import Json
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from evalkit.agents.base import Agent
-from evalkit.agents.connections import Connections, Limits
+from evalkit.agents.connections import Connections, RequestLimits
 from evalkit.agents.judge import Judge, RecordedJudge
 from evalkit.agents.live import LiveAgent
 from evalkit.agents.replay import ReplayAgent
@@ -24,7 +24,7 @@ class TrialRunner:
         """Raises EvalkitError for a missing key or price. Nothing is sent."""
         options, models = plan.options, [each.model for each in plan.model_plans]
         models += [plan.judge] if plan.judge else []
-        limits = Limits(options.concurrency, options.rpm, options.max_retries, options.timeout)
+        limits = RequestLimits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
         self.redact = Redactor([*secrets, *(secret for model in models for secret in model.secrets())])

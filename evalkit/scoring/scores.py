@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.dependence import Setting
+from evalkit.scoring.examination import FAULTS, Examination, Findings, is_checked
 from evalkit.scoring.fitting import fit_parts
-from evalkit.scoring.judging import FAULTS, Examination, Findings, is_checked
 from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.outages import outage, undeclared_failures

@@ -20,7 +20,7 @@ from evalkit.tools.builtin import BUILTIN_TOOLS
 
 
 @dataclass
-class _Part:
+class _Input:
     folder: RunFolder
     manifest: Manifest
     labels: dict[str, str] = field(default_factory=dict)  # where a model needs a new label to stay apart
@@ -30,78 +30,76 @@ class Merge:
     """Building one checks everything; `write` then makes the folder's record."""
 
     def __init__(self, folders: Sequence[RunFolder], *, rescore: bool = False, datasets: Sequence[Path] = ()) -> None:
-        by_id = {manifest.id: _Part(folder, manifest) for folder in folders for manifest in [folder.manifest()]}
-        self._parts = list(by_id.values())
+        by_id = {manifest.id: _Input(folder, manifest) for folder in folders for manifest in [folder.manifest()]}
+        self._inputs = list(by_id.values())
         self._cases: dict[str, Case] = {}
         self._rescore = rescore
         self.notes: list[str] = []
         positions: dict[str, tuple[int, str]] = {}
-        for part in self._parts:
-            stored = list(part.folder.cases())
-            part.manifest.datasets = part.folder.with_absolute_paths(part.manifest.datasets)
-            corrected = _corrected(part, stored, datasets, self.notes) if rescore else {}
-            for case_id, (_, content) in part.manifest.cases.items():
+        for run in self._inputs:
+            stored = list(run.folder.cases())
+            run.manifest.datasets = run.folder.with_absolute_paths(run.manifest.datasets)
+            corrected = _corrected(run, stored, datasets, self.notes) if rescore else {}
+            for case_id, (_, content) in run.manifest.cases.items():
                 content = case_digest(corrected[case_id]) if case_id in corrected else content
                 if positions.setdefault(case_id, (len(positions), content))[1] != content:
                     raise EvalkitError(
-                        f"The case '{case_id}' in {part.folder.path} differs from the one in an earlier run, "
+                        f"The case '{case_id}' in {run.folder.path} differs from the one in an earlier run, "
                         "so they cannot "
                         "be paired. Add --rescore if only its expectations changed, or use `evalkit compare`."
                     )
             self._cases |= {case.id: corrected.get(case.id, case) for case in stored}
-        first = self._parts[0].manifest
+        first = self._inputs[0].manifest
         models, strategies = self._models(), self._strategies()
-        clocks = [part.manifest.clock for part in self._parts if part.manifest.clock]
+        clocks = [run.manifest.clock for run in self._inputs if run.manifest.clock]
         self.manifest = first.model_copy(
             update={
                 "id": uuid.uuid4().hex,
                 "versions": {
-                    name: ", ".join(dict.fromkeys(p.manifest.versions.get(name, "?") for p in self._parts))
+                    name: ", ".join(dict.fromkeys(p.manifest.versions.get(name, "?") for p in self._inputs))
                     for name in first.versions
                 },
                 "datasets": list(
-                    {(each.name, each.path): each for part in self._parts for each in part.manifest.datasets}.values()
+                    {(each.name, each.path): each for run in self._inputs for each in run.manifest.datasets}.values()
                 ),
                 "models": models,
                 "strategies": strategies,
                 "options": {
                     name: value
                     for name, value in first.options.items()
-                    if name != "shard" and all(part.manifest.options.get(name) == value for part in self._parts)
+                    if name != "shard" and all(run.manifest.options.get(name) == value for run in self._inputs)
                 },
                 "planned": self._planned([strategy.name for strategy in strategies]),
                 "planned_in_all_shards": None,
                 "clock": max(clocks, key=lambda clock: clock.lag_p95_ms, default=None),
-                "stopped_by": next(
-                    (part.manifest.stopped_by for part in self._parts if part.manifest.stopped_by), None
-                ),
+                "stopped_by": next((run.manifest.stopped_by for run in self._inputs if run.manifest.stopped_by), None),
                 "cases": positions,
             }
         )
 
     def _models(self) -> list[Model]:
         models: dict[str, Model] = {}
-        for part in self._parts:
-            for model in part.manifest.models:
+        for run in self._inputs:
+            for model in run.manifest.models:
                 label, number = model.label, 1
                 while label in models and not _are_the_same(models[label], model):
                     number += 1
                     label = f"{model.label} [{number}]"
                 if number > 1 and label not in models:
                     self.notes.append(
-                        f"{model.label} has other settings in {part.folder.path}, and is shown as {label}."
+                        f"{model.label} has other settings in {run.folder.path}, and is shown as {label}."
                     )
-                part.labels[model.label] = label
+                run.labels[model.label] = label
                 models.setdefault(label, model.model_copy(update={"label": label}))
         return list(models.values())
 
     def _strategies(self) -> list[Strategy]:
         strategies: dict[str, Strategy] = {}
-        for part in self._parts:
-            for strategy in part.manifest.strategies:
+        for run in self._inputs:
+            for strategy in run.manifest.strategies:
                 if asked.of_strategy(strategies.setdefault(strategy.name, strategy)) != asked.of_strategy(strategy):
                     raise EvalkitError(
-                        f"The strategy '{strategy.name}' is worded differently in {part.folder.path}. Report "
+                        f"The strategy '{strategy.name}' is worded differently in {run.folder.path}. Report "
                         "the runs apart, "
                         "or use `evalkit compare`."
                     )
@@ -111,20 +109,20 @@ class Merge:
         """Shards of one plan count that plan once and in full, so that a missing shard shows as trials not run."""
         planned: dict[str, Counter[str]] = {}
         shards_seen: dict[str, dict[str, Path]] = {}
-        for part in self._parts:
-            manifest, shard = part.manifest, part.manifest.options.get("shard")
+        for run in self._inputs:
+            manifest, shard = run.manifest, run.manifest.options.get("shard")
             counts = manifest.planned_in_all_shards or manifest.planned
             if shard:
                 seen = shards_seen.setdefault(
-                    digest([counts, list(manifest.cases), part.labels, shard.partition("/")[2]]), {}
+                    digest([counts, list(manifest.cases), run.labels, shard.partition("/")[2]]), {}
                 )
                 if shard in seen:
-                    raise EvalkitError(f"{seen[shard]} and {part.folder.path} are both shard {shard}. Leave one out.")
-                seen[shard] = part.folder.path
+                    raise EvalkitError(f"{seen[shard]} and {run.folder.path} are both shard {shard}. Leave one out.")
+                seen[shard] = run.folder.path
                 if len(seen) > 1:
                     continue
             for label, by_strategy in counts.items():
-                planned.setdefault(part.labels[label], Counter()).update(by_strategy)
+                planned.setdefault(run.labels[label], Counter()).update(by_strategy)
         return {
             label: {name: counts[name] for name in strategy_order if name in counts}
             for label, counts in planned.items()
@@ -142,10 +140,10 @@ class Merge:
         """
         seen: set[str] = set()
         repeats: dict[tuple[str, str, str], int] = {}
-        for part in self._parts:
+        for run in self._inputs:
             earlier = dict(repeats)
-            for trial in part.folder.trials():
-                trial.model = part.labels[trial.model]
+            for trial in run.folder.trials():
+                trial.model = run.labels[trial.model]
                 conversation = digest([trial.key, trial.date, [(turn.model_s, turn.text) for turn in trial.turns]])
                 if trial.turns and conversation in seen:
                     self.manifest.planned[trial.model][trial.strategy] -= 1
@@ -162,11 +160,11 @@ def _are_the_same(first: Model, second: Model) -> bool:
     return first.endpoint == second.endpoint and asked.of_model(first) == asked.of_model(second)
 
 
-def _corrected(part: _Part, stored: list[Case], datasets: Sequence[Path], notes: list[str]) -> dict[str, Case]:
+def _corrected(run: _Input, stored: list[Case], datasets: Sequence[Path], notes: list[str]) -> dict[str, Case]:
     """Today's cases, where what the model was asked is still the same."""
-    paths = datasets or part.manifest.dataset_paths
+    paths = datasets or run.manifest.dataset_paths
     if not paths:
-        raise EvalkitError(f"{part.folder.path} names no dataset file. Give the corrected one with --dataset.")
+        raise EvalkitError(f"{run.folder.path} names no dataset file. Give the corrected one with --dataset.")
     supplied = {tool.name: tool for case in stored for tool in case.tools if tool.supplied}
     now = {
         case.id: case for case in all_cases([load_dataset(path, Catalogue(BUILTIN_TOOLS, supplied)) for path in paths])

@@ -1,1 +1,1 @@
-"""Built-in, declared, Python and MCP tools, the batch tool, and the executor that runs them all."""
+"""Sources of tools, and the executor that runs their calls."""
