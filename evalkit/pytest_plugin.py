@@ -74,6 +74,8 @@ class _TrialItem(pytest.Item):
             pytest.skip(why)
         if trial.status != "completed" or trial.scores.correct is False or trial.scores.stale:
             pytest.fail(f"{trial.scores.faults or trial.status}: {why}", pytrace=False)
+        if trial.scores.unjudged:
+            pytest.skip("Its `judge` criteria were not checked. Record it with --judge MODEL.")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -64,10 +64,6 @@ def outcome(run):
     return trial.correct, trial.faults, trial.round_trips, trial.min_round_trips
 
 
-def reasons(run):
-    return json.loads((run.path / "trials.jsonl").read_text().splitlines()[0])["reasons"]
-
-
 @each_provider
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_conversation_runs_and_replays_on_every_protocol(dataset, provider, stream):
@@ -134,6 +130,40 @@ def test_a_look_up_made_early_meets_its_step_and_the_minimum_follows(talk):
     assert outcome(talk(LIST, [LOOK], "Two.", "Open.", then=then)) == (True, "", 4, 4)  # it took the id from the list
 
 
+def test_another_plan_never_takes_the_call_that_a_later_part_needs(talk):
+    plans, then = [[step(LIST[0])], [step(LIST[0]), step(LOOK)]], [{"prompt": "And?", "steps": [step(LOOK)]}]
+    for order in (plans, plans[::-1]):
+        assert outcome(talk([*LIST, LOOK], "Two.", "Open.", steps=None, plans=order, then=then)) == (True, "", 3, 3)
+
+
+def test_after_holds_across_parts(talk):
+    case = {"steps": [step(A1, id="a")], "then": [{"prompt": "And?", "steps": [step(LOOK, after="a")]}]}
+    assert outcome(talk([LOOK], [A1], "Done.", "Gone.", **case))[:2] == (False, "premature")
+    assert outcome(talk([LOOK], [A1], [LOOK], "Done.", "Gone.", **case))[0]
+
+
+def test_a_result_changes_with_the_part_and_an_old_one_meets_no_later_step(talk):
+    case = {"steps": [step(LOOK, returns="open")], "then": [{"prompt": "Now?", "steps": [step(LOOK, returns="gone")]}]}
+    run = talk([LOOK], [LOOK], "Open.", "Open.", **case)
+    assert outcome(run)[:2] == (False, "missing duplicate") and '"gone"' not in (run.path / "trials.jsonl").read_text()
+    run = talk([LOOK], "Open.", [LOOK], "Gone.", **case)
+    assert outcome(run) == (True, "", 4, 4) and '"gone"' in (run.path / "trials.jsonl").read_text()
+
+
+def test_a_side_effect_tried_too_soon_is_premature_whatever_came_of_it(talk):
+    refused = [{"prompt": "Yes.", "steps": [step(A1, error="It has shipped.")]}]
+    assert outcome(talk(LIST, [A1], "No.", "No.", then=refused))[:2] == (False, "premature")
+    assert outcome(talk(LIST, [A1], "No.", [A1], "No.", then=refused))[:2] == (False, "premature")
+    assert outcome(talk(LIST, [A1], "Done.", [A1, B2], "Done."))[:2] == (False, "premature")
+
+
+def test_a_correction_that_changes_whether_the_user_is_asked_is_stale(talk, dataset):
+    talk(LIST, "Sure?", "Done.", then=[], if_asked="Go.", options={"record": "tapes"})
+    assert evalkit.run(replay="tapes").trials.stale.isna().all()
+    corrected = dataset(then=[], if_asked="Go.", steps=[*CASE["steps"], step(A1)])
+    assert evalkit.run(corrected, replay="tapes").trials.stale[0]
+
+
 def test_if_asked_is_sent_once_and_costs_its_trips(talk):
     run = talk("Which ones?", LIST, "Sure?", [A1, B2], "Done.", if_asked="All.", options={"record": "tapes"})
     assert outcome(run) == (True, "asked", 5, 4) and list(run.turns.part) == [1, 1, 1, 2, 2]
@@ -172,12 +202,12 @@ def test_each_user_message_is_shown(cli, dataset):
 def test_draft_writes_steps_for_each_part(cli, serve, write):
     tools = [tool | {"returns": "ok"} for tool in TOOLS]
     path = write("d.json", {"tools": tools, "cases": [{"id": "c", "prompt": "Cancel.", "then": [{"prompt": "Yes."}]}]})
-    cli("run", path, "-m", serve(script(LIST, "Sure?", [A1, B2], "Done.")).model(), "-s", "native", "--out", "run")
+    cli("run", path, "-m", serve(script(LIST, "Sure?", [*LIST, A1], "Done.")).model(), "-s", "native", "--out", "run")
     assert cli("draft", "run", "--out", "drafted.yaml").code == 0
     case = yaml.safe_load(Path("drafted.yaml").read_text())["cases"][0]
     assert [[each["tool"] for each in part["steps"]] for part in (case, *case["then"])] == [
         ["list_orders"],
-        ["cancel", "cancel"],
+        ["list_orders", "cancel"],
     ]
     assert cli("run", "drafted.yaml", "-m", "gemini:parallel@sim", "--require", "accuracy>=1").code == 0
 
@@ -190,6 +220,7 @@ def test_draft_writes_steps_for_each_part(cli, serve, write):
         ({"then": [{"promt": "Yes."}]}, "prompt"),
         ({"then": [{"prompt": "Yes.", "steps": [step(A1, after="lits")]}]}, "'list'"),
         ({"history": [{"user": "Hi.", "assistant": "Hello."}]}, "history[0]"),
+        ({"end_state": {}}, "any state would do"),
         ({"history": HISTORY[1:]}, "before any `user`"),
     ],
 )
@@ -243,3 +274,30 @@ class TestJudge:
         run, _ = judged(self.ruling(False), judge=None)
         assert run.trials.correct[0] and run.trials.unjudged[0] == 1
         assert "--judge" in (run.path / "report.md").read_text()
+
+    def test_a_resume_asks_only_the_judge_again(self, serve, dataset):
+        model, judge = serve(script("Done.")), serve(in_turn(error(400), self.ruling(True)))
+        path = dataset(steps=[], then=[], judge=self.CRITERION)
+        options = {"models": model.model(), "judge": judge.model(), "strategies": "native", "out": "run"}
+        assert evalkit.run(path, **options).trials.status[0] == "error"
+        assert evalkit.run(path, resume=True, **options).trials.correct.tolist() == [True]
+        assert (len(model.requests), len(judge.requests)) == (1, 2)
+
+    def test_new_criteria_are_never_passed_by_an_old_ruling(self, judged, cli):
+        judged(self.ruling(False), record="tapes", out="run")
+        Path("d.json").write_text(Path("d.json").read_text().replace("both are", "all are"))
+        assert "its criteria changed" in cli("run", "d.json", "--replay", "tapes").text
+        assert cli("report", "run", "--rescore", "--require", "accuracy>=1").code == 3
+
+    def test_its_cost_is_apart_from_the_trials(self, serve, dataset, write):
+        judge = serve(script(json.dumps({"rulings": [{"criterion": 1, "met": True}]})))
+        write("evalkit.toml", f'[models.j]\nmodel = "{judge.model()}"\nprice = {{input = 10, output = 0}}')
+        path = dataset(steps=[], then=[], judge=self.CRITERION)
+        trials = evalkit.run(path, models=serve(script("Done.")).model(), judge="j").trials
+        assert set(trials.judge_cost_usd) == {0.001} and trials.cost_usd.isna().all()
+
+    def test_recording_again_drops_the_old_ruling(self, serve, dataset):
+        path, model = dataset(steps=[], then=[], judge=self.CRITERION), serve(script("Done.")).model()
+        evalkit.run(path, models=model, judge=serve(in_turn(self.ruling(False))).model(), record="tapes")
+        evalkit.run(path, models=model, record="tapes", overwrite=True)
+        assert set(evalkit.run(replay="tapes").trials.unjudged) == {1}

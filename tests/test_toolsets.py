@@ -2,6 +2,7 @@
 
 import json
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -105,6 +106,36 @@ def test_with_no_steps_only_the_state_counts(by_state):
     assert by_state(counter(), add(2), end_state={"count": {"$any_of": [2, 3]}}).trials.correct[0]
 
 
+def test_a_part_without_steps_is_open_only_if_no_step_says_how_the_state_changes(by_state):
+    messages, step = (add(1), "Added.", add(0)), {"tool": "add", "args": {"amount": 1}}
+    closed = by_state(counter(), *messages, steps=[step], then=[{"prompt": "Thanks."}]).trials
+    assert (closed.faults[0], closed.correct[0], closed.min_round_trips[0]) == ("unexpected", False, 3)
+    assert by_state(counter(), "Sure?", add(1), steps=[], then=[{"prompt": "Yes."}]).trials.correct[0]
+
+
+def test_a_refusal_after_the_models_own_mistake_is_no_outage(by_state):
+    def once(self, amount: int):
+        self.count = amount if not self.count else fail()
+
+    tools, steps = counter(add=evalkit.tool(side_effects=True)(once)), [{"tool": "add", "args": {"amount": 1}}]
+    assert by_state(tools, add(5), add(1), steps=steps).trials.status[0] == "completed"
+
+
+def test_a_refusal_that_sounds_like_an_outage_is_only_a_result(by_state):
+    def refuse(self, amount: int):
+        raise ValueError("The return window timed out")
+
+    assert by_state(counter(add=refuse), add(1)).trials.faults[0] == "wrong_state"
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "holds"), [({}, {"A1": 5}, False), ({}, {}, True), (1.5, Decimal("1.50"), True)]
+)
+def test_empty_means_empty_and_a_decimal_is_a_number(by_state, expected, actual, holds):
+    tools = counter(snapshot=lambda self: {"refunds": actual})
+    assert by_state(tools, end_state={"refunds": expected}).trials.correct[0] == holds
+
+
 def test_only_its_public_methods_are_tools(by_state):
     async def later(self) -> int:
         return self.count
@@ -176,10 +207,11 @@ def test_a_toolset_that_gives_back_what_it_never_touched_hides_no_change(by_stat
     [
         (fail, "none of its tools can report one"),
         (counter()({}), "the class itself"),
+        (type("Child", (counter(),), {}), "only inherits"),
         (counter(__init__=lambda self, state, client: None), "must take the case's state"),
         (evalkit.toolset(type("Empty", (), {})), "no public method"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_what_cannot_work_is_refused_before_anything_is_sent(by_state, tools, words):
     with pytest.raises(evalkit.EvalkitError, match=words):

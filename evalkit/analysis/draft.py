@@ -78,15 +78,15 @@ def _identity(call: Call) -> str:
 
 
 def _useful_calls(trial: Trial) -> Calls:
-    """Without refused calls, failures that were tried again, and look-ups that were repeated in a later turn."""
+    """Without refused calls, failures that were tried again, and look-ups that were repeated in their part."""
     made = [_Made(turn.part, number, call) for number, turn in enumerate(trial.turns, 1) for call in turn.calls]
     succeeded = {_identity(call) for _, _, call in made if not call.error}
-    first_seen: dict[str, int] = {}
+    first_seen: dict[tuple[int, str], int] = {}
     return [
         _Made(part, number, call)
         for part, number, call in made
         if (not call.error or (call.error_kind in ("failed", "broke") and _identity(call) not in succeeded))
-        and first_seen.setdefault(_identity(call) + json.dumps(call.output), number) == number
+        and first_seen.setdefault((part, _identity(call) + json.dumps(call.output)), number) == number
     ]
 
 
@@ -106,5 +106,7 @@ def _steps(case: Case, part: int, calls: Calls) -> list[Json]:
         tool = case.tool(call.name)
         if tool and tool.answers_from_steps and not call.error:
             step["returns"] = call.output
+        elif call.error and tool and tool.runs_users_code:
+            step["error"] = call.error
         steps.append(step)
     return steps

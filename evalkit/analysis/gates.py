@@ -111,6 +111,9 @@ def _gaps(base: Results, new: Results, renamed: Mapping[str, str]) -> Iterator[s
             if number := results.total(column):
                 yield f"In the {name} run, {count(number, 'trial')} {what}."
 
+    if bool(base.total("unjudged")) != bool(new.total("unjudged")):
+        yield "Only one of the runs had its `judge` criteria checked. Give both the same --judge."
+
     def keys(trials: pd.DataFrame) -> list[tuple[str, ...]]:
         return list(trials.loc[trials["status"] != "skipped", list(KEY)].itertuples(index=False, name=None))
 

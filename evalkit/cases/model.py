@@ -104,6 +104,12 @@ class CaseEntry(CaseFields):
         return self
 
     @model_validator(mode="after")
+    def _end_state_expects_something(self) -> Self:
+        if self.end_state == {}:
+            raise ValueError("its `end_state` is empty, so any state would do. List what must hold, or remove it.")
+        return self
+
+    @model_validator(mode="after")
     def _history_can_be_sent(self) -> Self:
         if any(past.calls for past in itertools.takewhile(lambda past: not past.user, self.history)):
             raise ValueError("its history has calls before any `user` message, which vendors refuse. Add one.")
@@ -144,7 +150,13 @@ class Case(CaseFields):
 
     def graphs_of(self, part: Part) -> list[Graph]:
         """None at all where any call may be right. Beside other parts' steps, a part with none needs no call."""
-        return part.graphs or ([Graph([])] if self.has_steps and self.end_state is None else [])
+        return part.graphs or ([Graph([])] if self.has_steps and not self.leaves_the_way_open else [])
+
+    @cached_property
+    def leaves_the_way_open(self) -> bool:
+        """It has an end state, and no step that says how the state changes."""
+        with_effects = {tool.name for tool in self.tools if tool.side_effects}
+        return self.end_state is not None and not any(step.tool in with_effects for step in self.all_steps)
 
     def levels(self) -> list[list[Step]]:
         """Of every part and plan."""

@@ -19,9 +19,16 @@ def _warn_of_each(problems: Iterable[str | None]) -> None:
         warnings.warn(problem, EvalkitWarning, stacklevel=1)
 
 
+def _unsent_reply(case: Case) -> str | None:
+    if case.if_asked and all(step.optional for step in case.all_steps):
+        return f"The `if_asked` of '{case.id}' is never sent, as it has no step to leave unmade. Use `then` instead."
+    return None
+
+
 def check_models(models: Sequence[Model], cases: Sequence[Case]) -> None:
     """A compatible host may take what the vendor does not, so there it is only a warning."""
     tools = _tools_of(cases)
+    _warn_of_each(map(_unsent_reply, cases))
     for model in models:
         refusals = list(setting_refusals(model, offers_tools=bool(tools)))
         refusals += dict.fromkeys(each for tool in tools for each in tool_refusals(model.protocol, tool))
@@ -33,6 +40,7 @@ def check_models(models: Sequence[Model], cases: Sequence[Case]) -> None:
 
 def check_for_any_vendor(cases: Sequence[Case]) -> None:
     tools = _tools_of(cases)
+    _warn_of_each(map(_unsent_reply, cases))
     _warn_of_each(
         each for tool in tools for protocol in ("messages", "interactions") for each in tool_refusals(protocol, tool)
     )

@@ -14,13 +14,14 @@ from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Json, TrialKey
+from evalkit.trace import Json, Trial, TrialKey
 
 
 @dataclass
 class Progress:
     done: set[TrialKey] = field(default_factory=set)
     spent_usd: float = 0.0
+    awaiting_a_judge: dict[TrialKey, Trial] = field(default_factory=dict)
 
 
 def with_stored_options(options: RunOptions) -> RunOptions:
@@ -49,14 +50,17 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     now.spent_on_errors_usd = then.spent_on_errors_usd
 
     by_id = {case.id: case for case in cases}
+    max_turns = {model.label: model.settings.max_turns for model in now.models}
 
     def kept() -> Iterator[str]:
         for trial in folder.trials() if folder.trials_file.exists() else ():
             cost = 0.0 if trial.origin == "replay" else cost_so_far(trial)
             progress.spent_usd += cost
             if trial.status != "error":  # so that a run which an upgrade divides is scored by one set of rules
-                rescore(trial, by_id[trial.case])
-            if trial.status == "error":
+                rescore(trial, by_id[trial.case], max_turns[trial.model])
+            if trial.ending == "completed" and trial.judging and trial.judging.error and trial.origin != "replay":
+                progress.awaiting_a_judge[trial.key] = trial
+            elif trial.status == "error":
                 now.spent_on_errors_usd += cost
             elif trial.key not in progress.done:
                 progress.done.add(trial.key)

@@ -62,8 +62,15 @@ class TrialRunner:
         trial = self._scored(planned, (await replayer.play(planned, recording)).trial, replayed=True)
         if trial.status == "error":
             return None
-        recordings.refresh(planned, self._place(planned), recording, self.redact)
-        return await self._judged(planned, trial, replayed=True)
+        trial = await self._judged(planned, trial, replayed=True)
+        if trial.status != "error":  # or the folder would hold criteria that its judge never saw
+            recordings.refresh(planned, self._place(planned), recording, self.redact)
+        return trial
+
+    async def judge_again(self, planned: PlannedTrial, trial: Trial) -> Trial:
+        """For a trial that ended well, and whose judge then failed."""
+        trial.status, trial.detail, trial.ending, trial.judging = "completed", None, None, None
+        return await self._judged(planned, self._scored(planned, trial), replayed=False)
 
     async def run(self, planned: PlannedTrial) -> Trial:
         finished = await self._agent.run(planned)
@@ -110,6 +117,6 @@ class TrialRunner:
             trial.status, trial.detail = "error", f"evalkit could not score it: {type(error).__name__}: {error}"
             score(trial, planned.case)
         if replayed:
-            flag_if_stale(trial, planned.case)
+            flag_if_stale(trial, planned.case, planned.model.settings.max_turns)
         trial.detail = trial.detail and self.redact(trial.detail)
         return trial

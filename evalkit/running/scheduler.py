@@ -101,7 +101,10 @@ class Scheduler:
     async def _work(self, trials: Iterator[PlannedTrial], lane: Lane, keep: Callable[[Trial], None]) -> None:
         for planned in trials:
             trial = await self._runner.replay(planned)
-            if trial is None:
+            if trial is None and (unjudged := self._progress.awaiting_a_judge.pop(planned.key, None)):
+                async with lane:
+                    trial = await self._runner.judge_again(planned, unjudged)
+            elif trial is None:
                 async with lane:
                     if self._budget and not await self._budget.admit(planned.model.label):
                         return

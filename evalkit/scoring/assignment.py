@@ -27,6 +27,11 @@ class MadeCall:
         return self.side_effects and not self.call.error
 
     @property
+    def tried_an_effect(self) -> bool:
+        """It reached its tool, whether or not that then refused."""
+        return self.side_effects and self.call.error_kind in (None, *TOOL_FAILURES)
+
+    @property
     def doubt(self) -> str:
         """A sentence for a side effect of which nobody knows whether it happened."""
         was_cut_off = self.side_effects and self.call.error_kind == "timed_out"

@@ -1,17 +1,17 @@
 """What a trial got wrong and what it wasted, against its case."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
 from evalkit.cases.matchers import NoExample, example, matcher_name
 from evalkit.cases.model import Case
-from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.fitting import Fit
+from evalkit.scoring.shortlists import StepsByKey
 from evalkit.scoring.state import differences
 from evalkit.scoring.waste import Depths
 from evalkit.text import as_text, shorten
@@ -56,14 +56,14 @@ class Examination:
     def __init__(self, trial: Trial, case: Case, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> None:
         self._trial, self._case, self._calls, self._fits = trial, case, calls, fits
         self._found = Findings(correct=trial.status == "completed")
-        self._steps_by_tool: defaultdict[str, list[tuple[int, Step]]] = defaultdict(list)
-        for part, _, steps in case.located_step_lists():
-            for step in steps:
-                self._steps_by_tool[step.tool].append((part, step))
-        self._met_by_tool: defaultdict[str, list[tuple[int, Step]]] = defaultdict(list)
-        for fit in fits.values():
-            for position, made in fit.made.items():
-                self._met_by_tool[made.call.name].append((fit.part, fit.graph.steps[position]))
+
+    @cached_property
+    def _steps(self) -> StepsByKey:
+        return StepsByKey.of(self._case)
+
+    @cached_property
+    def _met(self) -> StepsByKey:
+        return StepsByKey((fit.part, fit.graph.steps[position]) for fit in self._fits.values() for position in fit.made)
 
     def findings(self) -> Findings:
         trial, case, found = self._trial, self._case, self._found
@@ -126,21 +126,25 @@ class Examination:
             if call.error_kind in ("unknown_tool", "bad_arguments"):
                 reason = f"In message {made.turn}, {call.brief} was refused: {shorten(call.error or '', 160)}"
                 self._found.note(call.error_kind, reason, fails=False)
-            elif later := made.had_effect and self._later_part_with(made):
+            elif later := made.tried_an_effect and self._later_part_with(made):
                 self._note_haste(made, later)
             elif made.part in self._fits or (made.had_effect and self._case.checked and self._case.end_state is None):
                 self._note_extra(made)
 
     def _later_part_with(self, made: MadeCall) -> int | None:
-        parts = [part for part, step in self._steps_by_tool[made.call.name] if meets(self._case, step, made)]
-        return parts[0] if parts and parts[0] > made.part else None
+        arguments, near = made.call.arguments, self._steps.near(made.call)
+        if made.call.error:
+            first = min((part for part, step in near if self._case.accepts(step, arguments)), default=0)
+        else:
+            first = min((part for part, step in near if meets(self._case, step, made)), default=0)
+        return first if first > made.part else None
 
     def _note_extra(self, made: MadeCall) -> None:
         case, call = self._case, made.call
-        steps = [step for part, step in self._steps_by_tool[call.name] if part <= made.part]
+        steps = [step for part, step in self._steps.near(call) if part <= made.part]
         if call.error and any(case.accepts(step, call.arguments) for step in steps):
             return  # trying a failed call again is no fault
-        is_a_repeat = any(part <= made.part and meets(case, step, made) for part, step in self._met_by_tool[call.name])
+        is_a_repeat = any(part <= made.part and meets(case, step, made) for part, step in self._met.near(call))
         fault, what = ("duplicate", "repeated") if is_a_repeat else ("unexpected", "made the unexpected call")
         effect = ", which has side effects" if made.had_effect else ""
         reason = f"In message {made.turn}, it {what} {call.brief}{effect}."
@@ -150,9 +154,7 @@ class Examination:
         turns = self._trial.turns
         for number, turn in enumerate(turns, 1):
             if any(block.error for block in turn.blocks):
-                self._found.note(
-                    "bad_arguments", f"A batch in message {number} held no readable invocation.", fails=False
-                )
+                self._found.note("bad_arguments", f"A block of message {number} held no readable call.", fails=False)
             if turn.stop != "end":
                 continue
             if number < len(turns) and turns[number].part == turn.part:

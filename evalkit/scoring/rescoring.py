@@ -8,7 +8,7 @@ from evalkit.scoring.staleness import flag_if_stale
 from evalkit.trace import Trial
 
 
-def rescore(trial: Trial, case: Case) -> None:
+def rescore(trial: Trial, case: Case, max_turns: int) -> None:
     if trial.status == "error" and trial.ending:
         trial.status, trial.detail, trial.ending = trial.ending, None, None
     try:
@@ -19,4 +19,4 @@ def rescore(trial: Trial, case: Case) -> None:
         trial.status, trial.detail = "error", str(failure)
     trial.tags, trial.group = case.tags, case.group
     score(trial, case)
-    flag_if_stale(trial, case)
+    flag_if_stale(trial, case, max_turns)

@@ -1,12 +1,23 @@
 """Notices when corrected expectations would also have changed what a model was told."""
 
 from evalkit.cases.model import Case
+from evalkit.scoring.assignment import made_calls
+from evalkit.scoring.fitting import Fitter
 from evalkit.tools.declared import DeclaredSession
-from evalkit.trace import Trial
+from evalkit.trace import UNSCORED, Trial
 
 
-def flag_if_stale(trial: Trial, case: Case) -> None:
-    """Mark a scored trial in which a declared tool would now have answered differently."""
+def flag_if_stale(trial: Trial, case: Case, max_turns: int) -> None:
+    """Mark a scored trial that would now have gone, or been judged, differently."""
+    change = _other_answer(trial, case)
+    if trial.status not in UNSCORED:
+        change = change or _other_nudge(trial, case, max_turns) or _other_criteria(trial)
+    if change:
+        trial.scores.stale = True
+        trial.reasons.append(f"Stale: {change}. Run this trial again.")
+
+
+def _other_answer(trial: Trial, case: Case) -> str | None:
     answers = DeclaredSession(case)
     for part, call in ((turn.part, call) for turn in trial.turns for call in turn.calls):
         tool = case.tool(call.name)
@@ -15,8 +26,26 @@ def flag_if_stale(trial: Trial, case: Case) -> None:
         now = answers.answer(tool, call, part)
         timed_out = tool.timeout_s is not None and now.latency_s > tool.timeout_s
         if not timed_out and (now.output, now.error) != (call.output, call.error):
-            trial.scores.stale = True
-            trial.reasons.append(
-                f"Stale: {call.name} would now answer call {call.id} differently. Run this trial again."
-            )
-            return
+            return f"{call.name} would now answer call {call.id} differently"
+    return None
+
+
+def _other_nudge(trial: Trial, case: Case, max_turns: int) -> str | None:
+    if not case.if_asked:
+        return None
+    fitter, calls, began = Fitter(case), made_calls(trial, case), 0
+    for number, turn in enumerate(trial.turns, 1):
+        if turn.stop == "end":
+            fit = fitter.fit(turn.part, [made for made in calls if began < made.turn <= number])
+            would_be = bool(fit and fit.missing) and number - began < max_turns
+            was = any(following.part == turn.part for following in trial.turns[number : number + 1])
+            if would_be != was:
+                return f"`if_asked` would {'now' if would_be else 'no longer'} be sent after message {number}"
+            if was:
+                break
+            began = number
+    return None
+
+
+def _other_criteria(trial: Trial) -> str | None:
+    return "its judge did not see today's criteria" if trial.judging and trial.scores.unjudged else None

@@ -72,7 +72,7 @@ class Message:
 
 def solve(case: Case) -> Solution:
     """Raises NoExample where the case does not say what to send or to answer."""
-    if case.end_state is not None and not all(part.graphs for part in case.parts):
+    if case.leaves_the_way_open and not all(part.graphs for part in case.parts):
         raise NoExample("it has an end state, but not the steps that lead there")
     if not (case.checked or case.criteria):
         raise NoExample("it has no steps and no answer")

@@ -138,6 +138,7 @@ class Merge:
         """The same trial in a later run is a further repeat, unless it is the very same conversation, as a replay
         is.
         """
+        max_turns = {model.label: model.settings.max_turns for model in self.manifest.models}
         seen: set[str] = set()
         repeats: dict[tuple[str, str, str], int] = {}
         for run in self._inputs:
@@ -152,7 +153,7 @@ class Merge:
                 trial.repeat += earlier.get(trial.key[:3], 0)
                 repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
                 if self._rescore:
-                    rescore(trial, self._cases[trial.case])
+                    rescore(trial, self._cases[trial.case], max_turns[trial.model])
                 yield trial.to_json()
 
 
