@@ -86,6 +86,26 @@ async def pay(cents: int):
     assert tools["pay"]["side_effects"] and not tools["pay"]["parallel_safe"]
 
 
+def test_a_mark_on_a_toolset_holds_for_its_tools_and_a_wrapper_is_refused(call):
+    source = "import evalkit\nfrom pydantic_ai import FunctionToolset\ndef pay(): ...\nshop = "
+    assert call(source + "evalkit.tool(side_effects=True)(FunctionToolset([pay]))", ("pay", {}))[1]["pay"][
+        "side_effects"
+    ]
+    with pytest.raises(evalkit.EvalkitError, match="PrefixedToolset works only inside its agent"):
+        call(source + "FunctionToolset([pay]).prefixed('shop')")
+
+
+def test_langchains_error_handler_hides_no_failure(call):
+    source = """
+from langchain_core.tools import StructuredTool, ToolException
+def pay():
+    "Pay."
+    raise ToolException("no such order")
+paying = StructuredTool.from_function(pay, handle_tool_error=True)
+"""
+    assert "no such order" in call(source, ("pay", {}))[0]["turns"][0]["calls"][0]["error"]
+
+
 def test_langchains_other_forms(call):
     source = """
 from langchain_core.tools import BaseTool, Tool

@@ -13,11 +13,12 @@ _OUTAGE_CLASS = re.compile(
 _OUTAGE_WORDS = re.compile(
     r"connection (was )?(refused|reset|closed|lost|failed|error)|(not|n't|unable to|failed to) connect\b"
     r"|ECONN[A-Z]+|ENOTFOUND"
-    r"|ETIMEDOUT|timed out|service (is )?(temporarily )?unavailable|bad gateway|internal server error|too many requests"
+    r"|ETIMEDOUT|service (is )?(temporarily )?unavailable|bad gateway|internal server error"
     r"|(server|service|database|backend|api) is (down|unreachable)"
     r"|created in a thread can only be used|attached to a different loop|bound to a different event loop",
     re.IGNORECASE,
 )
+_OUTAGE_OR_REFUSAL = re.compile(r"timed out|too many requests", re.IGNORECASE)  # "the offer timed out"
 _ABOUT_THE_ARGUMENTS = re.compile(r"not found|no such|n.t exist|not exist|unknown|invalid|must be", re.IGNORECASE)
 _LONGEST_CHAIN = 8
 
@@ -71,6 +72,7 @@ def _is_an_outage(error: BaseException) -> bool:
             (isinstance(status, int) and (status in (401, 429) or status >= 500))
             or any(_OUTAGE_CLASS.search(each.__name__) for each in type(cause).__mro__)
             or _OUTAGE_WORDS.search(str(cause))
+            or (_OUTAGE_OR_REFUSAL.search(str(cause)) and not isinstance(cause, LookupError | ValueError))
         ):
             return True
         cause = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else cause.__cause__

@@ -12,11 +12,13 @@ from typing import Any
 
 import pydantic
 
+from evalkit.errors import EvalkitError
 from evalkit.tools.context import needs_context, refuse_context
 from evalkit.tools.errors import BadArguments, ToolFailed, bad_arguments
 from evalkit.tools.functions import python_definition
 from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
+from evalkit.tools.marking import tool as mark
 from evalkit.tools.real import RealTool
 from evalkit.trace import Json
 
@@ -37,7 +39,15 @@ def _reader_of(value: Any) -> Callable[[Any], RealTool] | None:
 def framework_tools(value: Any) -> list[Any]:
     """The tools that it is or holds."""
     if _is_a(value, "pydantic_ai.toolsets.function", "FunctionToolset"):
-        return list(value.tools.values())
+        flags = flags_of(value)
+        return [mark(**flags)(each) if flags and not flags_of(each) else each for each in value.tools.values()]
+    if _is_a(value, "pydantic_ai.toolsets.abstract", "AbstractToolset"):
+        raise EvalkitError(
+            f"--tools: pydantic-ai's {type(value).__name__} works only inside its agent. Give the FunctionToolset "
+            "that it wraps, and start the wrapper's name with '_'."
+        )
+    if getattr(value, "is_enabled", True) is False and _reader_of(value):
+        return []
     return [value] if _reader_of(value) else []
 
 
@@ -76,10 +86,13 @@ def _from_langchain(tool: Any) -> RealTool:
     base = sys.modules["langchain_core.tools.base"].BaseTool
     is_async = bool(getattr(tool, "coroutine", None)) if functions else type(tool)._arun is not base._arun
 
+    # Its own handlers turn an exception into text, which would pass a failure off as a result.
+    raising = tool.model_copy(update={"handle_tool_error": False, "handle_validation_error": False})
+
     def invoke(arguments: Json) -> Any:
         if fields:
             _validated(tool.args_schema.model_validate_json, arguments)
-        return (tool.ainvoke if is_async else tool.invoke)(json.loads(json.dumps(arguments)))
+        return (raising.ainvoke if is_async else raising.invoke)(json.loads(json.dumps(arguments)))
 
     return _offered(tool, schema, Invoker(invoke, is_async))
 

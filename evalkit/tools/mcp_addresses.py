@@ -11,6 +11,7 @@ from evalkit.transport.redaction import is_credential
 from evalkit.urls import secrets_in, without_credentials
 
 _HEADER = re.compile(r"(?:(?P<url>https?://\S+)\s+)?(?P<name>[\w-]+):\s*(?P<value>.+)", re.ASCII)
+_LIKE_A_KEY = re.compile(r"(?=.*\d)\S{16,}")
 _EXAMPLE = "'Authorization: Bearer ${TOKEN}'"
 
 
@@ -45,7 +46,10 @@ def mcp_addresses(targets: Sequence[str], headers: Sequence[str]) -> list[McpAdd
         value = meant[0].headers[parts["name"]] = template.safe_substitute(values)
         if not (value.isascii() and value.isprintable()):
             raise EvalkitError(f"--mcp-header {parts['name']}: it is not one line of ASCII. Check its value.")
-        meant[0].secrets += values.values() or ([value.split()[-1]] if is_credential(parts["name"]) else [])
+        # A tenant's name may also be in a prompt, which its removal would spoil.
+        for name, secret in values.items() or [("", value.split()[-1])]:
+            if is_credential(f"{parts['name']} {name}") or _LIKE_A_KEY.fullmatch(secret):
+                meant[0].secrets.append(secret)
     return addresses
 
 

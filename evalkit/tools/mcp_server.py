@@ -89,7 +89,9 @@ async def _over_http(address: McpAddress, statuses: list[int]) -> AsyncIterator[
 
 def _why_not(address: McpAddress, cause: BaseException, statuses: list[int]) -> str:
     if not address.is_url:
-        return f"no MCP server started ({cause}). Try the command by itself."
+        is_an_address = re.fullmatch(r"[\w.-]+(:\d+(/\S*)?|\.[a-z]+/mcp/?)", address.target)
+        fix = "Put http:// or https:// before an address." if is_an_address else "Try the command by itself."
+        return f"no MCP server started ({cause}). {fix}"
     if statuses and statuses[-1] in (401, 403):
         return f"it answered HTTP {statuses[-1]}. Give it a key: --mcp-header 'Authorization: Bearer ${{TOKEN}}'."
     what = f"HTTP {statuses[-1]}: {cause}" if statuses else str(cause) or type(cause).__name__

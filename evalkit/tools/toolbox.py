@@ -121,6 +121,10 @@ def open_toolbox(
 def _add(given: Any, toolbox: Toolbox) -> None:
     if is_toolset(given):
         toolbox.add(Toolset(given, toolbox.async_loop))
+    elif isinstance(given, type) and any(map(is_toolset, given.__mro__)):
+        raise EvalkitError(
+            f"--tools: {given.__name__} only inherits from a toolset. Mark it with @evalkit.toolset too."
+        )
     elif tools := framework_tools(given):
         toolbox.add(PythonTools(list(map(from_framework, tools)), toolbox.async_loop))
     elif callable(given):

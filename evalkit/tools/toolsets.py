@@ -10,6 +10,7 @@ from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.tools.frameworks import framework_tools
 from evalkit.tools.functions import from_function
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.real import Limits, Loop, RealSession, RealTool, RealTools
@@ -26,6 +27,10 @@ def _methods(cls: type) -> list[RealTool]:
         is_method = callable(member) and inspect.isfunction(inspect.unwrap(member))
         if name.startswith("_") or name in _NOT_TOOLS:
             continue
+        if framework_tools(member):
+            raise EvalkitError(
+                f"{cls.__name__}.{name}: a toolset takes plain methods. Remove the framework's decorator."
+            )
         if isinstance(member, staticmethod | classmethod):
             tools.append(from_function(getattr(cls, name), name, member))
         elif is_method:
