@@ -42,7 +42,7 @@ class Block:
     repairs: list[str] = field(default_factory=list)
     ready_s: float | None = None  # when it had streamed in whole
     id: str = ""
-    is_batch: bool = False
+    is_batch: bool = False  # it stands for other calls, by whichever technique
     error: str | None = None  # of a batch that held no readable invocation
 
 

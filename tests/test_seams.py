@@ -87,6 +87,7 @@ def test_a_new_strategy_is_one_file(write, tmp_path, monkeypatch, converse):
     run, server = converse(script(message, "20 and 60"), "two-small-sums", strategies="twice+nudge", record="c")
     assert [each["content"] for each in server.requests[-1].body["messages"][-2:]] == ["20", '{"result": 60}']
     assert "a doubler" in (run.path / "report.html").read_text(encoding="utf-8")
+    assert run.summary.batch_use[0] == 1 and "batch tool" not in (run.path / "report.md").read_text(encoding="utf-8")
     for each in (run, evalkit.run(replay="c")):
         assert each.trials[["correct", "calls", "round_trips"]].to_numpy().tolist() == [[True, 3, 2]]
 
@@ -131,6 +132,10 @@ def test_a_trials_columns_and_their_types_come_from_its_scores():
         ({"system": "s"}, "system"),
         ({"now": "2025-01-01T00:00"}, "now"),
         ({"tools": ["calculate"]}, "tools"),
+        ({"history": [{"user": "Hello."}]}, "history"),
+        ({"then": [{"prompt": "And?"}]}, "then"),
+        ({"if_asked": "Yes."}, "if_asked"),
+        ({"state": {"a": 1}}, "state"),
     ],
 )
 def test_replay_resume_and_merge_name_the_same_change(cli, write, change, name):

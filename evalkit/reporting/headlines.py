@@ -27,9 +27,14 @@ class Caveat:
 
 def headlines(results: Results) -> list[Headline]:
     arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
+    offered = {
+        strategy.name: " or ".join(each.noun for each in strategy.techniques)
+        for strategy in results.manifest.strategies
+    }
     lines = [
-        Headline(row["model"], row["verdict"], row["summary"], _basis(row, arms[row["model"], row["strategy"]]))
+        Headline(row["model"], row["verdict"], row["summary"], _basis(row, arm, offered[row["strategy"]]))
         for row in plain_records(results.comparison)
+        for arm in [arms[row["model"], row["strategy"]]]
     ]
     compared = {line.subject for line in lines}
     lines += [Headline(arm["model"], None, _alone(arm)) for arm in results.arms if arm["model"] not in compared]
@@ -38,7 +43,7 @@ def headlines(results: Results) -> list[Headline]:
     return lines
 
 
-def _basis(row: Json, arm: Json) -> str:
+def _basis(row: Json, arm: Json, nouns: str) -> str:
     if not row["cases"]:
         return ""
     parts = [
@@ -46,7 +51,7 @@ def _basis(row: Json, arm: Json) -> str:
     ]
     if arm["batch_use"] is not None:
         used = round(arm["batch_use"] * arm["scored"])
-        parts.append(f"It used the batch tool in {used:,} of {count(arm['scored'], 'trial')}.")
+        parts.append(f"It used {nouns} in {used:,} of {count(arm['scored'], 'trial')}.")
         if (row["offer_input_tokens"] or 0) > 0:
             parts.append(f"Offering it cost {row['offer_input_tokens']:,.0f} input tokens a request.")
     return " ".join(parts)
@@ -128,7 +133,8 @@ def caveats(results: Results) -> list[Caveat]:
     if stale := results.total("stale"):
         found.append(
             Caveat(
-                f"In {count(stale, 'trial')}, a declared tool would now have answered differently. Run those again.",
+                f"In {count(stale, 'trial')}, a declared tool, the user or the judge would now have answered "
+                "differently. Run those again.",
                 True,
             )
         )
@@ -150,7 +156,7 @@ def caveats(results: Results) -> list[Caveat]:
     if unchecked := results.total("scored") - results.total("checked"):
         found.append(
             Caveat(
-                f"{count(unchecked, 'trial')} are unchecked: their cases have no steps and no answer, so "
+                f"{count(unchecked, 'trial')} unchecked: with no steps and no answer in a case, "
                 "giving up early would look efficient."
             )
         )

@@ -85,7 +85,7 @@ def detail_table(results: Results) -> Table:
             ("Scored", lambda arm: f"{arm['scored']:,}/{arm['planned']:,}"),
             ("pass^k", pass_k),
             ("All calls in the first message", _share("first_message_accuracy", "first_message_trials")),
-            ("Used the batch tool", _share("batch_use", "scored")),
+            ("Used what was offered", _share("batch_use", "scored")),
             ("First content", _formatted("ttft_s", "{:.2f} s")),
             ("Input tokens", _formatted("input_tokens", "{:,.0f}")),
             ("Of those, cached", _formatted("cached_tokens", "{:,.0f}")),

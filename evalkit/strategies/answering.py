@@ -32,6 +32,7 @@ class BlockReader:
     def read(self, block: Block) -> ReadBlock:
         for technique in self._techniques:
             if (calls := technique.calls_in(block, self._reader)) is not None:
+                block.is_batch = True
                 return ReadBlock(block, calls, technique)
         return ReadBlock(block, [self._reader.plain_call(block)], None)
 

@@ -28,6 +28,7 @@ class Technique(ABC):
     """A way to make calls through a tool of evalkit's own."""
 
     key: ClassVar[str]  # the field of a stored strategy that holds its wording
+    noun: ClassVar[str] = "its tool"  # as in "It used ... in 3 trials"
     reserved_names: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, wording: Json | None) -> None:

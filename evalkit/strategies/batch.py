@@ -34,6 +34,7 @@ def batch_definition(*, object_arguments: bool) -> Json:
 
 class Batch(Technique):
     key = "batch_tool"
+    noun = "the batch tool"
     reserved_names = (BATCH_TOOL,)
 
     def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
@@ -73,7 +74,6 @@ class Batch(Technique):
         return f'The valid shape is {{"invocations": [{{"name": "some_tool", "arguments": {arguments}}}]}}.'
 
     def _unwrap(self, block: Block, repairs: list[str], reader: CallReader) -> list[Call]:
-        block.is_batch = True
         arguments = block.arguments or {}
         entries = arguments.get("invocations")
         if "undeclared_batch" in repairs:
