@@ -1,0 +1,66 @@
+"""What every importer gives: requests to a model as someone saw them, and the tool runs between them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalkit.messages import Message
+from evalkit.trace import Json, Turn
+
+
+class Unreadable(Exception):
+    """An entry cannot be read. The text says why, in the user's terms."""
+
+
+@dataclass
+class Sighting:
+    """One request. Whatever its recorder left out is empty."""
+
+    history: list[Message]
+    turn: Turn | None  # None where it failed
+    source: str = ""
+    instrument: str = ""  # what recorded it
+    failure: str = ""
+    model: str = ""
+    provider: str = ""
+    protocol: str | None = None  # where the history is as it was sent, so that its faults are the client's
+    system: str = ""
+    tools: list[Json] = field(default_factory=list)
+    context: str = ""  # stands for the two above, once it is stored
+    serial: bool = False
+    has_reply: bool = True  # false where only its usage and times were kept
+    is_cut: bool = False  # its recorder dropped some of it
+    response_id: str | None = None
+    previous_id: str | None = None
+    conversation_id: str | None = None
+    trace: str | None = None
+    span: str | None = None
+    parent_span: str | None = None
+    start: float | None = None  # in seconds since 1970
+    end: float | None = None
+    signatures_sent: set[str] = field(default_factory=set)
+    signatures_given: set[str] = field(default_factory=set)
+    signatures_by_reference: dict[str, set[str]] = field(default_factory=dict)  # those that an item's id may stand for
+    references_sent: set[str] = field(default_factory=set)
+
+
+@dataclass
+class ToolRun:
+    name: str
+    call_id: str | None
+    trace: str | None
+    start: float | None
+    end: float | None
+    arguments: Any = None
+    output: Any = None
+    error: str | None = None
+
+
+@dataclass
+class Conversation:
+    source: str
+    rounds: Iterable[Sighting]  # in order, the failed ones too
+    conversation_id: str | None = None
+    last_messages: list[Message] = field(default_factory=list)  # that no request carried
+    holds_only_news: bool = False  # each round's history starts at the reply before it
+    joins: set[int] = field(default_factory=set)  # positions of the rounds that only an id ties to the one before

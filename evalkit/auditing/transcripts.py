@@ -1,0 +1,68 @@
+"""Reads a message log: one whole conversation, in which each message of the model stands for a request."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from evalkit.auditing.logged import Logged, first, read_logged
+from evalkit.auditing.offers import definitions_in, system_of
+from evalkit.auditing.replies import moment, set_tokens, turn_of
+from evalkit.auditing.sightings import Conversation, Sighting
+from evalkit.messages import Message
+from evalkit.trace import Json
+
+ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId")
+
+
+def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversation:
+    logged = [read_logged(item) for item in items]
+    system, model = system_of(around), first(around, "model", "model_name")
+    tools = definitions_in(first(around, "tools", "functions"))
+    rounds: list[Sighting] = []
+    news: list[Message] = []
+    said = [each for each in logged if each.message or each.system]
+    for is_the_model, group in itertools.groupby(said, lambda each: each.message and each.message.role == "assistant"):
+        if not is_the_model:
+            for each in group:
+                system = each.system if each.message and each.system else system or each.system
+                news += [each.message] if each.message else []
+            continue
+        for reply in _replies(list(group)):
+            messages = [each.message for each in reply if each.message]
+            current = Sighting(
+                news, turn_of(messages), source, "log", model=str(model or ""), system=system, tools=tools
+            )
+            _read_details(reply[-1].fields, current)
+            rounds.append(current)
+            news = messages
+    stated = first(around, *ID_KEYS) or next(filter(None, (first(each.fields, *ID_KEYS) for each in logged)), None)
+    return Conversation(source, rounds, stated and str(stated), news, holds_only_news=True)
+
+
+def _replies(items: list[Logged]) -> list[list[Logged]]:
+    """Items side by side are one message, unless each has a usage of its own."""
+    has_own_usage = all(first(each.fields, "usage", "usage_metadata") for each in items)
+    are_apart = has_own_usage and len({str(each.fields.get("id") or id(each)) for each in items}) > 1
+    return [[each] for each in items] if are_apart else [items]
+
+
+def _read_details(fields: Json, current: Sighting) -> None:
+    """What pydantic-ai, LangChain and a stored Anthropic response keep with a message."""
+    metadata, turn = fields.get("response_metadata") or {}, current.turn
+    assert turn is not None
+    current.model = str(first(fields, "model_name", "model") or first(metadata, "model_name", "model") or current.model)
+    current.provider = str(fields.get("provider_name") or metadata.get("model_provider") or "")
+    if usage := first(fields, "usage_metadata", "usage") or metadata.get("token_usage"):
+        details = usage.get("input_token_details") or usage.get("prompt_tokens_details") or {}
+        sent = first(usage, "input_tokens", "prompt_tokens", "request_tokens")
+        apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]  # as Anthropic counts
+        set_tokens(
+            turn,
+            sent and sent + sum(filter(None, apart)),
+            first(usage, "output_tokens", "completion_tokens", "response_tokens"),
+            first(usage, "cache_read_tokens") or first(details, "cache_read", "cached_tokens") or apart[0],
+            first(usage, "cache_write_tokens") or details.get("cache_creation") or apart[1],
+        )
+    current.start, current.end = moment(fields.get("request_timestamp")), moment(fields.get("timestamp"))
+    if current.start and current.end:
+        turn.model_s = round(max(current.end - current.start, 0), 6)
