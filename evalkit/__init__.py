@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, Any
 from evalkit.version import __version__
 
 if TYPE_CHECKING:
-    from evalkit.api import load, run, run_async
+    from evalkit.api import audit, load, run, run_async
     from evalkit.errors import EvalkitError
     from evalkit.reporting.run import Run
     from evalkit.tools.marking import tool, toolset
 
-__all__ = ["EvalkitError", "Run", "__version__", "load", "run", "run_async", "tool", "toolset"]
+__all__ = ["EvalkitError", "Run", "__version__", "audit", "load", "run", "run_async", "tool", "toolset"]
 
 # Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
 _HOMES = {
     "EvalkitError": "errors",
     "Run": "reporting.run",
+    "audit": "api",
     "load": "api",
     "run": "api",
     "run_async": "api",

@@ -2,18 +2,25 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
 from evalkit.agents.base import Agent
+from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.results import Results
+from evalkit.auditing.auditor import Auditor, OnProgress
+from evalkit.auditing.inputs import Inputs
+from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
-from evalkit.errors import EvalkitError
+from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import from_here, refuse_to_replace, sole_writer
+from evalkit.reporting.audit import AUDIT_FILES
 from evalkit.reporting.run import Run
 from evalkit.reporting.writing import RUN_FILES, fail_junit, withdraw_report, write_report
 from evalkit.running.options import RunOptions
@@ -96,8 +103,68 @@ def _run(
     return Run(Path(out) if out else from_here(written))
 
 
+def audit(
+    files: StrPath | Sequence[StrPath], *, out: StrPath | None = None, tools: Any = None, overwrite: bool = False
+) -> Run:
+    """Find the wasted round trips in traces, message logs or traffic, write the audit's folder, and return its tables.
+
+    `tools` says which tools have side effects, and is not run. What could not be read is named in a warning.
+    """
+    paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+    given = [] if tools is None else tools if isinstance(tools, list | tuple) else [tools]
+    results = write_an_audit(paths, Path(out) if out else None, given, overwrite=overwrite)
+    for problem in results.notes.problems:
+        warnings.warn(f"Not read: {problem}", EvalkitWarning, stacklevel=2)
+    return Run(results.folder.path)
+
+
+def write_an_audit(
+    paths: Sequence[Path],
+    out: Path | None,
+    tools: Sequence[Any],
+    *,
+    overwrite: bool,
+    on_progress: OnProgress = lambda *_: None,
+) -> AuditResults:
+    inputs = Inputs.among(paths, out)
+
+    def refuse_to_overwrite(folder: RunFolder) -> None:
+        if folder.holds_a_run and not folder.holds_an_audit:
+            raise EvalkitError(f"{folder.path} holds a run. Choose another --out.")
+        refuse_to_replace([*inputs.files, *tools], [folder.path / name for name in AUDIT_FILES])
+        if not overwrite:
+            folder.refuse_to_overwrite(AUDIT_FILES, "add --overwrite")
+
+    if out:
+        refuse_to_overwrite(RunFolder(out))
+    with _rare_collections(), contextlib.closing(Auditor(inputs, definitions_of(tools), on_progress)) as auditor:
+        auditor.read()
+        folder = RunFolder.new(out)
+        with sole_writer(folder.path):
+            refuse_to_overwrite(folder)  # another process may have come and gone since the first look
+            auditor.write(folder)
+            write_report(results := AuditResults(folder.path))
+    return results
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """An audit makes millions of objects and no cycles, and looking for some would take a third of its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def definitions_of(tools: Sequence[Any]) -> dict[str, OfferedTool]:
+    with open_toolbox(tools) as toolbox:
+        return toolbox.supplied
+
+
 def load(path: StrPath) -> Run:
-    """Open a run's folder."""
+    """Open a run's folder, or an audit's."""
     return Run(Path(path))
 
 
@@ -131,6 +198,8 @@ class Execution:
 
     def _refuse_to_overwrite(self) -> None:
         options = self._plan.options
+        if options.out and RunFolder(options.out).holds_an_audit:
+            raise EvalkitError(f"{options.out} holds an audit. Choose another --out.")
         refuse_to_replace(options.files, [options.out / name for name in RUN_FILES] if options.out else [])
         if options.out and not RunFolder(options.out).holds_a_run:
             RunFolder(options.out).refuse_to_overwrite(["cases.jsonl"], "move it: no run wrote it, so it is yours")

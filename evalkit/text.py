@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+NOT_RECORDED = "(not recorded)"
 # Control codes other than tab and newline, direction overrides, and code points that UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")

@@ -29,6 +29,7 @@ TrialKey = tuple[str, str, str, int]
 UNSCORED: tuple[Status, ...] = ("error", "skipped")
 TOOL_FAILURES: tuple[ErrorKind, ...] = ("failed", "broke", "unavailable", "timed_out", "unreachable")
 MAX_NESTING = 64
+DEFAULT_MAX_TURNS = 20
 
 
 @dataclass

@@ -73,7 +73,7 @@ class ToolLoop:
         case, trial = self._planned.case, self._trial
         self._request, if_asked, last = self._planned.first_request(), case.if_asked, None
         for number, part in enumerate(case.parts, 1):
-            self._tools.part, self._turns_left = number, self._settings.max_turns
+            self._tools.part, self._turns_left = number, case.turn_limit(self._settings.max_turns)
             last = await self._until_it_stops(last, part.prompt)
             if last and if_asked and self._turns_left and self._user.has_to_ask(trial):
                 last, if_asked = await self._until_it_stops(last, if_asked), None

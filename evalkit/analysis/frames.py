@@ -5,14 +5,14 @@ import json
 import sys
 import types
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
 
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Call, Json, Scores, Trial, Turn
+from evalkit.trace import Call, Json, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
 _SCORES = tuple(field.name for field in dataclasses.fields(Scores))
@@ -21,6 +21,7 @@ TRIAL_COLUMNS = (
     *(*KEY, "provider", "status", *_SCORES[:_FIRST_RELEASE]),
     *("origin", "group", "tags", "date", "detail", *_SCORES[_FIRST_RELEASE:]),
 )
+_TRACED_COLUMNS = ("source", "conversation", "conversation_id")
 TURN_COLUMNS = (
     *("turn", "blocks", "calls", "stop", "provider_stop", "text"),
     *("input_tokens", "output_tokens", "model_s", "cached_tokens", "tool_s", "ttft_s", "part", "user"),
@@ -29,7 +30,6 @@ CALL_COLUMNS = (
     *("turn", "id", "provider_id", "parent_id", "name", "arguments", "error", "repairs"),
     *("ready_s", "started_s", "ended_s", "part"),
 )
-RowMaker = Callable[[Iterable[Any], list[Turn]], Iterator[list[Any]]]
 _ROWS_AT_ONCE = 1000
 
 
@@ -43,28 +43,31 @@ def dtypes(*records: type) -> dict[str, str]:
     return {name: dtype(hint) for record in records for name, hint in typing.get_type_hints(record).items()}
 
 
-_TRIAL_DTYPES = dtypes(Trial, Scores)
-TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls", "part"), "int64")
-CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part"), "int64")
+_TRIAL_DTYPES = dtypes(Trial, Scores, Traced)
+TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls", "part", "conversation"), "int64")
+CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part", "conversation"), "int64")
 
 
 def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
     """In the order of the plan. The index is each trial's offset in trials.jsonl."""
-    parts, rows = [], {}
+    parts, rows, names = [], {}, (*TRIAL_COLUMNS, *(_TRACED_COLUMNS if manifest.audit else ()))
     for offset, record in folder.records():
         scores = record["scores"]
+        record |= record.get("traced") or {}
         record["tags"] = " ".join(record.get("tags") or ())
-        rows[offset] = [_shared(scores.get(name, record.get(name))) for name in TRIAL_COLUMNS]
+        rows[offset] = [_shared(scores.get(name, record.get(name))) for name in names]
         if len(rows) == _ROWS_AT_ONCE:
-            parts.append(_typed(rows))
+            parts.append(_typed(rows, names))
             rows = {}
-    frame = pd.concat([*parts, _typed(rows)] if rows or not parts else parts).drop_duplicates(list(KEY), keep="last")
+    frame = pd.concat([*parts, _typed(rows, names)] if rows or not parts else parts)
+    if manifest.audit:
+        return frame
     order: dict[str, dict[str, int]] = {
         "case": {case_id: position for case_id, (position, _) in manifest.cases.items()},
         "model": {model.label: position for position, model in enumerate(manifest.models)},
         "strategy": {strategy.name: position for position, strategy in enumerate(manifest.strategies)},
     }
-    return frame.sort_values(
+    return frame.drop_duplicates(list(KEY), keep="last").sort_values(
         list(KEY), key=lambda column: column.map(order[str(column.name)]) if column.name in order else column
     )
 
@@ -73,13 +76,13 @@ def _shared(value: Any) -> Any:
     return sys.intern(value) if isinstance(value, str) else value
 
 
-def _typed(rows: dict[int, list[Any]]) -> pd.DataFrame:
-    columns = list(zip(*rows.values(), strict=True)) or [()] * len(TRIAL_COLUMNS)
+def _typed(rows: dict[int, list[Any]], names: tuple[str, ...]) -> pd.DataFrame:
+    columns = list(zip(*rows.values(), strict=True)) or [()] * len(names)
     index = pd.Index(list(rows), dtype="int64")
     return pd.DataFrame(
         {
             name: pd.Series(values, index=index, dtype=_TRIAL_DTYPES[name])
-            for name, values in zip(TRIAL_COLUMNS, columns, strict=True)
+            for name, values in zip(names, columns, strict=True)
         }
     )
 

@@ -1,23 +1,35 @@
 """A finished run, as Python sees it."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from evalkit.analysis import comparison, frames
-from evalkit.analysis.summary import summarize
+from evalkit.analysis.summary import METRICS, summarize
 from evalkit.store.folder import RunFolder
-from evalkit.trace import Json
+from evalkit.trace import Json, Trial
 
 
 class Results:
     """What the report's files are made from. Tables are computed when first asked for."""
 
+    key: tuple[str, ...] = frames.KEY  # of a trial, in the tables of turns and calls
+    trial_columns: tuple[str, ...] = frames.TRIAL_COLUMNS
+    metrics: tuple[str, ...] = METRICS
+
     def __init__(self, path: Path) -> None:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
         self.trials = frames.trials_frame(self.folder, self.manifest)
+
+    def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
+        return frames.turn_rows(trial.key, trial.turns)
+
+    def call_rows(self, trial: Trial) -> Iterator[list[Any]]:
+        return frames.call_rows(trial.key, trial.turns)
 
     @cached_property
     def summary(self) -> pd.DataFrame:

@@ -1,1 +1,1 @@
-"""Reads traffic that evalkit did not produce, and finds what its tool loop does wrong."""
+"""Turns traces, message logs and traffic that evalkit did not produce into trials."""

@@ -43,7 +43,7 @@ def read_definitions(entry: Any, document: Document, location: Location) -> list
     definition.returns = settled(definition.returns, as_text=False)
     if problem := _schema_problem(json.dumps(definition.parameters)):
         raise document.error((*location, "parameters"), problem)
-    return [OfferedTool(**dict(definition))]
+    return [OfferedTool(**{name: getattr(definition, name) for name in definition.model_fields_set})]
 
 
 def _as_json_schema(schema: Any) -> Any:

@@ -14,7 +14,9 @@ from evalkit.cases.history import PastMessage
 from evalkit.cases.matchers import arguments_match, with_sets_unordered
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
-from evalkit.trace import Json
+from evalkit.trace import DEFAULT_MAX_TURNS, Json
+
+AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agent did
 
 
 class Reminder(Record):
@@ -64,6 +66,7 @@ class CaseFields(Part, _Named):
     history: list[PastMessage] = Field([], description="Sent before the prompt, and never scored or counted.")
     then: list[Part] = Field([], description="Each is sent when the model has stopped calling tools.")
     if_asked: Text | None = Field(None, description="Sent once a trial, where a part ends with a required step unmade.")
+    max_turns: int | None = Field(None, ge=1, description="For each user message, in place of the default of 20.")
     state: Json | None = Field(None, description="Given to each toolset as a trial starts.")
     end_state: ExpectedState | None = Field(None, description="What the toolsets' snapshot must match at the end.")
 
@@ -157,6 +160,9 @@ class Case(CaseFields):
         """It has an end state, and no step that says how the state changes."""
         with_effects = {tool.name for tool in self.tools if tool.side_effects}
         return self.end_state is not None and not any(step.tool in with_effects for step in self.all_steps)
+
+    def turn_limit(self, of_the_run: int) -> int:
+        return self.max_turns if self.max_turns and of_the_run == DEFAULT_MAX_TURNS else of_the_run
 
     def levels(self) -> list[list[Step]]:
         """Of every part and plan."""

@@ -1,14 +1,18 @@
 """`evalkit compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from evalkit.cli import flags
-from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say
+from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.errors import EvalkitError, suggest
 from evalkit.text import shorten
+
+if TYPE_CHECKING:
+    from evalkit.analysis.gates import Gate
+    from evalkit.analysis.results import Results
 
 _MOST_CHANGES_SHOWN = 50
 
@@ -25,11 +29,11 @@ def compare(
     accuracy_margin: flags.AccuracyMargin = None,
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
-    """A gate for CI: exit 1 if the new run is worse than the base run."""
+    """A gate for CI: exit 1 if the new run or audit is worse than the base one."""
+    from evalkit.analysis.audits import AuditResults, open_results
     from evalkit.analysis.gates import FAIL_ON, compare_runs
-    from evalkit.analysis.results import Results
+    from evalkit.analysis.unpaired import compare_audits
     from evalkit.config import resolve_margins
-    from evalkit.reporting.headlines import caveats
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]
     for level in levels:
@@ -38,9 +42,44 @@ def compare(
     if any("=" not in each for each in pair or ()):
         raise EvalkitError("--pair: write the base run's model, '=', and the new run's model.")
     renamed = {old: name for each in pair or () for old, _, name in [each.partition("=")]}
-    before, after = Results(base), Results(new)
+    before, after = open_results(base), open_results(new)
     margins = resolve_margins(before.manifest.margins, accuracy_margin, round_trip_margin)
-    gate = compare_runs(before, after, levels, margins, renamed)
+    if isinstance(before, AuditResults) and isinstance(after, AuditResults):
+        gate = compare_audits(before, after, levels, margins)
+        _show_audits(gate)
+    elif isinstance(before, AuditResults) or isinstance(after, AuditResults):
+        raise EvalkitError("One of these is an audit and the other a run. Compare two of a kind.")
+    else:
+        gate = compare_runs(before, after, levels, margins, renamed)
+        _show_runs(gate, before, after)
+    say()
+    for reason in (*gate.incomplete, *gate.failures):
+        complain(reason)
+    if gate.incomplete or gate.failures:
+        raise Exit(ExitCode.INCOMPLETE if gate.incomplete else ExitCode.GATE_FAILED)
+    say("The gate passes.")
+
+
+def _show_audits(gate: "Gate") -> None:
+    from evalkit.reporting.tables import unpaired_table
+
+    for row in gate.rows:
+        trips = row["changes"][0]
+        say(
+            (f"[{row['verdict']}] ", VERDICT_STYLES.get(row["verdict"], "bold")),
+            f"Round trips for each user message went from {trips.before.value:.2f} to {trips.after.value:.2f}, "
+            f"over {trips.before.conversations:,} and {trips.after.conversations:,} conversations.",
+        )
+        show_table(unpaired_table(row["changes"]))
+    say(
+        "This comparison is unpaired: the conversations differ, so a change in what users asked looks like a change "
+        "in the agent. Traces do not show whether the answers stayed right. For a paired test, use `evalkit draft`."
+    )
+
+
+def _show_runs(gate: "Gate", before: "Results", after: "Results") -> None:
+    from evalkit.reporting.headlines import caveats
+
     for text in dict.fromkeys(caveat.text for results in (before, after) for caveat in caveats(results)):
         say((text, "dim"))
     if gate.edited_cases:
@@ -63,9 +102,3 @@ def compare(
             say("  No case changed.")
         elif len(row["changes"]) > _MOST_CHANGES_SHOWN:
             say(f"  and {len(row['changes']) - _MOST_CHANGES_SHOWN:,} more")
-    say()
-    for reason in (*gate.incomplete, *gate.failures):
-        complain(reason)
-    if gate.incomplete or gate.failures:
-        raise Exit(ExitCode.INCOMPLETE if gate.incomplete else ExitCode.GATE_FAILED)
-    say("The gate passes.")

@@ -11,28 +11,38 @@ from evalkit.cli.terminal import complain
 
 
 def draft(
-    run: Annotated[Path, Argument(metavar="RUN")],
+    run: Annotated[Path, Argument(metavar="AUDIT_OR_RUN")],
     out: Annotated[
         Path | None, Option(metavar="DATASET", help="The file to write. By default standard output.")
     ] = None,
+    tools: flags.Definitions = None,
+    limit: Annotated[int, Option(metavar="N", min=1, help="The most cases to draft from an audit.")] = 500,
     overwrite: flags.Overwrite = False,
 ) -> None:
-    """Write steps from what the models did, for you to review."""
+    """Write a dataset from an audit, or steps from what a run's models did."""
+    from evalkit.analysis.audit_draft import DESCRIPTION, draft_from_audit
     from evalkit.analysis.draft import HEADER, draft_dataset
+    from evalkit.api import definitions_of
     from evalkit.cases.documents import dump
+    from evalkit.errors import EvalkitError
     from evalkit.files import write_new
     from evalkit.store.folder import RunFolder
-    from evalkit.text import printable
+    from evalkit.text import count, printable
 
     folder = RunFolder(run)
-    folder.manifest()
-    dataset, notes = draft_dataset(folder)
-    text = dump(dataset, out.suffix) if out and out.suffix.lower() in (".json", ".jsonl") else HEADER + dump(dataset)
+    if audited := folder.manifest().audit:
+        dataset, notes = draft_from_audit(folder, audited, definitions_of(tools or ()), limit)
+        header, notes = "", [*notes, DESCRIPTION]
+        what = f"Compare the fixes on its {count(len(dataset['cases']), 'case')}: evalkit run {out} -m MODEL"
+    elif tools:
+        raise EvalkitError("--tools is for drafting from an audit. A run has its own definitions.")
+    else:
+        (dataset, notes), header = draft_dataset(folder), HEADER
+        what = f"Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
+    text = dump(dataset, out.suffix) if out and out.suffix.lower() in (".json", ".jsonl") else header + dump(dataset)
     if out:
-        write_new(out, text, overwrite=overwrite, inputs=run.iterdir())
-        notes.append(
-            f"Wrote {out}. Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
-        )
+        write_new(out, text, overwrite=overwrite, inputs=[*run.iterdir(), *(tools or ())])
+        notes.append(f"Wrote {out}. {what}")
     else:
         sys.stdout.buffer.write(printable(text).encode())  # a dataset is UTF-8, whatever the locale
     for note in notes:

@@ -11,6 +11,10 @@ Tools = Annotated[
     list[str] | None,
     Option(metavar="FILE_OR_MODULE", help="Offer these Python tools, or the definitions in a JSON or YAML file."),
 ]
+Definitions = Annotated[
+    list[str] | None,
+    Option("--tools", metavar="DEFINITIONS", help="The agent's tools and their side effects. None is run."),
+]
 Mcp = Annotated[list[str] | None, Option(metavar="COMMAND_OR_URL", help="Offer the tools of this MCP server.")]
 McpHeaders = Annotated[
     list[str] | None,

@@ -3,8 +3,9 @@
 import sys
 import time
 from collections import Counter
+from typing import Self
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from evalkit.cli.terminal import complain, console
 from evalkit.trace import Trial
@@ -46,3 +47,35 @@ class ProgressDisplay:
     def stop(self) -> None:
         if self._bar:
             self._bar.stop()
+
+
+class StageDisplay:
+    """For work that goes in stages, each with a size of its own."""
+
+    def __init__(self) -> None:
+        self._bar = Progress(
+            TextColumn("{task.description}"),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            console=console(sys.stderr),
+            transient=True,
+            disable=not sys.stderr.isatty(),
+        )
+        self._task = self._bar.add_task("Reading", total=None)
+        self._last_line = time.monotonic()
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def update(self, stage: str, done: int, total: int) -> None:
+        if not self._bar.disable:
+            self._bar.update(self._task, description=stage, completed=done, total=total)
+        elif time.monotonic() - self._last_line >= _LINE_EVERY_S:
+            self._last_line = time.monotonic()
+            print(f"{stage}: {done / max(total, 1):.0%}", file=sys.stderr, flush=True)

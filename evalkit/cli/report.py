@@ -23,6 +23,7 @@ def report(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write one report over one or several runs or shards."""
+    from evalkit.analysis.audits import AuditResults
     from evalkit.analysis.gates import Requirement
     from evalkit.analysis.results import Results
     from evalkit.cli.results import conclude
@@ -32,6 +33,18 @@ def report(
     from evalkit.store.folder import RunFolder
     from evalkit.store.merging import Merge
 
+    if any(RunFolder(run).holds_an_audit for run in runs):
+        if runs[1:] or rescore or (out and out.resolve() != runs[0].resolve()):
+            raise EvalkitError(
+                "An audit is only reported again in its own folder. To merge or rescore, audit the traces again."
+            )
+        audited = AuditResults(runs[0])
+        requirements = [Requirement.parse(text, audited.metrics) for text in require or ()]
+        with sole_writer(runs[0]):
+            write_report(audited)
+        raise Exit(conclude(audited, requirements))
+    if out and RunFolder(out).holds_an_audit:
+        raise EvalkitError(f"{out} holds an audit. Choose another --out.")
     requirements = [Requirement.parse(text) for text in require or ()]
     if datasets and not rescore:
         raise EvalkitError("--dataset is for scoring again. Add --rescore.")

@@ -2,17 +2,48 @@
 
 from collections.abc import Sequence
 
+from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.gates import Requirement, unmet
 from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
+from evalkit.reporting.audit import overview
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.reporting.tables import main_table
 
 _MOST_ERRORS_SHOWN = 3
 
 
+def _show_audit(results: AuditResults) -> None:
+    said = overview(results)
+    say((said["headline"], "bold"))
+    tested: list[list[str]] = []
+    for number, each in enumerate(said["advice"], 1):
+        say(
+            f"\n{number}. ",
+            (f"[{each.confidence}] ", VERDICT_STYLES.get(each.confidence, "")),
+            each.text,
+            (f" {each.doubt}", "dim"),
+        )
+        say(("   Example: ", "dim"), each.show_command, (f"  (message {each.example_turn})", "dim"))
+        say(("   Fix:     ", "dim"), each.fix)
+        say(
+            ("   Test it: ", "dim"),
+            "as above" if each.test_commands in tested[-1:] else " && ".join(each.test_commands),
+        )
+        tested.append(each.test_commands)
+    if more := said["all_opportunities"] - len(said["advice"]):
+        say(f"\n{more:,} more in opportunities.csv.")
+    show_table(said["broken_loops"])
+    show_table(said["main"])
+    for caveat in said["caveats"]:
+        say((caveat.text, "yellow" if caveat.is_warning else "dim"))
+
+
 def show_results(results: Results) -> None:
+    if isinstance(results, AuditResults):
+        _show_audit(results)
+        return
     show_table(main_table(results))
     for caveat in caveats(results):
         say((caveat.text, "yellow" if caveat.is_warning else "dim"))
@@ -24,7 +55,8 @@ def show_results(results: Results) -> None:
 
 def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> ExitCode:
     show_results(results)
-    errors = results.trials[results.trials["status"] == "error"]
+    is_a_run = not isinstance(results, AuditResults)
+    errors = results.trials[(results.trials["status"] == "error") & is_a_run]
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
         complain(f"\nError in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
@@ -32,7 +64,7 @@ def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> Exit
     failures = list(unmet(requirements, results))
     for failure in failures:
         complain(failure)
-    if results.incomplete or (requirements and results.total("stale")):
+    if results.incomplete or (requirements and is_a_run and results.total("stale")):
         return ExitCode.INCOMPLETE
     if requirements and not failures:
         say("Every requirement holds.")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from evalkit.cli.terminal import say, show_table
 from evalkit.errors import EvalkitError, suggest
-from evalkit.text import as_text, count
+from evalkit.text import NOT_RECORDED, as_text, count
 
 if TYPE_CHECKING:
     from evalkit.trace import Trial
@@ -23,17 +23,22 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.analysis.results import Results
+    from evalkit.analysis.audits import AuditResults, open_results, past_of
     from evalkit.cli.results import show_results
+    from evalkit.reporting.audit_words import chains_of, notes_by_turn
     from evalkit.reporting.tables import waste_table
 
-    results = Results(run)
+    results = open_results(run)
+    is_an_audit = isinstance(results, AuditResults)
     if not (case or model or strategy):
         show_results(results)
-        show_table(waste_table(results))
+        if not is_an_audit:
+            show_table(waste_table(results))
         say(f"For transcripts: evalkit show {run} CASE")
         return
     chosen = results.trials
+    if is_an_audit and (chosen["conversation_id"] == case).any():  # the trace's own id
+        chosen, case = chosen[chosen["conversation_id"] == case], None
     for column, pattern in (("case", case), ("model", model), ("strategy", strategy)):
         known = list(chosen[column].unique())
         matching = [name for name in known if pattern in (None, name) or fnmatch.fnmatchcase(name, str(pattern))]
@@ -41,34 +46,39 @@ def show(
             raise EvalkitError(f"{run} has no {column} '{pattern}'. {suggest(str(pattern), known)}")
         chosen = chosen[chosen[column].isin(matching)]
     longest, shown_case = chosen["latency_s"].fillna(0).groupby(chosen["case"]).max(), None
-    histories = results.folder.histories()
+    histories, chains = results.folder.histories(), chains_of(results) if isinstance(results, AuditResults) else set()
     for trial in results.folder.trials_at(chosen.index):
         if trial.case != shown_case:
             shown_case = trial.case
             say((f"\n{trial.case}", "bold underline"))
-            for line in (line for past in histories.get(trial.case, ()) for line in past.lines):
+            for line in (line for past in histories.get(trial.case) or past_of(trial) for line in past.lines):
                 say((line, "dim"))
-            say(trial.prompt)
-        _show_trial(
-            trial, max(longest[trial.case], sum((turn.model_s or 0) + turn.tool_s for turn in trial.turns), 1e-6)
-        )
+            say(trial.prompt or NOT_RECORDED)
+        own_s = sum((turn.model_s or 0) + turn.tool_s for turn in trial.turns)
+        _show_trial(trial, max(longest[trial.case], own_s), notes_by_turn(trial, chains))
 
 
-def _show_trial(trial: "Trial", longest_s: float) -> None:
+def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -> None:
     def bar(start_s: float, end_s: float, mark: str, style: str) -> tuple[str, str]:
+        if not longest_s:  # no times were recorded
+            return "  ", style
         start = min(round(_TIMELINE_WIDTH * start_s / longest_s), _TIMELINE_WIDTH - 1)
         length = max(1, round(_TIMELINE_WIDTH * end_s / longest_s) - start)
         return f"  |{(' ' * start + mark * length).ljust(_TIMELINE_WIDTH)}| {end_s - start_s:6.2f} s  ", style
 
-    correct, indent = trial.scores.correct, " " * (_TIMELINE_WIDTH + 17)
-    outcome = trial.status if correct is None else "correct" if correct else "incorrect"
+    correct, indent = trial.scores.correct, " " * (_TIMELINE_WIDTH + 17 if longest_s else 4)
+    outcome: str = trial.status if correct is None else "correct" if correct else "incorrect"
     title = f"\n{trial.model}, {trial.strategy}, repeat {trial.repeat} ({trial.origin}): "
+    if traced := trial.traced:
+        title, outcome = f"\n{trial.model}, conversation {traced.conversation} of {traced.source}", ""
     say((title, "bold"), (outcome, "green" if correct else "red"), f", {count(len(trial.turns), 'round trip')}")
     now = 0.0
     for number, turn in enumerate(trial.turns, 1):
-        if turn.user:
-            say(("  User: ", "bold"), turn.user)
+        if turn.user is not None:
+            say(("  User: ", "bold"), turn.user or NOT_RECORDED)
         say(bar(now, now + (turn.model_s or 0), "#", "blue"), f"message {number} ({turn.provider_stop or turn.stop})")
+        for note in notes.get(number, ()):
+            say(indent, (note, "yellow"))
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
         for call in turn.calls:

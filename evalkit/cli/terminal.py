@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _WIDTH_OFF_A_TERMINAL = 200
 VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "tradeoff": "bold yellow", "fewer_trips": "bold yellow"}
+VERDICT_STYLES["likely"] = "bold green"
 
 
 class ExitCode(enum.IntEnum):

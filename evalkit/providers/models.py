@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from evalkit.errors import EvalkitError, suggest
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Codec
-from evalkit.trace import Json
+from evalkit.trace import DEFAULT_MAX_TURNS, Json
 
 SIMULATOR = "sim"
 
@@ -47,7 +47,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     stream: bool = False
-    max_turns: int = Field(20, ge=1)
+    max_turns: int = Field(DEFAULT_MAX_TURNS, ge=1)
     tool_mode: Literal["parallel", "sequential", "eager"] = "parallel"
     reply_order: Literal["call", "completion"] = "call"
     strict: bool = False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from evalkit.providers.models import PROVIDERS, Model, Price
 from evalkit.trace import Turn
@@ -15,7 +16,17 @@ _CLOSED_MODELS = {"openai": r"gpt-(?!oss)|o\d", "anthropic": "claude-", "google"
 
 def pricer_for(model: Model) -> Pricer | None:
     """None where the price is unknown."""
-    price_tokens = _own_price(model.price) if model.price else _list_price(model)
+    return _pricer(_own_price(model.price) if model.price else _list_price(model))
+
+
+@lru_cache(maxsize=256)
+def pricer_for_traced(name: str, provider: str) -> Pricer | None:
+    """`provider` is a host or a name, as the trace gives it. An open model has a price only where its host is known."""
+    host = provider if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}", provider) else "none.invalid"
+    return pricer_for(Model(label=name, provider="openai", name=name, endpoint=f"https://{host}", compatible_host=True))
+
+
+def _pricer(price_tokens: Callable[[int, int, int, int], float] | None) -> Pricer | None:
     if price_tokens is None:
         return None
 

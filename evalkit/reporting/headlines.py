@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
+from evalkit.cases.model import AS_RECORDED
 from evalkit.text import count, shorten
 from evalkit.trace import Json
 
@@ -150,6 +151,11 @@ def caveats(results: Results) -> list[Caveat]:
             "that the server's tool-call parser and chat template are the ones for it."
         )
         found.append(Caveat(text, True))
+    if trials["tags"].str.contains(AS_RECORDED).any():
+        text = (
+            "These cases were drafted from traces. Correct means 'did what the recorded agent did', mistakes included."
+        )
+        found.append(Caveat(text))
     if unjudged := results.total("unjudged"):
         criteria = "1 `judge` criterion was" if unjudged == 1 else f"{unjudged:,} `judge` criteria were"
         found.append(Caveat(f"{criteria} not checked, so accuracy may be too high. Add --judge MODEL.", True))

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from evalkit.analysis.results import Results
 from evalkit.reporting import charts, tables
-from evalkit.reporting.explorer import explorer_data
+from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.text import count, markdown, printable
 from evalkit.trace import Json
@@ -58,19 +58,29 @@ def write_pages(results: Results) -> None:
         "faults": tables.fault_table(results),
         "waste": tables.waste_table(results),
     }
-    script, explorer = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8"), explorer_data(results)
     page = shared | {
         "round_trip_bars": charts.round_trip_bars(results),
         "latency_bars": charts.latency_bars(results),
         "difference_plots": charts.difference_plots(results.comparison),
         "fan_out_plots": charts.fan_out_plots(results),
         "tag_grid": charts.tag_grid(results),
+    }
+    write_page(results.folder.path / "report.md", "report.md", shared)
+    write_page(results.folder.path / "report.html", "report.html", page | page_parts(explorer_data(results)))
+
+
+def page_parts(explorer: ExplorerData) -> Json:
+    """The style, the script and the data that make a page stand alone."""
+    script = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8")
+    return {
         "explorer": explorer,
         "explorer_json": map(Markup, explorer.pieces),
         "style": Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }
-    for name, values in (("report.md", shared), ("report.html", page)):
-        with (results.folder.path / name).open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(_environment().get_template(name).generate(values))
+
+
+def write_page(path: Path, template: str, values: Json) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(_environment().get_template(template).generate(values))

@@ -1,15 +1,19 @@
-"""The object that `evalkit.run` and `evalkit.load` return."""
+"""The object that `evalkit.run`, `evalkit.audit` and `evalkit.load` return."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from evalkit.analysis import frames
-from evalkit.analysis.results import Results
+from evalkit.analysis.audits import AuditResults, open_results
 from evalkit.errors import EvalkitError
+from evalkit.reporting import audit
 from evalkit.reporting.headlines import caveats, headlines
 from evalkit.reporting.page import notebook_fragment
+from evalkit.trace import Trial
 
 
 class Run:
@@ -17,21 +21,21 @@ class Run:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        self._results = Results(self.path.resolve())
+        self._results = open_results(self.path.resolve())
         self._size = self._results.folder.trials_file.stat().st_size
         self._digest = self._results.folder.digest(self._size)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        return self._results.trials.reset_index(drop=True)
+        return self._results.trials[list(self._results.trial_columns)].reset_index(drop=True)
 
     @cached_property
     def turns(self) -> pd.DataFrame:
-        return self._table(frames.turn_rows, frames.TURN_COLUMNS, frames.TURN_DTYPES)
+        return self._table(self._results.turn_rows, frames.TURN_COLUMNS, frames.TURN_DTYPES)
 
     @cached_property
     def calls(self) -> pd.DataFrame:
-        return self._table(frames.call_rows, frames.CALL_COLUMNS, frames.CALL_DTYPES)
+        return self._table(self._results.call_rows, frames.CALL_COLUMNS, frames.CALL_DTYPES)
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -45,17 +49,31 @@ class Run:
     def model_comparison(self) -> pd.DataFrame:
         return self._results.model_comparison
 
-    def _table(self, rows_of: frames.RowMaker, columns: tuple[str, ...], dtypes: dict[str, str]) -> pd.DataFrame:
+    @property
+    def opportunities(self) -> pd.DataFrame:
+        """Of an audit."""
+        if not isinstance(self._results, AuditResults):
+            raise EvalkitError(f"{self.path} is a run. Only an audit ranks opportunities; see `excess_round_trips`.")
+        return self._results.opportunities
+
+    def _table(
+        self, rows_of: Callable[[Trial], Iterable[list[Any]]], columns: tuple[str, ...], dtypes: dict[str, str]
+    ) -> pd.DataFrame:
         if self._results.folder.digest(self._size) != self._digest:
             raise EvalkitError(f"{self.path} has changed since this run was opened. Open it again with evalkit.load.")
         trials = self._results.folder.trials_at(self._results.trials.index)
-        rows = [row for trial in trials for row in rows_of(trial.key, trial.turns)]
-        frame = pd.DataFrame(rows, columns=[*frames.KEY, *columns], dtype=object)
+        rows = [row for trial in trials for row in rows_of(trial)]
+        frame = pd.DataFrame(rows, columns=[*self._results.key, *columns], dtype=object)
         return frame.astype({name: dtype for name, dtype in dtypes.items() if name in frame})
 
     def __repr__(self) -> str:
+        if isinstance(self._results, AuditResults):
+            said = audit.overview(self._results)
+            lines = [said["headline"], *(each.text for each in (*said["advice"], *said["caveats"]))]
+            return "\n".join([f"<evalkit audit at {self.path}>", *lines])
         lines = [f"{each.subject}: {each.text}" for each in headlines(self._results)]
         return "\n".join([f"<evalkit run at {self.path}>", *(each.text for each in caveats(self._results)), *lines])
 
     def _repr_html_(self) -> str:
-        return notebook_fragment(self._results)
+        results = self._results
+        return audit.notebook_fragment(results) if isinstance(results, AuditResults) else notebook_fragment(results)

@@ -1,5 +1,6 @@
 """Tables of formatted text, shared by the terminal, the page and the Markdown report."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ import pandas as pd
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
+from evalkit.analysis.unpaired import Change
 from evalkit.scoring.examination import FAULTS
 from evalkit.text import count
 from evalkit.trace import Json
@@ -24,7 +26,7 @@ class Table:
     text_columns: int = 2  # the rest are numbers
 
 
-def _table(records: list[Json], columns: list[Column], text_columns: int = 2) -> Table:
+def table_of(records: list[Json], columns: list[Column], text_columns: int = 2) -> Table:
     """Leaves out columns in which nothing is known."""
     cells = [[cell(record) for record in records] for _, cell in columns]
     kept = [number for number, column in enumerate(cells) if any(text != UNKNOWN for text in column)]
@@ -33,7 +35,7 @@ def _table(records: list[Json], columns: list[Column], text_columns: int = 2) ->
     )
 
 
-def _formatted(name: str, pattern: str) -> Callable[[Json], str]:
+def formatted(name: str, pattern: str) -> Callable[[Json], str]:
     return lambda record: UNKNOWN if record[name] is None else pattern.format(record[name])
 
 
@@ -48,28 +50,28 @@ def _share(name: str, of: str) -> Callable[[Json], str]:
     return cell
 
 
-def _if_any(name: str) -> Callable[[Json], str]:
+def if_any(name: str) -> Callable[[Json], str]:
     return lambda record: f"{record[name]:,}" if record[name] else UNKNOWN
 
 
-_ARM: list[Column] = [("Model", _formatted("model", "{}")), ("Strategy", _formatted("strategy", "{}"))]
+_ARM: list[Column] = [("Model", formatted("model", "{}")), ("Strategy", formatted("strategy", "{}"))]
 
 
 def main_table(results: Results) -> Table:
-    return _table(
+    return table_of(
         results.arms,
         [
             *_ARM,
             ("Correct", _share("accuracy", "checked")),
-            ("Round trips", _formatted("round_trips", "{:.2f}")),
-            ("Minimum", _formatted("min_round_trips", "{:.2f}")),
-            ("Calls per message", _formatted("calls_per_message", "{:.2f}")),
-            ("Latency p50", _formatted("latency_p50_s", "{:.2f} s")),
-            ("Latency p95", _formatted("latency_p95_s", "{:.2f} s")),
-            ("Cost per correct", _formatted("cost_per_correct_usd", "${:.5f}")),
-            ("Errors", _if_any("errors")),
-            ("Skipped", _if_any("skipped")),
-            ("Not run", _if_any("not_run")),
+            ("Round trips", formatted("round_trips", "{:.2f}")),
+            ("Minimum", formatted("min_round_trips", "{:.2f}")),
+            ("Calls per message", formatted("calls_per_message", "{:.2f}")),
+            ("Latency p50", formatted("latency_p50_s", "{:.2f} s")),
+            ("Latency p95", formatted("latency_p95_s", "{:.2f} s")),
+            ("Cost per correct", formatted("cost_per_correct_usd", "${:.5f}")),
+            ("Errors", if_any("errors")),
+            ("Skipped", if_any("skipped")),
+            ("Not run", if_any("not_run")),
         ],
     )
 
@@ -78,7 +80,7 @@ def detail_table(results: Results) -> Table:
     def pass_k(arm: Json) -> str:
         return f"{_share('pass_k', 'pass_k_cases')(arm)}, k={arm['k']:.0f}" if (arm["k"] or 0) > 1 else UNKNOWN
 
-    return _table(
+    return table_of(
         results.arms,
         [
             *_ARM,
@@ -86,15 +88,15 @@ def detail_table(results: Results) -> Table:
             ("pass^k", pass_k),
             ("All calls in the first message", _share("first_message_accuracy", "first_message_trials")),
             ("Used what was offered", _share("batch_use", "scored")),
-            ("First content", _formatted("ttft_s", "{:.2f} s")),
-            ("Input tokens", _formatted("input_tokens", "{:,.0f}")),
-            ("Of those, cached", _formatted("cached_tokens", "{:,.0f}")),
-            ("Output tokens", _formatted("output_tokens", "{:,.0f}")),
-            ("Total cost", _formatted("cost_usd", "${:.4f}")),
-            ("Without caching", _formatted("uncached_cost_usd", "${:.4f}")),
-            ("Judge's cost", _formatted("judge_cost_usd", "${:.4f}")),
-            ("Retries", _formatted("retries", "{:,}")),
-            ("Repairs", _formatted("repairs", "{:,}")),
+            ("First content", formatted("ttft_s", "{:.2f} s")),
+            ("Input tokens", formatted("input_tokens", "{:,.0f}")),
+            ("Of those, cached", formatted("cached_tokens", "{:,.0f}")),
+            ("Output tokens", formatted("output_tokens", "{:,.0f}")),
+            ("Total cost", formatted("cost_usd", "${:.4f}")),
+            ("Without caching", formatted("uncached_cost_usd", "${:.4f}")),
+            ("Judge's cost", formatted("judge_cost_usd", "${:.4f}")),
+            ("Retries", formatted("retries", "{:,}")),
+            ("Repairs", formatted("repairs", "{:,}")),
         ],
     )
 
@@ -113,8 +115,8 @@ def difference_table(comparison: pd.DataFrame) -> Table:
 
     columns: list[Column] = [
         *_ARM,
-        ("Against", _formatted("baseline", "{}")),
-        ("Verdict", _formatted("verdict", "{}")),
+        ("Against", formatted("baseline", "{}")),
+        ("Verdict", formatted("verdict", "{}")),
         ("Cases (both solved)", lambda row: f"{row['cases']:,} ({row['round_trips_cases']:,})"),
         ("Accuracy, points", difference("accuracy", "{:+.1f}", 100)),
         ("Round trips", difference("round_trips", "{:+.2f}")),
@@ -125,7 +127,21 @@ def difference_table(comparison: pd.DataFrame) -> Table:
         ("Cost per 1,000 trials without caching, $", difference("cost_usd", "{:+.3f}", 1000)),
         ("As billed, $", difference("billed_cost_usd", "{:+.3f}", 1000)),
     ]
-    return _table(plain_records(comparison), columns, text_columns=4)
+    return table_of(plain_records(comparison), columns, text_columns=4)
+
+
+def unpaired_table(changes: list[Change]) -> Table:
+    def row(change: Change) -> list[str]:
+        low, high = change.interval()
+        interval = f"{low:+.3g} to {high:+.3g}" if math.isfinite(low) else "too few conversations"
+        return [
+            change.title,
+            f"{change.before.value:.4g}",
+            f"{change.after.value:.4g}",
+            f"{change.difference:+.3g} ({interval})",
+        ]
+
+    return Table(["For each user message", "Before", "After", "Change (97.5% interval)"], list(map(row, changes)), 1)
 
 
 def fault_table(results: Results) -> Table:
@@ -138,8 +154,8 @@ def fault_table(results: Results) -> Table:
     for (model, strategy, status, faults), number in kinds.items():
         for name in (*faults.split(), *([status] if status in endings else [])):
             tallies[model, strategy][name] += number
-    columns: list[Column] = [(name.replace("_", " ").capitalize(), _if_any(name)) for name in (*FAULTS, *endings)]
-    table = _table(list(tallies.values()), [*_ARM, ("Scored", _formatted("scored", "{:,}")), *columns])
+    columns: list[Column] = [(name.replace("_", " ").capitalize(), if_any(name)) for name in (*FAULTS, *endings)]
+    table = table_of(list(tallies.values()), [*_ARM, ("Scored", formatted("scored", "{:,}")), *columns])
     return table if len(table.headers) > 3 else Table([], [])
 
 
@@ -155,8 +171,8 @@ def waste_table(results: Results) -> Table:
         ["lost", "wrong"], ascending=False, kind="stable"
     )
     columns: list[Column] = [
-        ("Case", _formatted("case", "{}")),
+        ("Case", formatted("case", "{}")),
         ("Round trips lost", lambda case: f"{case['lost']:,} (in {count(case['solved'], 'correct trial')})"),
         ("Incorrect", lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
     ]
-    return _table(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)
+    return table_of(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)

@@ -1,20 +1,17 @@
 """Writes the files that derive from a run's record."""
 
 import contextlib
-import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
 
 from evalkit.analysis import frames
+from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import sole_writer, write_whole
+from evalkit.reporting.audit import write_audit
+from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.junit import UNFINISHED, JUnitWriter
 from evalkit.reporting.page import write_pages
-from evalkit.text import spreadsheet_cell
 
 _REPORT_FILES = (
     *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
@@ -23,24 +20,6 @@ _REPORT_FILES = (
     "junit.xml",
 )
 RUN_FILES = ("run.json", "trials.jsonl", "cases.jsonl", *_REPORT_FILES)
-_ROWS_AT_ONCE = 1000
-
-
-@contextlib.contextmanager
-def csv_file(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Iterable[Iterable[Any]]], None]]:
-    """Gives a function that writes rows. No text in them can become a formula."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        yield lambda rows: writer.writerows(
-            [spreadsheet_cell(cell) if cell and type(cell) is str else cell for cell in row] for row in rows
-        )
-
-
-def write_frame(path: Path, frame: pd.DataFrame) -> None:
-    with csv_file(path, list(frame.columns)) as write:
-        for start in range(0, len(frame), _ROWS_AT_ONCE):
-            write(frames.plain_rows(frame.iloc[start : start + _ROWS_AT_ONCE]))
 
 
 def withdraw_report(folder: Path) -> None:
@@ -60,22 +39,30 @@ def fail_junit(folder: Path) -> None:
 def write_report(results: Results) -> None:
     folder = results.folder.path
     try:
-        for name in ("trials", "summary", "comparison", "model_comparison"):
-            write_frame(folder / f"{name}.csv", getattr(results, name))
-        with (
-            csv_file(folder / "turns.csv", (*frames.KEY, *frames.TURN_COLUMNS)) as write_turns,
-            csv_file(folder / "calls.csv", (*frames.KEY, *frames.CALL_COLUMNS)) as write_calls,
-            (folder / "junit.xml").open("w", encoding="utf-8") as junit_file,
-        ):
-            junit = JUnitWriter(junit_file, results)
-            for trial in results.folder.trials_at(results.trials.index):
-                write_turns(frames.turn_rows(trial.key, trial.turns))
-                write_calls(frames.call_rows(trial.key, trial.turns))
-                junit.add(trial)
-            junit.close()
-        write_pages(results)
+        if isinstance(results, AuditResults):
+            write_audit(results)
+        else:
+            _write_run(results)
     except OSError as error:
         raise StorageError(
             f"{folder}: the report could not be written ({error.strerror}). The trials are kept. "
             f"Make room, then run: evalkit report {folder} --out {folder}"
         ) from None
+
+
+def _write_run(results: Results) -> None:
+    folder = results.folder.path
+    for name in ("trials", "summary", "comparison", "model_comparison"):
+        write_frame(folder / f"{name}.csv", getattr(results, name))
+    with (
+        csv_file(folder / "turns.csv", (*results.key, *frames.TURN_COLUMNS)) as write_turns,
+        csv_file(folder / "calls.csv", (*results.key, *frames.CALL_COLUMNS)) as write_calls,
+        (folder / "junit.xml").open("w", encoding="utf-8") as junit_file,
+    ):
+        junit = JUnitWriter(junit_file, results)
+        for trial in results.folder.trials_at(results.trials.index):
+            write_turns(results.turn_rows(trial))
+            write_calls(results.call_rows(trial))
+            junit.add(trial)
+        junit.close()
+    write_pages(results)

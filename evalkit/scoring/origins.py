@@ -37,6 +37,7 @@ class Known:
         self._earlier: set[str] = set()
         self._unread: list[Any] = list(history)  # most of it is never needed
         self._from_results: dict[str, int] = {}  # the first call that returned each
+        self._turn_of: dict[int, int] = {}  # each call
         self._from_arguments: dict[str, int] = {}  # the turn before the one that first sent each
         self._latest: set[str] = set()  # what the last message's results added to its arguments
 
@@ -52,6 +53,7 @@ class Known:
     def calls_return(self, turn: int, calls: Iterable[tuple[int, Call]]) -> None:
         self._latest = set()
         for number, call in calls:
+            self._turn_of[number] = turn
             sent = tokens(list(values_in(call.arguments)))
             for token in sent - self._from_results.keys():
                 self._from_arguments.setdefault(token, turn - 1)
@@ -84,7 +86,8 @@ class Known:
         if (token in self._earlier and not is_everywhere) or self._user_spelled(token):
             return None, 0
         if token in self._from_results:
-            return (self._from_results[token], 0) if is_distinct and not is_in_the_instructions else (None, turn - 1)
+            source = self._from_results[token]
+            return (source, 0) if is_distinct and not is_in_the_instructions else (None, self._turn_of[source])
         return None, 0 if is_in_the_instructions else self._from_arguments.get(token, turn - 1)
 
     def _user_spelled(self, token: str) -> bool:

@@ -37,7 +37,7 @@ def _other_nudge(trial: Trial, case: Case, max_turns: int) -> str | None:
     for number, turn in enumerate(trial.turns, 1):
         if turn.stop == "end":
             fit = fitter.fit(turn.part, [made for made in calls if began < made.turn <= number])
-            would_be = bool(fit and fit.missing) and number - began < max_turns
+            would_be = bool(fit and fit.missing) and number - began < case.turn_limit(max_turns)
             was = any(following.part == turn.part for following in trial.turns[number : number + 1])
             if would_be != was:
                 return f"`if_asked` would {'now' if would_be else 'no longer'} be sent after message {number}"

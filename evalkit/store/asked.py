@@ -21,6 +21,7 @@ def question(case: Case) -> Json:
         "history": [past.model_dump(exclude_defaults=True) for past in case.history],
         "then": [part.prompt for part in case.then],
         "if_asked": case.if_asked,
+        "max_turns": case.max_turns,
         "state": case.state or {},
     }
 

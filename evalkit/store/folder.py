@@ -4,7 +4,7 @@ import datetime as dt
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -44,6 +44,10 @@ class RunFolder:
     @property
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").exists() or self.trials_file.exists()
+
+    @property
+    def holds_an_audit(self) -> bool:
+        return (self.path / "contexts.jsonl").exists()
 
     def with_relative_paths(self, datasets: list[DatasetName]) -> list[DatasetName]:
         """Paths are stored from the run's folder, so that a repository can move and no home folder is named."""
@@ -106,9 +110,23 @@ class RunFolder:
             except (ValueError, AttributeError):
                 raise EvalkitError(f"{path}, line {number}: it is damaged. Restore it from a copy.") from None
 
+    def write_contexts(self, lines: Iterable[str]) -> None:
+        """An audit has these in place of cases: each system text and list of tools, once."""
+        with (self.path / "contexts.jsonl").open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(line + "\n" for line in lines)
+
+    def contexts(self, wanted: Collection[str]) -> dict[str, Json]:
+        path = self.path / "contexts.jsonl"
+        try:
+            with path.open(encoding="utf-8") as file:
+                return {each["id"]: each for each in map(json.loads, file) if each["id"] in wanted}
+        except (ValueError, LookupError):
+            raise EvalkitError(f"{path}: it is damaged. Run the audit again.") from None
+
     def histories(self) -> dict[str, list[PastMessage]]:
         """By case, without the work of reading the cases that have none."""
-        lines = read_text(self.path / "cases.jsonl", max_megabytes=2000).splitlines()
+        path = self.path / "cases.jsonl"
+        lines = read_text(path, max_megabytes=2000).splitlines() if path.exists() else []
         stored = (json.loads(line) for line in lines if '"history"' in line)
         return {each["id"]: list(map(PastMessage.model_validate, each.get("history", ()))) for each in stored}
 

@@ -34,6 +34,24 @@ class Clock(BaseModel):
     held_back_ms_per_request: float
 
 
+class AuditNotes(BaseModel):
+    """What an audit read, and what it could not."""
+
+    sources: int
+    tools: list[Json] = []  # as --tools gave them
+    definitions: list[Json] = []  # found among the inputs
+    definition_files: list[str] = []
+    problems: list[str] = []
+    unread: int = 0
+    passed_over: dict[str, int] = {}
+    files_passed_over: list[str] = []
+    seen_twice: int = 0  # requests
+    superseded: int = 0  # earlier copies of a conversation
+    cut: int = 0  # conversations of which a span had dropped attributes
+    side_effects: dict[str, bool] = {}
+    stated: list[str] = []  # the tools of which that was not assumed
+
+
 class Manifest(BaseModel):
     format: int = RUN_FORMAT
     id: str
@@ -50,6 +68,7 @@ class Manifest(BaseModel):
     stopped_by: str | None = None
     spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
     cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
+    audit: AuditNotes | None = Field(None, exclude_if=lambda notes: notes is None)
 
     @property
     def dataset_paths(self) -> list[Path]:

@@ -1,5 +1,6 @@
 """The batch tool: one call that holds a list of others."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,9 @@ from evalkit.trace import Block, Call, Json, parse_json, read_block
 BATCH_TOOL = "batch_tool"
 BATCH_DESCRIPTION = "Invoke multiple other tool calls simultaneously"
 _UNDECLARED_BATCH = ("multi_tool_use.parallel", "multi_tool_use_parallel")
+_BATCH_WORDS = re.compile("batch|parallel|multi|invo[ck]|calls|tool_uses|run_tools", re.IGNORECASE)
+_KEYS = dict.fromkeys(("name", "tool", "tool_name", "toolName", "function", "recipient_name"), "name")
+_KEYS |= dict.fromkeys(("arguments", "args", "parameters", "params", "input"), "arguments")
 
 
 def batch_definition(*, object_arguments: bool) -> Json:
@@ -30,6 +34,21 @@ def batch_definition(*, object_arguments: bool) -> Json:
     invocations = {"type": "array", "description": "The tool calls to invoke", "items": invocation}
     parameters = {"type": "object", "properties": {"invocations": invocations}, "required": ["invocations"]}
     return {"name": BATCH_TOOL, "description": BATCH_DESCRIPTION, "parameters": parameters}
+
+
+def _someone_elses_invocations(block: Block) -> list[Json] | None:
+    """Of a batch tool by another name: a list whose every item names a tool and gives its arguments."""
+    for field, items in (block.arguments or {}).items():
+        if isinstance(items, list) and items and _BATCH_WORDS.search(f"{block.name} {field}"):
+            named = [
+                {_KEYS[key]: value for key, value in item.items() if key in _KEYS}
+                for item in items
+                if isinstance(item, dict)
+            ]
+            are_calls = len(named) == len(items) and all(isinstance(each.get("name"), str) for each in named)
+            if are_calls and any("arguments" in each for each in named):
+                return named
+    return None
 
 
 class Batch(Technique):
@@ -50,6 +69,12 @@ class Batch(Technique):
             return self._unwrap(block, [*block.repairs, *repairs, "undeclared_batch"], reader)
         if name == BATCH_TOOL and (self.wording or reader.tools is None):
             return self._unwrap(block, [*block.repairs, *repairs], reader)
+        if reader.tools is None and (entries := _someone_elses_invocations(block)):
+            block.arguments = {"invocations": entries}
+            calls = self._unwrap(block, [], reader)
+            for call in calls:
+                call.repairs = []  # its shape is its owner's to choose
+            return calls
         return None
 
     async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer:

@@ -46,20 +46,17 @@ def is_credential(header: str) -> bool:
     return bool(_CREDENTIAL_HEADER.search(header.lower())) and "idempotency" not in header.lower()
 
 
+def _in_the_environment() -> list[str]:
+    in_urls = [each for name, url in os.environ.items() if _URL_VARIABLE.fullmatch(name) for each in secrets_in(url)]
+    return [*(os.environ.get(name, "") for name in KEY_VARIABLES), *in_urls, *map(unquote, in_urls)]
+
+
 class Redactor:
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
+    def __init__(self, secrets: Iterable[str] = (), *, from_environment: bool = True) -> None:
         self._secrets: list[str] = []  # the longest first, since one may hold another
         self._seen: set[str] = set()
         self._header_names: dict[str, bool] = {}
-        in_urls = [
-            each for name, url in os.environ.items() if _URL_VARIABLE.fullmatch(name) for each in secrets_in(url)
-        ]
-        for secret in (
-            *secrets,
-            *(os.environ.get(name, "") for name in KEY_VARIABLES),
-            *in_urls,
-            *map(unquote, in_urls),
-        ):
+        for secret in (*secrets, *(_in_the_environment() if from_environment else ())):
             self.add(secret)
 
     def add(self, secret: str) -> None:

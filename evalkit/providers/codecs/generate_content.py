@@ -66,7 +66,7 @@ class GenerateContentCodec(Codec):
                 response = result.get("response")
                 is_error = isinstance(response, dict) and response.keys() == {"error"}
                 return ToolResult(result.get("id"), result.get("name"), response, is_error)
-            return Text("" if part.get("thought") else part.get("text", ""))
+            return Text("" if part.get("thought") else part.get("text") or "")
 
         messages = []
         for content in listed(body["contents"]):

@@ -24,7 +24,7 @@ const trials = data.columns.case.map((caseNumber, row) => {
   const ending = ["completed", "error", "skipped"].includes(cell("status")) ? "" : cell("status");
   const faults = `${ending} ${cell("faults")}`.trim();
   return {
-    caseNumber, name, model, strategy, faults,
+    caseNumber, name, tags, model, strategy, faults,
     repeat: cell("repeat"),
     outcome: outcomeOf(cell("status"), cell("correct")),
     trips: cell("round_trips"),
@@ -36,7 +36,10 @@ const trials = data.columns.case.map((caseNumber, row) => {
   };
 });
 
-const columns = [
+const columns = data.audit ? [
+  ["name", "Conversation"], ["tags", "From"], ["model", "Model"],
+  ["trips", "Round trips", "n"], ["excess", "Likely saveable", "n"], ["calls", "Calls", "n"], ["latency", "Time", "n"],
+] : [
   ["name", "Case"], ["model", "Model"], ["strategy", "Strategy"], ["outcome", "Outcome"], ["faults", "Faults"],
   ["trips", "Round trips", "n"], ["excess", "Wasted", "n"], ["calls", "Calls", "n"], ["latency", "Latency", "n"],
 ];
@@ -102,10 +105,11 @@ function callCard([id, providerId, name, args, result, failed, , , repairs]) {
 
 function trialCard(trial, longest, showRepeat) {
   const title = showRepeat ? `${trial.strategy}, repeat ${trial.repeat}` : trial.strategy;
-  const card = el("figure", "", el("figcaption", "", el("h3", "", title), el("span", "", badge(trial))));
+  const card = el("figure", "", data.audit ? null : el("figcaption", "", el("h3", "", title), el("span", "", badge(trial))));
   if (trial.trips !== null) {
-    const wasted = trial.excess ? ` (${trial.excess} wasted)` : "";
-    card.append(el("p", "muted", `Round trips: ${trial.trips}${wasted} · calls: ${trial.calls} · ${seconds(trial.latency)}`));
+    const wasted = trial.excess ? ` (${trial.excess} ${data.audit ? "likely saveable" : "wasted"})` : "";
+    const time = trial.latency === null ? "" : ` · ${seconds(trial.latency)}`;
+    card.append(el("p", "muted", `Round trips: ${trial.trips}${wasted} · calls: ${trial.calls ?? "unknown"}${time}`));
   }
   const { transcript } = trial;
   if (!transcript) {
@@ -113,10 +117,12 @@ function trialCard(trial, longest, showRepeat) {
     return card;
   }
   if (transcript.notes.length) card.append(el("ul", "notes", ...transcript.notes.map((note) => el("li", "", note))));
-  card.append(timeline(transcript, longest));
+  const isTimed = transcript.turns.some((turn) => turn.model);
+  if (isTimed) card.append(timeline(transcript, longest));
   transcript.turns.forEach((turn, index) => {
     if (turn.user) card.append(el("p", "series", "User"), el("p", "said user", turn.user));
-    card.append(el("p", "series", `Message ${index + 1} `, el("span", "muted", `${seconds(turn.model)} · ${turn.stop}`)));
+    card.append(el("p", "series", `Message ${index + 1} `, el("span", "muted", isTimed ? `${seconds(turn.model)} · ${turn.stop}` : turn.stop)));
+    if (turn.notes) card.append(el("ul", "notes", ...turn.notes.map((note) => el("li", "", note))));
     if (turn.text) card.append(el("p", "said", turn.text));
     card.append(...turn.calls.map(callCard));
     if (turn.more) card.append(el("p", "muted", `and ${turn.more} more calls`));
@@ -125,7 +131,7 @@ function trialCard(trial, longest, showRepeat) {
   return card;
 }
 
-function openCase(chosen) {
+function openCase(chosen, turn) {
   const near = trials.filter((trial) => trial.caseNumber === chosen.caseNumber
     && trial.repeat >= chosen.repeat && trial.repeat < chosen.repeat + MOST_REPEATS);
   const lengthOf = (trial) => trial.transcript?.turns.reduce((sum, turn) => sum + turn.model + turn.tools, 0) ?? 0;
@@ -141,12 +147,14 @@ function openCase(chosen) {
   $("case-body").replaceChildren(...before, ...(prompt ? [el("p", "said user", prompt)] : []), ...sections);
   $("case").showModal();
   $("case").scrollTop = 0;
+  if (turn) [...$("case").querySelectorAll(".series")].find((line) => line.textContent.startsWith(`Message ${turn} `))?.scrollIntoView({ block: "center" });
 }
 
 for (const [id, all, extra] of [["model", "All models", []], ["strategy", "All strategies", []], ["outcome", "All outcomes", ["wasteful"]]]) {
   const values = [...new Set(trials.map((trial) => trial[id])), ...extra];
   $(id).append(new Option(all, ""), ...values.map((value) => new Option(value, value)));
 }
+$("strategy").hidden = data.audit;
 for (const id of ["search", "model", "strategy", "outcome"]) {
   $(id).oninput = () => { view.limit = PAGE; render(); };
 }
@@ -164,7 +172,7 @@ for (const [key, title, className] of columns) {
 for (const link of document.querySelectorAll("a[data-case]")) {
   link.onclick = (event) => {
     const trial = trials.find(({ name }) => name === link.dataset.case);
-    if (trial) { event.preventDefault(); openCase(trial); }
+    if (trial) { event.preventDefault(); openCase(trial, link.dataset.turn); }
   };
 }
 $("more").onclick = () => { view.limit += 4 * PAGE; render(); };

@@ -1,0 +1,154 @@
+"""Carries out an audit: reads every file, joins the conversations, and writes each as a trial."""
+
+import contextlib
+import datetime as dt
+import functools
+import json
+import platform
+import sqlite3
+import uuid
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from evalkit.auditing.inputs import Inputs
+from evalkit.auditing.joining import Joiner
+from evalkit.auditing.reading import Reader
+from evalkit.auditing.sightings import Conversation
+from evalkit.auditing.spool import Spool
+from evalkit.auditing.trials import STRATEGY, TrialBuilder
+from evalkit.cases.tools import OfferedTool
+from evalkit.errors import EvalkitError, StorageError
+from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.scoring.traced import Assumptions, score_traced
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import AuditNotes, Manifest, Margins
+from evalkit.strategies.base import Strategy
+from evalkit.trace import Json, Trial
+from evalkit.transport.redaction import Redactor
+from evalkit.version import __version__
+
+OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much
+
+
+class Auditor:
+    """`read` writes nothing, so that an audit which finds nothing replaces nothing."""
+
+    def __init__(self, inputs: Inputs, tools: Mapping[str, OfferedTool], on_progress: OnProgress) -> None:
+        self._inputs, self._on_progress = inputs, on_progress
+        self._spool, self._redact = Spool(), Redactor()
+        self._reader, self._joiner = Reader(self._spool, self._redact), Joiner(self._spool)
+        self._assumptions = Assumptions(tools)
+        self._context = functools.lru_cache(64)(self._spool.context)
+        self._notes = AuditNotes(
+            sources=len(inputs.files), tools=[tool.model_dump(exclude_unset=True) for tool in tools.values()]
+        )
+        self._by_source: Counter[str] = Counter()
+        self._by_model: Counter[str] = Counter()
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def read(self) -> None:
+        """Raises EvalkitError if there is nothing to audit."""
+        sizes = [path.stat().st_size if path.is_file() else 0 for path in self._inputs.files]
+        done, total = 0, sum(sizes)
+        with _storage_errors():
+            for path, size in zip(self._inputs.files, sizes, strict=True):
+                self._reader.read(path, lambda read, done=done: self._on_progress("Reading", done + read, total))  # type: ignore[misc]
+                done += size
+            self._reader.finish()
+            self._joiner.join()
+        notes = self._notes
+        notes.problems = self._reader.problems + [f"{path}: it holds no traces." for path in self._inputs.empty_folders]
+        notes.unread = self._reader.unread.total() + len(self._inputs.empty_folders)
+        notes.passed_over = dict(self._reader.passed_over)
+        notes.files_passed_over = list(map(str, self._inputs.passed_over))
+        notes.seen_twice, notes.superseded = self._joiner.seen_twice, self._joiner.superseded
+        notes.definitions = [each for tools in self._reader.definitions.values() for each in tools]
+        notes.definition_files = list(map(str, self._reader.definitions))
+        if not self._joiner.count():
+            problems = "".join(f"\nNot read: {each}" for each in notes.problems[:20])
+            raise EvalkitError(
+                "No request to a model was found. evalkit reads OpenTelemetry traces, message logs, HAR files, "
+                f"vcrpy cassettes, and logs of requests and responses.{problems}"
+            )
+
+    def write(self, folder: RunFolder) -> None:
+        with _storage_errors():
+            contexts = self._spool.db.execute("SELECT digest, value FROM contexts")
+            folder.write_contexts(self._redact(json.dumps({"id": each[0]} | json.loads(each[1]))) for each in contexts)
+            folder.replace_trials(map(self._redact, self._lines()))
+        self._notes.side_effects = self._assumptions.side_effects
+        self._notes.stated = sorted(self._assumptions.stated.keys() & self._notes.side_effects.keys())
+        manifest = Manifest(
+            id=uuid.uuid4().hex,
+            created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
+            versions={"evalkit": __version__, "python": platform.python_version()},
+            datasets=[],
+            models=[],
+            strategies=[Strategy(name=STRATEGY)],
+            options={},
+            margins=Margins(),
+            planned={model: {STRATEGY: number} for model, number in self._by_model.items()},
+            cases={},
+            audit=self._notes,
+        )
+        folder.write_manifest(
+            Manifest.model_validate(json.loads(self._redact(json.dumps(manifest.model_dump(mode="json")))))
+        )
+
+    def _lines(self) -> Iterator[str]:
+        total = self._joiner.count()
+        for number, conversation in enumerate(self._joiner.conversations(), 1):
+            try:
+                trial = self._trial(conversation)
+                trial.case = f"c{number}"
+                line = trial.to_json()
+            except (RecursionError, TypeError, ValueError, AttributeError):
+                self._notes.unread += 1
+                self._notes.problems += [
+                    f"{conversation.source}: a conversation has a field of the wrong type, or is nested too deeply."
+                ][: 100 - len(self._notes.problems)]
+                continue
+            self._by_model[trial.model] += 1
+            self._on_progress("Auditing", number, total)
+            yield line
+
+    def _trial(self, conversation: Conversation) -> Trial:
+        builder = TrialBuilder(conversation, self._spool.tool_runs, self._tool_names)
+        trial = builder.build()
+        assert trial.traced is not None
+        self._by_source[conversation.source] += 1
+        trial.traced.conversation = self._by_source[conversation.source]
+        self._notes.cut += builder.was_cut
+        pricers = [
+            pricer_for_traced(*each) if turn.input_tokens else None
+            for turn, each in zip(trial.turns, builder.served_by, strict=True)
+        ]
+        for turn, pricer in zip(trial.turns, pricers, strict=True):
+            set_costs(turn, pricer)
+        context: Json = self._context(trial.traced.contexts[0][1]) if trial.turns else {}
+        score_traced(trial, self._assumptions.setting(trial, context, self._notes.definitions))
+        for each in trial.traced.opportunities:
+            turn, pricer = trial.turns[each.turn - 1], pricers[each.turn - 1]
+            # Calls that move to another message are still written, and paid for.
+            each.cost_usd = (
+                pricer(turn if each.kind == "repeat" else replace(turn, output_tokens=0)) if pricer else None
+            )
+        return trial
+
+    def _tool_names(self, context: str) -> frozenset[str]:
+        return frozenset(tool["name"] for tool in self._context(context)["tools"])
+
+
+@contextlib.contextmanager
+def _storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
+            raise StorageError(
+                f"The audit's temporary file could not be written ({error}). Set TMPDIR to a folder with room."
+            ) from None
+        raise

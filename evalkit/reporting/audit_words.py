@@ -1,0 +1,207 @@
+"""What an audit says: its totals, what to do, and what could not be known."""
+
+import shlex
+from dataclasses import dataclass
+
+from evalkit.analysis.audits import AuditResults
+from evalkit.analysis.frames import plain_records
+from evalkit.files import from_here
+from evalkit.reporting.headlines import Caveat
+from evalkit.text import count, shorten
+from evalkit.trace import Json, Opportunity, Trial
+
+_VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
+_WHAT = {
+    "fan_out": "{tools} is called one message after another in {where}. Together they {would} save",
+    "independent": "{tools} are called in separate messages, though none uses another's result, in {where}. "
+    "Together they {would} save",
+    "repeat": "{tools} is called again, with the same arguments and result, in {where}. Remembering it {would} save",
+    "chain": "{last} only passes on the result of {first} in {where}. One call for both {would} save",
+}
+_NOTES = {
+    "fan_out": "{could} have gone with message {other}",
+    "independent": "{could} have gone with message {other}",
+    "repeat": "repeats message {other}",
+    "chain": "only passes on the result of message {other}",
+}
+_PLURALS = {"call to": "calls to", "span of": "spans of", "record of": "records of", "batch of": "batches of"}
+
+
+@dataclass(frozen=True)
+class Advice:
+    confidence: str
+    text: str
+    doubt: str
+    fix: str
+    example: str
+    example_turn: int
+    show_command: str
+    test_commands: list[str]
+
+
+def headline(results: AuditResults) -> str:
+    trials = results.trials
+    trips, likely = int(trials["round_trips"].sum()), int(trials["saveable_round_trips"].sum())
+    possible, conversations = int(trials["possibly_saveable_round_trips"].sum()), int(trials["round_trips"].count())
+    text = f"{count(conversations, 'conversation')} took {count(trips, 'round trip')}"
+    if not trials["calls"].count():
+        return f"{text}."
+    text += f" and {count(int(trials['calls'].sum()), 'call')}."
+    if not likely + possible:
+        return f"{text} None could have been saved by making calls together, or by not repeating them."
+    more = f", and {possible:,} more possibly" if possible else ""
+    return f"{text} {likely:,} ({_share(likely / trips)}) can likely be saved{more}."
+
+
+def advice(results: AuditResults, most: int) -> list[Advice]:
+    folder = shlex.quote(str(from_here(results.folder.path)))
+    conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)
+    by_traces = [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"]
+    by_draft = [
+        f"evalkit draft {folder} --out cases.yaml",
+        f"evalkit run cases.yaml -m {_model(results)} -s native -s batch",
+    ]
+    return [
+        Advice(
+            row["confidence"],
+            _sentence(row, conversations),
+            f"Only possible, most often because of {row['doubt']}." if row["doubt"] else "",
+            row["fix"],
+            row["example"],
+            row["example_turn"],
+            f"evalkit show {folder} {row['example']}",
+            by_draft if can_draft and row["kind"] in ("fan_out", "independent") else by_traces,
+        )
+        for row in plain_records(results.opportunities.head(most))
+    ]
+
+
+def _share(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.095 or not share else f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+
+
+def _sentence(row: Json, conversations: int) -> str:
+    tools = row["tools"].split() or ["A tool with no name"]
+    text = _WHAT[row["kind"]].format(
+        tools=_listed(tools),
+        first=tools[0],
+        last=tools[-1],
+        where=f"{row['conversations']:,} of {count(conversations, 'conversation')}",
+        would="would" if row["confidence"] == "likely" else "might",
+    )
+    text += f" {count(row['round_trips'], 'round trip')} ({_share(row['share'])} of all)"
+    amounts = [
+        row["seconds"] and (f"{row['seconds']:,.0f} s" if row["seconds"] >= 10 else f"{row['seconds']:.2g} s"),
+        row["input_tokens"] and f"{row['input_tokens']:,} input tokens",
+        row["cost_usd"] and dollars(row["cost_usd"]),
+    ]
+    known = [each for each in amounts if each]
+    return f"{text}, an estimated {_listed(known)}." if known else f"{text}."
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"
+
+
+def _listed(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else items[0]
+
+
+def _model(results: AuditResults) -> str:
+    name = str(results.trials["model"].mode()[0])
+    vendor = next((vendor for prefix, vendor in _VENDORS.items() if name.startswith(prefix)), None)
+    return shlex.quote(f"{vendor}:{name}") if vendor else "MODEL"
+
+
+def notes_by_turn(trial: Trial, chains: set[str]) -> dict[int, list[str]]:
+    """`chains` are the pairs of tools that the audit as a whole bears out."""
+    notes: dict[int, list[str]] = {}
+    for each in trial.traced.opportunities if trial.traced else ():
+        if each.kind != "chain" or " ".join(each.tools) in chains:
+            notes.setdefault(each.turn, []).append(_note(each))
+    for finding in trial.traced.findings if trial.traced else ():
+        notes.setdefault(finding.turn, []).append(f"{finding.kind}: {finding.detail}")
+    return notes
+
+
+def chains_of(results: AuditResults) -> set[str]:
+    return set(results.opportunities.query("kind == 'chain'")["tools"])
+
+
+def _note(found: Opportunity) -> str:
+    what = _NOTES[found.kind].format(could="could" if found.confidence == "likely" else "might", other=found.other_turn)
+    return f"Message {found.turn} {what} ({found.kind}, {found.confidence}{f': {found.doubt}' if found.doubt else ''})."
+
+
+def audit_caveats(results: AuditResults) -> list[Caveat]:
+    notes, trials = results.notes, results.trials
+    answered = trials[trials["round_trips"].notna()]
+
+    def among(number: int) -> str:
+        return "" if number == len(answered) else f" of {number:,} of the {count(len(answered), 'conversation')}"
+
+    found = [Caveat(f"Not read: {problem}", True) for problem in notes.problems[:20]]
+    found += [Caveat(f"run.json lists {len(notes.problems) - 20:,} more.", True)] if notes.problems[20:] else []
+    if (trials["origin"] == "simulated").any():
+        found.append(
+            Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
+        )
+    if number := results.without_content:
+        text = (
+            f"The content{among(number)} was not recorded. Round trips are counted, but where arguments came from, "
+            "repeats and chains cannot be known, so nothing there is likely. Switch content capture on to learn more."
+        )
+        found.append(Caveat(text, True))
+    if number := int(answered["calls"].isna().sum()):
+        found.append(Caveat(f"The calls{among(number)} were not recorded, so they are not counted or judged.", True))
+    if notes.cut:
+        text = (
+            f"In {count(notes.cut, 'conversation')}, spans had dropped attributes, so messages may be missing. "
+            "Raise OTEL_ATTRIBUTE_COUNT_LIMIT."
+        )
+        found.append(Caveat(text, True))
+    missing = {"times": "model_s", "token counts": "input_tokens"}
+    for what, column in missing.items():
+        if number := int(answered[column].isna().sum()):
+            found.append(Caveat(f"The {what}{among(number)} were not recorded, so what depends on them is left empty."))
+    if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
+        found.append(Caveat(f"No list price is known for {shorten(', '.join(unpriced), 200)}."))
+    return found + [Caveat(text) for text in (_assumed(results), _passed_over(results)) if text]
+
+
+def _assumed(results: AuditResults) -> str:
+    notes = results.notes
+    assumed = {name: effects for name, effects in sorted(notes.side_effects.items()) if name not in notes.stated}
+    groups = (
+        f"{shorten(', '.join(names), 600)} {what}"
+        for wanted, what in ((True, "to have side effects"), (False, "to have none"))
+        if (names := [name for name, effects in assumed.items() if effects == wanted])
+    )
+    return (
+        f"Assumed from their names: {'; '.join(groups)}. State `side_effects` in --tools to correct that."
+        if assumed
+        else ""
+    )
+
+
+def _passed_over(results: AuditResults) -> str:
+    notes = results.notes
+
+    def counted(number: int, noun: str) -> str:
+        plural = next((noun.replace(one, many) for one, many in _PLURALS.items() if one in noun), f"{noun}s")
+        return f"{number:,} {noun if number == 1 else plural}"
+
+    parts = [counted(number, noun) for noun, number in notes.passed_over.items()]
+    parts += [f"{count(notes.seen_twice, 'second sighting')} of a request"] if notes.seen_twice else []
+    parts += [f"{count(notes.superseded, 'earlier, shorter log')} of a conversation"] if notes.superseded else []
+    parts += (
+        [shorten(", ".join(notes.files_passed_over), 400) + ", which cannot be traces"]
+        if notes.files_passed_over
+        else []
+    )
+    text = f"Passed over: {'; '.join(parts)}." if parts else ""
+    return (
+        f"{text} Read as tool definitions: {', '.join(notes.definition_files)}.".strip()
+        if notes.definition_files
+        else text
+    )

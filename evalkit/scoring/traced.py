@@ -1,0 +1,62 @@
+"""Scores a trial that evalkit did not run, and so has no case for."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from evalkit.cases.tools import OfferedTool
+from evalkit.scoring.dependence import Setting
+from evalkit.scoring.opportunities import count_saveable, opportunities_in
+from evalkit.scoring.origins import instruction_tokens
+from evalkit.scoring.scores import count_effort, count_spending
+from evalkit.text import as_text
+from evalkit.tools.names import is_a_scratchpad, sounds_like_a_look_up
+from evalkit.trace import Json, Trial
+
+
+class Assumptions:
+    """Which tools have side effects: as their definitions state, or else by their names."""
+
+    def __init__(self, tools: Mapping[str, OfferedTool]) -> None:
+        self.stated = {
+            name: each.side_effects for name, each in tools.items() if "side_effects" in each.model_fields_set
+        }
+        self._definitions = [tool.for_model for tool in tools.values()]
+        self.side_effects: dict[str, bool] = {}  # of every tool that has been called
+
+    def has_side_effects(self, name: str) -> bool:
+        if name not in self.side_effects:
+            self.side_effects[name] = self.stated.get(name, not (sounds_like_a_look_up(name) or is_a_scratchpad(name)))
+        return self.side_effects[name]
+
+    def setting(self, trial: Trial, context: Json, other_definitions: Sequence[Json]) -> Setting:
+        assert trial.traced is not None
+        for call in (call for turn in trial.turns for call in turn.calls):
+            self.has_side_effects(call.name)
+        traced, tools = trial.traced, context.get("tools") or self._definitions or other_definitions
+        instructions = instruction_tokens(context.get("system", ""), as_text(tools))
+        history = list(map(as_text, traced.history))
+        return Setting(
+            self.has_side_effects, instructions, history, traced.has_content, traced.is_trimmed, set(traced.handoffs)
+        )
+
+
+def score_traced(trial: Trial, setting: Setting) -> None:
+    """What the trace does not have stays unknown."""
+    assert trial.traced is not None
+    scores, turns = trial.scores, trial.turns
+    scores.retries = len(trial.failed_attempts)
+    if not turns:
+        return
+    count_spending(trial)
+    count_effort(trial)
+    scores.tool_errors = sum(bool(call.error) for turn in turns for call in turn.calls)
+    if any(turn.model_s is None for turn in turns):
+        scores.model_s = None
+    waits = (turn.tool_s for turn, following in itertools.pairwise(turns) if turn.calls and following.user is None)
+    if scores.model_s is None or not all(waits):
+        scores.tool_s = scores.latency_s = None
+    trial.traced.opportunities = opportunities_in(trial, setting)
+    count_saveable(trial, trial.traced.opportunities)
+    if any(turn.stop == "tool_calls" and not turn.blocks for turn in turns):  # it made calls that were not recorded
+        scores.calls = scores.calls_per_message = scores.blocks_per_message = None
+        scores.saveable_round_trips = scores.possibly_saveable_round_trips = None
