@@ -1,0 +1,106 @@
+"""What every rewriter does. A codec writes a whole request; a rewriter keeps all that it does not have to change."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
+from evalkit.providers.codecs.base import Codec, Reply
+from evalkit.trace import Json, listed
+
+
+@dataclass
+class Shown:
+    """A reply as the client is to see it."""
+
+    reply: Reply
+    calls: list[list[ToolUse] | None]  # for each block, the calls that stand in for it; None where it stays
+    sent_before: list[Json] | None = None  # what the client has had of an earlier reply, in one stream
+    first_id: str | None = None  # of that reply, which a client holds the rest of the stream to
+
+
+class Rewriter(ABC):
+    codec: ClassVar[Codec]
+    id_prefix: ClassVar[str] = "call_"
+    names_its_events: ClassVar[bool] = False
+
+    def with_tools(self, body: Json, offers: Sequence[ToolOffer]) -> Json:
+        added = self.codec.write_request(Request([], tools=tuple(offers)))["tools"]
+        return body | {"tools": [*body.get("tools", ()), *added]}
+
+    @abstractmethod
+    def with_system(self, body: Json, text: str) -> Json: ...
+
+    def without_parallel_calls(self, body: Json) -> Json:
+        return body | {"parallel_tool_calls": False}
+
+    @abstractmethod
+    def leaves_no_choice(self, body: Json) -> bool:
+        """Whether it forces one tool or forbids all, or asks for several replies."""
+
+    def history(self, body: Json) -> list[Json]:
+        items = body.get(self.codec.history_field) or []
+        return [{"role": "user", "content": items}] if isinstance(items, str) else listed(items)
+
+    def read(self, items: Sequence[Json]) -> list[Message]:
+        return self.codec.read_request({self.codec.history_field: items}).messages
+
+    def is_the_models(self, item: Json) -> bool:
+        return item.get("role") in ("assistant", "model")
+
+    def holds_results(self, item: Json) -> bool:
+        return item.get("role") == "tool" or bool(all_of(ToolResult, self.read([item])))
+
+    def marks_in(self, item: Json) -> list[str]:
+        """What tells a message of the model's from any other, besides its calls' ids."""
+        return []
+
+    def own_message(self, reply: Reply, request: Json) -> list[Json]:
+        return reply.echo
+
+    def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
+        """Each result in items that hold some, and whatever else they hold."""
+        return list(items), []
+
+    def put_together(self, results: list[Json], others: list[Json]) -> list[Json]:
+        return results
+
+    def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
+        """As `take_apart` gives it."""
+        return self.take_apart(self.codec.write_message(Message("user", (result,))))[0][0]
+
+    @abstractmethod
+    def readdressed(self, result: Json, call_id: str | None) -> Json: ...
+
+    def following(self, request: Json, reply: Reply, results: list[Json]) -> Json:
+        """The request that answers a reply which the client never sees."""
+        history = [*self.history(request), *self.own_message(reply, request), *results]
+        return request | {self.codec.history_field: history}
+
+    @abstractmethod
+    def whole(self, body: Any, shown: Shown) -> Any: ...
+
+    @abstractmethod
+    def starts_the_calls(self, event: Json) -> bool: ...
+
+    def part_passed_on(self, event: Json) -> Json | None:
+        """The numbered part of a reply that this event stands for, where a later part's number depends on it."""
+        return None
+
+    @abstractmethod
+    def tail(self, events: list[Json], shown: Shown) -> list[Json]:
+        """The events from the first call on, or all of them if they carry on an earlier reply's."""
+
+    @abstractmethod
+    def error(self, status: int, message: str) -> Json: ...
+
+
+def openai_error(status: int, message: str) -> Json:
+    kind = "invalid_request_error" if status < 500 else "server_error"
+    return {"error": {"message": message, "type": kind, "param": None, "code": None}}
+
+
+def forces_openai(body: Json) -> bool:
+    choice = body.get("tool_choice")
+    return isinstance(choice, dict) or choice == "none" or (choice == "required" and len(body.get("tools", ())) == 1)

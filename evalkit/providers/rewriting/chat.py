@@ -1,0 +1,57 @@
+"""Rewrites Chat Completions."""
+
+import json
+from typing import Any
+
+from evalkit.providers.codecs.chat import ChatCodec
+from evalkit.providers.rewriting.base import Rewriter, Shown, forces_openai, openai_error
+from evalkit.trace import Json
+
+
+class ChatRewriter(Rewriter):
+    codec = ChatCodec()
+
+    def with_system(self, body: Json, text: str) -> Json:
+        first, *rest = body["messages"]
+        if first.get("role") not in ("system", "developer"):
+            return body | {"messages": [{"role": "system", "content": text}, first, *rest]}
+        content = first["content"]
+        longer = [*content, {"type": "text", "text": text}] if isinstance(content, list) else f"{content}\n\n{text}"
+        return body | {"messages": [first | {"content": longer}, *rest]}
+
+    def leaves_no_choice(self, body: Json) -> bool:
+        return forces_openai(body) or (body.get("n") or 1) > 1
+
+    def readdressed(self, result: Json, call_id: str | None) -> Json:
+        return result | {"tool_call_id": call_id}
+
+    def whole(self, body: Any, shown: Shown) -> Any:
+        message = body["choices"][0]["message"]
+        message["tool_calls"] = _calls(shown) or None
+        return body
+
+    def starts_the_calls(self, event: Json) -> bool:
+        return any((choice.get("delta") or {}).get("tool_calls") for choice in event.get("choices") or ())
+
+    def tail(self, events: list[Json], shown: Shown) -> list[Json]:
+        calls = [{"index": index} | call for index, call in enumerate(_calls(shown))]
+        for choice in (choice for event in events for choice in event.get("choices") or ()):
+            delta = choice.get("delta") or {}
+            if shown.sent_before is not None:
+                delta.pop("role", None)  # clients join what is repeated
+            if delta.pop("tool_calls", None) and calls:
+                delta["tool_calls"], calls = calls, []
+        return events
+
+    def error(self, status: int, message: str) -> Json:
+        return openai_error(status, message)
+
+
+def _calls(shown: Shown) -> list[Json]:
+    calls = []
+    for item, uses in zip(shown.reply.call_items, shown.calls, strict=True):
+        calls += [item] if uses is None else []
+        for use in uses or ():
+            function = {"name": use.name, "arguments": json.dumps(use.arguments)}
+            calls.append({"id": use.id, "type": "function", "function": function})
+    return calls

@@ -1,0 +1,92 @@
+"""Rewrites Gemini's generateContent. Its clients spell a field in camel or in snake case."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evalkit.messages import Request, ToolOffer, ToolUse
+from evalkit.providers.codecs.base import given
+from evalkit.providers.codecs.generate_content import GenerateContentCodec
+from evalkit.providers.rewriting.base import Rewriter, Shown
+from evalkit.trace import Json, listed
+
+_STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
+
+
+def _spelled(fields: Json, camel: str) -> str:
+    snake = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in camel)
+    return snake if fields.get(snake) else camel
+
+
+def _field(fields: Json, camel: str) -> Any:
+    return fields.get(_spelled(fields, camel)) or {}
+
+
+class GenerateContentRewriter(Rewriter):
+    codec = GenerateContentCodec()
+
+    def with_tools(self, body: Json, offers: Sequence[ToolOffer]) -> Json:
+        added = self.codec.write_request(Request([], tools=tuple(offers)))["tools"][0]["functionDeclarations"]
+        tools = list(listed(body["tools"]))
+        last = max(number for number, tool in enumerate(tools) if _field(tool, "functionDeclarations"))
+        name = _spelled(tools[last], "functionDeclarations")
+        tools[last] = tools[last] | {name: [*tools[last][name], *added]}
+        return body | {"tools": tools}
+
+    def with_system(self, body: Json, text: str) -> Json:
+        system = _field(body, "systemInstruction")
+        parts = [*listed(system.get("parts") or []), {"text": text}]
+        return body | {_spelled(body, "systemInstruction"): system | {"parts": parts}}
+
+    def leaves_no_choice(self, body: Json) -> bool:
+        calling = _field(_field(body, "toolConfig"), "functionCallingConfig")
+        declared = sum(len(_field(tool, "functionDeclarations")) for tool in listed(body.get("tools") or []))
+        mode, allowed = calling.get("mode", "AUTO").upper(), _field(calling, "allowedFunctionNames")
+        is_forced = mode == "NONE" or bool(allowed) or (mode == "ANY" and declared == 1)
+        return is_forced or (_field(_field(body, "generationConfig"), "candidateCount") or 1) > 1
+
+    def marks_in(self, item: Json) -> list[str]:
+        """Clients re-encode a signature in URL-safe base64."""
+        signatures = (_field(part, "thoughtSignature") for part in listed(item.get("parts") or []))
+        return [each.replace("-", "+").replace("_", "/").rstrip("=") for each in signatures if each]
+
+    def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
+        parts = [part for item in items for part in listed(item["parts"])]
+        results = [part for part in parts if _field(part, "functionResponse")]
+        return results, [part for part in parts if not _field(part, "functionResponse")]
+
+    def put_together(self, results: list[Json], others: list[Json]) -> list[Json]:
+        return [{"role": "user", "parts": [*results, *others]}]
+
+    def readdressed(self, result: Json, call_id: str | None) -> Json:
+        return {"functionResponse": given(**_field(result, "functionResponse") | {"id": call_id})}
+
+    def whole(self, body: Any, shown: Shown) -> Any:
+        events = self.tail(listed(body), shown)
+        return events if isinstance(body, list) else events[0]
+
+    def starts_the_calls(self, event: Json) -> bool:
+        return any("functionCall" in part for content in _contents(event) for part in content["parts"])
+
+    def tail(self, events: list[Json], shown: Shown) -> list[Json]:
+        standing_in = iter(shown.calls)
+        uses: list[ToolUse] | None = None  # a call's later fragments have no name, and go the same way
+        for content in (content for event in events for content in _contents(event)):
+            parts = []
+            for part in content["parts"]:
+                is_named = bool(part.get("functionCall", {}).get("name"))
+                uses = next(standing_in) if is_named else uses
+                if uses is None or "functionCall" not in part:
+                    parts.append(part)
+                elif is_named:
+                    calls = [{"functionCall": given(id=use.id, name=use.name, args=use.arguments)} for use in uses]
+                    parts += [part | call for call in calls[:1]] + calls[1:]  # the first keeps the signature
+            content["parts"] = parts or [{"text": ""}]
+        return events
+
+    def error(self, status: int, message: str) -> Json:
+        return {"error": {"code": status, "message": message, "status": _STATUSES.get(status, "INVALID_ARGUMENT")}}
+
+
+def _contents(event: Json) -> Iterator[Json]:
+    contents = (candidate.get("content") or {} for candidate in event.get("candidates") or ())
+    return (content for content in contents if content.get("parts"))

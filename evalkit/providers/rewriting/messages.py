@@ -1,0 +1,97 @@
+"""Rewrites Anthropic's Messages."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from evalkit.messages import ToolResult, ToolUse
+from evalkit.providers.codecs.messages import MessagesCodec
+from evalkit.providers.rewriting.base import Rewriter, Shown
+from evalkit.trace import Json
+
+
+class MessagesRewriter(Rewriter):
+    codec = MessagesCodec()
+    id_prefix = "toolu_"
+    names_its_events = True
+
+    def with_system(self, body: Json, text: str) -> Json:
+        system = body.get("system")
+        if isinstance(system, list):
+            return body | {"system": [*system, {"type": "text", "text": text}]}
+        return body | {"system": f"{system}\n\n{text}" if system else text}
+
+    def without_parallel_calls(self, body: Json) -> Json:
+        choice = body.get("tool_choice") or {"type": "auto"}
+        return body | {"tool_choice": choice | {"disable_parallel_tool_use": True}}
+
+    def leaves_no_choice(self, body: Json) -> bool:
+        kind = (body.get("tool_choice") or {}).get("type")
+        return kind in ("tool", "none") or (kind == "any" and len(body.get("tools", ())) == 1)
+
+    def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
+        blocks = [block for item in items for block in item["content"]]
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        return results, [block for block in blocks if block.get("type") != "tool_result"]
+
+    def put_together(self, results: list[Json], others: list[Json]) -> list[Json]:
+        return [{"role": "user", "content": [*results, *others]}]
+
+    def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
+        block = super().written(result, merged_from)
+        inner = [part for each in merged_from if isinstance(each.get("content"), list) for part in each["content"]]
+        if media := [part for part in inner if part.get("type") != "text"]:
+            block["content"] = [{"type": "text", "text": block["content"]}, *media]
+        breakpoints = [each["cache_control"] for each in (*inner, *merged_from) if each.get("cache_control")]
+        return block | ({"cache_control": breakpoints[-1]} if breakpoints else {})
+
+    def readdressed(self, result: Json, call_id: str | None) -> Json:
+        return result | {"tool_use_id": call_id}
+
+    def whole(self, body: Any, shown: Shown) -> Any:
+        standing_in, content = iter(shown.calls), []
+        for block in body["content"]:
+            uses = next(standing_in) if block.get("type") == "tool_use" else None
+            content += [block] if uses is None else [_block(use, use.arguments) for use in uses]
+        return body | {"content": content}
+
+    def starts_the_calls(self, event: Json) -> bool:
+        return bool((event.get("content_block") or {}).get("type") == "tool_use")
+
+    def part_passed_on(self, event: Json) -> Json | None:
+        return event.get("content_block")
+
+    def tail(self, events: list[Json], shown: Shown) -> list[Json]:
+        standing_in, rewritten = iter(shown.calls), []
+        indexes: dict[int, int | None] = {}  # None for a block that is replaced
+        free = None if shown.sent_before is None else len(shown.sent_before)
+        for event in events:
+            if event["type"] == "content_block_start":
+                free = event["index"] if free is None else free
+                uses = next(standing_in) if self.starts_the_calls(event) else None
+                indexes[event["index"]] = free if uses is None else None
+                for number, use in enumerate(uses or ()):
+                    rewritten += _events(use, free + number)
+                free += 1 if uses is None else len(uses)
+            if "index" not in event:
+                rewritten += [] if event["type"] == "message_start" else [event]
+            elif (index := indexes.get(event["index"], event["index"])) is not None:
+                rewritten.append(event | {"index": index})
+        return rewritten
+
+    def error(self, status: int, message: str) -> Json:
+        kind = "invalid_request_error" if status < 500 else "api_error"
+        return {"type": "error", "error": {"type": kind, "message": message}}
+
+
+def _block(use: ToolUse, arguments: Json) -> Json:
+    return {"type": "tool_use", "id": use.id, "name": use.name, "input": arguments}
+
+
+def _events(use: ToolUse, index: int) -> list[Json]:
+    delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
+    return [
+        {"type": "content_block_start", "index": index, "content_block": _block(use, {})},
+        {"type": "content_block_delta", "index": index, "delta": delta},
+        {"type": "content_block_stop", "index": index},
+    ]

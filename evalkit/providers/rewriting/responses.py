@@ -1,0 +1,110 @@
+"""Rewrites OpenAI's Responses."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from evalkit.messages import ToolResult, ToolUse
+from evalkit.providers.codecs.base import Reply
+from evalkit.providers.codecs.responses import ResponsesCodec
+from evalkit.providers.rewriting.base import Rewriter, Shown, forces_openai, openai_error
+from evalkit.trace import Json
+
+_OPENINGS = ("response.created", "response.in_progress", "response.queued")
+
+
+class ResponsesRewriter(Rewriter):
+    codec = ResponsesCodec()
+    names_its_events = True
+
+    def with_system(self, body: Json, text: str) -> Json:
+        return body | {"instructions": "\n\n".join(filter(None, (body.get("instructions"), text)))}
+
+    def leaves_no_choice(self, body: Json) -> bool:
+        return forces_openai(body) or bool(body.get("background"))
+
+    def is_the_models(self, item: Json) -> bool:
+        kind = str(item.get("type"))
+        return item.get("role") == "assistant" or kind in ("reasoning", "item_reference") or kind.endswith("_call")
+
+    def marks_in(self, item: Json) -> list[str]:
+        return [item["id"].removeprefix("fc_")] if item.get("type") == "item_reference" else []
+
+    def own_message(self, reply: Reply, request: Json) -> list[Json]:
+        """Where nothing is stored, reasoning that came without its content cannot be sent back."""
+        if request.get("store") is False:
+            return [item for item in reply.echo if item.get("type") != "reasoning" or item.get("encrypted_content")]
+        return reply.echo
+
+    def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
+        item = super().written(result, merged_from)
+        parts = [part for each in merged_from if isinstance(each.get("output"), list) for part in each["output"]]
+        if media := [part for part in parts if "text" not in part]:
+            item["output"] = [{"type": "input_text", "text": item["output"]}, *media]
+        return item
+
+    def readdressed(self, result: Json, call_id: str | None) -> Json:
+        return result | {"call_id": call_id}
+
+    def following(self, request: Json, reply: Reply, results: list[Json]) -> Json:
+        if request.get("conversation"):
+            return request | {"input": results}
+        if request.get("previous_response_id"):
+            return request | {"input": results, "previous_response_id": reply.response_id}
+        return super().following(request, reply, results)
+
+    def whole(self, body: Any, shown: Shown) -> Any:
+        standing_in, output = iter(shown.calls), list(shown.sent_before or ())
+        for item in body["output"] or ():
+            uses = next(standing_in) if item.get("type") == "function_call" else None
+            output += [item] if uses is None else map(_item, uses)
+        return body | {"output": output} | ({} if shown.sent_before is None else {"id": shown.first_id})
+
+    def starts_the_calls(self, event: Json) -> bool:
+        return bool((event.get("item") or {}).get("type") == "function_call")
+
+    def tail(self, events: list[Json], shown: Shown) -> list[Json]:
+        standing_in, rewritten = iter(shown.calls), []
+        indexes: dict[int, int | None] = {}  # None for an item that is replaced
+        free = None if shown.sent_before is None else len(shown.sent_before)
+        for event in events:
+            if "item" in event and (own := event.get("output_index", 0)) not in indexes:
+                free = own if free is None else free
+                uses = next(standing_in) if self.starts_the_calls(event) else None
+                indexes[own] = free if uses is None else None
+                for number, use in enumerate(uses or ()):
+                    rewritten += _events(use, free + number)
+                free += 1 if uses is None else len(uses)
+            if "response" in event:
+                rewritten += (
+                    [] if event["type"] in _OPENINGS else [event | {"response": self.whole(event["response"], shown)}]
+                )
+            elif "output_index" not in event:
+                rewritten.append(event)
+            elif (index := indexes.get(event["output_index"], event["output_index"])) is not None:
+                rewritten.append(event | {"output_index": index})
+        first = events[0].get("sequence_number", 0)
+        return [event | {"sequence_number": number} for number, event in enumerate(rewritten, first)]
+
+    def part_passed_on(self, event: Json) -> Json | None:
+        return event["item"] if event.get("type") == "response.output_item.done" else None
+
+    def error(self, status: int, message: str) -> Json:
+        return openai_error(status, message)
+
+
+def _item(use: ToolUse) -> Json:
+    call = {"call_id": use.id, "name": use.name, "arguments": json.dumps(use.arguments)}
+    return {"id": f"fc_{use.id}", "type": "function_call", "status": "completed"} | call
+
+
+def _events(use: ToolUse, index: int) -> list[Json]:
+    item = _item(use)
+    place, arguments = {"output_index": index, "item_id": item["id"]}, item["arguments"]
+    begun = item | {"status": "in_progress", "arguments": ""}
+    return [
+        {"type": "response.output_item.added", "output_index": index, "item": begun},
+        {"type": "response.function_call_arguments.delta", "delta": arguments} | place,
+        {"type": "response.function_call_arguments.done", "name": use.name, "arguments": arguments} | place,
+        {"type": "response.output_item.done", "output_index": index, "item": item},
+    ]
