@@ -113,7 +113,9 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
     """Its messages in answer to the last of what the user has said."""
     number, was_nudged = 0, False
     for text in said[1:]:
-        was_nudged = not any(part.prompt == text for part in solution.parts[number + 1 : number + 2])
+        was_nudged = not any(
+            as_a_line(part.prompt) in as_a_line(text) for part in solution.parts[number + 1 : number + 2]
+        )
         number += not was_nudged
     part = solution.parts[number]
     levels, answer = part.levels, part.answer
@@ -137,6 +139,11 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
         else:
             messages += [Message(blocks=[invocation]) for invocation in level]
     return [*messages, Message(text=answer)]
+
+
+def as_a_line(text: str) -> str:
+    """As an agent gets a prompt, and may wrap it."""
+    return " ".join(text.split())
 
 
 def _rushed_part(solution: Solution, seed: str) -> int | None:

@@ -3,9 +3,10 @@
 import asyncio
 import json
 
-from evalkit.simulator.behaviours import Solution, script
+from evalkit.simulator.behaviours import Message, Solution, script
 from evalkit.simulator.dialects import dialect_at
-from evalkit.simulator.dialects.base import Outgoing, Rejected, read_request
+from evalkit.simulator.dialects.base import Dialect, Outgoing, Progress, Rejected, read_request
+from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
 
 _FIRST_TOKEN_S = 0.3
@@ -20,27 +21,43 @@ class SimulatedEndpoint:
         self._behaviour, self._solution, self._seed = behaviour, solution, seed
         self._has_checked_tools = False  # they are the same in every request
 
+    def _next_message(self, dialect: Dialect, request: Json) -> tuple[int, Message]:
+        """Its number, and what it says. Raises Rejected."""
+        if not self._has_checked_tools:
+            dialect.check_tools(request)
+            self._has_checked_tools = True
+        return self._scripted(dialect, request, dialect.check_history(request, self._solution.earlier_user_messages))
+
+    def _scripted(self, dialect: Dialect, request: Json, progress: Progress) -> tuple[int, Message]:
+        messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed, progress.said)
+        if progress.turns_since >= len(messages):
+            raise Rejected("The conversation has already ended.")
+        return progress.turns + 1, messages[progress.turns_since]
+
+    def _dialect_at(self, url: str, request: Json) -> Dialect:
+        return dialect_at(url)
+
+    def _sent(self, dialect: Dialect, request: Json, outgoing: Outgoing) -> None:
+        """It keeps nothing."""
+
     async def respond(self, exchange: Exchange) -> None:
         dialect = dialect_at(exchange.url)
         exchange.headers = {"content-type": "application/json"}
         try:
             request = read_request(exchange.request_body)
-            if not self._has_checked_tools:
-                dialect.check_tools(request)
-                self._has_checked_tools = True
-            progress = dialect.check_history(request, self._solution.earlier_user_messages)
-            messages = script(self._behaviour, self._solution, dialect.offer(request), self._seed, progress.said)
-            if progress.turns_since >= len(messages):
-                raise Rejected("The conversation has already ended.")
+            dialect = self._dialect_at(exchange.url, request)
+            turn, message = self._next_message(dialect, request)
         except Rejected as rejection:
             exchange.status = 400
             exchange.receive(json.dumps(dialect.error(str(rejection))).encode(), 0.0)
             return
-        message = messages[progress.turns_since]
         output_tokens = 1 + len(message.text + json.dumps(message.blocks)) // _CHARACTERS_PER_TOKEN
         prompt = {name: value for name, value in request.items() if not name.startswith("stream")}
         input_tokens = len(json.dumps(prompt)) // _CHARACTERS_PER_TOKEN
-        outgoing = Outgoing(f"simulated-{self._behaviour}", progress.turns + 1, message, input_tokens, output_tokens)
+        outgoing = Outgoing(
+            f"simulated-{self._behaviour}", turn, message, input_tokens, output_tokens, dialect.wants_signatures
+        )
+        self._sent(dialect, request, outgoing)
         end_s = _FIRST_TOKEN_S + output_tokens * _TOKEN_S
         exchange.status = 200
         if request.get("stream") or "streamGenerateContent" in exchange.url:

@@ -17,3 +17,7 @@ _BY_ENDING: dict[tuple[str, ...], Dialect] = {
 def dialect_at(url: str) -> Dialect:
     path = url.partition("?")[0]
     return next(dialect for endings, dialect in _BY_ENDING.items() if path.endswith(endings))
+
+
+def is_a_turn(url: str) -> bool:
+    return any(url.partition("?")[0].endswith(endings) for endings in _BY_ENDING)

@@ -26,13 +26,16 @@ def _blocks(message: Json) -> list[Json]:
 
 
 class Messages(Dialect):
+    def asks_for_reasoning(self, request: Json) -> bool:
+        return bool((request.get("thinking") or {}).get("type", "disabled") != "disabled")
+
     def offer(self, request: Json) -> Offer:
         serial = request.get("tool_choice", {}).get("disable_parallel_tool_use", False)
         return Offer(serial, schemas_of(request.get("tools", ()), "input_schema"))
 
     def check_tools(self, request: Json) -> None:
         for number, tool in enumerate(request.get("tools", ())):
-            schema, place = tool["input_schema"], f"tools.{number}.custom.input_schema"
+            schema, place = tool.get("input_schema", {}), f"tools.{number}.custom.input_schema"
             if schema.keys() & {"oneOf", "allOf", "anyOf"}:
                 raise Rejected(f"{place}: it cannot have oneOf, allOf or anyOf at the top level.")
             if not all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in schema.get("properties", ())):
@@ -62,11 +65,13 @@ class Messages(Dialect):
         while answered and answered[-1] is None:  # text may follow the results, but not come before them
             answered.pop()
         check_results("toolu", turn, calls, answered)
-        check_signature(turn, [_blocks(own[0])[0].get("signature")])
+        check_signature(turn if self.wants_signatures else None, [_blocks(own[0])[0].get("signature")])
 
     def whole(self, outgoing: Outgoing) -> Json:
         calls = outgoing.calls("toolu")
-        content: list[Json] = [{"type": "thinking", "thinking": "", "signature": signature(outgoing.turn)}]
+        content: list[Json] = [{"type": "thinking", "thinking": "", "signature": signature(outgoing.turn)}][
+            : outgoing.is_signed
+        ]
         content += [{"type": "text", "text": outgoing.message.text}] if outgoing.message.text else []
         content += [{"type": "tool_use", "id": id_, "name": name, "input": arguments} for id_, name, arguments in calls]
         return {

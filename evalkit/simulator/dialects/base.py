@@ -25,6 +25,7 @@ class Outgoing:
     message: Message
     input_tokens: int
     output_tokens: int
+    is_signed: bool = True  # it starts with reasoning, which must come back
 
     def calls(self, prefix: str) -> list[tuple[str, str, Json]]:
         """Each block's id, name and arguments."""
@@ -36,9 +37,16 @@ class Progress:
     turns: int = 0  # the simulated model's own
     said: list[str] = field(default_factory=list)  # by the user, from the case's prompt on
     turns_since: int = 0
+    own: list[list[Json]] = field(default_factory=list)  # each of its turns, as the request has it
 
 
 class Dialect(ABC):
+    wants_signatures = True
+
+    def asks_for_reasoning(self, request: Json) -> bool:
+        """Whether a vendor's reply to this request would be signed."""
+        return True
+
     @abstractmethod
     def offer(self, request: Json) -> Offer: ...
 
@@ -54,6 +62,9 @@ class Dialect(ABC):
     def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
         """One message of the model's, and what answers it. `turn` is None if another wrote it. Raises Rejected."""
 
+    def user_messages(self, request: Json) -> list[str]:
+        return [words for words, _, _ in _rounds(self.items(request)) if words is not None]
+
     def check_history(self, request: Json, earlier_user_messages: int = 0) -> Progress:
         items = self.items(request)
         if items[-1][0] not in ("user", "result"):
@@ -66,6 +77,7 @@ class Dialect(ABC):
                 continue
             is_own = said > earlier_user_messages
             progress.turns, progress.turns_since = progress.turns + is_own, progress.turns_since + 1
+            progress.own += [own] if is_own else []
             self.check_round(own, results, progress.turns if is_own else None)
         return progress
 
@@ -88,7 +100,7 @@ def signature(turn: int) -> str:
 
 
 def schemas_of(tools: Iterable[Json], schema_field: str) -> dict[str, Json]:
-    return {tool["name"]: tool[schema_field] for tool in tools}
+    return {tool["name"]: tool.get(schema_field) or {} for tool in tools if "name" in tool}
 
 
 def check_results(prefix: str, turn: int | None, calls: Sequence[str | None], results: Sequence[str | None]) -> None:
@@ -120,7 +132,7 @@ def read_request(body: bytes) -> Json:
 
 
 def check_signature(turn: int | None, echoed: Iterable[str | None]) -> None:
-    if turn and signature(turn) not in echoed:
+    if turn and signature(turn) not in (each and each.replace("-", "+").replace("_", "/") for each in echoed):
         raise Rejected(f"The signed reasoning of assistant turn {turn} was not passed back unchanged.")
 
 
@@ -143,7 +155,11 @@ def _rounds(items: Sequence[tuple[Speaker, Json]]) -> Iterator[tuple[str | None,
             own, results = [], []
         if speaker == "user":
             content = item.get("content") or item.get("parts")
-            yield content if isinstance(content, str) else "".join(each["text"] for each in content or ()), [], []
+            yield (
+                content if isinstance(content, str) else "".join(each.get("text") or "" for each in content or ()),
+                [],
+                [],
+            )
         else:
             (results if speaker == "result" else own).append(item)
     if own or results:

@@ -27,6 +27,11 @@ def _check_names(tools: list[Json]) -> None:
             raise Rejected(f"The function name '{tool['name']}' must start with a letter or an underscore.")
 
 
+def _declarations(request: Json) -> list[Json]:
+    lists = (tool.get("functionDeclarations") or tool.get("function_declarations") for tool in request.get("tools", ()))
+    return [each for declared in lists for each in declared or ()]
+
+
 def _check_signed(turn: int | None, echoed: str | None) -> None:
     if turn is None and base64.b64decode(echoed or "") != b"skip_thought_signature_validator":
         raise Rejected("A function call that this model did not make lacks the stand-in for a thought signature.")
@@ -42,11 +47,10 @@ class GenerateContent(Dialect):
     """Gives no call ids, which is the harder of the two forms that Gemini has."""
 
     def offer(self, request: Json) -> Offer:
-        tools = [each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]]
-        return Offer(False, schemas_of(tools, "parametersJsonSchema"))
+        return Offer(False, schemas_of(_declarations(request), "parametersJsonSchema"))
 
     def check_tools(self, request: Json) -> None:
-        _check_names([each for tool in request.get("tools", ()) for each in tool["functionDeclarations"]])
+        _check_names(_declarations(request))
 
     def error(self, message: str) -> Json:
         return {"error": {"code": 400, "message": message, "status": "INVALID_ARGUMENT"}}
@@ -55,20 +59,22 @@ class GenerateContent(Dialect):
         def speaker(content: Json) -> Speaker:
             if not content["parts"]:
                 raise Rejected("A content has no parts.")
-            if content["role"] == "model":
-                return "model_opens"
+            if content.get("role") == "model":
+                return "model"  # a chat keeps each chunk of a stream as a content of its own
             return "result" if any("functionResponse" in part for part in content["parts"]) else "user"
 
         return [(speaker(content), content) for content in request["contents"]]
 
     def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
-        if len(own) != 1 or len(results) > 1:
+        if not own or len(results) > 1:
             raise Rejected("A function call turn must be followed by one turn with all its function responses.")
-        calls = [part for part in own[0]["parts"] if "functionCall" in part]
+        calls = [part for content in own for part in content["parts"] if "functionCall" in part]
         responses = [
             part["functionResponse"] for each in results for part in each["parts"] if "functionResponse" in part
         ]
-        if [(part["functionCall"]["name"], None) for part in calls] != [(r["name"], r.get("id")) for r in responses]:
+        if [(part["functionCall"]["name"], part["functionCall"].get("id")) for part in calls] != [
+            (r["name"], r.get("id")) for r in responses
+        ]:
             raise Rejected("The function response parts must match the function call parts, one each and in order.")
         _check_references(responses)
         for first in calls[:1]:

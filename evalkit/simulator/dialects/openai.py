@@ -34,7 +34,7 @@ class _OpenAI(Dialect):
 
     def check_tools(self, request: Json) -> None:
         for tool in (each.get("function", each) for each in request.get("tools", ())):
-            for schema in _schemas_in(tool["parameters"]):
+            for schema in _schemas_in(tool.get("parameters") or {}):
                 for kind, needed in (("object", "properties"), ("array", "items")):
                     if kind in listed(schema.get("type")) and not isinstance(schema.get(needed), dict | bool):
                         raise Rejected(f"Invalid schema for function '{tool['name']}': an {kind} has no {needed}.")
@@ -44,21 +44,26 @@ class _OpenAI(Dialect):
 
 
 class Chat(_OpenAI):
+    def asks_for_reasoning(self, request: Json) -> bool:
+        return False
+
     def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         speakers: dict[str, Speaker] = {"user": "user", "assistant": "model_opens", "tool": "result"}
-        return [(speakers[each["role"]], each) for each in request["messages"] if each["role"] != "system"]
+        return [(speakers[each["role"]], each) for each in request["messages"] if each["role"] in speakers]
 
     def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
-        calls = [call["id"] for message in own for call in message.get("tool_calls", ())]
+        calls = [call["id"] for message in own for call in message.get("tool_calls") or ()]
         if not calls and any(message.get("content") is None for message in own):
             raise Rejected("An assistant message has neither content nor tool_calls.")
         check_results("call", turn, calls, [result["tool_call_id"] for result in results])
-        check_signature(turn if calls else None, [message.get("reasoning_content") for message in own])
+        check_signature(
+            turn if calls and self.wants_signatures else None, [message.get("reasoning_content") for message in own]
+        )
 
     def whole(self, outgoing: Outgoing) -> Json:
         message: Json = {"role": "assistant", "content": outgoing.message.text or None, "refusal": None}
         if calls := outgoing.calls("call"):
-            message["reasoning_content"] = signature(outgoing.turn)
+            message |= {"reasoning_content": signature(outgoing.turn)} if outgoing.is_signed else {}
             message["tool_calls"] = [
                 {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
                 for call_id, name, arguments in calls
@@ -95,22 +100,26 @@ class Chat(_OpenAI):
 
 
 class Responses(_OpenAI):
+    def asks_for_reasoning(self, request: Json) -> bool:
+        return "reasoning.encrypted_content" in (request.get("include") or ())
+
     def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         speakers: dict[str, Speaker] = {"user": "user", "reasoning": "model_opens", "function_call_output": "result"}
-        return [(speakers.get(item.get("role") or item["type"], "model"), item) for item in request["input"]]
+        items = (item for item in request["input"] if item.get("role") not in ("system", "developer"))
+        return [(speakers.get(item.get("role") or item["type"], "model"), item) for item in items]
 
     def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
         if own and own[-1].get("type") == "reasoning":
             raise Rejected("A reasoning item is not followed by the item that it led to.")
         calls = [item["call_id"] for item in own if item.get("type") == "function_call"]
         check_results("call", turn, calls, [result["call_id"] for result in results])
-        check_signature(turn, [item.get("encrypted_content") for item in own[:1]])
+        check_signature(turn if self.wants_signatures else None, [item.get("encrypted_content") for item in own[:1]])
 
     def whole(self, outgoing: Outgoing) -> Json:
         turn = outgoing.turn
         output: list[Json] = [
             {"id": f"rs_sim_{turn}", "type": "reasoning", "summary": [], "encrypted_content": signature(turn)}
-        ]
+        ][: outgoing.is_signed]
         output += [
             {
                 "id": f"fc_{call_id}",
