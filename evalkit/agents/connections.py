@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from evalkit.agents.pacing import Governor, Lane
 from evalkit.providers.models import Model
@@ -13,7 +14,7 @@ from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
 
-_DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY = 8, 64
+_DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY, _AGENTS_AT_ONCE = 8, 64, 4
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,16 @@ class Connection:
     """What all the trials of one model share."""
 
     model: Model
-    sender: Sender
+    offline: bool
     pricer: Pricer | None
     max_retries: int
     lane: Lane = field(init=False)
     has_answered: bool = False
     stopped_by: str | None = None
+
+    @cached_property
+    def sender(self) -> Sender:
+        return Sender(self.model, offline=self.offline or self.model.simulated)
 
     async def warm_up(self, request: Json) -> None:
         """Pay the SDK's first-call costs now. The request goes to no server."""
@@ -57,12 +62,15 @@ class Connections:
         self._by_model = {  # by identity, since a judge may have the label of a model under test
             id(model): Connection(
                 model,
-                Sender(model, offline=offline or model.simulated),
+                offline,
                 None if offline else pricer_for(model),
                 limits.max_retries,
             )
             for model in models
         }
+        for connection in self._by_model.values():
+            if not connection.model.behind_agent:
+                connection.sender  # noqa: B018  (it is made now, so that a missing key stops the run before it starts)
 
     def __getitem__(self, model: Model) -> Connection:
         return self._by_model[id(model)]
@@ -83,7 +91,7 @@ class Connections:
             yield
         finally:
             self.clock = governor.stop()
-            await network.close()
+            await network.aclose()
 
     def _make_lanes(self, governor: Governor | None) -> None:
         lanes: dict[str, Lane] = {}
@@ -91,5 +99,8 @@ class Connections:
             model, limits = connection.model, self._limits
             usual = _SIMULATED_CONCURRENCY if model.simulated else _DEFAULT_CONCURRENCY
             concurrency = 1 if self._offline else limits.concurrency or usual
-            lane = Lane(concurrency, limits.rpm, None if model.simulated else governor)
+            if model.behind_agent:  # holding a request back would only keep its process waiting
+                lane = Lane(limits.concurrency or _AGENTS_AT_ONCE, limits.rpm, None)
+            else:
+                lane = Lane(concurrency, limits.rpm, None if model.simulated else governor)
             connection.lane = lanes.setdefault("" if self._offline else model.host, lane)

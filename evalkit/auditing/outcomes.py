@@ -49,6 +49,11 @@ def _start_of(turn: Turn, history: Sequence[Message]) -> int:
     return by_count or 0
 
 
+def settle(call: Call, result: Any, *, is_error: bool) -> None:
+    """Give a call what a client sent back for it."""
+    _settle(call, _unwrapped(result), is_error=is_error)
+
+
 def _take_result(block: Block, calls: list[Call], result: ToolResult) -> None:
     value = _unwrapped(result.value)
     items = next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value
@@ -68,6 +73,8 @@ def _unwrapped(value: Any) -> Any:
 
 
 def _settle(call: Call, value: Any, *, is_error: bool) -> None:
+    if call.error_kind in ("unknown_tool", "bad_arguments"):  # whatever the client made of it
+        return
     if isinstance(value, dict):
         has_failed = value.get("error") or False in (value.get("success", True), value.get("ok", True))
         is_error = is_error or bool(has_failed) or value.get("isError") is True or value.get("status") == "error"

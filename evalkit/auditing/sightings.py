@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalkit.messages import Message
+from evalkit.providers.failures import FailureKind
 from evalkit.trace import Json, Turn
 
 
@@ -21,6 +22,7 @@ class Sighting:
     source: str = ""
     instrument: str = ""  # what recorded it
     failure: str = ""
+    failure_kind: FailureKind | None = None
     model: str = ""
     provider: str = ""
     protocol: str | None = None  # where the history is as it was sent, so that its faults are the client's

@@ -23,7 +23,11 @@ class TrialBuilder:
     """Holds two requests at a time, so that a long conversation costs what its bytes do."""
 
     def __init__(
-        self, conversation: Conversation, tool_runs: ToolRuns, tool_names: Callable[[str], frozenset[str]]
+        self,
+        conversation: Conversation,
+        tool_runs: ToolRuns,
+        tool_names: Callable[[str], frozenset[str]],
+        reader_of: Callable[[Sighting], BlockReader] | None = None,
     ) -> None:
         self._conversation, self._tool_runs, self._tool_names = conversation, tool_runs, tool_names
         self._traced = Traced(conversation.source, 0, conversation.conversation_id, has_content=False)
@@ -31,7 +35,9 @@ class TrialBuilder:
         self._last: Sighting | None = None
         self._last_words, self._blocks_so_far = "", 0
         self._faults: dict[tuple[str, str], int] = {}  # a history repeats its faults
-        self._reader = BlockReader(None, None)
+        any_tools = BlockReader(None, None)
+        self._reader_of = reader_of or (lambda current: any_tools)
+        self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
         self.was_cut = False
 
@@ -40,11 +46,13 @@ class TrialBuilder:
         for position, current in enumerate(self._conversation.rounds):
             is_joined = position in self._conversation.joins
             self._note_faults(current, is_joined=is_joined)
+            self._first_attempt = self._first_attempt or current.start
             if current.turn is None:
                 trial.failed_attempts.append(current.failure)
                 failed_model = current.model
             else:
                 self._add(current, current.turn, is_joined=is_joined)
+                self._first_attempt = None
         if self._last:
             self._close(self._last, self._conversation.last_messages, None)
         models = Counter(model for model, _ in self.served_by if model)
@@ -81,17 +89,18 @@ class TrialBuilder:
             is_a_retelling = is_joined and said == self._last_words and bool(ended.calls)  # to the next agent
             turn.user = "" if is_unrecorded else None if is_a_retelling else said
             turn.part = ended.part + (turn.user is not None)
-            if turn.user is None and ended.calls and last.end and current.start:
-                ended.tool_s = round(max(current.start - last.end, 0), 6)
+            if turn.user is None and ended.calls and last.end and self._first_attempt:
+                ended.tool_s = round(max(self._first_attempt - last.end, 0), 6)
             has_other_tools = current.context != last.context and self._tool_names(current.context) != self._tool_names(
                 last.context
             )
             traced.handoffs += [number] if has_other_tools or (is_joined and current.history) else []
             is_whole = self._conversation.holds_only_news or current.previous_id or not news
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
+        reader = self._reader_of(current)
         for position, block in enumerate(turn.blocks, 1):
             block.id = f"t{number}b{position}"
-            turn.calls += self._reader.read(block).calls
+            turn.calls += reader.read(block).calls
         if last is None or current.context != last.context:
             traced.contexts.append((number, current.context))
         traced.has_content |= bool(said or turn.text or any(call.arguments for call in turn.calls))
@@ -126,7 +135,7 @@ class TrialBuilder:
                 block = read_block(run.name, run.arguments if isinstance(run.arguments, dict) else "", run.call_id)
                 block.id, turn.stop = f"t{number}b{position}", "tool_calls"
                 turn.blocks.append(block)
-                turn.calls += self._reader.read(block).calls
+                turn.calls += self._reader_of(last).read(block).calls
         take_runs(turn, runs, last.start)
 
 

@@ -52,7 +52,7 @@ def read_exchange(traffic: Traffic, source: str, redact: Redactor | None = None)
     except AttemptFailed as failure:
         if failure.unreadable:
             raise Unreadable(f"its response is cut short, or is not in the form of {protocol}") from None
-        current.failure = str(failure)
+        current.failure, current.failure_kind = str(failure), failure.kind
     return current
 
 

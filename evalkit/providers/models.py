@@ -90,6 +90,7 @@ class Model(Access):
     endpoint: str | None = None
     compatible_host: bool = False
     settings: Settings = Settings()
+    behind_agent: bool = False  # the user's own agent writes the requests. With no name, it also chooses the model
 
     @property
     def protocol(self) -> str:
@@ -144,6 +145,9 @@ StoredModel = Annotated[Model, BeforeValidator(_without_access), PlainSerializer
 _ADDRESS_WITHOUT_SCHEME = re.compile(r"@(localhost|\d+(\.\d+){3}|[\w.-]+:\d+(/|$)|[\w-]+\.[a-z.-]+/)")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SPEC = re.compile(r"(?P<provider>[^:@]*)(?::(?P<name>.*?))?(?:@(?P<endpoint>sim|(?i:https?)://.*))?", re.DOTALL)
+
+
+AS_THE_AGENT_SENDS = "agent"  # the label where no model was named
 
 
 def parse_model(spec: str, *, label: str | None = None, access: Access | None = None) -> Model:

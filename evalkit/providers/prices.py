@@ -60,7 +60,7 @@ def _own_price(price: Price) -> Callable[[int, int, int, int], float]:
 
 
 def _list_price(model: Model) -> Callable[[int, int, int, int], float] | None:
-    if model.simulated or model.provider == "ollama":
+    if model.simulated or model.provider == "ollama" or not model.name:
         return None
     from genai_prices import Usage, calc_price
 

@@ -24,7 +24,7 @@ Post = Callable[[Json], Awaitable[Any]]
 class Sender:
     def __init__(self, model: Model, *, offline: bool) -> None:
         """An offline sender serves replays and the simulator, and holds no credentials."""
-        key = PLACEHOLDER_KEY if offline else _key(model)
+        key = PLACEHOLDER_KEY if offline else key_of(model)
         headers = {} if offline else model.expanded_headers()
         if not all(value.isascii() and value.isprintable() for pair in headers.items() for value in pair):
             raise EvalkitError(f"{model.label}: a header holds a line break or text that is not ASCII. Remove it.")
@@ -52,7 +52,7 @@ class Sender:
             CURRENT.reset(token)
 
 
-def _key(model: Model) -> str | None:
+def key_of(model: Model) -> str | None:
     """None leaves the SDK to find its own credentials."""
     if model.api_key_env:
         return model.secret(model.api_key_env)

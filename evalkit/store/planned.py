@@ -57,12 +57,12 @@ def written(request: Request, model: Model) -> Json:
         reasoning_effort=settings.reasoning_effort,
         compatible_host=model.compatible_host,
     )
-    return _merged(model.codec.write_request(request), settings.extra_body)
+    return merged(model.codec.write_request(request), settings.extra_body)
 
 
-def _merged(body: Json, extra: Json) -> Json:
+def merged(body: Json, extra: Json) -> Json:
     nested = {
-        key: _merged(body[key], value)
+        key: merged(body[key], value)
         for key, value in extra.items()
         if isinstance(value, dict) and isinstance(body.get(key), dict)
     }

@@ -29,6 +29,7 @@ class Technique(ABC):
 
     key: ClassVar[str]  # the field of a stored strategy that holds its wording
     noun: ClassVar[str] = "its tool"  # as in "It used ... in 3 trials"
+    only_adds_tools: ClassVar[bool] = False  # and its calls are all in the block, so that a proxy can apply it
     reserved_names: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, wording: Json | None) -> None:

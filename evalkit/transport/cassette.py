@@ -56,9 +56,9 @@ def _interaction(exchange: Exchange) -> Json:
         return {name: [headers[name]] for name in names if name in headers}
 
     request = {
-        "method": "POST",
+        "method": exchange.method,
         "uri": without_credentials(exchange.url),
-        "body": exchange.request_body.decode(),
+        "body": exchange.request_body.decode(errors="replace"),
         "headers": kept(exchange.request_headers, _KEPT_REQUEST_HEADERS),
     }
     status = exchange.status or 599  # other players need a status even where no response came
@@ -71,7 +71,8 @@ def _interaction(exchange: Exchange) -> Json:
             "chunks": [[at, len(chunk)] for at, chunk in exchange.chunks],
             "failure": exchange.failure,
             "connected": exchange.connected,
-        },
+        }
+        | ({"start": exchange.start, "end": exchange.end} if exchange.start else {}),
     }
     return {"request": request, "response": response}
 
@@ -93,6 +94,9 @@ def _exchange(interaction: Json) -> Exchange:
         elapsed_s=timing["elapsed_s"],
         failure=timing["failure"],
         connected=timing["connected"],
+        method=request["method"],
+        start=timing.get("start"),
+        end=timing.get("end"),
     )
 
 

@@ -27,6 +27,9 @@ class Exchange:
     connected: bool = True
     too_large: bool = False
     on_chunk: Callable[[bytes, float], None] | None = None
+    method: str = "POST"
+    start: float | None = None  # through the proxy: when it came from the agent, in seconds since 1970
+    end: float | None = None
 
     def receive(self, chunk: bytes, at: float) -> None:
         self.elapsed_s = round(at, 6)

@@ -1,4 +1,4 @@
-"""The only code that opens a socket. It times a request from its last byte sent to the last byte received."""
+"""The only code that connects to a model. It times a request from its last byte sent to the last byte received."""
 
 import asyncio
 import os
@@ -49,7 +49,7 @@ class Network:
         )
         self._route = lru_cache(maxsize=256)(_route)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._session.close()
 
     async def respond(self, exchange: Exchange) -> None:
@@ -63,7 +63,14 @@ class Network:
         try:
             async with (
                 asyncio.timeout(self._timeout_s),
-                self._session.post(url, data=body, headers=headers, proxy=proxy, allow_redirects=False) as response,
+                self._session.request(
+                    exchange.method,
+                    url,
+                    data=body if exchange.request_body else None,
+                    headers=headers,
+                    proxy=proxy,
+                    allow_redirects=False,
+                ) as response,
             ):
                 began, arrived = body.sent_at or began, clock()
                 exchange.status, exchange.elapsed_s = response.status, round(arrived - began, 6)
