@@ -92,7 +92,7 @@ def _run(
     out = given["out"]
     try:
         resolved = resolve_options(given, Path(config) if config else None)
-        if not (resolved.models or resolved.model_presets or resolved.replay):
+        if not (resolved.models or resolved.model_presets or resolved.replay or resolved.agent):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
         with planned(resolved, loop) as plan:
             written = Execution(plan).run(stop=stop).folder.path

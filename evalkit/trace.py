@@ -12,7 +12,7 @@ from evalkit.text import as_text, shorten
 
 Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
-Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "error", "skipped"]
+Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "crashed", "error", "skipped"]
 Origin = Literal["live", "replay", "simulated", "trace"]
 ErrorKind = Literal[
     "unknown_tool",
@@ -101,6 +101,11 @@ class Turn:
     user: str | None = None  # what the user said just before it, other than the case's prompt
 
     @property
+    def brief(self) -> str:
+        calls = (f"{block.name}({as_text(block.arguments)})" for block in self.blocks)
+        return shorten(" ".join(filter(None, (self.text, *calls))), 300)
+
+    @property
     def used_a_cache(self) -> bool:
         return bool(self.cached_tokens or self.cache_write_tokens)
 
@@ -148,6 +153,7 @@ class Scores:
     judge_cost_usd: float | None = None
     saveable_round_trips: int | None = None
     possibly_saveable_round_trips: int | None = None
+    side_requests: int | None = None
 
 
 @dataclass
@@ -237,6 +243,8 @@ class Trial:
     judging: Judging | None = None
     ending: Status | None = None  # of the conversation, where only its tools or its judge made it an error
     traced: Traced | None = None
+    side_turns: list[Turn] = field(default_factory=list)  # an agent's requests outside its conversation with the user
+    output: str | None = None  # what an agent printed
 
     @property
     def key(self) -> TrialKey:
@@ -249,6 +257,7 @@ class Trial:
     def from_dict(cls, record: Json) -> Self:
         trial = cls(**record)
         trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
+        trial.side_turns = list(map(Turn.from_dict, record.get("side_turns", ())))
         if judging := record.get("judging"):
             trial.judging = Judging(**judging | {"rulings": [Ruling(**each) for each in judging["rulings"]]})
         if traced := record.get("traced"):

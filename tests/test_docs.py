@@ -49,7 +49,7 @@ def test_links(page):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("command", ["run", "report", "compare", "check", "show", "draft", "audit"])
+@pytest.mark.parametrize("command", ["run", "report", "compare", "check", "show", "draft", "audit", "proxy"])
 def test_every_flag_is_documented(cli, command):
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     flags = set(re.findall(r"--(?!no-|help)[a-z-]+", cli(command, "--help").text))

@@ -1,10 +1,11 @@
 """An agent turns a planned trial into a `Trial`. Whose loop it is, is its own business."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, Self
 
 from evalkit.store.planned import PlannedTrial
-from evalkit.trace import Trial
+from evalkit.store.recording import AgentEnding
+from evalkit.trace import Status, Trial
 from evalkit.transport.exchange import Exchange
 
 
@@ -12,6 +13,12 @@ from evalkit.transport.exchange import Exchange
 class Finished:
     trial: Trial  # not yet scored
     exchanges: list[Exchange] = field(default_factory=list)
+    ending: AgentEnding | None = None  # of the user's own agent
+
+    @classmethod
+    def unsent(cls, trial: Trial, status: Status, reason: str) -> Self:
+        trial.status, trial.detail = status, reason
+        return cls(trial)
 
 
 class Agent(Protocol):

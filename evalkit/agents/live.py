@@ -16,7 +16,7 @@ from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.planned import PlannedTrial
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Status, Trial
+from evalkit.trace import Trial
 
 
 class _User:
@@ -38,14 +38,14 @@ class LiveAgent:
     async def run(self, planned: PlannedTrial) -> Finished:
         model, case, trial = planned.model, planned.case, planned.new_trial("live")
         if planned.strategy.serial and not model.codec.can_forbid_parallel:
-            return _not_sent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
+            return Finished.unsent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
         try:
             seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
             source = SimulatedEndpoint(model.name, solve(case), seed) if model.simulated else self._connections.network
         except NoExample as reason:
-            return _not_sent(trial, "skipped", f"The simulator cannot solve this case: {reason}.")
+            return Finished.unsent(trial, "skipped", f"The simulator cannot solve this case: {reason}.")
         if outage := self._toolbox.outage(case.tools):
-            return _not_sent(trial, "error", f"Not sent. {outage}")
+            return Finished.unsent(trial, "error", f"Not sent. {outage}")
         assert source is not None
         connection = self._connections[model]
         line = LiveLine(connection, source, self._first_requests[model.label, planned.strategy.name], case.id)
@@ -54,8 +54,3 @@ class LiveAgent:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
                 trial.state = await executor.snapshot()
         return Finished(trial, line.sent)
-
-
-def _not_sent(trial: Trial, status: Status, reason: str) -> Finished:
-    trial.status, trial.detail = status, reason
-    return Finished(trial)

@@ -1,11 +1,13 @@
-"""Runs a trial from its cassette. No tool runs, and nothing can reach a socket."""
+"""Runs a trial from its cassette. No tool of evalkit's runs, and nothing can reach a model."""
 
 import warnings
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Finished
 from evalkit.agents.connections import Connections
 from evalkit.agents.lines import ReplayLine
+from evalkit.agents.own.trial import recorded_trial
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
 from evalkit.store.planned import PlannedTrial
@@ -13,6 +15,9 @@ from evalkit.store.recording import Notes, Recording
 from evalkit.store.recordings import Miss, Recordings, drift
 from evalkit.trace import Call, Trial
 from evalkit.transport.redaction import Redactor
+
+if TYPE_CHECKING:
+    from evalkit.agents.own.agent import OwnAgent
 
 
 class _Recorded:
@@ -44,7 +49,11 @@ class _Recorded:
 
 
 class ReplayAgent:
-    def __init__(self, recordings: Recordings, connections: Connections, redact: Redactor) -> None:
+    def __init__(
+        self, recordings: Recordings, connections: Connections, redact: Redactor, agent: "OwnAgent | None"
+    ) -> None:
+        """Only the user's own agent, if there is one, really runs."""
+        self._agent = agent
         self._recordings, self._connections, self._redact = recordings, connections, redact
         self._has_warned = False
 
@@ -57,6 +66,13 @@ class ReplayAgent:
             return Finished(trial)
 
     async def play(self, planned: PlannedTrial, recording: Recording) -> Finished:
+        if planned.model.behind_agent:
+            advice = self._recordings.advice(planned)
+            return (
+                await self._agent.play(planned, recording, advice)
+                if self._agent
+                else Finished(recorded_trial(planned, recording))
+            )
         trial, notes = planned.new_trial("replay"), recording.notes
         trial.date = notes.date
         if notes.status == "skipped":

@@ -31,7 +31,7 @@ METRICS = (
     *_MEANS,
     *("latency_p50_s", "latency_p95_s", "cost_usd", "cost_per_correct_usd", "batch_use"),
     *("first_message_accuracy", "first_message_trials", "retries", "repairs", "tool_errors", "stale"),
-    *("uncached_cost_usd", "unjudged", "judge_cost_usd"),
+    *("uncached_cost_usd", "unjudged", "judge_cost_usd", "side_requests", "crashed"),
 )
 
 
@@ -92,6 +92,8 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "tool_errors": int(arm["tool_errors"].sum()),
         "unjudged": int(arm["unjudged"].sum()),
         "judge_cost_usd": _number(arm["judge_cost_usd"].sum(min_count=1)),
+        "side_requests": _number(arm["side_requests"].sum(min_count=1)),
+        "crashed": int((arm["status"] == "crashed").sum()),
         "stale": int(arm["stale"].sum()),
     }
     row |= {name: _number(efficient[name].mean()) for name in _MEANS}

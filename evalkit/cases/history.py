@@ -6,13 +6,14 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from evalkit.cases.fields import Record, Text
+from evalkit.cases.tools import TOOL_NAME
 from evalkit.messages import Message, ToolResult, ToolUse
 from evalkit.text import as_text
 from evalkit.trace import Json
 
 
 class PastCall(Record):
-    tool: str = Field(pattern=r"^[a-zA-Z0-9_-]{1,64}$")
+    tool: str = Field(pattern=TOOL_NAME)
     args: Json = {}
     returns: Any = Field(None, description='What it answered. By default {"ok": true}.')
     error: Text | None = Field(None, description="It failed with this text.")

@@ -1,8 +1,9 @@
 """From a dataset file to cases whose tools are resolved."""
 
 import graphlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from evalkit.cases.model import Case, CaseEntry, DatasetFile, Reminder
 from evalkit.cases.problems import first_problem
 from evalkit.cases.steps import Step
 from evalkit.cases.table import read_csv
-from evalkit.cases.tools import OfferedTool
+from evalkit.cases.tools import TOOL_NAME, OfferedTool
 from evalkit.cases.typed import settled, settled_by_schema
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
@@ -43,6 +44,7 @@ class Catalogue:
 
     builtin: Mapping[str, OfferedTool]
     supplied: Mapping[str, OfferedTool] = field(default_factory=dict)
+    any_other: Callable[[str], OfferedTool] | None = None  # where the tools are an agent's own, any name will do
 
 
 @dataclass
@@ -84,6 +86,8 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
         raise document.error(
             *first_problem(error, [DatasetFile, CaseEntry, Step, Reminder, PastMessage, PastCall])
         ) from None
+    if catalogue.any_other:
+        catalogue = _with_every_name(file, catalogue, catalogue.any_other)
     shared = _resolve_tools(file.tools, catalogue, document, ("tools",))
     if path.suffix.lower() in (".csv", ".tsv"):
         shared = _with_implied_tools(shared, file.cases, catalogue)
@@ -93,6 +97,17 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
         location = ("cases", position)
         own = entry.tools is not None
         tools = _resolve_tools(entry.tools, with_declared, document, (*location, "tools")) if own else shared
+        if catalogue.any_other:
+            tools = list(
+                (
+                    {
+                        step.tool: catalogue.builtin[step.tool]
+                        for step in entry.all_steps
+                        if step.tool in catalogue.builtin
+                    }
+                    | {tool.name: tool for tool in tools}
+                ).values()
+            )
         names = [tool.name for tool in tools]
         for place, step in entry.located_steps():
             if step.tool not in names:
@@ -104,6 +119,19 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
         fields: Json = vars(entry) | {"tools": tools, "system": system, "now": entry.now or file.now}
         cases.append(Case.model_construct(**fields))
     return Dataset(file.name or path.stem, cases, document)
+
+
+def _with_every_name(file: DatasetFile, catalogue: Catalogue, named: Callable[[str], OfferedTool]) -> Catalogue:
+    """A built-in tool's definition stands for an agent's only where the file lists it."""
+    listed = {
+        each
+        for tools in (file.tools, *(case.tools for case in file.cases))
+        for each in tools or ()
+        if isinstance(each, str)
+    }
+    names = sorted(listed | {step.tool for case in file.cases for step in case.all_steps})
+    own = {name: named(name) for name in names if re.fullmatch(TOOL_NAME, name)}
+    return replace(catalogue, builtin=own | {name: tool for name, tool in catalogue.builtin.items() if name in listed})
 
 
 def _settle_typed_numbers(entry: CaseEntry, tools: Mapping[str, OfferedTool]) -> None:

@@ -137,6 +137,7 @@ class Case(CaseFields):
     """A case with its dataset's defaults filled in and its tools resolved."""
 
     tools: list[OfferedTool]
+    is_for_an_agent: bool = False  # which has its own tools. These then say only which have side effects
 
     @cached_property
     def has_steps(self) -> bool:

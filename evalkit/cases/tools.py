@@ -12,9 +12,11 @@ from evalkit.cases.portable import is_strict, portable
 from evalkit.messages import ToolOffer
 from evalkit.trace import Json
 
+TOOL_NAME = r"^[a-zA-Z0-9_-]{1,64}$"
+
 
 class ToolDefinition(Record):
-    name: str = Field(pattern=r"^[a-zA-Z0-9_-]{1,64}$")
+    name: str = Field(pattern=TOOL_NAME)
     description: str = ""
     parameters: Json = Field({"type": "object", "properties": {}}, description="A JSON Schema of the arguments.")
     returns: Any = Field(None, description="The answer to a call that matches no step.")
@@ -30,8 +32,9 @@ class ToolDefinition(Record):
 class OfferedTool(ToolDefinition):
     """A definition, and who answers its calls."""
 
-    kind: Literal["declared", "builtin", "python", "mcp"] = "declared"
+    kind: Literal["declared", "builtin", "python", "mcp", "agent"] = "declared"
     supplied: bool = False  # by --tools or --mcp
+    replaces_a_builtin: bool = False  # an agent's tool of the same name, whose results have a shape of their own
 
     @property
     def answers_from_steps(self) -> bool:
@@ -39,7 +42,7 @@ class OfferedTool(ToolDefinition):
 
     @property
     def runs_users_code(self) -> bool:
-        return self.kind in ("python", "mcp")
+        return self.kind in ("python", "mcp", "agent")
 
     @property
     def is_the_users(self) -> bool:

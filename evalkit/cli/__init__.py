@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from evalkit.cli import audit, check, compare, draft, importing, init, report, run, show
+from evalkit.cli import audit, check, compare, draft, importing, init, proxy, report, run, show
 from evalkit.cli.exiting import exit_despite_threads, fail_earlier_junit
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
@@ -31,6 +31,7 @@ for _command in (
     check.check,
     draft.draft,
     audit.audit,
+    proxy.proxy,
     init.schema,
 ):
     app.command()(_command)

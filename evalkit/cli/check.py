@@ -15,6 +15,7 @@ def check(
     datasets: Annotated[
         list[Path] | None, Argument(metavar="[DATASET]...", help="By default those that `run` would use.")
     ] = None,
+    agent: flags.Agent = None,
     tools: flags.Tools = None,
     mcp: flags.Mcp = None,
     mcp_headers: flags.McpHeaders = None,
@@ -33,15 +34,19 @@ def check(
     from evalkit.reporting.tables import Table
     from evalkit.running.preflight import check_for_any_vendor
     from evalkit.strategies.choosing import refuse_reserved_names
+    from evalkit.tools.of_agents import catalogue_for
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
 
-    given = {"datasets": datasets, "tools": tools, "mcp": mcp, "mcp_headers": mcp_headers}
+    given = {"datasets": datasets, "agent": agent, "tools": tools, "mcp": mcp, "mcp_headers": mcp_headers}
     options = resolve_options({name: value or None for name, value in given.items()}, config)
     with opened_tools(options) as toolbox:
-        loaded = [load_dataset(path, toolbox.catalogue) for path in options.datasets or [BUILTIN_DATASET]]
+        loaded = [
+            load_dataset(path, catalogue_for(path, toolbox.supplied, is_for_an_agent=bool(options.agent)))
+            for path in options.datasets or [BUILTIN_DATASET]
+        ]
     cases = all_cases(loaded)
     refuse_reserved_names(cases)
-    toolbox.refuse_unreadable_state(cases)
+    toolbox.refuse_unreadable_state(() if options.agent else cases)
     if errors := [error for dataset in loaded for error in step_errors(dataset, toolbox)]:
         for error in errors:
             complain(f"Error: {error}")

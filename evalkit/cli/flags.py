@@ -15,6 +15,7 @@ Definitions = Annotated[
     list[str] | None,
     Option("--tools", metavar="DEFINITIONS", help="The agent's tools and their side effects. None is run."),
 ]
+Agent = Annotated[str | None, Option(metavar="COMMAND", help="Your own agent, in place of evalkit's loop.")]
 Mcp = Annotated[list[str] | None, Option(metavar="COMMAND_OR_URL", help="Offer the tools of this MCP server.")]
 McpHeaders = Annotated[
     list[str] | None,

@@ -37,7 +37,7 @@ def launch(
             return ExitCode.DONE
         execution = Execution(plan)
         _show_real_tools(plan)
-        if not (options.models or options.model_presets or options.replay):
+        if not (options.models or options.model_presets or options.replay or options.agent):
             _show_plan(plan)
             _confirm(yes)
         progress = ProgressDisplay(plan.size)
@@ -62,8 +62,12 @@ def _show_plan(plan: Plan) -> None:
         f"{count(plan.size, 'trial')}: {count(len(plan.cases), 'case')} under "
         f"{', '.join(each.name for each in plan.strategies)}."
     )
-    if plan.options.replay:
-        say("A replay sends nothing and costs nothing.")
+    if plan.options.replay or plan.options.agent:
+        say(
+            "Its requests are the agent's own, so their cost cannot be foreseen."
+            if not plan.options.replay
+            else "A replay sends nothing and costs nothing."
+        )
     else:
         rows = []
         for model_plan in plan.model_plans:
@@ -77,6 +81,12 @@ def _show_plan(plan: Plan) -> None:
 
 
 def _show_real_tools(plan: Plan) -> None:
+    if plan.options.agent:
+        complain(
+            f"Your agent will be started {count(plan.size, 'time')}, and its real tools will be called. "
+            "Point them at a test system."
+        )
+        return
     offered = {tool.name for case in plan.cases for tool in case.tools if tool.supplied}
     real = [] if plan.options.replay else [tool for name, tool in plan.toolbox.real.items() if name in offered]
     if names := [tool.definition.name for tool in real if tool.definition.side_effects]:

@@ -56,10 +56,11 @@ def show_results(results: Results) -> None:
 def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> ExitCode:
     show_results(results)
     is_a_run = not isinstance(results, AuditResults)
-    errors = results.trials[(results.trials["status"] == "error") & is_a_run]
+    errors = results.trials[results.trials["status"].isin(("error", "crashed")) & is_a_run]
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
-        complain(f"\nError in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
+        what = "Error" if trial["status"] == "error" else "Crash"
+        complain(f"\n{what} in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
     say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
     failures = list(unmet(requirements, results))
     for failure in failures:

@@ -48,6 +48,7 @@ def run(
     replay: Annotated[
         Path | None, Option(metavar="DIR", help="Answer from cassettes, with no key and no network.")
     ] = None,
+    agent: flags.Agent = None,
     tools: flags.Tools = None,
     mcp: flags.Mcp = None,
     mcp_headers: flags.McpHeaders = None,
@@ -80,7 +81,10 @@ def run(
     concurrency: Annotated[int | None, Option(metavar="N", help="Trials in flight per endpoint. [default: 8]")] = None,
     rpm: Annotated[float | None, Option(metavar="N", help="Requests a minute per endpoint.")] = None,
     max_retries: Annotated[int | None, Option(metavar="N", help="Retries of each request. [default: 5]")] = None,
-    timeout: Annotated[float | None, Option(metavar="S", help="Seconds for each attempt. [default: 300]")] = None,
+    timeout: Annotated[
+        float | None,
+        Option(metavar="S", help="Seconds for each attempt, and between an agent's requests. [default: 300]"),
+    ] = None,
     max_cost: Annotated[
         float | None, Option(metavar="USD", help="Start no trial that could take the run past this.")
     ] = None,

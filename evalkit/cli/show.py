@@ -87,6 +87,10 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
         now += (turn.model_s or 0) + turn.tool_s
+    for turn in trial.side_turns:
+        say(("  Side request: ", "bold"), turn.brief)
+    if trial.output and trial.status not in ("crashed", "error"):  # then its detail has it
+        say(("  It printed: ", "bold"), trial.output)
     if trial.state is not None:
         say(("  State at the end: ", "bold"), as_text(trial.state))
     for note in (

@@ -115,6 +115,8 @@ def _transcript(trial: Trial, history: list[PastMessage], by_turn: dict[int, lis
         "prompt": _shown(trial.prompt, _LONGEST_TEXT),
         "history": [_shown(line, _LONGEST_VALUE) for past in history for line in past.lines][-_MOST_CALLS:],
         "state": None if trial.state is None else _shown(trial.state, _LONGEST_TEXT),
+        "side": [_shown(turn.brief, _LONGEST_VALUE) for turn in trial.side_turns[:_MOST_CALLS]],
+        "output": trial.output and _shown(trial.output[-_LONGEST_TEXT:], _LONGEST_TEXT),
         "notes": [_shown(note, _LONGEST_TEXT) for note in notes],
         "turns": [
             {

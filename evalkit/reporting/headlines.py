@@ -127,6 +127,21 @@ def caveats(results: Results) -> list[Caveat]:
                     status == "error",
                 )
             )
+    if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
+        commonest = shorten(str(crashes.str.split("\n").str[0].mode()[0]), 240)
+        found.append(
+            Caveat(
+                f"The agent crashed in {count(len(crashes), 'trial')}, which count against it. Most often: {commonest}",
+                True,
+            )
+        )
+    if side := results.total("side_requests"):
+        found.append(
+            Caveat(
+                f"The agent made {count(side, 'side request')}. They are in its tokens and cost, "
+                "and not in its round trips or calls."
+            )
+        )
     if missing := results.total("not_run"):
         found.append(
             Caveat(f"{missing:,} of {count(planned, 'trial')} were not run. {manifest.stopped_by or ''}".strip(), True)

@@ -95,6 +95,7 @@ def detail_table(results: Results) -> Table:
             ("Total cost", formatted("cost_usd", "${:.4f}")),
             ("Without caching", formatted("uncached_cost_usd", "${:.4f}")),
             ("Judge's cost", formatted("judge_cost_usd", "${:.4f}")),
+            ("Side requests", formatted("side_requests", "{:,.0f}")),
             ("Retries", formatted("retries", "{:,}")),
             ("Repairs", formatted("repairs", "{:,}")),
         ],
@@ -146,7 +147,7 @@ def unpaired_table(changes: list[Change]) -> Table:
 
 def fault_table(results: Results) -> Table:
     """Trials that have each fault, or that ended without an answer."""
-    trials, endings = results.trials, ("max_turns", "truncated", "refused", "malformed")
+    trials, endings = results.trials, ("max_turns", "truncated", "refused", "malformed", "crashed")
     tallies: dict[tuple[str, str], Json] = {
         (arm["model"], arm["strategy"]): arm | dict.fromkeys((*FAULTS, *endings), 0) for arm in results.arms
     }

@@ -44,4 +44,6 @@ class Budget:
 
 
 def cost_so_far(trial: Trial) -> float:
-    return sum(turn.cost_usd or 0.0 for turn in trial.turns) + (trial.scores.judge_cost_usd or 0.0)
+    return sum(turn.cost_usd or 0.0 for turn in (*trial.turns, *trial.side_turns)) + (
+        trial.scores.judge_cost_usd or 0.0
+    )

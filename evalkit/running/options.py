@@ -36,6 +36,7 @@ class RunOptions(Settings, Margins):
     models: Names = []
     strategies: Names = []
     judge: str | None = None
+    agent: str | None = None
     tools: Annotated[list[Any], BeforeValidator(_as_list)] = []
     mcp: Names = []
     mcp_headers: Names = []
@@ -100,5 +101,5 @@ class RunOptions(Settings, Margins):
     def stored(self) -> Json:
         """For run.json. Code, commands and anything that could hold a key are left out."""
         hidden = {"tools", "mcp", "mcp_headers", "api_key_env", "model_presets", "strategy_presets", "default_settings"}
-        hidden |= {"out", "resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
+        hidden |= {"agent", "out", "resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
         return self.model_dump(mode="json", exclude_unset=True, exclude=hidden)

@@ -8,12 +8,20 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from evalkit.bundled import BUILTIN_DATASET, is_bundled
-from evalkit.cases.loading import Catalogue, Dataset, all_cases, load_dataset
+from evalkit.cases.loading import Dataset, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, closest, suggest
-from evalkit.providers.models import Access, Model, Settings, models_with_keys, parse_model, with_settings
+from evalkit.providers.models import (
+    AS_THE_AGENT_SENDS,
+    Access,
+    Model,
+    Settings,
+    models_with_keys,
+    parse_model,
+    with_settings,
+)
 from evalkit.running.options import RunOptions, chosen_settings
-from evalkit.running.preflight import check_models
+from evalkit.running.preflight import check_for_an_agent, check_models
 from evalkit.simulator.behaviours import BEHAVIOURS
 from evalkit.store.asked import case_digest
 from evalkit.store.manifest import DatasetName
@@ -21,6 +29,7 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.store.recordings import Contents, Recordings
 from evalkit.strategies.base import Strategy
 from evalkit.strategies.choosing import DEFAULT_STRATEGIES, from_preset, refuse_reserved_names, resolve_strategy
+from evalkit.tools.of_agents import catalogue_for, for_an_agent
 from evalkit.tools.toolbox import Toolbox
 
 
@@ -97,11 +106,14 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         Recordings(folder, options.datasets, beside_tools=bool(toolbox.real and options.record)) if folder else None
     )
     recorded = recordings.contents() if recordings and options.replay else None
+    has_an_agent = bool(
+        options.agent or (recorded and any(each.model.behind_agent for each in recorded.models.values()))
+    )
     if recorded and not options.datasets:
         datasets, cases = [DatasetName(name="as recorded")], list(recorded.cases.values())
         cases = [_with_supplied_tools(case, toolbox) for case in cases] if toolbox.supplied else cases
     else:
-        loaded = _load_datasets(options, toolbox, recorded)
+        loaded = _load_datasets(options, toolbox, recorded, has_an_agent=has_an_agent)
         cases = all_cases(loaded)
         datasets = [
             DatasetName(name=each.name, path=None if is_bundled(path) else str(path.resolve()))
@@ -111,24 +123,34 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
             cases = [case for case in cases if case.id in recorded.cases] or cases
     cases = _selected(cases, options)
     refuse_reserved_names(cases)
+    cases = list(map(for_an_agent, cases)) if has_an_agent else cases
     strategies = _strategies(options, recorded)
     if recorded and recordings:
         model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
+    elif options.agent:
+        named = _models(options) if options.models or options.model_presets else [_as_the_agent_sends(options)]
+        model_plans = [ModelPlan(model, strategies, options.repeats) for model in named]
+        check_for_an_agent(options, named, cases)
     else:
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
         toolbox.refuse_unreadable_state(cases)
         check_models([each.model for each in model_plans], cases)
+    for each in model_plans if options.agent else ():
+        each.model = each.model.model_copy(update={"behind_agent": True})
     judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
     return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings, judge)
 
 
-def _load_datasets(options: RunOptions, toolbox: Toolbox, recorded: Contents | None) -> list[Dataset]:
-    catalogue = toolbox.catalogue
-    if recorded and not toolbox.supplied:
-        catalogue = Catalogue(catalogue.builtin, recorded.supplied_tools())
+def _load_datasets(
+    options: RunOptions, toolbox: Toolbox, recorded: Contents | None, *, has_an_agent: bool
+) -> list[Dataset]:
+    supplied = recorded.supplied_tools() if recorded and not toolbox.supplied else toolbox.supplied
     if not options.datasets and toolbox.supplied:
         raise EvalkitError("Your own tools need cases of your own. Name a dataset, or start one with `evalkit init`.")
-    return [load_dataset(path, catalogue) for path in options.datasets] or [_builtin_dataset()]
+    loaded = [
+        load_dataset(path, catalogue_for(path, supplied, is_for_an_agent=has_an_agent)) for path in options.datasets
+    ]
+    return loaded or [_builtin_dataset()]
 
 
 @cache
@@ -171,6 +193,10 @@ def _strategies(options: RunOptions, recorded: Contents | None) -> list[Strategy
     return [resolve_strategy(name, own) for name in dict.fromkeys(names)]
 
 
+def strategy_named(name: str, options: RunOptions) -> Strategy:
+    return _strategies(options.model_copy(update={"strategies": [name]}), None)[0]
+
+
 def _models(options: RunOptions) -> list[Model]:
     labels = options.models or list(options.model_presets) or models_with_keys()
     if not labels:
@@ -178,7 +204,7 @@ def _models(options: RunOptions) -> list[Model]:
             "No model was named and no key is set. Try `evalkit demo`, which needs none, or export OPENAI_API_KEY, "
             "ANTHROPIC_API_KEY or GEMINI_API_KEY, or name a model with -m."
         )
-    models = [_model(label, options) for label in dict.fromkeys(labels)]
+    models = [model_named(label, options) for label in dict.fromkeys(labels)]
     if options.api_key_env:
         # Beside a named endpoint, a vendor's own models keep their own keys.
         real = [model for model in models if not model.simulated]
@@ -192,9 +218,14 @@ def _models(options: RunOptions) -> list[Model]:
     return models
 
 
+def _as_the_agent_sends(options: RunOptions) -> Model:
+    settings = Settings(**options.default_settings | chosen_settings(options))
+    return Model(label=AS_THE_AGENT_SENDS, provider="openai", name="", settings=settings)
+
+
 def _judge(options: RunOptions, models: list[Model]) -> Model:
     """It has its preset's settings, and none of the flags, which are for the models under test."""
-    judge = _model(str(options.judge), RunOptions(model_presets=options.model_presets))
+    judge = model_named(str(options.judge), RunOptions(model_presets=options.model_presets))
     real = [model for model in models if not model.simulated]
     if judge.simulated and real:
         raise EvalkitError("--judge: a simulated judge can judge only simulated models. Name a real one.")
@@ -204,7 +235,7 @@ def _judge(options: RunOptions, models: list[Model]) -> Model:
     return judge
 
 
-def _model(label: str, options: RunOptions, recorded: Settings | None = None) -> Model:
+def model_named(label: str, options: RunOptions, recorded: Settings | None = None) -> Model:
     preset = options.model_presets.get(label)
     spec, access, settings = label, Access(), dict(recorded or {}) | options.default_settings
     if preset:
@@ -231,7 +262,7 @@ def _replayed_model_plans(
         recordings.recorded_as[label] = _recorded_label(label, recorded)
         known = recorded.models[recordings.recorded_as[label]]
         if label in options.model_presets:
-            model = _model(label, options, known.model.settings)
+            model = model_named(label, options, known.model.settings)
         else:
             settings = Settings(**dict(known.model.settings) | options.default_settings | chosen_settings(options))
             model = known.model.model_copy(update={"label": label, "settings": settings})

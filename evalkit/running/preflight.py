@@ -7,7 +7,10 @@ from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.providers.contracts import setting_refusals, tool_refusals, unsent_strictness
-from evalkit.providers.models import Model
+from evalkit.providers.models import Model, Settings
+from evalkit.running.options import RunOptions
+
+_SENT_TO_A_NAMED_MODEL = ("max_output_tokens", "temperature", "reasoning_effort", "extra_body")
 
 
 def _tools_of(cases: Sequence[Case]) -> list[OfferedTool]:
@@ -45,3 +48,16 @@ def check_for_any_vendor(cases: Sequence[Case]) -> None:
         each for tool in tools for protocol in ("messages", "interactions") for each in tool_refusals(protocol, tool)
     )
     _warn_of_each(unsent_strictness("responses", tool) for tool in tools)
+
+
+def check_for_an_agent(options: RunOptions, models: Sequence[Model], cases: Sequence[Case]) -> None:
+    for model in models:
+        stated = [name for name, value in model.settings if value != getattr(Settings(), name)]
+        allowed = ("max_turns", "strict", *(_SENT_TO_A_NAMED_MODEL if model.name else ()))
+        if name := next((name for name in stated if name not in allowed), None):
+            fix = "Name a model with -m, or drop it" if name in _SENT_TO_A_NAMED_MODEL else "Drop it"
+            raise EvalkitError(f"--{name.replace('_', '-')}: with --agent, the agent's own code decides that. {fix}.")
+    if options.api_key_env and not models[0].name:
+        raise EvalkitError("--api-key-env: name the model that the key is for, with -m.")
+    if any(case.if_asked for case in cases):
+        _warn_of_each(["`if_asked` is not sent to an agent, which gets all of the user's messages as it starts."])

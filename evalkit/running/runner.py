@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Agent
 from evalkit.agents.connections import Connections, RequestLimits
@@ -18,6 +19,9 @@ from evalkit.store.recordings import Miss
 from evalkit.trace import UNSCORED, Judging, Trial
 from evalkit.transport.redaction import Redactor
 
+if TYPE_CHECKING:
+    from evalkit.agents.own.agent import OwnAgent
+
 
 class TrialRunner:
     def __init__(self, plan: Plan, agent: Agent | None = None) -> None:
@@ -29,8 +33,11 @@ class TrialRunner:
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
         self.redact = Redactor([*secrets, *(secret for model in models for secret in model.secrets())])
         self._plan, self._recordings = plan, plan.recordings
-        self._agent = agent or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
-        self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, self.redact)
+        self._own_agent = own = self._own(options.agent) if options.agent is not None else None
+        self._agent = (
+            agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
+        )
+        self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, self.redact, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
         self._recorded_judge = plan.recordings and RecordedJudge(plan.recordings, options.judge)
         for model in models:
@@ -39,12 +46,29 @@ class TrialRunner:
                     f"--max-cost: the price of {model.label} is unknown. Give it a `price` in evalkit.toml."
                 )
 
+    def _own(self, command: str) -> "OwnAgent":
+        from evalkit.agents.own.agent import OwnAgent
+
+        options, models = self._plan.options, [each.model for each in self._plan.model_plans]
+        return OwnAgent(
+            command,
+            models,
+            self.connections,
+            self.redact,
+            timeout_s=options.timeout,
+            seed=options.seed,
+            offline=bool(options.replay),
+        )
+
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
-        for model_plan in self._plan.model_plans if self.connections.needs_network else ():
+        for model_plan in self._plan.model_plans if self.connections.needs_network and not self._own_agent else ():
             if planned := next(self._plan.trials([model_plan]), None):
                 await self.connections[planned.model].warm_up(planned.first_request())
-        async with self.connections.opened(self._plan.toolbox):
+        async with (
+            self.connections.opened(self._plan.toolbox),
+            self._own_agent.opened() if self._own_agent else contextlib.nullcontext(),
+        ):
             yield
 
     async def replay(self, planned: PlannedTrial) -> Trial | None:
@@ -78,7 +102,9 @@ class TrialRunner:
             self.redact.learn(exchange)
         trial = self._scored(planned, finished.trial)
         if self._recordings:
-            self._recordings.save(planned, self._place(planned), trial, finished.exchanges, self.redact)
+            self._recordings.save(
+                planned, self._place(planned), trial, finished.exchanges, self.redact, finished.ending
+            )
         return await self._judged(planned, trial, replayed=False)
 
     async def _judged(self, planned: PlannedTrial, trial: Trial, *, replayed: bool) -> Trial:

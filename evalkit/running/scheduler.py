@@ -51,7 +51,7 @@ class Scheduler:
     def run(self, on_trial: Callable[[Trial], None], stop: Future[None] | None = None) -> None:
         plan = self._plan
         models = [*(each.model for each in plan.model_plans), *filter(None, [plan.judge])]
-        all_simulated = all(model.simulated for model in models) and not plan.toolbox.real
+        all_simulated = all(model.simulated for model in models) and not (plan.toolbox.real or plan.options.agent)
         # A full collection over the SDKs' objects would stop the loop for tens of milliseconds.
         gc.freeze()
         try:

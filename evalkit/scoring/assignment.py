@@ -1,6 +1,6 @@
 """Matches calls to steps so that the model gets the best reading of what it did, whatever the order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
+from evalkit.tools.names import sounds_like_a_change
 from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position
@@ -38,12 +39,16 @@ class MadeCall:
         return f"{self.call.brief} timed out, but may have taken effect." if was_cut_off else ""
 
 
+def effects_in(case: Case) -> Callable[[str], bool]:
+    """An agent has tools that its dataset does not mention."""
+    stated = {tool.name: tool.side_effects for tool in case.tools}
+    return lambda name: stated.get(name, case.is_for_an_agent and sounds_like_a_change(name))
+
+
 def made_calls(trial: Trial, case: Case, skipped_turns: int = 0) -> list[MadeCall]:
-    with_effects = {tool.name for tool in case.tools if tool.side_effects}
+    has_effects = effects_in(case)
     turns = enumerate(trial.turns[skipped_turns:], skipped_turns + 1)
-    return [
-        MadeCall(call, number, turn.part, call.name in with_effects) for number, turn in turns for call in turn.calls
-    ]
+    return [MadeCall(call, number, turn.part, has_effects(call.name)) for number, turn in turns for call in turn.calls]
 
 
 def meets(case: Case, step: Step, made: MadeCall) -> bool:
@@ -52,7 +57,10 @@ def meets(case: Case, step: Step, made: MadeCall) -> bool:
         return False
     if not call.error:
         if step.result is not None:
-            return result_matches(step.result, call.output, case.zone)
+            is_ours_no_more = case.is_for_an_agent and bool((tool := case.tool(step.tool)) and tool.replaces_a_builtin)
+            return result_matches(step.result, call.output, case.zone) or (
+                is_ours_no_more and case.accepts(step, call.arguments)
+            )
         return case.accepts(step, call.arguments)
     # A look-up that the tool failed was still the right call. An effect that did not happen was not made.
     was_right = call.error_kind in TOOL_FAILURES and not made.side_effects and step.result is None

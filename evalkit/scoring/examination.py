@@ -25,6 +25,7 @@ _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
     "truncated": "Its message was cut off by the output limit.",
     "refused": "It refused, or the provider blocked the message.",
+    "crashed": "The agent crashed.",
     "malformed": "Its message was malformed.",
 }
 
@@ -158,7 +159,8 @@ class Examination:
             if turn.stop != "end":
                 continue
             if number < len(turns) and turns[number].part == turn.part:
-                self._found.note("asked", f"After message {number}, it had to be told to go on.", fails=False)
+                if not self._case.is_for_an_agent:  # whose own prompting is no user's
+                    self._found.note("asked", f"After message {number}, it had to be told to go on.", fails=False)
             else:
                 self._examine_answer(turn.part, without_reasoning(turn.text))
 

@@ -14,6 +14,7 @@ _PLAIN_OUTAGES = ("unavailable", "timed_out", "unreachable")
 def undeclared_failures(case: Case, calls: Sequence[MadeCall]) -> list[MadeCall]:
     """The failed calls to real tools that the case does not expect."""
     real = {tool.name for tool in case.tools if tool.runs_users_code}
+    real |= {made.call.name for made in calls if case.is_for_an_agent}
     failing = [step for step in case.all_steps if step.error] if real else []
     is_checked_by_state = case.end_state is not None and not case.has_steps
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from evalkit.cases.model import Case
-from evalkit.scoring.assignment import made_calls
+from evalkit.scoring.assignment import effects_in, made_calls
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.examination import FAULTS, Examination, Findings, is_checked
 from evalkit.scoring.fitting import fit_parts
@@ -34,13 +34,16 @@ def score(trial: Trial, case: Case) -> None:
 
 
 def _setting(case: Case) -> Setting:
-    with_effects = {tool.name for tool in case.tools if tool.side_effects}
     instructions = instruction_tokens(case.system or "", as_text([tool.for_model for tool in case.tools]))
-    return Setting(with_effects.__contains__, instructions, [line for past in case.history for line in past.lines])
+    return Setting(effects_in(case), instructions, [line for past in case.history for line in past.lines])
 
 
 def _what_it_lacks(trial: Trial, case: Case) -> str | None:
     if trial.status == "completed" and case.end_state is not None and trial.state is None:
+        if trial.output is not None:
+            return (
+                "The case has an `end_state`, but the agent wrote no JSON object to the file that EVALKIT_STATE names."
+            )
         return "The case has an `end_state`, but no state was stored with this trial. Run it again."
     if trial.judging and trial.judging.error and case.criteria:
         return f"The judge failed, so the trial is not scored. {trial.judging.error}"
@@ -49,7 +52,8 @@ def _what_it_lacks(trial: Trial, case: Case) -> str | None:
 
 def count_spending(trial: Trial) -> None:
     for name in ("input_tokens", "output_tokens", "cached_tokens", "cost_usd", "uncached_cost_usd"):
-        setattr(trial.scores, name, _sum_if_known(getattr(turn, name) for turn in trial.turns))
+        setattr(trial.scores, name, _sum_if_known(getattr(turn, name) for turn in (*trial.turns, *trial.side_turns)))
+    trial.scores.side_requests = None if trial.output is None else len(trial.side_turns)
     trial.scores.judge_cost_usd = trial.judging.cost_usd if trial.judging else None
 
 

@@ -31,7 +31,7 @@ def _other_answer(trial: Trial, case: Case) -> str | None:
 
 
 def _other_nudge(trial: Trial, case: Case, max_turns: int) -> str | None:
-    if not case.if_asked:
+    if not case.if_asked or case.is_for_an_agent:
         return None
     fitter, calls, began = Fitter(case), made_calls(trial, case), 0
     for number, turn in enumerate(trial.turns, 1):

@@ -83,7 +83,7 @@ class Depths:
             steps, cost = by_turn[number], f"Message {number} cost a round trip"
             if following.part != turn.part:
                 reached_in = {}
-            elif following.user is not None:
+            elif following.user is not None and not self._case.is_for_an_agent:
                 notes.append(f"{cost}: it stopped with a step unmade.")
             elif not steps:
                 notes.append(f"{cost} and met no step.")

@@ -11,13 +11,13 @@ from evalkit.trace import Json
 
 
 def question(case: Case) -> Json:
-    """What the model is told, and the world that it starts in."""
+    """What the model is told, and the world that it starts in. An agent's tools are in its requests."""
     return {
         "prompt": case.prompt,
         "system": case.system or "",
         "now": case.clock.isoformat(),
         "reminders": [dict(reminder) for reminder in case.reminders],
-        "tools": [tool.for_model for tool in case.tools],
+        "tools": [] if case.is_for_an_agent else [tool.for_model for tool in case.tools],
         "history": [past.model_dump(exclude_defaults=True) for past in case.history],
         "then": [part.prompt for part in case.then],
         "if_asked": case.if_asked,
@@ -28,6 +28,8 @@ def question(case: Case) -> Json:
 
 def tools_conduct(case: Case) -> Json:
     """How the tools are run, and what the declared ones answer."""
+    if case.is_for_an_agent:
+        return {"tool flags": [], "returns": []}
     declared = {tool.name for tool in case.tools if tool.answers_from_steps}
     steps = (step for step in case.all_steps if step.tool in declared)
     answers = (step.model_dump(include={"tool", "returns", "error", "latency_ms"}, exclude_none=True) for step in steps)
@@ -39,7 +41,7 @@ _NOT_FLAGS = ("name", "description", "parameters", "strict")
 
 
 def of_model(model: Model) -> Json:
-    return {"model": f"{model.provider}:{model.name}", "settings": dict(model.settings)}
+    return {"model": f"{model.provider}:{model.name}", "settings": dict(model.settings), "--agent": model.behind_agent}
 
 
 def of_strategy(strategy: Strategy) -> Json:

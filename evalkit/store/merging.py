@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evalkit.cases.loading import Catalogue, all_cases, load_dataset
+from evalkit.cases.loading import all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.providers.models import Model
@@ -16,7 +16,7 @@ from evalkit.store.asked import case_digest, digest
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Counts, Manifest
 from evalkit.strategies.base import Strategy
-from evalkit.tools.builtin import BUILTIN_TOOLS
+from evalkit.tools.of_agents import catalogue_for, for_an_agent
 
 
 @dataclass
@@ -167,10 +167,9 @@ def _corrected(run: _Input, stored: list[Case], datasets: Sequence[Path], notes:
     if not paths:
         raise EvalkitError(f"{run.folder.path} names no dataset file. Give the corrected one with --dataset.")
     supplied = {tool.name: tool for case in stored for tool in case.tools if tool.supplied}
-    now = {
-        case.id: case for case in all_cases([load_dataset(path, Catalogue(BUILTIN_TOOLS, supplied)) for path in paths])
-    }
-
+    is_for_an_agent = any(case.is_for_an_agent for case in stored)
+    loaded = [load_dataset(path, catalogue_for(path, supplied, is_for_an_agent=is_for_an_agent)) for path in paths]
+    now = {case.id: for_an_agent(case) if is_for_an_agent else case for case in all_cases(loaded)}
     for case in stored:
         if case.id not in now:
             notes.append(f"The case '{case.id}' is no longer in the dataset, and keeps its old expectations.")

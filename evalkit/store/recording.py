@@ -40,6 +40,16 @@ class Place(BaseModel):
     planned_cases: int
 
 
+class AgentEnding(BaseModel):
+    """What the traffic of the user's own agent does not show."""
+
+    status: Status | None = None  # None where it exited well, and by itself
+    reason: str = ""
+    output: str = ""
+    state: Json | None = None
+    costs: list[tuple[float | None, float | None] | None] = []  # by exchange: as billed, and without caching
+
+
 class Notes(Place):
     case: Json  # read only when needed, with its tool list shared
     model: StoredModel
@@ -51,6 +61,7 @@ class Notes(Place):
     turns: list[RecordedTurn]
     ending: Status | None = None
     state: Json | None = None
+    agent: AgentEnding | None = None
     portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
 
 

@@ -19,7 +19,7 @@ from evalkit.files import write_whole
 from evalkit.providers.models import Model
 from evalkit.store import asked
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import Notes, Place, RecordedTurn, Recording
+from evalkit.store.recording import AgentEnding, Notes, Place, RecordedTurn, Recording
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
@@ -125,7 +125,7 @@ class Recordings:
         except EvalkitError as error:
             raise Miss(str(error)) from None
         then, now = recorded.asked(), planned.asked()
-        if notes.portable_requests:
+        if notes.portable_requests and not planned.model.behind_agent:
             then["strict"], now["strict"] = ([tool.strict for tool in each.case.tools] for each in (recorded, planned))
         if changed := asked.changed(then, now):
             shown = difference({name: then[name] for name in changed}, {name: now[name] for name in changed})
@@ -139,8 +139,8 @@ class Recordings:
             "evalkit",
             "run",
             *self._datasets,
-            "-m",
-            planned.model.label,
+            *(("--agent", "COMMAND") if planned.model.behind_agent else ()),
+            *(("-m", planned.model.label) if planned.model.name else ()),
             "-s",
             planned.strategy.name,
             "--case",
@@ -150,13 +150,20 @@ class Recordings:
         return f"Record it again, adding any other flags that you recorded with: {command}"
 
     def save(
-        self, planned: PlannedTrial, place: Place, trial: Trial, exchanges: list[Exchange], redact: Redactor
+        self,
+        planned: PlannedTrial,
+        place: Place,
+        trial: Trial,
+        exchanges: list[Exchange],
+        redact: Redactor,
+        agent: AgentEnding | None = None,
     ) -> None:
         """An outage never replaces a recording that worked."""
         if trial.status == "error" and self._holds_an_answer(planned):
             return
         outcome = {name: getattr(trial, name) for name in ("date", "status", "detail", "ending", "state")}
-        notes = Notes(**_description(planned, place), **outcome, turns=list(map(RecordedTurn.of, trial.turns)))
+        turns = [] if agent else list(map(RecordedTurn.of, trial.turns))  # an agent's results are in its requests
+        notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent)
         self.judges_path(planned).unlink(missing_ok=True)
         self._write(self.path(planned), Recording(notes, exchanges), redact)
 
@@ -198,7 +205,7 @@ class Recordings:
         text = redact(recording.to_json())
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
             detail = f"This trial was too large to record: a cassette may be {MAX_MEGABYTES} MB."
-            notes = recording.notes.model_copy(update={"status": "error", "detail": detail, "turns": []})
+            notes = recording.notes.model_copy(update={"status": "error", "detail": detail, "turns": [], "agent": None})
             text = redact(Recording(notes, []).to_json())
         write_whole(path, text)
 

@@ -46,6 +46,15 @@ def sounds_like_a_look_up(name: str) -> bool:
     return all(telling) if {"and", "or"} & set(words) else telling[0]
 
 
+def sounds_like_a_change(name: str) -> bool:
+    """A name that tells nothing does not."""
+    return (
+        not sounds_like_a_look_up(name)
+        and not _MAY_CHANGE.isdisjoint(_plain(name).split("_"))
+        and not (is_a_handoff(name) or is_a_scratchpad(name))
+    )
+
+
 def is_a_scratchpad(name: str) -> bool:
     return bool(_SCRATCHPAD.fullmatch(_plain(name)))
 

@@ -127,6 +127,8 @@ function trialCard(trial, longest, showRepeat) {
     card.append(...turn.calls.map(callCard));
     if (turn.more) card.append(el("p", "muted", `and ${turn.more} more calls`));
   });
+  if (transcript.side.length) card.append(el("p", "series", "Side requests"), ...transcript.side.map((line) => el("div", "call", line)));
+  if (transcript.output) card.append(el("details", "", el("summary", "", "What the agent printed"), el("p", "said", transcript.output)));
   if (transcript.state) card.append(el("p", "series", "State at the end"), el("div", "call", transcript.state));
   return card;
 }

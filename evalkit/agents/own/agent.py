@@ -1,0 +1,189 @@
+"""Runs a trial in the user's own agent, behind the proxy."""
+
+import asyncio
+import contextlib
+import signal
+import tempfile
+import warnings
+from collections.abc import AsyncIterator, Sequence
+from pathlib import Path
+
+from evalkit.agents.base import Finished
+from evalkit.agents.connections import Connections
+from evalkit.agents.own.environment import command_of, end_state, environment_for, with_the_case
+from evalkit.agents.own.playback import AgentPlayback
+from evalkit.agents.own.process import MAX_OUTPUT_MEGABYTES, Process
+from evalkit.agents.own.trial import read_trial, recorded_trial, sighting_of
+from evalkit.agents.own.watching import TrialWatcher
+from evalkit.agents.proxy.applying import Applier, why_not
+from evalkit.agents.proxy.relay import Relay
+from evalkit.agents.proxy.server import Proxy
+from evalkit.agents.proxy.upstreams import Upstreams
+from evalkit.agents.tool_loop import failures_as_status
+from evalkit.auditing.sightings import Sighting
+from evalkit.cases.matchers import NoExample
+from evalkit.errors import EvalkitWarning
+from evalkit.providers.models import Model
+from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.simulator.behaviours import solve
+from evalkit.simulator.for_agents import EndpointForAgents
+from evalkit.store.planned import PlannedTrial
+from evalkit.store.recording import AgentEnding, Recording
+from evalkit.trace import Trial
+from evalkit.transport.exchange import Exchange, Source
+from evalkit.transport.redaction import Redactor
+
+_POLL_S = 0.02
+NEVER_CALLED = (
+    "The agent sent no request to the proxy. Its client must take its address from OPENAI_BASE_URL, "
+    "ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, so look for one in its code or in a .env file that overrides them."
+)
+
+
+class OwnAgent:
+    def __init__(
+        self,
+        command: str,
+        models: Sequence[Model],
+        connections: Connections,
+        redact: Redactor,
+        *,
+        timeout_s: float,
+        seed: int,
+        offline: bool,
+    ) -> None:
+        """Raises EvalkitError for a command or a key that is missing."""
+        self._command, self._connections, self._redact = command_of(command), connections, redact
+        self._timeout_s, self._seed, self._proxy = timeout_s, seed, Proxy()
+        self._upstreams = {each.label: Upstreams(each if each.name else None, offline=offline) for each in models}
+        self._secrets = [secret for model in models for secret in model.secrets()]
+        self._stopped_by: dict[str, str] = {}  # by model
+        self._has_answered: set[str] = set()
+        self._warned_of: set[str] = set()
+
+    @contextlib.asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        """Agents are in groups of their own, which a signal to evalkit's does not reach. So it must end them."""
+        async with contextlib.AsyncExitStack() as stack:
+            with contextlib.suppress(ValueError):  # not on the main thread
+                for number in (signal.SIGTERM, signal.SIGHUP):
+                    stack.callback(signal.signal, number, signal.signal(number, _as_ctrl_c))
+            await stack.enter_async_context(self._proxy.serving())
+            yield
+
+    async def run(self, planned: PlannedTrial) -> Finished:
+        model, trial = planned.model, planned.new_trial("live")
+        if reason := why_not(planned.strategy, model.protocol if model.name else None):
+            return Finished.unsent(trial, "skipped", reason)
+        if reason := self._stopped_by.get(model.label):
+            return Finished.unsent(trial, "error", reason)
+        source: Source | None = self._connections.network
+        try:
+            if model.simulated:
+                seed = f"{self._seed} {planned.case.id} {planned.strategy.name} {planned.repeat}"
+                source = EndpointForAgents(model.name, solve(planned.case), seed)
+        except NoExample as problem:
+            return Finished.unsent(trial, "skipped", f"The simulator cannot solve this case: {problem}.")
+        assert source is not None
+        watcher, finished = TrialWatcher(planned, source, self._connections[model].lane.wait_to_send), Finished(trial)
+        with failures_as_status(trial):
+            finished.ending = ending = await self._run(planned, watcher)
+            finished.exchanges = [each for each in watcher.exchanges if each.url]
+            sightings = [self._priced(each, model) for each in finished.exchanges]
+            ending.costs = [
+                (each.turn.cost_usd, each.turn.uncached_cost_usd) if each and each.turn else None for each in sightings
+            ]
+            read_trial(planned, trial, seen := list(filter(None, sightings)), ending)
+            self._learn_from(planned, trial, seen)
+        return finished
+
+    async def play(self, planned: PlannedTrial, recording: Recording, advice: str) -> Finished:
+        """The agent really runs, against the recorded responses. The times are the recorded ones."""
+        if recording.notes.agent is None or recording.notes.status == "skipped":
+            return Finished(recorded_trial(planned, recording))
+        trial, recorded = planned.new_trial("replay"), recording.notes.agent
+        trial.date = recording.notes.date
+        playback = AgentPlayback(
+            recording.exchanges, self._redact, lambda why: watcher.stop("error", f"{why}\n{advice}")
+        )
+        watcher = TrialWatcher(planned, playback, lambda: asyncio.sleep(0))
+        with failures_as_status(trial):
+            ending = await self._run(planned, watcher)
+            played = set(map(id, playback.played))
+            kept = [
+                (each, cost)
+                for each, cost in zip(recording.exchanges, recorded.costs, strict=True)
+                if id(each) in played
+            ]
+            ending.costs = [cost for _, cost in kept]
+            if ending.status is None and any(
+                cost for each, cost in zip(recording.exchanges, recorded.costs, strict=True) if id(each) not in played
+            ):
+                ending.status, ending.reason = (
+                    "error",
+                    f"Cassette miss: the agent made fewer requests than were recorded.\n{advice}",
+                )
+            notes = recording.notes.model_copy(update={"agent": ending})
+            trial = recorded_trial(planned, Recording(notes, [each for each, _ in kept]))
+        return Finished(trial)
+
+    async def _run(self, planned: PlannedTrial, watcher: TrialWatcher) -> AgentEnding:
+        applier = Applier(planned.strategy, strict=planned.model.settings.strict)
+        relay = Relay(self._upstreams[planned.model.label], applier, watcher)
+
+        def on_flood() -> None:
+            watcher.stop("crashed", f"It was stopped after it had printed {MAX_OUTPUT_MEGABYTES} MB.")
+
+        with tempfile.TemporaryDirectory(prefix="evalkit-") as name, self._proxy.address_for(relay) as address:
+            command, stdin = with_the_case(self._command, planned.case, folder := Path(name))
+            try:
+                process = Process(command, stdin, environment_for(address, folder, self._secrets), on_flood)
+            except (OSError, ValueError) as error:
+                return AgentEnding(status="error", reason=f"The agent could not be started ({error}).")
+            try:
+                await self._until_it_ends(process, watcher)
+            finally:
+                await process.end()
+            status, reason = watcher.ending or (None, "")
+            if not watcher.exchanges and status not in ("skipped", "error"):
+                status, reason = "crashed", next(iter(watcher.refusals), None) or f"{NEVER_CALLED} {reason}".strip()
+            elif status == "crashed" and watcher.refusals:  # it may only have passed the refusal on
+                status, reason = "error", watcher.refusals[-1]
+            output = self._redact(process.output.replace(address, "PROXY"))
+            return AgentEnding(status=status, reason=reason, output=output, state=end_state(folder))
+
+    async def _until_it_ends(self, process: Process, watcher: TrialWatcher) -> None:
+        while (code := process.exit_code) is None and not watcher.ending:
+            if watcher.idle_s > self._timeout_s:
+                watcher.stop("crashed", f"It was stopped after {self._timeout_s:g} s without a request. See --timeout.")
+            await asyncio.sleep(_POLL_S)
+        if code:
+            watcher.stop("crashed", f"It exited with {f'code {code}' if code > 0 else f'signal {-code}'}.")
+
+    def _priced(self, exchange: Exchange, model: Model) -> Sighting | None:
+        current = sighting_of(exchange)
+        if current and current.turn:
+            pricer = (
+                self._connections[model].pricer if model.name else pricer_for_traced(current.model, current.provider)
+            )
+            set_costs(current.turn, pricer)
+        return current
+
+    def _learn_from(self, planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting]) -> None:
+        label, lane = planned.model.label, self._connections[planned.model].lane
+        kinds = [each.failure_kind for each in sightings if not each.turn]
+        lane.slow_down(None) if "rate_limit" in kinds else lane.speed_up()
+        if trial.turns:
+            self._has_answered.add(label)
+        never_worked = label not in self._has_answered and (not sightings or {"access", "unreachable"} & set(kinds))
+        if trial.status == "error" and (never_worked or "quota" in kinds):
+            self._stopped_by.setdefault(label, trial.detail or "")
+        offered = {tool["name"] for each in sightings for tool in each.tools}
+        for name in {step.tool for step in planned.case.all_steps if offered} - offered - self._warned_of:
+            self._warned_of.add(name)
+            message = f"The case '{planned.case.id}' expects the tool '{name}', which the agent did not offer."
+            warnings.warn(message, EvalkitWarning, stacklevel=1)
+
+
+def _as_ctrl_c(*_: object) -> None:
+    signal.raise_signal(signal.SIGINT)

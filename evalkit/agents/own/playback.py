@@ -1,0 +1,47 @@
+"""Answers a real agent from a cassette. Its requests may come in any order, but must be the recorded ones."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from evalkit.store.recordings import difference
+from evalkit.transport.exchange import Exchange
+from evalkit.transport.redaction import Redactor
+
+
+class AgentPlayback:
+    def __init__(self, exchanges: list[Exchange], redact: Redactor, on_miss: Callable[[str], None]) -> None:
+        self._redact, self._on_miss = redact, on_miss
+        self._left = [(self._question(each), each) for each in exchanges]
+        self.played: list[Exchange] = []
+
+    def _question(self, exchange: Exchange) -> tuple[str, str, Any]:
+        text = self._redact(exchange.request_body.decode(errors="replace"))
+        try:
+            body = json.loads(text)
+        except ValueError:
+            body = None  # a form's boundary is new each time
+        return exchange.method, urlsplit(exchange.url).path.rpartition("/")[2], body
+
+    async def respond(self, exchange: Exchange) -> None:
+        asked = self._question(exchange)
+        number = next((number for number, (question, _) in enumerate(self._left) if question == asked), None)
+        if number is None:
+            exchange.failure = "this request was not recorded"
+            self._on_miss(self._miss(asked))
+            return
+        self.played.append(recorded := self._left.pop(number)[1])
+        exchange.status, exchange.headers, exchange.failure = recorded.status, recorded.headers, recorded.failure
+        for at, chunk in recorded.chunks:
+            exchange.receive(chunk, at)
+
+    def _miss(self, asked: tuple[str, str, Any]) -> str:
+        alike = [question for question, _ in self._left if question[:2] == asked[:2]] or [
+            each for each, _ in self._left
+        ]
+        if not alike:
+            return "Cassette miss: the agent made more requests than were recorded."
+        then, now = (alike[0][2], asked[2]) if alike[0][:2] == asked[:2] else (alike[0][:2], asked[:2])
+        number = len(self.played) + 1
+        return f"Cassette miss: the agent's request {number} differs from the recorded one.\n{difference(then, now)}"

@@ -1,0 +1,133 @@
+"""Reads a trial from an agent's traffic, and from how its process ended. A live trial and a replay both come here."""
+
+from collections.abc import Sequence
+
+from evalkit.agents.own.threads import Thread, says, sort_requests
+from evalkit.auditing.exchanges import Traffic
+from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
+from evalkit.auditing.trials import TrialBuilder
+from evalkit.auditing.wire import read_exchange
+from evalkit.cases.model import Case
+from evalkit.store.planned import PlannedTrial
+from evalkit.store.recording import AgentEnding, Recording
+from evalkit.strategies.answering import BlockReader
+from evalkit.text import as_text
+from evalkit.tools.errors import kind_of_real_failure
+from evalkit.tools.names import is_an_answer
+from evalkit.trace import Status, Trial, Turn
+from evalkit.transport.exchange import Exchange
+
+_LAST_WORDS = 1500
+
+
+def sighting_of(exchange: Exchange) -> Sighting | None:
+    """None for a request that is not a model's turn."""
+
+    def read(status: int, body: bytes) -> Sighting | None:
+        traffic = Traffic("proxy", exchange.url, exchange.request_body, status, body, None, exchange.method)
+        traffic.start, traffic.elapsed_s = exchange.start, exchange.elapsed_s
+        return read_exchange(traffic, "")
+
+    for status, body, failure in (
+        (exchange.status, exchange.body, exchange.failure),
+        (599, b"", "its reply cannot be read"),
+    ):
+        try:
+            current = read(599 if failure else status, body)
+        except (Unreadable, LookupError, TypeError, AttributeError, ValueError):
+            continue
+        if current:
+            current.failure, current.end = failure or current.failure, exchange.end
+        return current
+    return None
+
+
+def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting], ending: AgentEnding) -> None:
+    case, trial.output, trial.state = planned.case, ending.output, ending.state
+    requests = sort_requests(sightings, case)
+    rounds = [each for thread in requests.main for each in thread.rounds]
+    answered = [each for each in rounds if each.turn]
+
+    def reader_of(current: Sighting) -> BlockReader:
+        return BlockReader(
+            planned.strategy, [tool["name"] for tool in current.tools], strict=planned.model.settings.strict
+        )
+
+    conversation = Conversation("", rounds, joins=_starts(requests.main) - {0})
+    seen = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
+    trial.turns, trial.failed_attempts, trial.side_turns = seen.turns, seen.failed_attempts, requests.side
+    _number_the_parts(answered, case)
+    _mark_outages(trial.turns)
+    _take_an_answer_from_a_call(trial.turns)
+    trial.status, trial.detail = _outcome(trial, case, rounds, ending)
+
+
+def recorded_trial(planned: PlannedTrial, recording: Recording) -> Trial:
+    trial, notes = planned.new_trial("replay"), recording.notes
+    trial.date = notes.date
+    if notes.agent is None:  # it was never started
+        trial.status, trial.detail = notes.status, notes.detail
+        return trial
+    sightings = list(map(sighting_of, recording.exchanges))
+    for current, costs in zip(sightings, notes.agent.costs, strict=False):
+        if current and current.turn and costs:
+            current.turn.cost_usd, current.turn.uncached_cost_usd = costs
+    read_trial(planned, trial, list(filter(None, sightings)), notes.agent)
+    return trial
+
+
+def _starts(threads: Sequence[Thread]) -> set[int]:
+    return {sum(len(each.rounds) for each in threads[:number]) for number in range(len(threads))}
+
+
+def _number_the_parts(answered: Sequence[Sighting], case: Case) -> None:
+    """An agent may also speak as the user, as in a retry. Where it rewords the user, any message will do."""
+    part, prompts = 1, [each.prompt for each in case.parts]
+    for position, current in enumerate(answered):
+        assert current.turn is not None
+        if position and current.turn.user is not None and part < len(prompts):
+            is_reworded = not any(says(each, prompts[part]) for each in answered[position:])
+            previous = answered[position - 1].turn
+            part += says(current, prompts[part]) or (is_reworded and bool(previous and not previous.calls))
+        current.turn.part = part
+
+
+def _mark_outages(turns: Sequence[Turn]) -> None:
+    for call in (call for turn in turns for call in turn.calls if call.error_kind == "failed"):
+        if kind_of_real_failure(RuntimeError(call.error)) == "unavailable":
+            call.error_kind = "unavailable"
+
+
+def _take_an_answer_from_a_call(turns: Sequence[Turn]) -> None:
+    """Frameworks get a structured answer by having the model call a tool with it."""
+    for turn, following in zip(turns, [*turns[1:], None], strict=False):
+        answers = [call for call in turn.calls if is_an_answer(call.name) and not call.error]
+        if answers and (following is None or following.part != turn.part):
+            turn.text, turn.stop = f"{turn.text}\n{as_text(answers[0].arguments)}".strip(), "end"
+            turn.calls = [call for call in turn.calls if call not in answers]
+            turn.blocks = [block for block in turn.blocks if not is_an_answer(block.name)]
+
+
+def _outcome(trial: Trial, case: Case, rounds: Sequence[Sighting], ending: AgentEnding) -> tuple[Status, str | None]:
+    last_words = f"\nIts output ends:\n{ending.output[-_LAST_WORDS:]}" if ending.output else ""
+    if ending.status in ("error", "skipped"):
+        return ending.status, ending.reason
+    if rounds and rounds[-1].turn is None and ending.status != "max_turns":
+        kind, failure = rounds[-1].failure_kind, rounds[-1].failure
+        if kind not in ("malformed", "refused"):  # the host's doing, whatever the agent then did
+            return "error", failure
+        trial.turns.append(
+            Turn(stop=kind, detail=trial.failed_attempts.pop(), part=trial.turns[-1].part if trial.turns else 1)
+        )
+    if not trial.turns:
+        return "error", f"{ending.reason or 'Every request failed.'}{last_words}"
+    last = trial.turns[-1]
+    if last.stop in ("truncated", "refused", "malformed"):
+        return last.stop, None
+    if ending.status == "max_turns" or (ending.status is None and last.stop == "tool_calls"):
+        return "max_turns", None
+    if ending.status == "crashed":
+        return "crashed", f"{ending.reason}{last_words}"
+    if last.part < len(case.parts):
+        return "crashed", f"It exited without sending user message {last.part + 1} to its model.{last_words}"
+    return "completed", None

@@ -1,0 +1,81 @@
+"""Watches one trial's requests as they pass, and says when its agent must be stopped."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from evalkit.agents.proxy.applying import NotApplicable
+from evalkit.agents.proxy.routes import Route
+from evalkit.agents.proxy.upstreams import Refusal
+from evalkit.messages import ToolResult
+from evalkit.providers.codecs import CODECS
+from evalkit.store.planned import PlannedTrial
+from evalkit.trace import Json, Status
+from evalkit.transport.exchange import Exchange, Source
+
+_REQUESTS_FOR_EACH_TURN = 3  # with its retries and side requests
+_MOST_OTHER_REQUESTS = 1000
+
+
+class TrialWatcher:
+    def __init__(self, planned: PlannedTrial, source: Source, pace: Callable[[], Awaitable[None]]) -> None:
+        self.source, self._pace = source, pace
+        self.exchanges: list[Exchange] = []
+        self.ending: tuple[Status, str] | None = None
+        self.refusals: list[str] = []
+        self._turn_limit = planned.case.turn_limit(planned.model.settings.max_turns)
+        self._turns_left = _REQUESTS_FOR_EACH_TURN * self._turn_limit * len(planned.case.parts)
+        self._others_left = _MOST_OTHER_REQUESTS
+        self._in_flight, self._last_heard = 0, time.monotonic()
+
+    @property
+    def idle_s(self) -> float:
+        return 0.0 if self._in_flight else time.monotonic() - self._last_heard
+
+    def stop(self, status: Status, reason: str) -> None:
+        self.ending = self.ending or (status, reason)
+
+    async def before_send(self, route: Route, request: Json, exchange: Exchange) -> None:
+        if route.protocol:
+            self._turns_left -= 1
+            if self._turns_left < 0 or _turns_since_the_user_spoke(route.protocol, request) >= self._turn_limit:
+                self.stop("max_turns", "")
+        else:
+            self._others_left -= 1
+            if self._others_left < 0:
+                self.stop("crashed", f"It was stopped after {_MOST_OTHER_REQUESTS:,} requests that were not turns.")
+        if self.ending:
+            raise Refusal("This trial has ended.")
+        self._in_flight += 1
+        try:
+            await self._pace()
+        except asyncio.CancelledError:
+            self._in_flight -= 1
+            raise
+        self.exchanges.append(exchange)
+
+    def after_send(self, route: Route, exchange: Exchange) -> None:
+        self._in_flight, self._last_heard = self._in_flight - 1, time.monotonic()
+
+    def refused(self, route: Route, reason: Exception) -> None:
+        if isinstance(reason, NotApplicable):
+            self.stop("skipped", str(reason))
+        elif not self.ending:
+            self.refusals.append(str(reason))
+            self._others_left -= 1
+            if self._others_left < 0:
+                self.stop("error", str(reason))
+
+
+def _turns_since_the_user_spoke(protocol: str, request: Json) -> int:
+    try:
+        messages = CODECS[protocol].read_request(request).messages
+    except (LookupError, TypeError, AttributeError):
+        return 0
+    turns, was_the_models = 0, False
+    for message in reversed(messages):
+        if message.role == "user" and not message.of(ToolResult):
+            break
+        turns += message.role == "assistant" and not was_the_models
+        was_the_models = message.role == "assistant"
+    return turns

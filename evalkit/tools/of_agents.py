@@ -1,0 +1,33 @@
+"""A dataset's cases as they are for the user's own agent, whose tools are its own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from evalkit.bundled import is_bundled
+from evalkit.cases.loading import Catalogue
+from evalkit.cases.model import Case
+from evalkit.cases.tools import OfferedTool
+from evalkit.tools.builtin import BUILTIN_TOOLS
+from evalkit.tools.names import sounds_like_a_change
+from evalkit.trace import Json
+
+
+def catalogue_for(dataset: Path, supplied: Mapping[str, OfferedTool], *, is_for_an_agent: bool) -> Catalogue:
+    return Catalogue(BUILTIN_TOOLS, supplied, _named_only if is_for_an_agent and not is_bundled(dataset) else None)
+
+
+def _named_only(name: str) -> OfferedTool:
+    """For a tool that a dataset names and does not define."""
+    return OfferedTool(name=name, kind="agent", side_effects=sounds_like_a_change(name))
+
+
+def for_an_agent(case: Case) -> Case:
+    if case.is_for_an_agent:
+        return case
+    # Built anew, because a copy would keep what had been cached.
+    tools = [
+        OfferedTool(**tool.stored | {"kind": "agent", "replaces_a_builtin": tool.kind == "builtin"})
+        for tool in case.tools
+    ]
+    fields: Json = {name: getattr(case, name) for name in Case.model_fields} | {"tools": tools, "is_for_an_agent": True}
+    return Case.model_construct(**fields)
