@@ -204,6 +204,8 @@ class Traced:
     conversation: int  # within its source
     conversation_id: str | None = None  # the trace's own
     has_content: bool = True
+    lacks_calls: bool = False  # some reply was not recorded, and nothing else shows what it called
+    is_a_fragment: bool = False  # one request that nothing was joined to, though it is not a whole conversation
     is_trimmed: bool = False  # some request lacked calls that had been made
     history: list[Json] = field(default_factory=list)  # what its first request already held, as a case has it
     contexts: list[tuple[int, str]] = field(default_factory=list)  # from this turn on, this system text and these tools

@@ -61,6 +61,19 @@ THINK = call("think", "", thought="Hm.")
         ("1 or 2 of them", [call("list_all", page=1), call("list_all", page=2)], ["2 fan_out possible"]),
         ("A-1, B-2", [order("A-1", FAILS), order("B-2")], ["2 fan_out possible"]),
         ("J-1", [call("get_job", "queued", id="J-1")] * 2 + [call("get_job", "done", id="J-1")], ["2 repeat possible"]),
+        (
+            "Oslo or Bern",
+            [call("find", {"detail": "Not Found"}, q="Oslo"), call("find", q="Bern")],
+            ["2 fan_out possible"],
+        ),
+        ("All", [call("list_all", {"items": [1], "has_more": True}), call("get_next")], ["2 independent possible"]),
+        ("J-1", [call("get_job", {"done": False, "id": "J-1"}, id="J-1")] * 2, ["2 repeat possible"]),
+        ("Update t set a", [call("query", sql="UPDATE t SET a"), call("get_t")], ["2 independent possible"]),
+        (
+            "50 to A-1, B-2",
+            [call("transfer_to_account", id=each, cents=50) for each in ("A-1", "B-2")],
+            ["2 fan_out possible"],
+        ),
         # Not findings.
         ("A-1", [order("A-1", FAILS), order("A-1")], []),
         ("A-1", [order("a1", FAILS), order("A-1")], []),
@@ -110,7 +123,17 @@ def test_look_ups_made_one_at_a_time_lose_all_but_their_longest_chain(wanted):
     ("name", "expected"),
     [
         *((name, True) for name in ("get_refund_status", "orderLookup", "mcp__shop__list-orders", "weather")),
-        *((name, False) for name in ("order_cancel", "get_or_create_user", "check_in", "bash", "update_status")),
+        *(
+            (name, False)
+            for name in (
+                "order_cancel",
+                "get_or_create_user",
+                "check_in",
+                "bash",
+                "price_update",
+                "shopping_list_remove",
+            )
+        ),
     ],
 )
 def test_a_name_that_tells_nothing_may_change_things(name, expected):

@@ -157,6 +157,59 @@ def test_with_no_messages_at_all_the_tools_spans_give_the_calls(audit):
     assert counts(run) == [[1, 3, None, 0, None, None]] and "calls were not recorded" in said(run)
 
 
+def test_requests_that_cannot_be_joined_flatter_no_figure(audit, cli):
+    def only_the_news(before, reply):
+        attributes, _ = traces.current_attributes(before, reply)
+        news = json.dumps(traces.gen_ai(before)[-1:]).replace("call_", "other_").replace("tool_other_", "tool_call_")
+        return attributes | {"gen_ai.input.messages": news}, []
+
+    whole = audit(spans(conversation())).path.rename("whole")
+    run = audit(spans(conversation(), only_the_news))
+    assert "could not be joined" in said(run) and "None could" not in said(run)
+    assert cli("report", run.path, "--require", "saveable_share<=5%").code == 1
+    compared = cli("compare", whole, run.path)
+    assert compared.code == 3 and "fewer_trips" not in compared.text
+
+
+def test_geminis_finish_reason_does_not_show_that_there_were_no_calls(audit):
+    attributes = {"gen_ai.request.model": "gemini-x", "gen_ai.response.finish_reasons": ["stop"]}
+    run = audit([span("a", attributes, 0)])
+    assert counts(run) == [[1, 1, None, 0, None, None]] and "what they waste is not known" in said(run)
+
+
+def test_a_span_that_lost_attributes_is_read_from_its_payloads(audit):
+    def cut(before, reply):
+        payloads = {
+            "input.value": {"messages": chat(before)},
+            "output.value": {"choices": [{"message": chat(reply)[0]}]},
+        }
+        return {"openinference.span.kind": "LLM"} | {name: json.dumps(each) for name, each in payloads.items()}, []
+
+    lines = spans(conversation(), cut)
+    for line in lines:
+        line["resourceSpans"][0]["scopeSpans"][0]["spans"][0]["droppedAttributesCount"] = 40
+    assert counts(audit(lines)) == [WHOLE]
+
+
+def test_results_pair_by_position_where_an_instrument_mixes_up_ids(audit):
+    text = as_lines(spans(conversation())).replace(
+        'response\\", \\"id\\": \\"call_', 'response\\", \\"id\\": \\"other_'
+    )
+    assert "other_" in text and counts(audit(text)) == [WHOLE]
+
+
+def test_conversations_by_their_ids(audit):
+    logs = {tag: chat(conversation(tag)) for tag in "abc"}
+    rows = [
+        each | {"chat_id": tag}
+        for step in zip(*logs.values(), strict=True)
+        for tag, each in zip(logs, step, strict=True)
+    ]
+    wrapped = {tag: {"messages": each} for tag, each in logs.items()}
+    for value in (logs, wrapped, {"sessions": wrapped}, rows):
+        assert counts(audit([value])) == [WHOLE] * 3
+
+
 def test_a_failure_that_only_the_tools_span_shows(audit):
     attributes = {"openinference.span.kind": "TOOL", "tool.name": "get_order", "input.value": "B-2"}
     run = audit(
@@ -216,7 +269,11 @@ HAR = {"log": {"entries": [None]}}
         (f"{GOOD}\n{GOOD[:90]}\n{GOOD}", "line 2: it is cut short", 2),
         (f'{GOOD}\n{{"messages": [\n{GOOD}\n{GOOD}', "line 2: it is cut short", 3),
         (f"{GOOD[90:]}\n{GOOD}", "line 1: it is not", 1),
-        (f"Starting the agent\nListening\n{GOOD}", "line 1: it is not JSON. Nothing from there to line 2", 1),
+        (
+            f"Starting the agent\nListening\n{GOOD}",
+            "line 1: it is not a JSON object or array. Nothing from there to line 2",
+            1,
+        ),
         (f"[{GOOD}, {GOOD}, {GOOD[:90]}", "cut short", 2),
         (f"[{GOOD}, null, {GOOD}]", "entry 2: it is only null", 2),
         (f'{GOOD}\n{{"rating": 5}}', "line 2: it is not a span", 1),
@@ -228,9 +285,10 @@ HAR = {"log": {"entries": [None]}}
         ("[" * 100_000, "nested too deeply", 0),
         (GOOD.encode("utf-16"), "not UTF-8", 0),
         (gzip.compress(GOOD.encode())[:-20], "gzip data is cut short", 0),
+        (gzip.compress("\n".join([GOOD] * 3).encode())[:-8], "gzip data is cut short", 3),
         ("", "it is empty", 0),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_what_is_not_read_is_named(cli, write, content, words, read):
     Path("bad.json").write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -51,7 +51,7 @@ def draft_from_audit(
     contexts = folder.contexts({name for each in drafted for name in each.contexts})
     for each in drafted:
         recorded = {tool["name"]: tool for name in each.contexts for tool in contexts[name]["tools"]}
-        each.case["system"] = contexts[each.contexts[0]]["system"]
+        each.case["system"] = "\n\n".join(dict.fromkeys(contexts[name]["system"] for name in each.contexts))
         each.case["tools"] = tools.offered(list(recorded.values()), each.called)
     cases = [each.case for each in drafted]
     _share_guessed_tools(cases, tools.guessed)
@@ -61,6 +61,8 @@ def draft_from_audit(
             f"No definition fits the calls to these tools, so each has one made from its calls: {names}. "
             "Pass the real ones with --tools."
         )
+    if unknown := sum(not step.keys() & {"returns", "error"} for case in cases for step in case["steps"]):
+        remarks.append(f'{count(unknown, "step")} had no recorded result, and will return {{"ok": true}}.')
     shared = {name: _commonest(cases, name) for name in ("system", "tools")}
     cases = [{name: value for name, value in case.items() if shared.get(name, ()) != value} for case in cases]
     head = {"format": 2, "name": "draft", "description": DESCRIPTION}
@@ -129,7 +131,7 @@ def _cases_of(
         case |= {"prompt": prompt, "steps": steps}
         case |= {"max_turns": len(steps) + _SPARE_TURNS} if len(steps) + _SPARE_TURNS > DEFAULT_MAX_TURNS else {}
         in_force = [name for number, name in traced.contexts if number <= first][-1:]
-        in_force += [name for number, name in traced.contexts if first < number <= last]
+        in_force += [name for number, name in traced.contexts if first < number <= last and number in traced.handoffs]
         yield _Drafted(case, in_force, [tool_name(link.call.name) for link in own])
 
 

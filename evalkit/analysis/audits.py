@@ -28,6 +28,7 @@ _SUMS = (
     *("input_tokens", "output_tokens", "model_s", "cost_usd"),
 )
 AUDIT_METRICS = (*_FIRST_RELEASE, *_SUMS, "round_trips_per_user_message", "saveable_share", "broken_loops")
+_FEWEST_THAT_SPOIL, _SHARE_THAT_SPOILS = 3, 0.2
 _TOOL_S = len(_KEY) + frames.TURN_COLUMNS.index("tool_s")
 
 
@@ -68,7 +69,13 @@ class AuditResults(Results):
 
     @property
     def without_content(self) -> int:
-        return self._overview.without_content
+        return sum(counts["without_content"] for counts in self._overview.counts.values())
+
+    @property
+    def fragments(self) -> int:
+        """Where there are so many that the conversations cannot have been joined. A log may start or end in a few."""
+        number = sum(counts["fragments"] for counts in self._overview.counts.values())
+        return number if _are_too_many(number, len(self.trials)) else 0
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -109,7 +116,6 @@ class _Overview:
     def __init__(self, trials: Iterator[Trial]) -> None:
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by model
         self.broken_loops: dict[str, Json] = {}
-        self.without_content = 0
         self.opportunities = ranked_opportunities(map(self._count, trials))
 
     def _count(self, trial: Trial) -> Trial:
@@ -118,11 +124,16 @@ class _Overview:
         counts["blocks"] += sum(len(turn.blocks) for turn in trial.turns)
         counts["messages_with_calls"] += sum(bool(turn.blocks) for turn in trial.turns)
         counts["broken_loops"] += bool(findings)
-        self.without_content += bool(trial.turns) and not trial.traced.has_content
+        counts["fragments"] += trial.traced.is_a_fragment
+        counts["without_content"] += bool(trial.turns) and not trial.traced.has_content
         for each in {each.kind: each for each in reversed(findings)}.values():
             example = vars(each) | {"case": trial.case, "conversations": 0}
             self.broken_loops.setdefault(each.kind, example)["conversations"] += 1
         return trial
+
+
+def _are_too_many(fragments: int, conversations: int) -> bool:
+    return fragments >= _FEWEST_THAT_SPOIL and fragments > _SHARE_THAT_SPOILS * conversations
 
 
 def _summary_row(trials: pd.DataFrame, counts: Counter[str]) -> Json:
@@ -138,6 +149,10 @@ def _summary_row(trials: pd.DataFrame, counts: Counter[str]) -> Json:
     row |= {name: counts[name] for name in ("blocks", "messages_with_calls", "broken_loops")}
     row |= {"conversations": len(answered), "round_trips": total("round_trips") or 0}
     likely, possible = row["saveable_round_trips"], row["possibly_saveable_round_trips"]
+    if _are_too_many(counts["fragments"], len(answered)):  # a zero would pass a gate
+        likely = row["user_messages"] = row["saveable_round_trips"] = row["possibly_saveable_round_trips"] = None
+    elif counts["without_content"] > _SHARE_THAT_SPOILS * len(answered):
+        row["saveable_round_trips"] = None
     return row | {
         "failed_attempts": int(trials["retries"].sum()),
         "saveable_round_trips_at_most": None if likely is None else likely + possible,

@@ -36,7 +36,7 @@ class Rate:
     @classmethod
     def of(cls, trials: pd.DataFrame, measure: str) -> "Rate | None":
         known = trials[trials[measure].notna() & trials["user_messages"].notna()]
-        if known.empty:
+        if len(known) <= len(trials) / 2:  # those few would not stand for the rest
             return None
         amounts, messages = known[measure].to_numpy(float), known["user_messages"].to_numpy(float)
         value, size = amounts.sum() / messages.sum(), len(known)
@@ -84,6 +84,10 @@ def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[st
             gate.incomplete.append(
                 f"The {name} audit could not read {count(results.notes.unread, 'item')} of its input."
             )
+        if results.fragments:
+            gate.incomplete.append(f"The {name} audit's requests could not be joined, so there is no verdict.")
+    if base.fragments or new.fragments:
+        return gate
     if not found:
         gate.failures.append("One of the audits has no round trip.")
         return gate

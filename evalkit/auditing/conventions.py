@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.auditing.logged import first, plain_text, read_logged
-from evalkit.auditing.offers import definitions_in
-from evalkit.auditing.replies import set_tokens, turn_of
+from evalkit.auditing.offers import definitions_in, system_of
+from evalkit.auditing.replies import read_usage, set_tokens, turn_of
 from evalkit.auditing.sightings import Sighting, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
 from evalkit.trace import Json, listed
@@ -45,7 +45,7 @@ def is_a_request(span: Span) -> bool:
     if operation := first(attributes, "gen_ai.operation.name", "llm.request.type"):
         return str(operation).lower() in _INFERENCE
     is_other_work = attributes.get("traceloop.span.kind") or "embed" in span.name.lower()
-    return "gen_ai.request.model" in attributes and not is_other_work
+    return bool(attributes.keys() & {"gen_ai.request.model", "gen_ai.response.model"}) and not is_other_work
 
 
 def conversation_of(span: Span) -> str | None:
@@ -80,6 +80,9 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
         if event.name == DETAILS_EVENT or event.name.startswith("gen_ai.content."):
             attributes = event.attributes | (event.body if isinstance(event.body, dict) else {}) | attributes
     sent, received = _messages(attributes, events)
+    is_cut = span.dropped_attributes
+    if is_cut and (whole := _in_the_payloads(attributes)):
+        (sent, received), is_cut = whole, False
     inputs, outputs = [read_logged(each) for each in sent], [read_logged(each) for each in received]
     reasons = first(attributes, "gen_ai.response.finish_reasons", "llm.finish_reason", "gen_ai.response.finish_reason")
     reason = next(filter(None, (each.fields.get("finish_reason") for each in outputs)), None)
@@ -90,6 +93,8 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
     )
     turn = turn_of([each.message for each in outputs if each.message], reason)
     set_tokens(turn, *(first(attributes, *names) for names in _USAGE))
+    if turn.input_tokens is None and isinstance(payload := structured_if_it_is(attributes.get("output.value")), dict):
+        read_usage(turn, payload.get("usage") or {})
     turn.model_s = round(max(span.end - span.start, 0), 6) if span.start and span.end else None
     turn.ttft_s = (seconds := attributes.get("gen_ai.response.time_to_first_chunk")) and float(seconds)
     settings = structured_if_it_is(attributes.get("llm.invocation_parameters"))
@@ -108,7 +113,7 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
         tools=definitions_in(_tools(attributes) or settings.get("tools")),
         serial=settings.get("parallel_tool_calls") is False,
         has_reply=bool(outputs),
-        is_cut=span.dropped_attributes,
+        is_cut=is_cut,
         response_id=_response_id(attributes),
         previous_id=attributes.get("gen_ai.request.previous_response.id") or settings.get("previous_response_id"),
         conversation_id=conversation_of(Span("", attributes)),
@@ -137,6 +142,19 @@ def _messages(attributes: Json, events: Sequence[Event]) -> tuple[list[Any], lis
     has_choices = int(attributes.get("gen_ai.request.choice.count") or 1) > 1
     sent = [each for each in sent if not isinstance(each, dict) or each.keys() & {"role", "type"}]  # else half dropped
     return sent, [each | {"role": "assistant"} for each in received[: 1 if has_choices else None]]
+
+
+def _in_the_payloads(attributes: Json) -> tuple[list[Any], list[Any]] | None:
+    """OpenInference also keeps the request and the reply whole, in one attribute each."""
+    request, reply = (structured_if_it_is(attributes.get(f"{name}.value")) for name in ("input", "output"))
+    sent = first(request, "messages", "input", "contents") if isinstance(request, dict) else request
+    if not (isinstance(sent, list) and sent and isinstance(reply, dict)):
+        return None
+    sent = sent[0] if isinstance(sent[0], list) else sent  # LangChain's is a batch of one
+    system = system_of(request) if isinstance(request, dict) else plain_text(reply.get("instructions"))
+    choice = listed(listed(first(reply, "choices", "candidates", "generations") or [{}])[0])[0]
+    received = reply.get("output") or [first(choice, "message", "content") or reply]
+    return [*([{"role": "system", "content": system}] if system else []), *sent], received
 
 
 def _listed_in(attributes: Json, name: str) -> list[Any]:

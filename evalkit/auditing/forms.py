@@ -83,7 +83,9 @@ def messages_of(transcript: Any) -> tuple[list[Any], Json]:
     if found.keys() == {"input", "output"}:
         return [*found["input"], *found["output"]], transcript
     if len(found) > 1:
-        raise Unreadable("it has messages under both '{}' and '{}'. Keep only one".format(*found))
+        raise Unreadable(
+            "it has messages under both '{}' and '{}'. Keep one, or put each on a line of its own".format(*found)
+        )
     return next(iter(found.values())), transcript
 
 
@@ -96,7 +98,9 @@ def _message_keys(value: Json, depth: int = 0) -> dict[str, list[Any]]:
         if isinstance(item, list) and _are_messages(item):
             found[name] = item
     inner = (item for item in value.values() if isinstance(item, dict) and not found and depth < 2)
-    return found or next(filter(None, (_message_keys(item, depth + 1) for item in inner)), {})
+    holding = [item for item in inner if _message_keys(item, depth + 1)]
+    is_a_map = len(holding) > 1 or (len(found) > 2 and len(found) == len(value))  # of conversations, by their ids
+    return {} if is_a_map else found or (_message_keys(holding[0], depth + 1) if holding else {})
 
 
 def _holds_its_response(value: Json) -> bool:
@@ -105,7 +109,9 @@ def _holds_its_response(value: Json) -> bool:
 
 
 def _holds_entries(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and stands_alone(value[0])
+    if isinstance(value, dict):
+        return stands_alone(value) or any(map(stands_alone, value.values()))
+    return isinstance(value, list) and bool(value) and (stands_alone(value[0]) or _are_messages(value))
 
 
 def _are_messages(items: list[Any]) -> bool:

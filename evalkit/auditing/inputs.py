@@ -4,10 +4,10 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 import yaml
 
@@ -70,26 +70,45 @@ def _as_plain_data(loader: Any, suffix: str, node: yaml.Node) -> Any:
 _Loader.add_multi_constructor("tag:yaml.org,2002:python/", _as_plain_data)
 
 
+class _Unzipped(io.RawIOBase):
+    """Ends where the data breaks off, so that what came before is still read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.is_damaged = gzip.GzipFile(fileobj=file), False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return 0 if self.is_damaged else self._file.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            self.is_damaged = True
+            return 0
+
+
 def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callable[[int], None]) -> Iterator[Found]:
     """Raises EvalkitError where the rest of the file cannot be read."""
     try:
         with path.open("rb") as raw:
-            data: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            unzipped = _Unzipped(raw)
+            data: Any = io.BufferedReader(unzipped) if raw.peek(2).startswith(b"\x1f\x8b") else raw
             start = data.peek(2048)[:2048].decode("utf-8-sig", errors="ignore").lstrip()
             text = io.TextIOWrapper(data, encoding="utf-8-sig")
             is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(start)
             if is_yaml and not start.startswith(("{", "[")):
-                yield Found(1, _yaml(text, path))
-                return
-            for found in JsonStream(text, stands_alone):
+                values: Iterable[Found] = [Found(1, _yaml(text, path))]
+            else:
+                values = JsonStream(text, stands_alone)
+            for found in values:
                 on_bytes(raw.tell() if raw.seekable() else 0)
                 yield found
+            if unzipped.is_damaged:
+                raise EvalkitError(f"{path}: the gzip data is cut short or damaged. Copy it again.")
     except UnicodeDecodeError:
         raise EvalkitError(
             f"{path}: this is not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive."
         ) from None
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise EvalkitError(f"{path}: the gzip data is cut short or damaged. Copy it again.") from None
     except OSError as error:
         raise EvalkitError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
 

@@ -84,7 +84,8 @@ class Joiner:
             f"b.response = a.response AND b.instrument > a.instrument "
             f"AND ({overlap} OR {agree} AND (a.start IS NULL OR b.start IS NULL))",
             'b.gives_reply = a.gives_reply AND b.start BETWEEN a.start AND a."end" AND b."end" <= a."end" '
-            "AND b.instrument != a.instrument AND b.asks = a.asks AND (a.response IS NULL OR b.response IS NULL)",
+            "AND b.instrument != a.instrument AND (b.asks = a.asks OR b.trace = a.trace) "
+            "AND (a.response IS NULL OR b.response IS NULL)",
         ):
             self._db.execute(
                 "CREATE TEMP TABLE pairs AS SELECT a.id AS one, b.id AS other "

@@ -50,7 +50,7 @@ class JsonStream:
             line, self._held = self._current_line(), 0
             try:
                 if self._text[self._at] not in "{[":
-                    raise _Broken("it is not JSON")
+                    raise _Broken("it is not a JSON object or array")
                 if (value := (yield from self._value(0))) is not _STREAMED:
                     yield Found(line, value)
             except _Broken as broken:

@@ -22,12 +22,13 @@ _RETRY_PROMPT = "Fix the errors and try again."
 
 def take_results(turn: Turn, history: Sequence[Message]) -> None:
     """From the history of the request that came next. Ids may repeat in a conversation, so only its end is read."""
-    ids = {block.provider_id for block in turn.blocks}
-    results = all_of(ToolResult, history[_start_of(turn, history) :]) if turn.blocks else []
+    since = history[_start_of(turn, history) :] if turn.blocks else []
+    results, uses = all_of(ToolResult, since), all_of(ToolUse, since)
+    ids = {block.provider_id for block in turn.blocks} | {use.id for use in uses[len(turn.blocks) :]}
     for block in turn.blocks:
         same_id = (each for each in results if each.id and each.id == block.provider_id)
-        # With no id on one side, they pair by name and position.
-        unnamed = (each for each in results if not (each.id and (block.provider_id or each.id in ids)))
+        # Where a side has no id, or an instrument mixed up two kinds of id, they pair by name and position.
+        unnamed = (each for each in results if not (each.id and each.id in ids))
         result = next(same_id, None) or next((each for each in unnamed if each.name in (None, block.name)), None)
         if result:
             results.remove(result)
@@ -76,7 +77,9 @@ def _settle(call: Call, value: Any, *, is_error: bool) -> None:
     if call.error_kind in ("unknown_tool", "bad_arguments"):  # whatever the client made of it
         return
     if isinstance(value, dict):
-        has_failed = value.get("error") or False in (value.get("success", True), value.get("ok", True))
+        error = value.get("error") or (value.get("errors") if not value.get("data") and len(value) < 4 else None)
+        is_a_measure = isinstance(error, float | int) and not isinstance(error, bool)
+        has_failed = (error and not is_a_measure) or False in (value.get("success", True), value.get("ok", True))
         is_error = is_error or bool(has_failed) or value.get("isError") is True or value.get("status") == "error"
         value = value["error"] if is_error and value.keys() - {"tool_name"} == {"error"} else value
     elif isinstance(value, str):

@@ -14,7 +14,7 @@ from evalkit.auditing.offers import definitions_in
 from evalkit.auditing.sightings import Unreadable
 from evalkit.auditing.spool import Spool
 from evalkit.auditing.telemetry import Event, Span, read_log_record, read_span
-from evalkit.auditing.transcripts import ID_KEYS, read_transcript
+from evalkit.auditing.transcripts import ID_KEYS, by_conversation, read_transcript
 from evalkit.auditing.wire import read_exchange
 from evalkit.errors import EvalkitError
 from evalkit.text import as_text, shorten
@@ -102,11 +102,12 @@ class Reader:
             case "message":
                 self._spool.add_loose_message(value, first(value, *ID_KEYS))
             case "transcript":
-                conversation = read_transcript(*messages_of(value), source)
-                if conversation.rounds:
-                    self._spool.add_transcript(conversation, file)
-                else:
-                    self.passed_over["unanswered conversation"] += 1
+                messages, around = messages_of(value)
+                for conversation in (read_transcript(each, around, source) for each in by_conversation(messages)):
+                    if conversation.rounds:
+                        self._spool.add_transcript(conversation, file)
+                    else:
+                        self.passed_over["unanswered conversation"] += 1
             case "definitions":
                 self.definitions.setdefault(self._files[file], []).extend(definitions_in(value))
             case "metrics":

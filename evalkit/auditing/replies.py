@@ -5,10 +5,11 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.auditing.logged import first
 from evalkit.messages import Message, ToolUse, all_of
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import AttemptFailed
-from evalkit.trace import Turn, read_block
+from evalkit.trace import Json, Turn, read_block
 
 
 def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
@@ -29,6 +30,20 @@ def set_tokens(turn: Turn, sent: Any, received: Any, cached: Any = None, written
         turn.input_tokens, turn.output_tokens, turn.cached_tokens, turn.cache_write_tokens = counts
         if (apart := (counts[2] or 0) + (counts[3] or 0)) > counts[0]:  # then it cannot have included them
             turn.input_tokens = counts[0] + apart
+
+
+def read_usage(turn: Turn, usage: Json) -> None:
+    """As a vendor or a framework names its fields."""
+    details = first(usage, "input_token_details", "input_tokens_details", "prompt_tokens_details") or {}
+    sent = first(usage, "input_tokens", "prompt_tokens", "request_tokens")
+    apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]  # as Anthropic counts
+    set_tokens(
+        turn,
+        sent and sent + sum(filter(None, apart)),
+        first(usage, "output_tokens", "completion_tokens", "response_tokens"),
+        usage.get("cache_read_tokens") or first(details, "cache_read", "cached_tokens") or apart[0],
+        usage.get("cache_write_tokens") or details.get("cache_creation") or apart[1],
+    )
 
 
 def moment(value: Any) -> float | None:

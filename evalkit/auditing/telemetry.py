@@ -9,6 +9,8 @@ from evalkit.auditing.logged import first
 from evalkit.auditing.replies import moment
 from evalkit.trace import Json, parse_json
 
+_USUAL_LIMIT = 128  # of attributes. The console exporter does not say that it dropped any
+
 
 @dataclass
 class Event:
@@ -65,7 +67,9 @@ def read_span(record: Json, scope: str) -> Span:
         moment(first(record, "endTimeUnixNano", "end_time_unix_nano", "end_time")),
         error,
         events,
-        bool(int(first(record, "droppedAttributesCount", "dropped_attributes_count") or 0)),
+        bool(
+            int(first(record, "droppedAttributesCount", "dropped_attributes_count") or len(attributes) == _USUAL_LIMIT)
+        ),
     )
 
 

@@ -6,12 +6,23 @@ from typing import Any
 
 from evalkit.auditing.logged import Logged, first, read_logged
 from evalkit.auditing.offers import definitions_in, system_of
-from evalkit.auditing.replies import moment, set_tokens, turn_of
+from evalkit.auditing.replies import moment, read_usage, turn_of
 from evalkit.auditing.sightings import Conversation, Sighting
 from evalkit.messages import Message
 from evalkit.trace import Json
 
-ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId")
+ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
+
+
+def by_conversation(items: list[Any]) -> list[list[Any]]:
+    """A table of messages may hold many, each row with its conversation's id."""
+    ids = [first(item, *ID_KEYS) if isinstance(item, dict) and "parts" not in item else None for item in items]
+    if None in ids:
+        return [items]
+    groups: dict[str, list[Any]] = {}
+    for stated, item in zip(ids, items, strict=True):
+        groups.setdefault(str(stated), []).append(item)
+    return list(groups.values())
 
 
 def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversation:
@@ -52,17 +63,7 @@ def _read_details(fields: Json, current: Sighting) -> None:
     assert turn is not None
     current.model = str(first(fields, "model_name", "model") or first(metadata, "model_name", "model") or current.model)
     current.provider = str(fields.get("provider_name") or metadata.get("model_provider") or "")
-    if usage := first(fields, "usage_metadata", "usage") or metadata.get("token_usage"):
-        details = usage.get("input_token_details") or usage.get("prompt_tokens_details") or {}
-        sent = first(usage, "input_tokens", "prompt_tokens", "request_tokens")
-        apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]  # as Anthropic counts
-        set_tokens(
-            turn,
-            sent and sent + sum(filter(None, apart)),
-            first(usage, "output_tokens", "completion_tokens", "response_tokens"),
-            first(usage, "cache_read_tokens") or first(details, "cache_read", "cached_tokens") or apart[0],
-            first(usage, "cache_write_tokens") or details.get("cache_creation") or apart[1],
-        )
+    read_usage(turn, first(fields, "usage_metadata", "usage") or metadata.get("token_usage") or {})
     current.start, current.end = moment(fields.get("request_timestamp")), moment(fields.get("timestamp"))
     if current.start and current.end:
         turn.model_s = round(max(current.end - current.start, 0), 6)

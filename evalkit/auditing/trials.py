@@ -12,6 +12,7 @@ from evalkit.auditing.threads import last_reply
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.strategies.answering import BlockReader
+from evalkit.tools.names import is_an_answer
 from evalkit.trace import Call, Finding, Json, Traced, Trial, Turn, read_block
 
 STRATEGY = "observed"
@@ -39,7 +40,7 @@ class TrialBuilder:
         self._reader_of = reader_of or (lambda current: any_tools)
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
-        self.was_cut = False
+        self.was_cut = self._may_hide_calls = False
 
     def build(self) -> Trial:
         trial, failed_model = self._trial, ""
@@ -64,6 +65,16 @@ class TrialBuilder:
         if not self._traced.has_content:
             for call in (call for turn in trial.turns for call in turn.calls if not call.arguments):
                 call.arguments = None
+        if len(trial.turns) == 1 and self._last and not self._conversation.holds_only_news:
+            is_unanswered = trial.turns[0].stop == "tool_calls" and not any(
+                is_an_answer(c.name) for c in trial.turns[0].calls
+            )
+            self._traced.is_a_fragment = is_unanswered or (
+                bool(self._last.history) and _words_in(self._last.history) is None
+            )
+        self._traced.lacks_calls = any(turn.stop == "tool_calls" and not turn.blocks for turn in trial.turns) or (
+            self._may_hide_calls and not any(turn.calls for turn in trial.turns)
+        )
         self._traced.findings = [Finding(turn, *fault) for fault, turn in self._faults.items()]
         return trial
 
@@ -109,6 +120,8 @@ class TrialBuilder:
         self._last, self._last_words = current, said or self._last_words
         self._blocks_so_far += len(turn.blocks)
         self.was_cut |= current.is_cut
+        is_gemini = "gemini" in current.model  # whose finish reason is the same with calls and without
+        self._may_hide_calls |= not current.has_reply and (is_gemini or not turn.provider_stop)
 
     def _begin(self, current: Sighting, news: int, said: str | None) -> None:
         """The first request that was seen may be in the middle of a conversation, or of a part."""

@@ -85,7 +85,8 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
             ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
             say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
-            say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {as_text(call.output)}", "dim"))
+            output = NOT_RECORDED if trial.traced and call.output is None else as_text(call.output)
+            say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {output}", "dim"))
         now += (turn.model_s or 0) + turn.tool_s
     for turn in trial.side_turns:
         say(("  Side request: ", "bold"), turn.brief)

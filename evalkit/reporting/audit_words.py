@@ -44,9 +44,13 @@ def headline(results: AuditResults) -> str:
     trips, likely = int(trials["round_trips"].sum()), int(trials["saveable_round_trips"].sum())
     possible, conversations = int(trials["possibly_saveable_round_trips"].sum()), int(trials["round_trips"].count())
     text = f"{count(conversations, 'conversation')} took {count(trips, 'round trip')}"
-    if not trials["calls"].count():
-        return f"{text}."
+    if results.fragments:
+        return f"{count(trips, 'round trip')} could not be joined into conversations, so what they waste is not known."
+    if trials["calls"].count() <= conversations / 2:
+        return f"{text}. Their calls were not recorded, so what they waste is not known."
     text += f" and {count(int(trials['calls'].sum()), 'call')}."
+    if results.without_content == conversations:
+        return f"{text} Without their content, {possible:,} can possibly be saved."
     if not likely + possible:
         return f"{text} None could have been saved by making calls together, or by not repeating them."
     more = f", and {possible:,} more possibly" if possible else ""
@@ -146,6 +150,13 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         found.append(
             Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
         )
+    if results.fragments:
+        text = (
+            f"{count(results.fragments, 'request')} either ended in a call that nothing answers, or held only results. "
+            "To be joined, each request must be recorded with its whole history, or carry a conversation's id, "
+            "such as gen_ai.conversation.id or session.id."
+        )
+        found.append(Caveat(text, True))
     if number := results.without_content:
         text = (
             f"The content{among(number)} was not recorded. Round trips are counted, but where arguments came from, "

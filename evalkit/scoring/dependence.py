@@ -19,7 +19,18 @@ from evalkit.trace import Call, Trial, Turn
 SIDE_EFFECT, UNKNOWN_ORIGIN = "a side effect", "an argument of unknown origin"
 _PAGING = frozenset("page offset cursor skip token".split())
 _NOTHING = re.compile(r"\W*(no (\w+ ){0,2}(results?|match(es)?|found)|(\w+ ){0,2}not found|none|null)\b", re.IGNORECASE)
-_UNFINISHED = re.compile(r"pending|running|queued|in.progress|processing|waiting", re.IGNORECASE)
+_UNFINISHED = re.compile(
+    r'pending|running|queued|in.progress|processing|waiting|started|too many|"(done|ready|finished|completed?)": false',
+    re.IGNORECASE,
+)
+_REFUSAL = re.compile(
+    r"not found|invalid|\bfailed|sorry|(could|can)( ?not|n.t)|unable to|no such|denied|too many"
+    r'|"(status|code)": [45]\d\d\b',
+    re.IGNORECASE,
+)
+_WRITING_SQL = re.compile(
+    r"\s*(update \S+ set|insert into|delete from|(drop|alter|create|truncate) table)\b", re.IGNORECASE
+)
 _LONGEST_NOTHING = 200
 
 
@@ -102,11 +113,15 @@ class _Reader:
             link.suspect(turn - 1, "a trace without content")
         else:
             self._trace_arguments(link)
-        if self._setting.has_side_effects(call.name):
+        if self._changes_things(call):
             link.suspect(turn - 1, SIDE_EFFECT)
         if (failed := self._failed.get(call.name)) and not self._is_another_matter(link, failed):
             link.is_retry, link.shown_after = True, turn - 1
         return link
+
+    def _changes_things(self, call: Call) -> bool:
+        writes = any(isinstance(value, str) and _WRITING_SQL.match(value) for value in (call.arguments or {}).values())
+        return writes or self._setting.has_side_effects(call.name)
 
     def _trace_arguments(self, link: Link) -> None:
         call, turn = link.call, link.turn
@@ -126,7 +141,7 @@ class _Reader:
 
     def _note_repeat(self, link: Link) -> None:
         call = link.call
-        if self._setting.has_side_effects(call.name) and not is_a_scratchpad(call.name):
+        if self._changes_things(call) and not is_a_scratchpad(call.name):
             self._answers = {}
         elif call.arguments is not None and call.output is not None and not is_a_scratchpad(call.name):
             same = self._answers.setdefault(json.dumps([call.name, call.arguments], sort_keys=True), [])
@@ -152,11 +167,12 @@ class _Reader:
             self._failed[call.name] = link
         elif link.is_retry:
             self._failed.pop(call.name, None)
-        if is_a_scratchpad(call.name) or is_an_answer(call.name) or is_a_handoff(call.name):
+        has_an_amount = any(isinstance(value, int | float) for value in values_in(call.arguments))  # as a payment has
+        if is_a_scratchpad(call.name) or is_an_answer(call.name) or (is_a_handoff(call.name) and not has_an_amount):
             self._fence = turn
         elif call.error or link.is_retry:
             self._doubt = turn, "a failure"
-        elif self._setting.has_side_effects(call.name):
+        elif self._changes_things(call):
             self._doubt = turn, SIDE_EFFECT
         elif call.output is None:
             self._doubt = (
@@ -165,6 +181,10 @@ class _Reader:
             )
         elif _is_empty(call.output):
             self._doubt = turn, "an empty result"
+        elif len(text := as_text(call.output)) < _LONGEST_NOTHING and _REFUSAL.search(text):
+            self._doubt = turn, "a result that reads as a refusal"
+        elif isinstance(call.output, dict) and any(call.output.get(name) is True for name in ("has_more", "hasMore")):
+            self._doubt = turn, "a next page"
 
 
 def _turns_a_page(call: Call, earlier: Call) -> bool:

@@ -57,6 +57,6 @@ def score_traced(trial: Trial, setting: Setting) -> None:
         scores.tool_s = scores.latency_s = None
     trial.traced.opportunities = opportunities_in(trial, setting)
     count_saveable(trial, trial.traced.opportunities)
-    if any(turn.stop == "tool_calls" and not turn.blocks for turn in turns):  # it made calls that were not recorded
+    if trial.traced.lacks_calls:
         scores.calls = scores.calls_per_message = scores.blocks_per_message = None
         scores.saveable_round_trips = scores.possibly_saveable_round_trips = None

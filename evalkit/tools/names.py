@@ -13,9 +13,9 @@ _MAY_CHANGE = CHANGING_VERBS | frozenset(
 )
 _LOOKING = frozenset(
     "get list search find look lookup read fetch query check calculate calc calculator compute convert describe view "
-    "show count retrieve load inspect grep glob ls browse estimate translate geocode locate is has status details info "
-    "weather forecast price balance history availability between".split()
+    "show count retrieve load inspect grep glob ls browse estimate translate geocode locate is has".split()
 )
+_THINGS_LOOKED_AT = frozenset("status details info weather forecast price balance history availability between".split())
 _SCRATCHPAD = re.compile(
     r"(sequential_?)?think(ing)?(_tool)?|thought|scratch_?pad|reflect(ion)?|reason(ing)?|(update_)?plan"
     r"|todo_?write|write_todos"
@@ -38,12 +38,15 @@ def _plain(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def sounds_like_a_look_up(name: str) -> bool:
-    """The first word that tells decides. A name that tells nothing may change things."""
+    """Unless it starts with a verb of looking, any word of change decides. One that tells nothing may change things."""
     words = _plain(name).split("_")
     telling = [word in _LOOKING for word in words if word in _LOOKING or word in _MAY_CHANGE]
-    if words[:2] in (["check", "in"], ["check", "out"]) or not telling:
+    if words[:2] in (["check", "in"], ["check", "out"]):
         return False
-    return all(telling) if {"and", "or"} & set(words) else telling[0]
+    if not telling:
+        return not _THINGS_LOOKED_AT.isdisjoint(words)
+    is_a_verb_first = words[0] in _LOOKING and not {"and", "or"} & set(words)
+    return is_a_verb_first or all(telling)
 
 
 def sounds_like_a_change(name: str) -> bool:
