@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -50,6 +51,23 @@ def test_it_opens_with_what_to_do_and_its_commands_work(cli, audited):
     assert "Message 2 could have gone with message 1" in cli("show", "audit", "c1").text
     test = text.partition("Test it: ")[2].splitlines()[0].replace("openai:gpt-4o", "openai:one-at-a-time@sim")
     assert [cli(*shlex.split(command)[1:]).code for command in test.split(" && ")] == [0, 0]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+def test_an_example_opens_its_conversation_in_a_browser(audited):
+    from playwright.sync_api import sync_playwright
+
+    audited(spans(conversation()))
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, errors = browser.new_page(viewport={"width": 390, "height": 800}), []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(Path("audit/report.html").resolve().as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.get_by_text("Conversation c1, message 2").first.click()
+        dialog = page.locator("dialog").inner_text()
+        assert "Cancel the first." in dialog and "Message 2 could have gone with message 1" in dialog and not errors
+        browser.close()
 
 
 def test_its_folder_opens_as_a_runs_does(cli, audited):
