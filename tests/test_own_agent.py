@@ -141,15 +141,27 @@ def test_one_that_never_stops_asking_is_stopped(run, habits):
     assert result.trials.status[0] == "max_turns" and len(server.requests) == (9 if habits else 3)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_ending_evalkit_ends_its_agents(serve, number):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("number", "ignored"), [(signal.SIGINT, ()), (signal.SIGTERM, ()), (signal.SIGTERM, (signal.SIGINT, signal.SIGHUP))]
+)
+def test_ending_evalkit_ends_its_agents(serve, number, ignored):
+    def set_signals():
+        for each in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(each, signal.SIG_IGN if each in ignored else signal.SIG_DFL)
+
     flags = ["--agent", agent("leaves-children", "hangs"), "-m", serve(script(*ONE_AT_A_TIME)).model(), "-s", "native"]
-    with subprocess.Popen([sys.executable, "-m", "evalkit", "run", "--case", "three-cities", *flags]) as process:
-        while not (Path("pids").exists() and Path("pids").read_text()):
-            assert process.poll() is None
-            time.sleep(0.05)
-        process.send_signal(number)
-    assert process.returncode == 130 and left_running() == []
+    command = [sys.executable, "-m", "evalkit", "run", "--case", "three-cities", *flags]
+    process = subprocess.Popen(command, preexec_fn=set_signals)
+    while not (Path("pids").exists() and Path("pids").read_text()):
+        assert process.poll() is None
+        time.sleep(0.05)
+    for each in ignored:
+        process.send_signal(each)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(1.5)
+    process.send_signal(number)
+    assert process.wait(60) == 130 and left_running() == []
 
 
 def test_its_start_and_its_back_off_are_in_no_latency_and_its_retries_are_attempts(run):

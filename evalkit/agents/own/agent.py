@@ -67,7 +67,8 @@ class OwnAgent:
         async with contextlib.AsyncExitStack() as stack:
             with contextlib.suppress(ValueError):  # not on the main thread
                 for number in (signal.SIGTERM, signal.SIGHUP):
-                    stack.callback(signal.signal, number, signal.signal(number, _as_ctrl_c))
+                    if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+                        stack.callback(signal.signal, number, signal.signal(number, _as_ctrl_c))
             await stack.enter_async_context(self._proxy.serving())
             yield
 
@@ -186,4 +187,7 @@ class OwnAgent:
 
 
 def _as_ctrl_c(*_: object) -> None:
-    signal.raise_signal(signal.SIGINT)
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a shell's background job
+        asyncio.get_running_loop().call_soon_threadsafe(signal.default_int_handler, signal.SIGINT, None)
+    else:
+        signal.raise_signal(signal.SIGINT)
