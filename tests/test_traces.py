@@ -275,6 +275,7 @@ HAR = {"log": {"entries": [None]}}
             1,
         ),
         (f"[{GOOD}, {GOOD}, {GOOD[:90]}", "cut short", 2),
+        (f"[\n{GOOD},\n{GOOD},\n]", "line 4: it is not valid JSON (there is a ',' before the ']')", 2),
         (f"[{GOOD}, null, {GOOD}]", "entry 2: it is only null", 2),
         (f'{GOOD}\n{{"rating": 5}}', "line 2: it is not a span", 1),
         (json.dumps(HAR), "entry 1: it is only null", 0),
@@ -288,7 +289,7 @@ HAR = {"log": {"entries": [None]}}
         (gzip.compress("\n".join([GOOD] * 3).encode())[:-8], "gzip data is cut short", 3),
         ("", "it is empty", 0),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_what_is_not_read_is_named(cli, write, content, words, read):
     Path("bad.json").write_bytes(content if isinstance(content, bytes) else content.encode())

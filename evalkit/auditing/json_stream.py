@@ -130,6 +130,8 @@ class JsonStream:
         if character not in (closing, ","):
             raise _Broken(f"it is not valid JSON (a ',' or '{closing}' is missing)" if character else "it is cut short")
         self._at += 1
+        if character == "," and self._next_character() == closing:
+            raise _Broken(f"it is not valid JSON (there is a ',' before the '{closing}')")
         return character == closing
 
     def _array(self, depth: int) -> Walk:
