@@ -49,6 +49,10 @@ class OfferedTool(ToolDefinition):
         """Whether the user wrote its definition, and so can change it."""
         return self.kind != "builtin"
 
+    def as_an_agents(self) -> "OfferedTool":
+        """Built anew, because a copy would keep what had been cached."""
+        return OfferedTool(**self.stored | {"kind": "agent", "replaces_a_builtin": self.kind == "builtin"})
+
     @cached_property
     def for_model(self) -> Json:
         return {"name": self.name, "description": self.description, "parameters": self.parameters}

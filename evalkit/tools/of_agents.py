@@ -24,10 +24,6 @@ def _named_only(name: str) -> OfferedTool:
 def for_an_agent(case: Case) -> Case:
     if case.is_for_an_agent:
         return case
-    # Built anew, because a copy would keep what had been cached.
-    tools = [
-        OfferedTool(**tool.stored | {"kind": "agent", "replaces_a_builtin": tool.kind == "builtin"})
-        for tool in case.tools
-    ]
+    tools = [tool.as_an_agents() for tool in case.tools]
     fields: Json = {name: getattr(case, name) for name in Case.model_fields} | {"tools": tools, "is_for_an_agent": True}
     return Case.model_construct(**fields)
