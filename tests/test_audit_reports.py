@@ -54,6 +54,7 @@ def test_it_opens_with_what_to_do_and_its_commands_work(cli, audited):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+@pytest.mark.slow
 def test_an_example_opens_its_conversation_in_a_browser(audited):
     from playwright.sync_api import sync_playwright
 
@@ -183,6 +184,7 @@ def test_there_is_nothing_to_draft_without_content(cli, audited):
 
 
 @needs_corpora
+@pytest.mark.slow
 def test_tau_benchs_airline(cli):
     run = evalkit.audit(ROOT / "traces/tau-airline", out="audit")
     assert run.summary[["conversations", "round_trips", "calls"]].to_numpy().tolist() == [[100, 1229, 572]]

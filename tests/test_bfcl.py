@@ -78,6 +78,7 @@ def pick(allowed, required, chance):
     ("category", "size"),
     [("parallel", 200), ("parallel_multiple", 200), ("live_parallel", 16), ("live_parallel_multiple", 24)],
 )
+@pytest.mark.slow
 def test_every_case_passes_on_its_own_answers_in_any_order_and_fails_with_one_left_out(cli, category, size):
     name, chance = f"BFCL_v4_{category}.json", random.Random(0)
     answers = ROOT / "bfcl" / "possible_answer" / name

@@ -40,6 +40,7 @@ def assert_same(replayed, recorded):
 @pytest.mark.parametrize(
     "options", [{}, {"tool_mode": "eager", "reply_order": "completion"}], ids=["whole", "streamed"]
 )
+@pytest.mark.slow
 def test_100_trials_recorded_32_at_a_time_replay_identically_with_no_key_in_any_file(
     serve, instant, monkeypatch, tmp_path, options
 ):
@@ -201,6 +202,7 @@ def test_the_demo_was_recorded_from_todays_dataset():
     assert (len(run.trials), run.summary["errors"].sum()) == (24, 0)
 
 
+@pytest.mark.slow
 def test_the_pytest_plugin_makes_a_test_of_each_trial(pytester):
     run = evalkit.run(models="gemini:sloppy@sim", tags="weather", limit=12, strategies=["native", "serial"], record="c")
     correct = int(run.trials["correct"].sum())

@@ -53,6 +53,7 @@ def call(serve, write):
 
 
 @each_framework
+@pytest.mark.slow
 def test_they_are_offered_and_run(call, framework):
     calls = [("weekday", {"day": "2025-03-12"}), ("book", {"seat": 4}), ("plain", {"n": 1})]
     trial, tools = call(HEADS[framework] + BODY, *calls)

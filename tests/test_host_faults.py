@@ -185,6 +185,7 @@ def test_an_endless_response_ends_one_trial_and_is_not_kept(converse, monkeypatc
     assert "limit of 1 MB" in evalkit.run(replay="c").trials["detail"][0]
 
 
+@pytest.mark.slow
 def test_an_oversized_cassette_spoils_no_other(cli, serve, monkeypatch):
     server = serve(in_turn(script("x" * 2**21), script("ok")))
     command = ("run", "-m", server.model(), "--limit", "2", "-s", "native", "--record")

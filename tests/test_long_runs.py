@@ -178,6 +178,7 @@ def start_run(server, *more):
     )
 
 
+@pytest.mark.slow
 def test_ctrl_c_exits_130_and_resume_runs_only_the_rest_and_the_errors(serve, cli):
     hung = threading.Event()
     server = serve(in_turn(error(400), *[script("ok")] * 5, Response([hung.set, 5.0]), script("ok")))
@@ -192,6 +193,7 @@ def test_ctrl_c_exits_130_and_resume_runs_only_the_rest_and_the_errors(serve, cl
     assert len(server.requests) == 7 + 19 and len(Path("r/trials.jsonl").read_text().splitlines()) == 24
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(cli):
     limited = (
         "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
@@ -207,6 +209,7 @@ def test_a_full_disk_loses_nothing(cli):
     assert cli("run", "--resume", "--out", "r").code == 0 and len(evalkit.load("r").trials) == 24
 
 
+@pytest.mark.slow
 def test_a_run_killed_three_times_amid_failures_equals_a_clean_one(tmp_path):
     outcome = chaos.survive(tmp_path, cases=150)
     assert (
@@ -250,6 +253,7 @@ def test_two_writers_never_share_a_folder(cli, flag):
     assert outcome.code == 2 and "another evalkit process" in outcome.text
 
 
+@pytest.mark.slow
 def test_shards_merge_into_the_report_of_an_unsharded_run(cli):
     common = ("run", "-m", "openai:sloppy@sim", "-m", "gemini:one-at-a-time@sim", "--tag", "quick", "--repeats", "2")
     cli(*common, "--out", "whole")

@@ -140,6 +140,7 @@ def test_a_name_that_tells_nothing_may_change_things(name, expected):
     assert sounds_like_a_look_up(name) == expected
 
 
+@pytest.mark.slow
 def test_on_the_built_in_cases_the_true_waste_lies_within_the_estimate():
     trials = evalkit.run(models="openai-chat:one-at-a-time@sim", strategies="native").trials
     likely, possible = trials.saveable_round_trips, trials.possibly_saveable_round_trips

@@ -307,6 +307,7 @@ def test_native_passes_on_the_bytes_of_every_recorded_conversation(opened, http)
     assert total > 250
 
 
+@pytest.mark.slow
 def test_alone_it_passes_on_the_clients_key_and_leaves_an_audit(serve, monkeypatch):
     server, key = serve(script([batch(*THREE_CITIES)], "All three.")), "sk-mine-90d1c4e7b3a2f685"
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)

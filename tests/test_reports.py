@@ -50,6 +50,7 @@ def test_a_models_text_is_exact_in_the_record_and_inert_everywhere_else(hostile_
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
+@pytest.mark.slow
 def test_the_page_in_a_browser(hostile_run):
     from playwright.sync_api import sync_playwright
 
@@ -109,6 +110,7 @@ def test_a_large_page_keeps_the_most_telling_transcripts_and_says_so(monkeypatch
     assert "most telling" in page and 0 < len(kept) < 60 and kept.count(False) >= len(kept) // 3
 
 
+@pytest.mark.slow
 def test_runs_from_different_days_stand_together(cli):
     for out, more in (
         ("a", ["openai@sim"]),

@@ -32,12 +32,14 @@ def test_the_batch_tool_halves_the_round_trips_for_three_cities(provider):
 
 
 @each_provider
+@pytest.mark.slow
 def test_parallel_solves_the_whole_dataset_with_no_excess(provider):
     trials = evalkit.run(models=f"{provider}:parallel@sim", strategies="native").trials
     assert len(trials) >= 150 and trials["correct"].all() and (trials["excess_round_trips"] == 0).all()
 
 
 @each_provider
+@pytest.mark.slow
 def test_streaming_changes_no_count_on_the_whole_dataset(provider):
     whole, streamed = (
         evalkit.run(
@@ -52,6 +54,7 @@ def test_streaming_changes_no_count_on_the_whole_dataset(provider):
     assert whole["ttft_s"].isna().all() and (streamed["ttft_s"] < streamed["model_s"]).all()
 
 
+@pytest.mark.slow
 def test_verdicts_on_the_whole_dataset():
     run = evalkit.run(models=[f"anthropic:{name}@sim" for name in ("one-at-a-time", "parallel", "stubborn")])
     assert run.comparison["verdict"].tolist() == ["better", "same", "same"]

@@ -65,6 +65,7 @@ def test_an_accuracy_interval_holds_its_estimate_and_is_symmetric(differences):
 
 
 @pytest.mark.parametrize("cases", [12, 30, 150])
+@pytest.mark.slow
 def test_error_rates_in_a_small_seeded_simulation(cases):
     for scenario in verdict_errors.SCENARIOS:
         rates = verdict_errors.simulate(scenario, cases, runs=300)

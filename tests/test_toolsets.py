@@ -57,6 +57,7 @@ def test_each_difference_in_state_is_in_the_report(shop):
     assert all(f"orders.{order} is open, and should be cancelled" in page for order in ("A1", "B2"))
 
 
+@pytest.mark.slow
 def test_200_trials_share_no_state_and_replay_with_the_same_scores(shop):
     run = shop(LIST, "Both?", BOTH, "Cancelled.", repeats=200, concurrency=32, record="tapes")
     listed = [trial["turns"][0]["calls"][0]["output"] for trial in stored(run)]

@@ -97,6 +97,7 @@ def test_an_async_tool_cannot_end_the_run(run_with, error, in_a_task):
     assert details.str.contains(type(error).__name__).tolist() == [True, True]
 
 
+@pytest.mark.slow
 def test_threads_that_never_end_do_not_keep_the_process(write):
     write(
         "t.py",
