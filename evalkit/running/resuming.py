@@ -36,6 +36,10 @@ def with_stored_options(options: RunOptions) -> RunOptions:
 def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     """Keep the finished trials, and drop errors and a torn last line. Refuses a run that has changed."""
     then = folder.manifest()
+    if then.agent and not now.agent and not now.options.get("replay"):
+        raise EvalkitError(
+            f"{folder.path} cannot be resumed without its --agent, which is never stored. Give it again."
+        )
     if then.datasets == now.datasets and now.dataset_paths and all(map(is_bundled, now.dataset_paths)):
         # An upgrade may correct a built-in dataset's expectations, but never its prompts or tools.
         then.cases = {case_id: now.cases.get(case_id, stored) for case_id, stored in then.cases.items()}
@@ -80,6 +84,8 @@ def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[C
     for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None), ("judge", None)):
         if then.options.get(name, default) != now.options.get(name, default):
             yield f"--{name} (it was {then.options.get(name, default)})"
+    if then.agent != now.agent:
+        yield "the command of --agent"
     before, after = by_name(then), by_name(now)
     for name in before | after:
         if name not in before or name not in after:

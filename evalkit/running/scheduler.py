@@ -21,6 +21,7 @@ from evalkit.running.loops import run_to_end
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
 from evalkit.running.runner import TrialRunner
+from evalkit.store.asked import digest
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.store.planned import PlannedTrial
@@ -157,4 +158,5 @@ def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
         planned=plan.counts(plan.cases),
         planned_in_all_shards=plan.counts(plan.all_cases) if options.shard else None,
         cases=plan.case_index,
+        agent=digest(options.agent.split()) if options.agent else None,
     )

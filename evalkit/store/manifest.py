@@ -68,6 +68,7 @@ class Manifest(BaseModel):
     stopped_by: str | None = None
     spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
     cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
+    agent: str | None = Field(None, exclude_if=lambda digest: digest is None)  # of its command, which may hold a key
     audit: AuditNotes | None = Field(None, exclude_if=lambda notes: notes is None)
 
     @property
