@@ -49,7 +49,7 @@ def proxy(
 
     def on_ready(variables: dict[str, str]) -> None:
         log.truncate(0)
-        say("Start your application with these. It keeps its own key. Ctrl-C ends this, and writes the audit.")
+        say("Start your application with these. Ctrl-C ends this, and writes the audit.")
         say("\n".join(f"export {name}={url}" for name, url in variables.items()))
 
     for number in (signal.SIGINT, signal.SIGTERM):  # a shell's background job would ignore the first
