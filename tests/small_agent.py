@@ -11,6 +11,7 @@ from pathlib import Path
 
 HABITS = sys.argv[1:]
 TOOLS = [{"type": "function", "function": {"name": name, "parameters": {}}} for name in ("get_weather", "cancel_trip")]
+TOOLS += [{"type": "function", "function": {"name": "final_result", "parameters": {}}}] * ("answers-by-call" in HABITS)
 
 
 def post(path, body, attempts=2):
@@ -51,6 +52,20 @@ def run_tool(call):
     return {"role": "tool", "tool_call_id": call["id"], "content": result}
 
 
+def work_on(messages):
+    while (reply := ask(messages)).get("tool_calls"):
+        if reply["tool_calls"][0]["function"]["name"] == "final_result":
+            break
+        misbehave()
+        messages += [reply, *map(run_tool, reply["tool_calls"])]
+        if "trims" in HABITS:
+            del messages[2:-2]
+        if "sums-up" in HABITS:
+            summary = ask([{"role": "user", "content": f"Sum up: {messages}"}], None)["content"]
+            messages[1:] = [{"role": "user", "content": summary}]
+    messages.append(reply)
+
+
 def main():
     time.sleep(0.5 if "starts-slowly" in HABITS else 0)
     messages = [{"role": "system", "content": os.environ.get("AGENT_PROMPT", "Be brief.")}]
@@ -63,12 +78,13 @@ def main():
             ask(messages)
         if "asks-twice" in HABITS:
             ask(messages)
-        while (reply := ask(messages)).get("tool_calls"):
-            misbehave()
-            messages += [reply, *map(run_tool, reply["tool_calls"])]
-        messages.append(reply)
+        if "starts-over" in HABITS:
+            work_on(list(messages))
+        work_on(messages)
     if "titles" in HABITS:
         ask([*messages, {"role": "user", "content": "Sum that up."}], None)
+    if "adds-one" in HABITS:
+        ask([*messages, {"role": "user", "content": "One more."}], None)
     if "reports" in HABITS:
         given = json.loads(Path(os.environ["EVALKIT_CASE"]).read_text())
         Path(os.environ["EVALKIT_STATE"]).write_text(json.dumps({"given": given, "environment": dict(os.environ)}))

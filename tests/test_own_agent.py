@@ -1,5 +1,7 @@
 """`--agent`: the user's own process, behind the proxy."""
 
+import dataclasses
+import itertools
 import json
 import shlex
 import signal
@@ -194,6 +196,50 @@ def test_side_requests_are_counted_and_never_taken_for_the_answer(run, cli):
     )
 
 
+def with_tools(*messages, otherwise=lambda number: f"Text {number}"):
+    """Whatever the history, a request that offers the agent's tools gets the next message."""
+    left, numbers = list(messages), itertools.count()
+
+    def answer(request):
+        is_main = len(request.body.get("tools", ())) >= 2
+        message = left.pop(0) if is_main else otherwise(next(numbers))
+        return script(message)(dataclasses.replace(request, body={"messages": [{"role": "user", "content": "?"}]}))
+
+    return answer
+
+
+def test_one_that_sums_up_its_history_is_followed_and_waits_for_the_summary(run):
+    def slowly(number):
+        time.sleep(0.05)
+        return f"Summary {number}"
+
+    trial = run("sums-up", answer=with_tools(*ONE_AT_A_TIME, otherwise=slowly))[0].trials.iloc[0]
+    assert (trial.correct, trial.round_trips, trial.calls, trial.side_requests) == (True, 4, 3, 3)
+    assert trial.tool_s >= 0.15
+
+
+def test_one_that_starts_over_answers_for_both_tries(run, write):
+    dataset = write("d.json", {"id": "a", "prompt": "Cancel it.", "steps": [{"tool": "cancel_trip"}]})
+    trial = run("starts-over", answer=script(CANCEL, "Done."), datasets=dataset)[0].trials.iloc[0]
+    assert (trial.correct, trial.faults, trial.round_trips, trial.side_requests) == (False, "duplicate", 4, 0)
+
+
+def test_a_title_after_an_answer_in_a_call_is_a_side_request(run):
+    answer = with_tools(THREE_CITIES, [("final_result", {"answer": THREE_TEMPERATURES})])
+    trial = run("titles", "answers-by-call", answer=answer)[0].trials.iloc[0]
+    assert (trial.correct, trial.round_trips, trial.side_requests) == (True, 2, 2)
+
+
+@pytest.mark.parametrize(("limit", "status"), [(3, "max_turns"), (4, "completed")])
+def test_a_trimmed_history_does_not_lift_the_limit_of_turns(run, limit, status):
+    assert run("trims", answer=with_tools(*ONE_AT_A_TIME), max_turns=limit)[0].trials.status[0] == status
+
+
+def test_a_side_effect_in_a_side_request_is_named(run):
+    with pytest.warns(UserWarning, match="a side request called 'cancel_trip'"):
+        run("delegates", answer=with_tools(*ONE_AT_A_TIME, otherwise=lambda number: CANCEL))
+
+
 CONVERSATION = {
     "id": "a",
     "prompt": "Tokyo?",
@@ -249,6 +295,9 @@ def test_a_replay_rescores_or_runs_the_real_agent_offline(cli, serve, monkeypatc
     monkeypatch.setenv("AGENT_PROMPT", "Be thorough.")
     changed = cli("run", "--replay", "tapes", "--agent", agent("titles"))
     assert changed.code == 3 and '-   "content": "Be brief."' in changed.text and "Be thorough." in changed.text
+    monkeypatch.delenv("AGENT_PROMPT")
+    assert "One more." in cli("run", "--replay", "tapes", "--agent", agent("titles", "adds-one")).text
+    monkeypatch.setenv("AGENT_PROMPT", "Be thorough.")
     assert len(server.requests) == sent
     evalkit.run(agent=agent("titles"), record_missing=True, **options)
     assert cli("run", "--replay", "tapes", "--agent", agent("titles"), "--require", "accuracy>=1").code == 0
@@ -259,7 +308,8 @@ def test_resume_shards_and_rescoring(cli, serve, write):
     answer = script(weather("Tokyo"), "Done.")
     flags = ("run", dataset, "-m", serve(in_turn(error(500), error(500), answer)).model(), "-s", "native")
     assert cli(*flags, "--agent", agent(), "--shard", "1/2", "--out", "one").code == 3
-    assert "cannot be resumed" in cli("run", "builtin", "--resume", "--out", "one").text
+    assert "cannot be resumed without its --agent" in cli("run", "builtin", "--resume", "--out", "one").text
+    assert "the command of --agent" in cli("run", "--agent", agent("trims"), "--resume", "--out", "one").text
     assert cli("run", "--agent", agent(), "--resume", "--out", "one").code == 0
     assert cli(*flags, "--agent", agent(), "--shard", "2/2", "--out", "two").code == 0
     assert cli("report", "one", "two", "--rescore", "--require", "correct==2").code == 0

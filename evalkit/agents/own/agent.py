@@ -25,6 +25,7 @@ from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.scoring.assignment import effects_in
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
 from evalkit.store.planned import PlannedTrial
@@ -183,6 +184,14 @@ class OwnAgent:
         for name in {step.tool for step in planned.case.all_steps if offered} - offered - self._warned_of:
             self._warned_of.add(name)
             message = f"The case '{planned.case.id}' expects the tool '{name}', which the agent did not offer."
+            warnings.warn(message, EvalkitWarning, stacklevel=1)
+        called_aside = {block.name for turn in trial.side_turns for block in turn.blocks}
+        for name in set(filter(effects_in(planned.case), called_aside)) - self._warned_of:
+            self._warned_of.add(name)
+            message = (
+                f"In the case '{planned.case.id}', a side request called '{name}', which has side effects. "
+                "Such calls are not scored. Check them with `end_state`."
+            )
             warnings.warn(message, EvalkitWarning, stacklevel=1)
 
 

@@ -41,7 +41,8 @@ class AgentPlayback:
             each for each, _ in self._left
         ]
         if not alike:
-            return "Cassette miss: the agent made more requests than were recorded."
+            news = difference(self._question(self.played[-1])[2] if self.played else None, asked[2])
+            return f"Cassette miss: the agent made more requests than were recorded. Beside the last:\n{news}"
         then, now = (alike[0][2], asked[2]) if alike[0][:2] == asked[:2] else (alike[0][:2], asked[:2])
         number = len(self.played) + 1
         return f"Cassette miss: the agent's request {number} differs from the recorded one.\n{difference(then, now)}"

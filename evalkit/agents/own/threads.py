@@ -8,7 +8,7 @@ from evalkit.auditing.sightings import Sighting
 from evalkit.auditing.threads import Marks, last_reply, marks_of
 from evalkit.cases.model import Case
 from evalkit.cases.spellings import fold
-from evalkit.tools.names import is_a_handoff
+from evalkit.tools.names import is_a_handoff, is_an_answer
 from evalkit.trace import Turn
 
 _WAYS = (("exact", "exact"), ("call", "call"), ("loose", "loose"), ("reply", "reply"), ("older_call", "call"))
@@ -27,8 +27,21 @@ class Thread:
         return [each for each in self.rounds if each.turn]
 
     @property
-    def is_in_mid_air(self) -> bool:
-        return bool((last := self.rounds[-1].turn) and last.blocks)
+    def began(self) -> float:
+        return self.rounds[0].start or 0
+
+    @property
+    def last_asked(self) -> float:
+        return self.rounds[-1].start or 0
+
+    @property
+    def awaited(self) -> list[str]:
+        """The tools whose results its model has yet to see."""
+        return _called_in(self.answered[-1]) if self.answered else []
+
+    @property
+    def makes_calls(self) -> bool:
+        return any(map(_called_in, self.answered))
 
     def was_waiting_at(self, moment: float) -> bool:
         """For its tools, one of which may be another agent."""
@@ -48,23 +61,27 @@ def says(current: Sighting, prompt: str) -> bool:
     return _plain(prompt) in _plain(" ".join(each.text for each in news))
 
 
+def _called_in(current: Sighting) -> list[str]:
+    return [block.name for block in current.turn.blocks if not is_an_answer(block.name)] if current.turn else []
+
+
 def _plain(text: str) -> str:
     return " ".join(fold(text).split())
 
 
 def sort_requests(sightings: Sequence[Sighting], case: Case) -> Sorted:
     threads, side = _threads(sightings)
-    outer = [each for each in threads if not any(other.was_waiting_at(each.rounds[0].start or 0) for other in threads)]
+    outer = [each for each in threads if not any(other.was_waiting_at(each.began) for other in threads)]
+    strands = _strands(outer)
     main: list[Thread] = []
+    chosen: list[Thread] = []
     for part in case.parts:
-        if any(says(each, part.prompt) for thread in main[-1:] for each in thread.rounds):
+        if any(says(each, part.prompt) for each in _rounds(chosen)):
             continue
-        later = [each for each in outer if not main or (each.rounds[0].start or 0) > (main[-1].rounds[-1].start or 0)]
-        fitting = [thread for thread in later if any(says(each, part.prompt) for each in thread.rounds)]
+        later = [each for each in strands if not main or each[0].began > main[-1].last_asked]
+        fitting = [strand for strand in later if any(says(each, part.prompt) for each in _rounds(strand))]
         if candidates := fitting or (later if not main else []):
-            main.append(max(candidates, key=lambda thread: _likeness(thread, case)))
-        while main and main[-1].is_in_mid_air and (taking_over := _next_after(main[-1], outer)):
-            main.append(taking_over)
+            main += (chosen := max(candidates, key=lambda strand: _likeness(strand, case)))
     side += [each.turn for thread in threads if thread not in main for each in thread.rounds if each.turn]
     return Sorted(main, side)
 
@@ -76,11 +93,12 @@ def _threads(sightings: Sequence[Sighting]) -> tuple[list[Thread], list[Turn]]:
     for current in sightings:
         needs, history, gives = marks_of(current)
         asks = history, current.previous_id, current.system, current.tools
-        thread = next((each for each in reversed(threads) if each.asks == asks), None)
-        if thread and (last := thread.rounds[-1]).turn:
+        continued = _continued(threads, current, needs)
+        # The latest wins, since an agent that starts over may come to ask the same again.
+        thread = next((each for each in reversed(threads) if each.asks == asks or each is continued), None)
+        if thread and thread.asks == asks and (last := thread.rounds[-1]).turn:
             discarded.append(last.turn)
             last.turn, last.failure = None, "the agent asked again"
-        thread = thread or _continued(threads, current, needs)
         if thread is None:
             threads.append(thread := Thread())
         thread.rounds.append(current)
@@ -104,19 +122,42 @@ def _continued(threads: Sequence[Thread], current: Sighting, needs: Marks) -> Th
 
 def _is_about(thread: Thread, current: Sighting) -> bool:
     last = thread.answered[-1]
-    return bool(last.tools and not current.tools and last.turn and not last.turn.blocks)
+    return bool(last.tools and not current.tools and not thread.awaited)
 
 
-def _likeness(thread: Thread, case: Case) -> tuple[bool, bool, int, float]:
+def _strands(threads: Sequence[Thread]) -> list[list[Thread]]:
+    """Threads of which each goes on with the work of the one before, on a history of its own."""
+    strands: list[list[Thread]] = []
+    for thread in threads:
+        earlier = (each for each in reversed(strands) if _goes_on_from(each[-1], thread))
+        if strand := next(earlier, None):
+            strand.append(thread)
+        else:
+            strands.append([thread])
+    return strands
+
+
+def _goes_on_from(before: Thread, after: Thread) -> bool:
+    """After a handoff, with its results summed up or folded into a prompt, or all over again."""
+    if not before.answered or after.began <= before.last_asked:
+        return False
+    last, first = before.answered[-1], after.rounds[0]
+    has_the_same_tools = bool(last.tools) and _offered_in([last]) == _offered_in([first])
+    if before.awaited:
+        return has_the_same_tools or any(map(is_a_handoff, before.awaited))
+    return has_the_same_tools and last.system == first.system and before.makes_calls and after.makes_calls
+
+
+def _rounds(strand: Sequence[Thread]) -> list[Sighting]:
+    return [each for thread in strand for each in thread.rounds]
+
+
+def _offered_in(rounds: Sequence[Sighting]) -> set[str]:
+    return {tool["name"] for each in rounds for tool in each.tools}
+
+
+def _likeness(strand: Sequence[Thread], case: Case) -> tuple[bool, bool, int, float]:
     """A title or a guardrail also sees the prompt, but not the tools."""
-    offered = {tool["name"] for each in thread.rounds for tool in each.tools}
+    offered = _offered_in(_rounds(strand))
     has_the_tools = any(step.tool in offered for step in case.all_steps)
-    return has_the_tools, bool(offered), len(thread.answered), -(thread.rounds[0].start or 0)
-
-
-def _next_after(thread: Thread, threads: Sequence[Thread]) -> Thread | None:
-    """A handoff may start the next agent on a history of its own."""
-    last = thread.rounds[-1].turn
-    if last is None or not any(is_a_handoff(block.name) for block in last.blocks):
-        return None
-    return next((each for each in threads if (each.rounds[0].start or 0) > (thread.rounds[-1].start or 0)), None)
+    return has_the_tools, bool(offered), sum(len(each.answered) for each in strand), -strand[0].began

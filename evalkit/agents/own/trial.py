@@ -1,5 +1,7 @@
 """Reads a trial from an agent's traffic, and from how its process ended. A live trial and a replay both come here."""
 
+import itertools
+from collections import Counter
 from collections.abc import Sequence
 
 from evalkit.agents.own.threads import Thread, says, sort_requests
@@ -57,9 +59,10 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     seen = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
     trial.turns, trial.failed_attempts, trial.side_turns = seen.turns, seen.failed_attempts, requests.side
     _number_the_parts(answered, case)
+    _time_the_waits(rounds)
     _mark_outages(trial.turns)
     _take_an_answer_from_a_call(trial.turns)
-    trial.status, trial.detail = _outcome(trial, case, rounds, ending)
+    trial.status, trial.detail = _outcome(trial, planned, rounds, ending)
 
 
 def recorded_trial(planned: PlannedTrial, recording: Recording) -> Trial:
@@ -92,6 +95,13 @@ def _number_the_parts(answered: Sequence[Sighting], case: Case) -> None:
         current.turn.part = part
 
 
+def _time_the_waits(rounds: Sequence[Sighting]) -> None:
+    """The time that it takes to sum up its history is a wait too, though the agent then speaks as the user."""
+    for current, following in itertools.pairwise(rounds):
+        if current.turn and current.turn.calls and not current.turn.tool_s and current.end and following.start:
+            current.turn.tool_s = round(max(following.start - current.end, 0), 6)
+
+
 def _mark_outages(turns: Sequence[Turn]) -> None:
     for call in (call for turn in turns for call in turn.calls if call.error_kind == "failed"):
         if kind_of_real_failure(RuntimeError(call.error)) == "unavailable":
@@ -108,7 +118,10 @@ def _take_an_answer_from_a_call(turns: Sequence[Turn]) -> None:
             turn.blocks = [block for block in turn.blocks if not is_an_answer(block.name)]
 
 
-def _outcome(trial: Trial, case: Case, rounds: Sequence[Sighting], ending: AgentEnding) -> tuple[Status, str | None]:
+def _outcome(
+    trial: Trial, planned: PlannedTrial, rounds: Sequence[Sighting], ending: AgentEnding
+) -> tuple[Status, str | None]:
+    case = planned.case
     last_words = f"\nIts output ends:\n{ending.output[-_LAST_WORDS:]}" if ending.output else ""
     if ending.status in ("error", "skipped"):
         return ending.status, ending.reason
@@ -124,7 +137,11 @@ def _outcome(trial: Trial, case: Case, rounds: Sequence[Sighting], ending: Agent
     last = trial.turns[-1]
     if last.stop in ("truncated", "refused", "malformed"):
         return last.stop, None
-    if ending.status == "max_turns" or (ending.status is None and last.stop == "tool_calls"):
+    longest_part = max(Counter(turn.part for turn in trial.turns).values())  # a trimmed history hides it on the way
+    if ending.status == "max_turns" or longest_part > case.turn_limit(planned.model.settings.max_turns):
+        return "max_turns", None
+    if ending.status is None and last.stop == "tool_calls":
+        last.detail = "The limit was the agent's own: it exited with those calls unanswered."
         return "max_turns", None
     if ending.status == "crashed":
         return "crashed", f"{ending.reason}{last_words}"
