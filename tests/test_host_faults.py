@@ -29,6 +29,7 @@ def finishing(provider, reason):
 
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_a_finish_reason_says_whose_fault_it_is(converse, provider, stream):
     for reason, status, requests in [("network_error", "error", 2), ("sensitive", "refused", 1), ("novel", "error", 1)]:
         run, server = converse(finishing(provider, reason), provider=provider, stream=stream, max_retries=1)

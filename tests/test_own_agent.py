@@ -130,6 +130,7 @@ def test_an_agent_that_never_calls_gets_one_message(cli):
         ("behaves", "completed", ""),
     ],
 )
+@pytest.mark.slow
 def test_whatever_it_does_costs_one_trial_and_leaves_no_process(run, habit, status, words):
     result, _ = run(habit, "leaves-children", timeout=1.5 if habit == "hangs" else 60)
     trial = stored(result)[0]

@@ -96,6 +96,7 @@ def test_settings_are_sent_only_when_asked_for(converse, provider):
 
 @pytest.mark.parametrize("provider", ["gemini", "gemini-interactions"])
 @pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.slow
 def test_geminis_raw_path_sends_what_its_public_methods_send(converse, provider, stream):
     _, server = converse(SOLVE, provider=provider, stream=stream)
     ours = server.requests[-1]

@@ -100,6 +100,7 @@ def test_the_files_have_the_frames_columns_and_values():
     assert json.loads(Path("r/run.json").read_text())["format"] == 2
 
 
+@pytest.mark.slow
 def test_a_large_page_keeps_the_most_telling_transcripts_and_says_so(monkeypatch):
     monkeypatch.setattr("evalkit.reporting.explorer._TRANSCRIPT_BYTES", 20_000)
     page = Path(evalkit.run(models="openai:sloppy@sim", limit=60).path, "report.html").read_text(encoding="utf-8")

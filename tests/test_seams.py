@@ -147,6 +147,7 @@ def test_replay_resume_and_merge_name_the_same_change(cli, write, change, name):
     assert f"now has another {name}" in cli("report", "r", "--rescore").text
 
 
+@pytest.mark.slow
 def test_every_library_that_is_imported_is_declared():
     root = Path(evalkit.__file__).parent
     imported = {

@@ -66,6 +66,7 @@ def test_a_simulated_run_and_its_audit(cli):
         assert_pinned(f"audit-{table}", pd.read_csv(f"audit/{table}.csv"))
 
 
+@pytest.mark.slow
 def test_the_demo(cli):
     assert cli("demo", "--out", "demo").code == 0
     assert_run_is_pinned("demo", Path("demo"))
