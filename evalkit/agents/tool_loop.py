@@ -51,8 +51,8 @@ class ToolLoop:
     ) -> None:
         self._planned, self._trial, self._tools, self._user = planned, trial, tools, user
         self._codec, self._settings = planned.model.codec, planned.model.settings
-        names = [tool.name for tool in planned.case.tools]
-        self._blocks = BlockReader(planned.strategy, names, strict=self._settings.strict)
+        offered = {offer.name: offer.description for offer in planned.offers}
+        self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict)
         on_block = self._start_early if tools.starts_early else None
         self._asker = Asker(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}

@@ -31,7 +31,7 @@ def run(
             "--strategy",
             metavar="STRATEGY",
             help=(
-                "native, batch, batch-object, serial, nudge, or A+B. The first is the baseline. [default: "
+                "native, batch, batch-object, list, serial, nudge, or A+B. The first is the baseline. [default: "
                 "native, batch]"
             ),
         ),

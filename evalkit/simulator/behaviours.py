@@ -128,7 +128,10 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
     if was_nudged:
         made = [each for level in levels for each in level]
         levels, answer = [left for level in part.levels if (left := [e for e in level if e not in made])], part.answer
-    wrapper = Wrapper.among({name: each for name, each in offer.schemas.items() if name not in solution.tools})
+    added = {name: each for name, each in offer.schemas.items() if name not in solution.tools}
+    twins = {tool: name for name in added if (tool := name.rpartition("_")[0]) in offer.schemas}
+    twins = {tool: name for tool, name in twins.items() if list(added[name].get("properties", ())) == ["items"]}
+    wrapper = Wrapper.among({name: each for name, each in added.items() if name not in twins.values()})
     one_block = offer.serial or behaviour in ("one-at-a-time", "stubborn")
     messages = []
     for level in levels:
@@ -137,8 +140,21 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
         elif wrapper and behaviour != "stubborn":
             messages.append(Message(blocks=[wrapper.holding(level)]))
         else:
-            messages += [Message(blocks=[invocation]) for invocation in level]
+            blocks = level if behaviour == "stubborn" else _in_lists(level, twins)
+            messages += [Message(blocks=[block]) for block in blocks]
     return [*messages, Message(text=answer)]
+
+
+def _in_lists(level: list[Invocation], twins: Mapping[str, str]) -> list[Invocation]:
+    """Several calls to a tool become one to its twin, in the first one's place."""
+    blocks: list[Invocation] = []
+    for tool, arguments in level:
+        items = [each for name, each in level if name == tool]
+        if tool not in twins or len(items) == 1:
+            blocks.append((tool, arguments))
+        elif (block := (twins[tool], {"items": items})) not in blocks:
+            blocks.append(block)
+    return blocks
 
 
 def as_a_line(text: str) -> str:

@@ -2,10 +2,11 @@
 
 import datetime as dt
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from evalkit.cases.history import PastMessage, as_messages
 from evalkit.cases.model import Case
-from evalkit.messages import Request
+from evalkit.messages import Request, ToolOffer
 from evalkit.providers.models import Model
 from evalkit.store import asked
 from evalkit.strategies.base import Strategy
@@ -23,6 +24,10 @@ class PlannedTrial:
     def key(self) -> TrialKey:
         return self.case.id, self.model.label, self.strategy.name, self.repeat
 
+    @cached_property
+    def offers(self) -> tuple[ToolOffer, ...]:
+        return self.strategy.offers(self.case.tools)
+
     def new_trial(self, origin: Origin) -> Trial:
         case = self.case
         origin = "simulated" if self.model.simulated else origin
@@ -35,7 +40,7 @@ class PlannedTrial:
         request = Request(
             as_messages(said, with_ids=self.model.codec.id_field is not None),
             system="\n\n".join(text for text in (case.system, strategy.system) if text),
-            tools=strategy.offers(case.tools),
+            tools=self.offers,
             serial=strategy.serial,
         )
         return written(request, self.model)

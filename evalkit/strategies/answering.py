@@ -1,7 +1,7 @@
 """Hands each block of a message to the technique that it belongs to, and runs the calls of all of them together."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, all_techniques
@@ -23,11 +23,14 @@ class ReadBlock:
 
 
 class BlockReader:
-    def __init__(self, strategy: Strategy | None, tools: Collection[str] | None, *, strict: bool = False) -> None:
-        """Someone else's traffic has no strategy and no known tools."""
+    def __init__(self, strategy: Strategy | None, offered: Mapping[str, str] | None, *, strict: bool = False) -> None:
+        """From the descriptions of a request's tools. Someone else's traffic has no strategy and no known tools."""
         wordings = strategy.wordings if strategy else {}
         self._techniques = [kind(wordings.get(kind.key)) for kind in all_techniques()]
-        self._reader = CallReader(tools, strict)
+        in_use = [technique for technique in self._techniques if technique.wording]
+        added = {tool[0] for tool in (offered or {}).items() if any(each.has_added(*tool) for each in in_use)}
+        own = None if offered is None else [name for name in offered if name not in added]
+        self._reader = CallReader(own, strict, added)
 
     def read(self, block: Block) -> ReadBlock:
         for technique in self._techniques:

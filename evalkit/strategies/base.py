@@ -24,6 +24,15 @@ class Answer:
     is_error: bool = False
 
 
+async def answer_in_a_list(block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
+    """In the calls' order, and with nothing that could encourage more of them."""
+    if block.error:
+        return Answer(block.error, is_error=True)
+    await call_tools(calls)
+    outcomes = ({"error": call.error} if call.error else {"output": call.output} for call in calls)
+    return Answer([{"tool_name": call.name} | outcome for call, outcome in zip(calls, outcomes, strict=True)])
+
+
 class Technique(ABC):
     """A way to make calls through a tool of evalkit's own."""
 
@@ -39,6 +48,10 @@ class Technique(ABC):
     @abstractmethod
     def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
         """The request's tools, from those so far."""
+
+    def has_added(self, name: str, description: str) -> bool:
+        """Of a tool in a request that it has been applied to."""
+        return name in self.reserved_names
 
     @abstractmethod
     def describe(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.cases.portable import portable
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
+from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, answer_in_a_list
 from evalkit.strategies.reading import CallReader
 from evalkit.trace import Block, Call, Json, parse_json, read_block
 
@@ -79,12 +79,7 @@ class Batch(Technique):
         return None
 
     async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
-        """In invocation order, and with nothing that could encourage more batching."""
-        if block.error:
-            return Answer(block.error, is_error=True)
-        await call_tools(calls)
-        outcomes = ({"error": call.error} if call.error else {"output": call.output} for call in calls)
-        return Answer([{"tool_name": call.name} | outcome for call, outcome in zip(calls, outcomes, strict=True)])
+        return await answer_in_a_list(block, calls, call_tools)
 
     @property
     def _wants_objects(self) -> bool | None:

@@ -28,7 +28,8 @@ def from_preset(name: str, preset: StrategyPreset) -> Strategy:
     strategy = _combined(name, [resolve_strategy(preset.base, {}), Strategy(name=name, system=preset.system)])
     if preset.batch_description:
         tool = strategy.wordings.get(Batch.key) or built_in_strategies()["batch"].wordings[Batch.key]
-        return strategy.model_copy(update={Batch.key: tool | {"description": preset.batch_description}})
+        worded = strategy.model_copy(update={Batch.key: tool | {"description": preset.batch_description}})
+        return _combined(name, [worded])
     return strategy
 
 
@@ -48,6 +49,9 @@ def _combined(name: str, parts: list[Strategy]) -> Strategy:
     keys = [key for key, _ in wordings]
     if twice := next((key for key in keys if keys.count(key) > 1), None):
         raise EvalkitError(f"The strategy '{name}' offers two {twice.replace('_', ' ')}s. Keep one.")
+    if len(keys) > 1:  # one's tools could not be called through the other's
+        nouns = " and ".join(each.noun for part in parts for each in part.techniques)
+        raise EvalkitError(f"The strategy '{name}' offers {nouns}. Give each its own -s, to compare them.")
     system = "\n\n".join(part.system for part in parts if part.system)
     return Strategy(name=name, system=system, serial=any(part.serial for part in parts), **dict(wordings))
 

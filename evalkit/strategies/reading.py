@@ -13,6 +13,7 @@ _PREFIXES = ("functions.", "default_api.", "default_api:")
 class CallReader:
     tools: Collection[str] | None  # None where any name will do, as in someone else's traffic
     strict: bool = False
+    added: Collection[str] = ()  # by the strategy
 
     def knows(self, name: str) -> bool:
         return bool(name) if self.tools is None else name in self.tools

@@ -130,7 +130,7 @@ class OwnAgent:
         return Finished(trial)
 
     async def _run(self, planned: PlannedTrial, watcher: TrialWatcher) -> AgentEnding:
-        applier = Applier(planned.strategy, strict=planned.model.settings.strict)
+        applier = Applier(planned.strategy, planned.case.tools, strict=planned.model.settings.strict)
         relay = Relay(self._upstreams[planned.model.label], applier, watcher)
 
         def on_flood() -> None:

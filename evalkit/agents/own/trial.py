@@ -51,9 +51,8 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     answered = [each for each in rounds if each.turn]
 
     def reader_of(current: Sighting) -> BlockReader:
-        return BlockReader(
-            planned.strategy, [tool["name"] for tool in current.tools], strict=planned.model.settings.strict
-        )
+        offered = {tool["name"]: tool["description"] for tool in current.tools}
+        return BlockReader(planned.strategy, offered, strict=planned.model.settings.strict)
 
     conversation = Conversation("", rounds, joins=_starts(requests.main) - {0})
     seen = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()

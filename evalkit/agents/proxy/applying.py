@@ -15,6 +15,7 @@ from evalkit.providers.rewriting import REWRITERS
 from evalkit.providers.rewriting.base import Rewriter
 from evalkit.strategies.answering import BlockReader, ReadBlock
 from evalkit.strategies.base import Strategy
+from evalkit.tools.names import sounds_like_a_look_up
 from evalkit.trace import Json
 
 
@@ -48,7 +49,8 @@ class Applied:
 
 
 class Applier:
-    def __init__(self, strategy: Strategy, *, strict: bool = False) -> None:
+    def __init__(self, strategy: Strategy, known: Sequence[OfferedTool] = (), *, strict: bool = False) -> None:
+        self._side_effects = {tool.name: tool.side_effects for tool in known}
         self._strategy, self._strict, self._memory = strategy, strict, Memory()
         self._added = lru_cache(maxsize=16)(self._tools_to_add)
 
@@ -68,15 +70,24 @@ class Applier:
         request = rewriter.with_tools(request, added) if added else request
         request = rewriter.with_system(request, strategy.system) if strategy.system else request
         request = rewriter.without_parallel_calls(request) if strategy.serial and has_a_choice else request
-        reader = BlockReader(strategy, [tool["name"] for tool in tools], strict=self._strict) if added else None
+        offered = {tool["name"]: tool["description"] for tool in tools} | {
+            each.name: each.description for each in added
+        }
+        reader = BlockReader(strategy, offered, strict=self._strict) if added else None
         return Applied(request, rewriter, reader, place)
 
     def _tools_to_add(self, definitions: str) -> tuple[ToolOffer, ...]:
-        tools = [OfferedTool.model_construct(**each) for each in json.loads(definitions)]
+        tools = [
+            OfferedTool.model_construct(**each, side_effects=self._may_change_things(each["name"]))
+            for each in json.loads(definitions)
+        ]
         added = self._strategy.offers(tools)[len(tools) :]
         if taken := {offer.name for offer in added} & {tool.name for tool in tools}:
             raise NotApplicable(f"The agent has a tool of its own called {min(taken)}.")
         return added
+
+    def _may_change_things(self, name: str) -> bool:
+        return self._side_effects.get(name, not sounds_like_a_look_up(name))
 
     def read(self, applied: Applied, reply: Reply) -> Original:
         assert applied.reader is not None
