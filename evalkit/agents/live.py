@@ -41,7 +41,8 @@ class LiveAgent:
             return Finished.unsent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
         try:
             seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
-            source = SimulatedEndpoint(model.name, solve(case), seed) if model.simulated else self._connections.network
+            solution = solve(case, planned.strategy.hide_tools) if model.simulated else None
+            source = SimulatedEndpoint(model.name, solution, seed) if solution else self._connections.network
         except NoExample as reason:
             return Finished.unsent(trial, "skipped", f"The simulator cannot solve this case: {reason}.")
         if outage := self._toolbox.outage(case.tools):

@@ -21,7 +21,7 @@ from evalkit.providers.models import (
     with_settings,
 )
 from evalkit.running.options import RunOptions, chosen_settings
-from evalkit.running.preflight import check_for_an_agent, check_models
+from evalkit.running.preflight import check_for_an_agent, check_models, check_strategies
 from evalkit.simulator.behaviours import BEHAVIOURS
 from evalkit.store.asked import case_digest
 from evalkit.store.manifest import DatasetName
@@ -121,7 +121,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         ]
         if recorded and not options.own_datasets:  # recordings of a built-in dataset are often of a part of it
             cases = [case for case in cases if case.id in recorded.cases] or cases
-    cases = _selected(cases, options)
+    every_case, cases = cases, _selected(cases, options)
     refuse_reserved_names(cases)
     cases = list(map(for_an_agent, cases)) if has_an_agent else cases
     strategies = _strategies(options, recorded)
@@ -134,6 +134,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     else:
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
         toolbox.refuse_unreadable_state(cases)
+        check_strategies(strategies, every_case, cases)
         check_models([each.model for each in model_plans], cases)
     for each in model_plans if options.agent else ():
         each.model = each.model.model_copy(update={"behind_agent": True})

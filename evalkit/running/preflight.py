@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
-from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.errors import EvalkitError, EvalkitWarning, suggest
 from evalkit.providers.contracts import setting_refusals, tool_refusals, unsent_strictness
 from evalkit.providers.models import Model, Settings
 from evalkit.running.options import RunOptions
+from evalkit.strategies.base import Strategy
+from evalkit.text import count
 
 _SENT_TO_A_NAMED_MODEL = ("max_output_tokens", "temperature", "reasoning_effort", "extra_body")
 
@@ -39,6 +41,29 @@ def check_models(models: Sequence[Model], cases: Sequence[Case]) -> None:
             raise EvalkitError("\n".join(f"{model.label}: {each}" for each in refusals))
         _warn_of_each(f"{model.label}: its host may refuse this as the vendor does. {each}" for each in refusals)
     _warn_of_each(unsent_strictness(model.protocol, tool) for model in models for tool in tools)
+
+
+def check_strategies(strategies: Sequence[Strategy], every_case: Sequence[Case], chosen: Sequence[Case]) -> None:
+    """A misspelt tool would leave a preset the same as its base."""
+    known = {tool.name for case in every_case for tool in case.tools}
+    for strategy in strategies:
+        hidden = set(strategy.hide_tools)
+        if name := min({*hidden, *strategy.descriptions} - known, default=None):
+            raise EvalkitError(f"strategies.{strategy.name}: no case has the tool '{name}'. {suggest(name, known)}")
+        if stuck := [case.id for case in chosen if hidden and _needs_one_of(hidden, case)]:
+            _warn_of_each(
+                [
+                    f"'{strategy.name}' hides a tool that every plan needs in {count(len(stuck), 'case')}, such as "
+                    f"'{stuck[0]}'. No model can solve those. Give them `plans` that use the other tools."
+                ]
+            )
+
+
+def _needs_one_of(tools: set[str], case: Case) -> bool:
+    return any(
+        part.graphs and all(any(graph.steps[n].tool in tools for n in graph.required) for graph in part.graphs)
+        for part in case.parts
+    )
 
 
 def check_for_any_vendor(cases: Sequence[Case]) -> None:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import random
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from evalkit.cases.matchers import NoExample, example
@@ -70,7 +70,7 @@ class Message:
     blocks: list[Invocation] = field(default_factory=list)
 
 
-def solve(case: Case) -> Solution:
+def solve(case: Case, hidden: Collection[str] = ()) -> Solution:
     """Raises NoExample where the case does not say what to send or to answer."""
     if case.leaves_the_way_open and not all(part.graphs for part in case.parts):
         raise NoExample("it has an end state, but not the steps that lead there")
@@ -78,17 +78,20 @@ def solve(case: Case) -> Solution:
         raise NoExample("it has no steps and no answer")
     speakers = [bool(past.user) for past in case.history] + [True]
     user_messages = sum(is_user for is_user, _ in itertools.groupby(speakers))  # those in a row are sent as one
-    return Solution([_solved(part, case) for part in case.parts], {tool.name for tool in case.tools}, user_messages - 1)
+    parts = [_solved(part, case, hidden) for part in case.parts]
+    return Solution(parts, {tool.name for tool in case.tools}, user_messages - 1)
 
 
-def _solved(part: Part, case: Case) -> SolvedPart:
-    """By the first plan that gives every value."""
+def _solved(part: Part, case: Case, hidden: Collection[str]) -> SolvedPart:
+    """By the first plan that gives every value, and needs no hidden tool."""
     facts = [as_text(value) for fact in example(part.answer) for value in listed(fact)]
     problems = []
     for graph in part.graphs or [Graph([])]:
         try:
-            levels = [[_invocation(step, case) for step in level] for level in graph.levels]
-            return SolvedPart(part.prompt, levels, "\n".join([_ANSWER, *facts]))
+            if tool := next((step.tool for step in graph.steps if step.tool in hidden and not step.optional), None):
+                raise NoExample(f"the strategy hides {tool}")
+            levels = [[_invocation(step, case) for step in level if step.tool not in hidden] for level in graph.levels]
+            return SolvedPart(part.prompt, list(filter(None, levels)), "\n".join([_ANSWER, *facts]))
         except NoExample as problem:
             problems.append(problem)
     raise problems[0]

@@ -39,7 +39,7 @@ class PlannedTrial:
         said = [*case.history, PastMessage.model_construct(user=case.prompt)]
         request = Request(
             as_messages(said, with_ids=self.model.codec.id_field is not None),
-            system="\n\n".join(text for text in (case.system, strategy.system) if text),
+            system=strategy.system_for(case.system),
             tools=self.offers,
             serial=strategy.serial,
         )

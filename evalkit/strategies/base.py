@@ -1,14 +1,15 @@
 """What a strategy is. A new one is a module here with a `STRATEGIES` tuple, and `TECHNIQUES` if it offers a tool."""
 
 import importlib
+import operator
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
@@ -73,6 +74,9 @@ class Strategy(BaseModel):
     name: str
     system: str = ""
     serial: bool = False
+    replace_system: str | None = Field(None, exclude_if=lambda text: text is None)
+    hide_tools: list[str] = Field([], exclude_if=operator.not_)
+    descriptions: dict[str, str] = Field({}, exclude_if=operator.not_)  # by tool
 
     @model_validator(mode="before")
     @classmethod
@@ -87,8 +91,17 @@ class Strategy(BaseModel):
     def techniques(self) -> list[Technique]:
         return [kind(self.wordings[kind.key]) for kind in all_techniques() if kind.key in self.wordings]
 
+    @property
+    def edits_the_case(self) -> bool:
+        return bool(self.replace_system is not None or self.hide_tools or self.descriptions)
+
+    def system_for(self, own: str | None) -> str:
+        return "\n\n".join(filter(None, [own if self.replace_system is None else self.replace_system, self.system]))
+
     def offers(self, tools: Sequence[OfferedTool]) -> tuple[ToolOffer, ...]:
+        tools, reworded = [tool for tool in tools if tool.name not in self.hide_tools], self.descriptions
         offers = [tool.for_request for tool in tools]
+        offers = [replace(each, description=reworded[each.name]) if each.name in reworded else each for each in offers]
         for technique in self.techniques:
             offers = technique.offer(offers, tools)
         return tuple(offers)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel, ConfigDict
 
+from evalkit.cases.fields import Names
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, suggest
 from evalkit.strategies.base import Strategy, all_techniques, built_in_strategies
@@ -20,12 +21,16 @@ class StrategyPreset(BaseModel):
     base: str = "native"
     system: str = ""
     batch_description: str | None = None
+    replace_system: str | None = None
+    hide_tools: Names = []
+    descriptions: dict[str, str] = {}
 
 
 def from_preset(name: str, preset: StrategyPreset) -> Strategy:
     if name in built_in_strategies() or "+" in name:
         raise EvalkitError(f"A strategy of your own cannot be called '{name}'. Choose a new name with no '+' in it.")
-    strategy = _combined(name, [resolve_strategy(preset.base, {}), Strategy(name=name, system=preset.system)])
+    own = Strategy(name=name, **preset.model_dump(exclude={"base", "batch_description"}))
+    strategy = _combined(name, [resolve_strategy(preset.base, {}), own])
     if preset.batch_description:
         tool = strategy.wordings.get(Batch.key) or built_in_strategies()["batch"].wordings[Batch.key]
         worded = strategy.model_copy(update={Batch.key: tool | {"description": preset.batch_description}})
@@ -52,8 +57,19 @@ def _combined(name: str, parts: list[Strategy]) -> Strategy:
     if len(keys) > 1:  # one's tools could not be called through the other's
         nouns = " and ".join(each.noun for part in parts for each in part.techniques)
         raise EvalkitError(f"The strategy '{name}' offers {nouns}. Give each its own -s, to compare them.")
-    system = "\n\n".join(part.system for part in parts if part.system)
-    return Strategy(name=name, system=system, serial=any(part.serial for part in parts), **dict(wordings))
+    prompts = {part.replace_system for part in parts} - {None}
+    descriptions = dict.fromkeys(pair for part in parts for pair in part.descriptions.items())
+    if len(prompts) > 1 or len(dict(list(descriptions))) < len(descriptions):
+        raise EvalkitError(f"The strategy '{name}' replaces the system prompt or a description twice. Keep one.")
+    return Strategy(
+        name=name,
+        system="\n\n".join(part.system for part in parts if part.system),
+        serial=any(part.serial for part in parts),
+        replace_system=next(iter(prompts), None),
+        hide_tools=sorted({tool for part in parts for tool in part.hide_tools}),
+        descriptions=dict(list(descriptions)),
+        **dict(wordings),
+    )
 
 
 def refuse_reserved_names(cases: Iterable[Case]) -> None:

@@ -27,6 +27,8 @@ def why_not(strategy: Strategy, protocol: str | None) -> str | None:
     """With no protocol, only what holds for all of them."""
     if hidden := next((each for each in strategy.techniques if not each.only_adds_tools), None):
         return f"A proxy cannot offer {hidden.noun} on an agent's behalf."
+    if strategy.edits_the_case:
+        return "A proxy does not replace an agent's prompt, or hide or reword its tools. Change those in the agent."
     if protocol and strategy.serial and protocol in ("generate-content", "interactions"):
         return "Gemini has no switch to turn parallel calls off."
     if protocol and protocol not in REWRITERS and changes_requests(strategy):
@@ -35,7 +37,7 @@ def why_not(strategy: Strategy, protocol: str | None) -> str | None:
 
 
 def changes_requests(strategy: Strategy) -> bool:
-    return bool(strategy.wordings or strategy.system or strategy.serial)
+    return bool(strategy.wordings or strategy.system or strategy.serial or strategy.edits_the_case)
 
 
 @dataclass
