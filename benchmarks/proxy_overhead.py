@@ -27,12 +27,13 @@ def be_an_agent(direct_url: str, log: str, *, stream: bool) -> None:
     messages, times = [{"role": "user", "content": sys.stdin.read().strip()}], {name: [] for name in urls}
     for turn in range(TURNS):
         body = json.dumps({"model": "m", "messages": messages, "tools": TOOLS, "stream": stream})
+        replies = {}
         for name, connection in connections.items():
             began = time.perf_counter()
             connection.request("POST", urlsplit(urls[name]).path + "/chat/completions", body)
-            reply = connection.getresponse().read().decode()
+            replies[name] = connection.getresponse().read().decode()
             times[name].append(time.perf_counter() - began)
-        whole = json.loads(reply.removeprefix("data: ").partition("\n")[0])["choices"][0]
+        whole = json.loads(replies["proxy"].removeprefix("data: ").partition("\n")[0])["choices"][0]
         calls = [whole.get("delta", whole.get("message"))["tool_calls"][0]] if turn < TURNS - 1 else []
         messages += [{"role": "assistant", "tool_calls": calls}]
         messages += [{"role": "tool", "tool_call_id": call["id"], "content": "y" * 500} for call in calls]
