@@ -4,6 +4,7 @@ import asyncio
 import csv
 import json
 import shutil
+import time
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
@@ -135,7 +136,8 @@ def test_it_runs_inside_a_notebooks_event_loop():
 
 
 def test_a_second_run_adds_repeats_but_a_replay_adds_nothing(cli, serve):
-    model = serve(script("ok")).model()
+    delays = iter((0.01, 0.03))  # two replies at once can take the same time, to the microsecond
+    model = serve(lambda request: time.sleep(next(delays)) or script("ok")(request)).model()
     for out in ("a", "b"):
         evalkit.run(models=model, cases="three-cities", strategies="native", out=out, record=f"cassettes-{out}")
     evalkit.run(replay="cassettes-a", out="again")
