@@ -46,6 +46,10 @@ class Block:
     is_batch: bool = False  # it stands for other calls, by whichever technique
     error: str | None = None  # of a batch that held no readable invocation
 
+    @property
+    def arguments_text(self) -> str:
+        return _as_sent(self.arguments, self.raw_arguments)
+
 
 @dataclass
 class Call:
@@ -64,18 +68,29 @@ class Call:
     ready_s: float | None = None
     started_s: float | None = None
     ended_s: float | None = None
+    wave: int = 0  # how often its message's programs had waited for results before it began
 
     def fail(self, kind: ErrorKind, message: str) -> None:
         self.error_kind, self.error, self.output = kind, message, None
 
     @property
     def arguments_text(self) -> str:
-        """Arguments that could not be read are given as they were sent."""
-        return (self.raw_arguments or "") if self.arguments is None else as_text(self.arguments)
+        return _as_sent(self.arguments, self.raw_arguments)
 
     @property
     def brief(self) -> str:
         return shorten(f"{self.name}({self.arguments_text})", 140)
+
+
+@dataclass
+class Program:
+    """Code that the model wrote to call its tools. Its calls have its id as their parent's."""
+
+    id: str
+    code: str | None  # None in a response that only ends it
+    output: str | None = None  # what went back to the model, once it has ended
+    is_error: bool = False
+    ran_s: float = 0.0  # without its waits for tools
 
 
 @dataclass
@@ -99,6 +114,7 @@ class Turn:
     uncached_cost_usd: float | None = None  # had no token been read from a cache or written to one
     part: int = 1
     user: str | None = None  # what the user said just before it, other than the case's prompt
+    programs: list[Program] = field(default_factory=list)
 
     @property
     def brief(self) -> str:
@@ -114,6 +130,7 @@ class Turn:
         turn = cls(**record)
         turn.blocks = [Block(**block) for block in record["blocks"]]
         turn.calls = [Call(**call) for call in record["calls"]]
+        turn.programs = [Program(**program) for program in record.get("programs", ())]
         return turn
 
 
@@ -265,6 +282,11 @@ class Trial:
         if traced := record.get("traced"):
             trial.traced = Traced.from_dict(traced)
         return trial
+
+
+def _as_sent(arguments: Json | None, raw: str | None) -> str:
+    """Arguments that could not be read are given as they were sent."""
+    return (raw or "") if arguments is None else as_text(arguments)
 
 
 def listed(value: Any) -> list[Any]:

@@ -24,6 +24,11 @@ class MadeCall:
     side_effects: bool  # of its tool
 
     @property
+    def moment(self) -> tuple[int, int]:
+        """A call can have seen the results of those with an earlier one."""
+        return self.turn, self.call.wave
+
+    @property
     def had_effect(self) -> bool:
         return self.side_effects and not self.call.error
 
@@ -76,7 +81,7 @@ def too_early(graph: Graph, calls: Sequence[MadeCall], assignment: Assignment) -
         if step in assignment
         and earlier in assignment
         and {step, earlier} <= graph.required
-        and calls[assignment[step]].turn <= calls[assignment[earlier]].turn
+        and calls[assignment[step]].moment <= calls[assignment[earlier]].moment
     ]
 
 
@@ -106,7 +111,7 @@ def _heaviest(steps: Sequence[Step], calls: Sequence[MadeCall], candidates: Sequ
                 + 1e4 * (made.part == last_part)
                 + 1e3 * as_expected
             )
-            weights[position, number] = weight - made.turn
+            weights[position, number] = weight - made.turn - made.call.wave / (1 + made.call.wave)
     rows, columns = linear_sum_assignment(weights, maximize=True)
     return {int(row): int(column) for row, column in zip(rows, columns, strict=True) if weights[row, column]}
 
@@ -117,7 +122,7 @@ def _in_order(graph: Graph, calls: Sequence[MadeCall], candidates: Sequence[Sequ
     ordered = {each for step, earlier in prerequisites.items() if earlier for each in (step, *earlier)}
     linked = [step for step in prerequisites if step in ordered and not steps[step].optional]
     effects = {number for numbers in candidates for number in numbers if calls[number].had_effect}
-    kind = [(made.turn, made.had_effect, tuple(n in each for each in candidates)) for n, made in enumerate(calls)]
+    kind = [(made.moment, made.had_effect, tuple(n in each for each in candidates)) for n, made in enumerate(calls)]
     fallback: list[Assignment] = []
     visits = 0
 
@@ -138,8 +143,8 @@ def _in_order(graph: Graph, calls: Sequence[MadeCall], candidates: Sequence[Sequ
             fallback.append(whole)
             return whole if effects <= set(whole.values()) else None
         step = linked[len(chosen)]
-        after = max((calls[chosen[each]].turn for each in prerequisites[step] if each in chosen), default=0)
-        free = [n for n in candidates[step] if calls[n].turn > after and n not in chosen.values()]
+        after = max((calls[chosen[each]].moment for each in prerequisites[step] if each in chosen), default=(0, 0))
+        free = [n for n in candidates[step] if calls[n].moment > after and n not in chosen.values()]
         for number in {kind[n]: n for n in free}.values():  # calls of one kind are interchangeable
             if visits < _SEARCH_LIMIT and (found := extend(chosen | {step: number})):
                 return found

@@ -15,11 +15,11 @@ from evalkit.scoring.shortlists import StepsByKey
 from evalkit.scoring.state import differences
 from evalkit.scoring.waste import Depths
 from evalkit.text import as_text, shorten
-from evalkit.trace import Trial
+from evalkit.trace import Trial, Turn
 
 FAULTS = (
     *("missing", "premature", "wrong_answer", "wrong_state"),
-    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked"),
+    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error"),
 )
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
@@ -156,6 +156,7 @@ class Examination:
         for number, turn in enumerate(turns, 1):
             if any(block.error for block in turn.blocks):
                 self._found.note("bad_arguments", f"A block of message {number} held no readable call.", fails=False)
+            self._examine_programs(number, turn)
             if turn.stop != "end":
                 continue
             if number < len(turns) and turns[number].part == turn.part:
@@ -163,6 +164,14 @@ class Examination:
                     self._found.note("asked", f"After message {number}, it had to be told to go on.", fails=False)
             else:
                 self._examine_answer(turn.part, without_reasoning(turn.text))
+
+    def _examine_programs(self, number: int, turn: Turn) -> None:
+        for program in (each for each in turn.programs if each.is_error):
+            errors = [call.error for call in turn.calls if call.parent_id == program.id and call.error]
+            output = program.output or ""
+            if not any(error in output for error in errors):  # then the call's own fault, if any, covers it
+                last_line = shorten(output.rstrip().rpartition("\n")[2], 200)
+                self._found.note("code_error", f"The code of message {number} failed: {last_line}", fails=False)
 
     def _examine_answer(self, number: int, answer: str) -> None:
         case, where, note = self._case, self._in(number), self._found.note

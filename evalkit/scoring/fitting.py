@@ -64,7 +64,7 @@ class Fitter:
 
         def overtaken(step: Step, made: MadeCall) -> list[MadeCall]:
             needed = (self._made_by_id.get(name) for name in step.after if name not in own_ids)
-            return [each for each in needed if each and each.turn >= made.turn]
+            return [each for each in needed if each and each.moment >= made.moment]
 
         early: dict[MadeCall, None] = {}
         for step in steps if self._spare else ():

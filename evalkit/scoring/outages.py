@@ -51,7 +51,7 @@ def _was_right_and_never_worked(
         step = steps[position]
         if step.tool == failed.call.name and case.accepts(step, failed.call.arguments):
             needed = (fit.made.get(each) for each in earlier & fit.graph.required)
-            in_time = all(made and made.turn < failed.turn for made in needed)
+            in_time = all(made and made.moment < failed.moment for made in needed)
             if in_time and not any(not made.call.error and meets(case, step, made) for made in calls):
                 return True
     return False
@@ -60,7 +60,7 @@ def _was_right_and_never_worked(
 def _follows_a_mistake(failed: MadeCall, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> bool:
     """After a wrong or a forgotten side effect, a tool with state may well refuse the right call."""
     in_place = {made for fit in fits.values() for made in fit.made.values() if made.part == fit.part}
-    strays = (made for made in calls if made.had_effect and made.turn <= failed.turn and made not in in_place)
+    strays = (made for made in calls if made.had_effect and made.moment <= failed.moment and made not in in_place)
     return any(made.part in fits for made in strays) or any(
         fit.missing for fit in fits.values() if fit.part < failed.part
     )

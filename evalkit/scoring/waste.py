@@ -24,6 +24,9 @@ class _Placed:
         self.depth: int = 1 + max((each.depth for each in self.waits_for), default=0)
         self.turn = self.made.turn if self.made else 0
 
+    def came_before(self, other: MadeCall | None) -> bool:
+        return bool(self.made and other and self.made.moment < other.moment)
+
 
 class Depths:
     """For each step, the earliest message of its part that could have held it."""
@@ -47,7 +50,7 @@ class Depths:
                 placed[each][1]
                 for each in sorted(earlier & placed.keys())
                 if placed[each][0] == part
-                if {position, each} <= graph.required or (made and 0 < placed[each][1].turn < made.turn)
+                if {position, each} <= graph.required or placed[each][1].came_before(made)
             ]
             if made and part < fit.part:
                 waits += self._needed_by_an_early(made, graph.steps[position].after)
@@ -61,7 +64,7 @@ class Depths:
         return [
             each
             for each in self._by_part[made.part]
-            if each.made and each.turn < made.turn
+            if each.made and each.came_before(made)
             if each.id in after or draws_on(made.call.arguments, each.made.call.output, known)
         ]
 
@@ -72,7 +75,7 @@ class Depths:
     def wasted(self, turns: Sequence[Turn]) -> list[str]:
         """For a correct trial. A message is needed only if it goes deeper than all before it in its part.
 
-        It can go only one deeper, so the others are exactly as many as the trips beyond the minimum.
+        Only a program can go more than one deeper, so without any the others are exactly the trips beyond the minimum.
         """
         by_turn: defaultdict[int, list[_Placed]] = defaultdict(list)
         for step in sorted((each for steps in self._by_part.values() for each in steps), key=lambda each: -each.depth):
@@ -87,8 +90,10 @@ class Depths:
                 notes.append(f"{cost}: it stopped with a step unmade.")
             elif not steps:
                 notes.append(f"{cost} and met no step.")
-            elif reached_in.setdefault(steps[0].depth, number) != number:
+            elif steps[0].depth in reached_in:
                 notes.append(f"{cost}: {_could_have(steps, reached_in)}.")
+            else:
+                reached_in = dict.fromkeys(range(1, steps[0].depth + 1), number) | reached_in
         return notes
 
 
