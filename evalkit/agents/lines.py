@@ -87,9 +87,13 @@ class ReplayLine:
     def _has_reached_its_error(self) -> bool:
         return self.playback.exhausted and self._notes.status == "error"
 
+    def ended(self) -> GaveUp:
+        """For a trial that wants more than the recording has."""
+        return GaveUp(self._notes.detail) if self._has_reached_its_error else self.diverged()
+
     async def before_send(self, exchange: Exchange) -> None:
         if self.playback.exhausted:
-            raise GaveUp(self._notes.detail) if self._has_reached_its_error else self.diverged()
+            raise self.ended()
 
     def returned(self) -> None:
         """Nothing waits for it."""

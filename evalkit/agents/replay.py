@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Finished
@@ -13,6 +14,7 @@ from evalkit.errors import WireDriftWarning
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Notes, Recording
 from evalkit.store.recordings import Miss, Recordings, drift
+from evalkit.strategies.answering import ReadBlock
 from evalkit.trace import Call, Trial
 from evalkit.transport.redaction import Redactor
 
@@ -29,6 +31,14 @@ class _Recorded:
     def __init__(self, notes: Notes, line: ReplayLine) -> None:
         self._outcomes = {call_id: outcome for turn in notes.turns for call_id, outcome in turn.calls.items()}
         self._line, self._parts = line, [turn.part for turn in notes.turns]
+        self._programs = {each.program.id: each for turn in notes.turns for each in turn.programs}
+
+    def as_recorded(self, block: ReadBlock) -> ReadBlock:
+        if recorded := self._programs.get(block.block.id):
+            return replace(block, calls=list(map(replace, recorded.calls)), recorded=replace(recorded.program))
+        if block.technique and block.technique.runs_code and not block.block.error:  # its trial ended in the middle
+            raise self._line.ended()
+        return block
 
     def has_to_ask(self, trial: Trial) -> bool:
         following = self._parts[len(trial.turns) : len(trial.turns) + 1]
@@ -81,7 +91,7 @@ class ReplayAgent:
         line = ReplayLine(recording, planned.model, lambda: self._recordings.advice(planned))
         recorded, sender = _Recorded(notes, line), self._connections[planned.model].sender
         with failures_as_status(trial):
-            await ToolLoop(planned, trial, sender, line, recorded, recorded).run()
+            await ToolLoop(planned, trial, sender, line, recorded, recorded, recorded.as_recorded).run()
         trial.state = notes.state
         if trial.status == "completed" and notes.status == "error" and not notes.ending:  # as where a snapshot failed
             trial.status, trial.detail = "error", notes.detail

@@ -1,7 +1,8 @@
 """evalkit's own tool loop. It is the same for a live trial and a replay; the line and the tools are what differ."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from evalkit.agents.asking import Asker, GaveUp, HistoryRefused, Line
@@ -47,12 +48,21 @@ def _end_of(calls: Sequence[Call]) -> float:
 
 class ToolLoop:
     def __init__(
-        self, planned: PlannedTrial, trial: Trial, sender: Sender, line: Line, tools: Tools, user: User
+        self,
+        planned: PlannedTrial,
+        trial: Trial,
+        sender: Sender,
+        line: Line,
+        tools: Tools,
+        user: User,
+        as_recorded: Callable[[ReadBlock], ReadBlock] = lambda block: block,
     ) -> None:
+        self._as_recorded = as_recorded
         self._planned, self._trial, self._tools, self._user = planned, trial, tools, user
         self._codec, self._settings = planned.model.codec, planned.model.settings
         offered = {offer.name: offer.description for offer in planned.offers}
-        self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict)
+        shown = planned.strategy.shown(planned.case.tools)
+        self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict, tools=shown)
         on_block = self._start_early if tools.starts_early else None
         self._asker = Asker(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}
@@ -124,15 +134,23 @@ class ToolLoop:
 
     async def _results(self, reply: Reply, blocks: list[ReadBlock]) -> Message:
         turn = reply.turn
-        message_end_s = turn.model_s or 0.0
+        message_end_s, waves = turn.model_s or 0.0, itertools.count()
 
         async def run_together(calls: Sequence[Call]) -> None:
-            known = set(map(id, turn.calls))
+            known, wave = set(map(id, turn.calls)), next(waves)
+            for call in calls:
+                call.wave = wave
             turn.calls += [call for call in calls if id(call) not in known]
             await self._tools.run(calls, message_end_s + turn.tool_s)
             turn.tool_s = round(max(message_end_s, _end_of(turn.calls)) - message_end_s, 6)
 
+        blocks = list(map(self._as_recorded, blocks))
         answers = await answer_all(blocks, run_together)
+        if programs := [answer.program for answer in answers if answer.program]:
+            turn.programs += programs
+            for program in programs if self._planned.model.simulated else ():
+                program.ran_s = 0.0  # all of a simulation's times are made up, and the same in every run
+            turn.tool_s = round(turn.tool_s + max(program.ran_s for program in programs), 6)
         order = list(range(len(blocks)))
         if self._settings.reply_order == "completion" and self._codec.id_field:
             order.sort(key=lambda position: _end_of(blocks[position].calls))

@@ -13,6 +13,7 @@ from evalkit.messages import ToolOffer
 from evalkit.trace import Json
 
 TOOL_NAME = r"^[a-zA-Z0-9_-]{1,64}$"
+_NOT_IN_THE_FIRST_RUNS = ("strict", "result_type")  # whose digests must still match
 
 
 class ToolDefinition(Record):
@@ -35,6 +36,7 @@ class OfferedTool(ToolDefinition):
     kind: Literal["declared", "builtin", "python", "mcp", "agent"] = "declared"
     supplied: bool = False  # by --tools or --mcp
     replaces_a_builtin: bool = False  # an agent's tool of the same name, whose results have a shape of their own
+    result_type: str | None = None  # filled in only for a run whose strategies tell the model
 
     @property
     def answers_from_steps(self) -> bool:
@@ -72,5 +74,5 @@ class OfferedTool(ToolDefinition):
 
     @cached_property
     def digest(self) -> str:
-        content = {name: value for name, value in self.stored.items() if name != "strict"}  # as the first runs have it
+        content = {name: value for name, value in self.stored.items() if name not in _NOT_IN_THE_FIRST_RUNS}
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -81,12 +81,19 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             say(indent, (note, "yellow"))
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
+        for program in turn.programs:
+            for line in (program.code or "").strip().splitlines():
+                say(indent, (f"  {line}", "magenta"))
         for call in turn.calls:
             start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
             ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
             say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
             output = NOT_RECORDED if trial.traced and call.output is None else as_text(call.output)
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {output}", "dim"))
+        for program in (each for each in turn.programs if each.output is not None):
+            say(indent, (f"The code gave: {program.output}", "red" if program.is_error else "dim"))
+        for block in (each for each in turn.blocks if each.error):
+            say(indent, (f"  {block.name}({block.arguments_text}): {block.error}", "red"))
         now += (turn.model_s or 0) + turn.tool_s
     for turn in trial.side_turns:
         say(("  Side request: ", "bold"), turn.brief)

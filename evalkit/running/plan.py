@@ -125,6 +125,9 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     refuse_reserved_names(cases)
     cases = list(map(for_an_agent, cases)) if has_an_agent else cases
     strategies = _strategies(options, recorded)
+    techniques = [technique for strategy in strategies for technique in strategy.techniques]
+    if any(each.runs_code for each in techniques) and not has_an_agent and (options.datasets or not recorded):
+        cases = toolbox.with_result_types(cases, every_case)
     if recorded and recordings:
         model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
     elif options.agent:
@@ -134,6 +137,8 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     else:
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in _models(options)]
         toolbox.refuse_unreadable_state(cases)
+        for technique in techniques:
+            technique.check_installed()
         check_strategies(strategies, every_case, cases)
         check_models([each.model for each in model_plans], cases)
     for each in model_plans if options.agent else ():

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, Part
 from evalkit.cases.steps import Graph, Step
+from evalkit.simulator.programs import python_for
 from evalkit.text import as_text
 from evalkit.trace import Json, listed
 
@@ -60,7 +61,7 @@ class SolvedPart:
 @dataclass
 class Solution:
     parts: list[SolvedPart]
-    tools: set[str]  # the case's own
+    tools: list[str]  # the case's own, less any that are hidden
     earlier_user_messages: int = 0
 
 
@@ -79,7 +80,7 @@ def solve(case: Case, hidden: Collection[str] = ()) -> Solution:
     speakers = [bool(past.user) for past in case.history] + [True]
     user_messages = sum(is_user for is_user, _ in itertools.groupby(speakers))  # those in a row are sent as one
     parts = [_solved(part, case, hidden) for part in case.parts]
-    return Solution(parts, {tool.name for tool in case.tools}, user_messages - 1)
+    return Solution(parts, [tool.name for tool in case.tools if tool.name not in hidden], user_messages - 1)
 
 
 def _solved(part: Part, case: Case, hidden: Collection[str]) -> SolvedPart:
@@ -101,7 +102,7 @@ def ruling_on(answers: list[str], criteria: int) -> Solution:
     """The simulated judge reads no criterion. It knows only whether a simulated model botched an answer."""
     met = all(answer.startswith(_ANSWER) for answer in answers)
     rulings = [{"criterion": number, "reason": "simulated", "met": met} for number in range(1, criteria + 1)]
-    return Solution([SolvedPart("", [], json.dumps({"rulings": rulings}))], set())
+    return Solution([SolvedPart("", [], json.dumps({"rulings": rulings}))], [])
 
 
 def _invocation(step: Step, case: Case) -> Invocation:
@@ -131,6 +132,22 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
     if was_nudged:
         made = [each for level in levels for each in level]
         levels, answer = [left for level in part.levels if (left := [e for e in level if e not in made])], part.answer
+    if runner := _code_runner(offer):
+        programs = [[[call]] for level in levels for call in level] if behaviour == "stubborn" else [levels]
+        blocks = [(runner, {"code": python_for(each, solution.tools)}) for each in programs if each]
+        return [*(Message(blocks=[block]) for block in blocks), Message(text=answer)]
+    return [*_as_calls(behaviour, levels, solution, offer), Message(text=answer)]
+
+
+def _code_runner(offer: Offer) -> str | None:
+    """The one tool on offer, if it is there to run code."""
+    match list(offer.schemas.items()):
+        case [(name, {"properties": {"code": {"description": "The Python to run"}}})]:
+            return str(name)
+    return None
+
+
+def _as_calls(behaviour: str, levels: list[list[Invocation]], solution: Solution, offer: Offer) -> list[Message]:
     added = {name: each for name, each in offer.schemas.items() if name not in solution.tools}
     twins = {tool: name for name in added if (tool := name.rpartition("_")[0]) in offer.schemas}
     twins = {tool: name for tool, name in twins.items() if list(added[name].get("properties", ())) == ["items"]}
@@ -145,7 +162,7 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
         else:
             blocks = level if behaviour == "stubborn" else _in_lists(level, twins)
             messages += [Message(blocks=[block]) for block in blocks]
-    return [*messages, Message(text=answer)]
+    return messages
 
 
 def _in_lists(level: list[Invocation], twins: Mapping[str, str]) -> list[Invocation]:

@@ -37,7 +37,7 @@ def tools_conduct(case: Case) -> Json:
     return {"tool flags": flags, "returns": [answer for answer in answers if len(answer) > 1]}
 
 
-_NOT_FLAGS = ("name", "description", "parameters", "strict")
+_NOT_FLAGS = ("name", "description", "parameters", "strict", "result_type")
 
 
 def of_model(model: Model) -> Json:

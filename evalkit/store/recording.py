@@ -1,15 +1,16 @@
 """What a cassette holds besides its exchanges: the trial that was asked, and what its tools gave."""
 
-from dataclasses import dataclass
+import operator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from evalkit.providers.models import StoredModel
 from evalkit.store.migrations import upgraded_recording
 from evalkit.strategies.base import Strategy
-from evalkit.trace import ErrorKind, Json, Status, Turn
+from evalkit.trace import Call, ErrorKind, Json, Program, Status, Turn
 from evalkit.transport.cassette import Cassette, damaged
 from evalkit.transport.exchange import Exchange
 
@@ -22,15 +23,29 @@ class RecordedCall(BaseModel):
     ended_s: float | None
 
 
+class RecordedProgram(BaseModel):
+    """With its calls, which are not on the wire. A replay then needs no sandbox, and cannot be changed by a new one."""
+
+    program: Program
+    calls: list[Call]  # without their outcomes
+
+
 class RecordedTurn(BaseModel):
     cost_usd: float | None
     uncached_cost_usd: float | None = None
     calls: dict[str, RecordedCall]
     part: int = 1
+    programs: list[RecordedProgram] = Field([], exclude_if=operator.not_)
 
     @classmethod
     def of(cls, turn: Turn) -> Self:
-        return cls.model_validate(vars(turn) | {"calls": {call.id: vars(call) for call in turn.calls}})
+        def calls_of(program: Program) -> list[Call]:
+            return [replace(call, output=None) for call in turn.calls if call.parent_id == program.id]
+
+        ours = {block.id for block in turn.blocks}
+        programs = [RecordedProgram(program=each, calls=calls_of(each)) for each in turn.programs if each.id in ours]
+        calls = {call.id: vars(call) for call in turn.calls}
+        return cls.model_validate(vars(turn) | {"calls": calls, "programs": programs})
 
 
 class Place(BaseModel):

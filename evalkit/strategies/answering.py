@@ -1,12 +1,14 @@
 """Hands each block of a message to the technique that it belongs to, and runs the calls of all of them together."""
 
 import asyncio
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from evalkit.cases.tools import OfferedTool
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, all_techniques
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call
+from evalkit.trace import Block, Call, Program
 
 
 @dataclass(frozen=True)
@@ -14,8 +16,13 @@ class ReadBlock:
     block: Block
     calls: list[Call]
     technique: Technique | None  # None for an ordinary call
+    recorded: Program | None = None  # which is not run again. The calls are then those that it made
 
     async def answer(self, call_tools: CallTools) -> Answer:
+        if self.recorded:
+            for _, wave in itertools.groupby(self.calls, key=lambda call: call.wave):
+                await call_tools(list(wave))
+            return Answer.of(self.recorded)
         if self.technique:
             return await self.technique.answer(self.block, self.calls, call_tools)
         await call_tools(self.calls)
@@ -23,10 +30,17 @@ class ReadBlock:
 
 
 class BlockReader:
-    def __init__(self, strategy: Strategy | None, offered: Mapping[str, str] | None, *, strict: bool = False) -> None:
+    def __init__(
+        self,
+        strategy: Strategy | None,
+        offered: Mapping[str, str] | None,
+        *,
+        strict: bool = False,
+        tools: Sequence[OfferedTool] = (),
+    ) -> None:
         """From the descriptions of a request's tools. Someone else's traffic has no strategy and no known tools."""
         wordings = strategy.wordings if strategy else {}
-        self._techniques = [kind(wordings.get(kind.key)) for kind in all_techniques()]
+        self._techniques = [kind(wordings.get(kind.key), tools) for kind in all_techniques()]
         in_use = [technique for technique in self._techniques if technique.wording]
         added = {tool[0] for tool in (offered or {}).items() if any(each.has_added(*tool) for each in in_use)}
         own = None if offered is None else [name for name in offered if name not in added]

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call, Json
+from evalkit.trace import Block, Call, Json, Program
 
 CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's output or error on it
 
@@ -23,6 +23,11 @@ CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's outp
 class Answer:
     value: Any
     is_error: bool = False
+    program: Program | None = None  # that gave it
+
+    @classmethod
+    def of(cls, program: Program) -> "Answer":
+        return cls(program.output, program.is_error, program)
 
 
 async def answer_in_a_list(block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
@@ -41,10 +46,15 @@ class Technique(ABC):
     noun: ClassVar[str] = "its tool"  # as in "It used ... in 3 trials"
     only_adds_tools: ClassVar[bool] = False  # and its calls are all in the block, so that a proxy can apply it
     reserved_names: ClassVar[tuple[str, ...]] = ()
+    runs_code: ClassVar[bool] = False  # the model's, which has to be told the types of the results
 
-    def __init__(self, wording: Json | None) -> None:
-        """With no wording it is not on offer, though a model may still use it."""
-        self.wording = wording
+    def __init__(self, wording: Json | None, tools: Sequence[OfferedTool] = ()) -> None:
+        """With no wording it is not on offer, though a model may still use it. Only our own loop has the tools."""
+        self.wording, self.tools = wording, tools
+
+    def check_installed(self) -> None:
+        """Raises EvalkitError. A replay does not ask."""
+        return
 
     @abstractmethod
     def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
@@ -98,8 +108,11 @@ class Strategy(BaseModel):
     def system_for(self, own: str | None) -> str:
         return "\n\n".join(filter(None, [own if self.replace_system is None else self.replace_system, self.system]))
 
+    def shown(self, tools: Sequence[OfferedTool]) -> list[OfferedTool]:
+        return [tool for tool in tools if tool.name not in self.hide_tools]
+
     def offers(self, tools: Sequence[OfferedTool]) -> tuple[ToolOffer, ...]:
-        tools, reworded = [tool for tool in tools if tool.name not in self.hide_tools], self.descriptions
+        tools, reworded = self.shown(tools), self.descriptions
         offers = [tool.for_request for tool in tools]
         offers = [replace(each, description=reworded[each.name]) if each.name in reworded else each for each in offers]
         for technique in self.techniques:

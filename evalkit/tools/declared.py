@@ -1,10 +1,12 @@
 """Declared tools, which answer from a case's steps and run no code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
+from evalkit.cases.signatures import type_of_examples
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
@@ -21,6 +23,10 @@ class Declared:
 class DeclaredTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return DeclaredSession(case)
+
+    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
+        examples = [each for each in (*declared, tool.returns) if each is not None]
+        return type_of_examples(examples) if examples else None
 
 
 class DeclaredSession(Session):

@@ -15,7 +15,7 @@ import pydantic
 from evalkit.errors import EvalkitError
 from evalkit.tools.context import needs_context, refuse_context
 from evalkit.tools.errors import BadArguments, ToolFailed, bad_arguments
-from evalkit.tools.functions import python_definition
+from evalkit.tools.functions import python_definition, result_schema_of
 from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
 from evalkit.tools.marking import tool as mark
@@ -70,7 +70,8 @@ def _offered(tool: Any, schema: Json, invoker: Invoker, **own_flags: Any) -> Rea
     own = {name: value for name, value in own_flags.items() if value is not None}
     definition = python_definition(tool.name, tool.description or "", schema, own)
     chosen = python_definition(tool.name, "", schema, marked).model_dump(exclude_defaults=True, include=set(marked))
-    return RealTool(definition.model_copy(update=chosen), invoker, is_marked=bool(marked) or definition.side_effects)
+    is_marked, inner = bool(marked) or definition.side_effects, next(iter(functions_inside(tool)), None)
+    return RealTool(definition.model_copy(update=chosen), invoker, is_marked, lambda: result_schema_of(inner))
 
 
 def _from_langchain(tool: Any) -> RealTool:

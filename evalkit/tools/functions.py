@@ -77,7 +77,16 @@ def from_function(function: Callable[..., Any], method: str | None = None, descr
         named = {each.name: value for each, value in given if each.kind != each.POSITIONAL_ONLY}
         return (getattr(instance, method) if method else function)(*positional, **named)
 
-    return RealTool(definition, Invoker(invoke, inspect.iscoroutinefunction(function)), is_marked=bool(flags))
+    invoker = Invoker(invoke, inspect.iscoroutinefunction(function))
+    return RealTool(definition, invoker, bool(flags), lambda: result_schema_of(function))
+
+
+def result_schema_of(function: Any) -> Json | None:
+    """From its return hint. One that has no JSON form does not stop the function from being a tool."""
+    try:
+        return pydantic.TypeAdapter(typing.get_type_hints(function)["return"]).json_schema(mode="serialization")
+    except (pydantic.PydanticUserError, KeyError, NameError, TypeError):
+        return None
 
 
 def python_definition(name: str, description: str, parameters: Json, flags: Json) -> OfferedTool:

@@ -141,8 +141,11 @@ def _list_tools(client: Any, portal: BlockingPortal, command: str) -> list[Any]:
 
 class McpTools(RealTools):
     def __init__(self, listed: list[Any], address: McpAddress, client: Any, portal: BlockingPortal, loop: Loop) -> None:
-        invokers = (Invoker(functools.partial(self._call, tool.name)) for tool in listed)
-        super().__init__([RealTool(_definition(tool), each) for tool, each in zip(listed, invokers, strict=True)], loop)
+        def real(tool: Any) -> RealTool:
+            invoker = Invoker(functools.partial(self._call, tool.name))
+            return RealTool(_definition(tool), invoker, result_schema=lambda: tool.output_schema)
+
+        super().__init__(list(map(real, listed)), loop)
         self._outage: str | None = None
         self._address, self._client, self._portal = address, client, portal
         self._lost_in_a_row = 0

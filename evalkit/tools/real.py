@@ -2,15 +2,16 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from evalkit.cases.model import Case
+from evalkit.cases.signatures import type_text
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.sessions import Session, ToolSource
-from evalkit.trace import Call
+from evalkit.trace import Call, Json
 
 Loop = Callable[[], asyncio.AbstractEventLoop]  # gives the one on which async tools run
 
@@ -20,6 +21,7 @@ class RealTool:
     definition: OfferedTool
     invoker: Invoker
     is_marked: bool = True  # whether its author said if it has side effects
+    result_schema: Callable[[], Json | None] = lambda: None  # made only if a strategy asks
 
 
 class Limits:
@@ -40,6 +42,10 @@ class RealTools(ToolSource):
 
     async def open(self, case: Case) -> Session:
         return RealSession(self._invokers, self._loop, self._limits)
+
+    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
+        schema = next(each for each in self.tools if each.definition.name == tool.name).result_schema()
+        return type_text(schema, schema) if schema else None
 
 
 class RealSession(Session):

@@ -2,6 +2,8 @@
 
 import asyncio
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
@@ -36,6 +38,10 @@ class ToolSource(ABC):
 
     @abstractmethod
     async def open(self, case: Case) -> Session: ...
+
+    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
+        """If it is known. `declared` holds the `returns` of all the steps that use the tool."""
+        return None
 
     def outage(self) -> str | None:
         """Why its tools can never answer again."""

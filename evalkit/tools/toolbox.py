@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -75,6 +76,20 @@ class Toolbox:
                     f"The case '{case.id}' has an `end_state`, but none of its tools can report one. "
                     "Give --tools a class with @evalkit.toolset and a `snapshot` method."
                 )
+
+    def with_result_types(self, cases: Sequence[Case], every_case: Sequence[Case]) -> list[Case]:
+        """A declared tool's is taken from every case, or it would show which tools this one needs."""
+        declared = defaultdict[str, list[Any]](list)
+        for step in (step for case in every_case for step in case.all_steps):
+            declared[step.tool].append(step.returns)
+        tools = {id(tool): tool for case in cases for tool in case.tools}
+        typed = {
+            key: OfferedTool(
+                **tool.stored | {"result_type": self.source_of(tool).result_type(tool, declared[tool.name])}
+            )
+            for key, tool in tools.items()
+        }
+        return [case.model_copy(update={"tools": [typed[id(tool)] for tool in case.tools]}) for case in cases]
 
     def async_loop(self) -> asyncio.AbstractEventLoop:
         if self._callers_loop:

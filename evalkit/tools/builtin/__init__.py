@@ -1,6 +1,6 @@
 """Tools that really compute, on a fixed clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from evalkit.cases.model import Case
@@ -78,6 +78,21 @@ _offer(
 _offer(weather.get_weather, "Get the current weather in one city.", _CITY, _UNIT)
 _offer(weather.get_forecast, "Get the forecast for one city on one day.", _CITY | {"date": _text("YYYY-MM-DD")}, _UNIT)
 
+_DATED = '{"datetime": str, "weekday": str}'
+_REMINDER = '{"id": str, "content": str, "datetime": str}'
+_REPORT = '"city": str, "temperature": float, "unit": str, "condition": str'
+RESULT_TYPES = {
+    "get_current_datetime": _DATED,
+    "add_duration": _DATED,
+    "days_between": '{"days": int}',
+    "calculate": '{"result": float}',
+    "set_reminder": _REMINDER,
+    "list_reminders": f'{{"reminders": list[{_REMINDER}]}}',
+    "cancel_reminder": f'{{"cancelled": {_REMINDER}}}',
+    "get_weather": f"{{{_REPORT}}}",
+    "get_forecast": f'{{{_REPORT}, "date": str}}',
+}
+
 
 def run_builtin(name: str, arguments: Json, world: World) -> Any:
     return _FUNCTIONS[name](world, **arguments)
@@ -90,6 +105,9 @@ def builtin_latency_s(name: str, arguments: Json) -> float:
 class BuiltinTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return _BuiltinSession(World.of(case))
+
+    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str:
+        return RESULT_TYPES[tool.name]
 
 
 class _BuiltinSession(Session):
