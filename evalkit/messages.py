@@ -30,6 +30,7 @@ class ToolResult:
     name: str | None
     value: Any
     is_error: bool = False
+    caller: Json | None = None  # of its call, where a vendor's program made it
 
 
 Content = Text | ToolUse | ToolResult
@@ -67,6 +68,7 @@ class ToolOffer:
     description: str
     parameters: Json
     strict: bool | None = False  # None where its author did not say, and the schema is strict as it stands
+    for_programs: bool = False  # only the vendor's own code may call it
 
     def declaration(self, schema_field: str = "parameters") -> Json:
         return {"name": self.name, "description": self.description, schema_field: self.parameters}

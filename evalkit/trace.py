@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 from evalkit.text import as_text, shorten
 
 Json = dict[str, Any]
-Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed"]
+Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed", "paused"]
 Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "crashed", "error", "skipped"]
 Origin = Literal["live", "replay", "simulated", "trace"]
 ErrorKind = Literal[
@@ -45,6 +45,7 @@ class Block:
     id: str = ""
     is_batch: bool = False  # it stands for other calls, by whichever technique
     error: str | None = None  # of a batch that held no readable invocation
+    caller: str | None = None  # the id of the vendor's program that made it
 
     @property
     def arguments_text(self) -> str:
@@ -115,6 +116,14 @@ class Turn:
     part: int = 1
     user: str | None = None  # what the user said just before it, other than the case's prompt
     programs: list[Program] = field(default_factory=list)
+    requests: int = 1  # with those that only resumed its program
+
+    @property
+    def only_resumes(self) -> bool:
+        """A vendor's program went on, and the model was not sampled."""
+        by_the_model = self.text.strip() or self.output_tokens or any(each.code is not None for each in self.programs)
+        is_a_programs = all(block.caller for block in self.blocks) if self.blocks else self.stop == "paused"
+        return is_a_programs and not by_the_model
 
     @property
     def brief(self) -> str:
@@ -171,6 +180,7 @@ class Scores:
     saveable_round_trips: int | None = None
     possibly_saveable_round_trips: int | None = None
     side_requests: int | None = None
+    requests: int | None = None
 
 
 @dataclass
@@ -264,6 +274,32 @@ class Trial:
     traced: Traced | None = None
     side_turns: list[Turn] = field(default_factory=list)  # an agent's requests outside its conversation with the user
     output: str | None = None  # what an agent printed
+
+    def add_turn(self, turn: Turn) -> None:
+        """A response that only resumes a program becomes more of the turn that wrote it, and a wait for its tools."""
+        for ended in (each for each in turn.programs if each.code is None):
+            for program in (each for earlier in self.turns for each in earlier.programs if each.id == ended.id):
+                program.output, program.is_error = ended.output, ended.is_error
+        last = self.turns[-1] if self.turns and turn.only_resumes else None
+        turn.programs = [each for each in turn.programs if each.code is not None]
+        if last is None:
+            self.turns.append(turn)
+            return
+        wave = 1 + max((call.wave for call in last.calls), default=-1)
+        for call in turn.calls:
+            call.wave, call.ready_s = wave, None
+        last.blocks, last.calls = [*last.blocks, *turn.blocks], [*last.calls, *turn.calls]
+        last.requests, last.tool_s = last.requests + 1, round(last.tool_s + (turn.model_s or 0), 6)
+        for name in ("input_tokens", "cost_usd", "uncached_cost_usd"):  # which both vendors give as zero
+            if getattr(turn, name) and getattr(last, name) is not None:
+                setattr(last, name, getattr(last, name) + getattr(turn, name))
+
+    def number_blocks(self, turn: Turn) -> None:
+        """Before it is added."""
+        is_more = bool(self.turns) and turn.only_resumes
+        number, earlier = len(self.turns) + (not is_more), len(self.turns[-1].blocks) if is_more else 0
+        for position, block in enumerate(turn.blocks, earlier + 1):
+            block.id = f"t{number}b{position}"
 
     @property
     def key(self) -> TrialKey:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about an hour of an otherwise idle machine.
+# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about three hours of one idle core.
 # Usage: cassettes/recipe/record.sh SCRATCH_DIR
 set -euo pipefail
 recipe="$(cd "$(dirname "$0")" && pwd)"
@@ -21,9 +21,17 @@ done
 cp -f "$recipe/Modelfile" .
 ollama/bin/ollama create smollm2 -f Modelfile -q q8_0
 
-# One model at a time: the gateway is another endpoint to evalkit, but the same two cores.
-record() { evalkit run --config "$recipe/evalkit.toml" --record "$recipe/../demo" --record-missing "$@"; }
-record -m smollm2-responses
-record -m smollm2-messages
-record -m smollm2-generate-content
-record -m smollm2-chat-streamed --case three-cities --case two-reminders --case two-small-sums --case one-station-down
+# One model and strategy at a time. Ollama keeps only the last prompt, so taking turns would charge each trial for
+# reading the tools again. A request that is not recorded has it read them first.
+run() { evalkit run --config "$recipe/evalkit.toml" --out last-run --overwrite "$@"; }
+record() {
+  local model="$1" so_far=()
+  for strategy in "${@:2}"; do
+    so_far+=(-s "$strategy")
+    run -m "$model" -s "$strategy" --limit 1 --max-turns 1 --max-output-tokens 1
+    run -m "$model" "${so_far[@]}" --record "$recipe/../demo" --record-missing
+  done
+}
+record smollm2-responses native batch list
+record smollm2-messages native batch
+record smollm2-generate-content native batch

@@ -103,6 +103,9 @@ class ReplayLine:
             raise GaveUp(self._notes.detail if self._has_reached_its_error else str(failure))
 
     def after_success(self, turn: Turn) -> None:
+        if self._turns and turn.only_resumes:  # whose cost is in that of the turn that it joins
+            set_costs(turn, pricer_for(self._model) if self._model.price else None)
+            return
         self._turns += 1
         if self._turns <= len(self._notes.turns):
             self._set_costs(turn, self._notes.turns[self._turns - 1])

@@ -37,8 +37,8 @@ class LiveAgent:
 
     async def run(self, planned: PlannedTrial) -> Finished:
         model, case, trial = planned.model, planned.case, planned.new_trial("live")
-        if planned.strategy.serial and not model.codec.can_forbid_parallel:
-            return Finished.unsent(trial, "skipped", "Gemini has no switch to turn parallel calls off.")
+        if obstacle := planned.strategy.obstacle(model):
+            return Finished.unsent(trial, "skipped", obstacle)
         try:
             seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
             solution = solve(case, planned.strategy.hide_tools) if model.simulated else None

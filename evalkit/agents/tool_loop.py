@@ -15,6 +15,8 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
 from evalkit.trace import Block, Call, Json, Trial
 
+_MOST_RESUMPTIONS = 200  # of one turn's programs
+
 
 class Tools(Protocol):
     starts_early: bool
@@ -95,23 +97,30 @@ class ToolLoop:
         if last:
             self._request = self._codec.next_request(self._request, last, Message.said("user", said))
         user, sends_broken_arguments = said if last else None, False
-        while self._turns_left:
-            self._turns_left -= 1
+        while self._may_go_on():
             reply = await self._asker.ask(self._request, sends_broken_arguments=sends_broken_arguments)
             turn = reply.turn
             turn.part, turn.user, user = self._tools.part, user, None
             blocks = self._record(reply)
-            if turn.stop == "end":
-                return reply
             if turn.stop != "tool_calls":
                 for call in turn.calls:
-                    call.fail("cancelled", f"Cancelled, because the message was {turn.stop}.")
+                    call.fail("cancelled", f"Cancelled, because the message was {turn.stop.replace('end', 'final')}.")
+            if turn.stop == "end":
+                return reply
+            if turn.stop not in ("tool_calls", "paused"):
                 self._trial.status = turn.stop
                 return None
             self._request = self._codec.next_request(self._request, reply, await self._results(reply, blocks))
             sends_broken_arguments = reply.echoes_broken_arguments
         self._trial.status = "max_turns"
         return None
+
+    def _may_go_on(self) -> bool:
+        turns = self._trial.turns
+        if turns and turns[-1].requests > _MOST_RESUMPTIONS:
+            turns[-1].detail = f"Its program was stopped after {_MOST_RESUMPTIONS} requests."
+            return False
+        return self._turns_left > 0
 
     def _start_early(self, block: Block) -> None:
         for call in self._blocks.read(block).calls:
@@ -123,18 +132,19 @@ class ToolLoop:
 
     def _record(self, reply: Reply) -> list[ReadBlock]:
         turn = reply.turn
-        self._trial.turns.append(turn)
-        number = len(self._trial.turns)
-        self._codec.give_missing_ids(reply, number)
-        for position, block in enumerate(turn.blocks, 1):
-            block.id = f"t{number}b{position}"
+        turns_before = len(self._trial.turns)
+        self._codec.give_missing_ids(reply, turns_before + 1)
+        self._trial.number_blocks(turn)
         blocks = [self._blocks.read(block) for block in turn.blocks]
         turn.calls = [call for block in blocks for call in block.calls]
+        self._trial.add_turn(turn)
+        self._turns_left -= len(self._trial.turns) - turns_before
         return blocks
 
     async def _results(self, reply: Reply, blocks: list[ReadBlock]) -> Message:
-        turn = reply.turn
-        message_end_s, waves = turn.model_s or 0.0, itertools.count()
+        turn = self._trial.turns[-1]  # which holds the reply's calls, even if that only resumed its program
+        message_end_s = turn.model_s or 0.0
+        waves = itertools.count(max((call.wave for call in turn.calls), default=0))
 
         async def run_together(calls: Sequence[Call]) -> None:
             known, wave = set(map(id, turn.calls)), next(waves)

@@ -38,6 +38,7 @@ class AuditResults(Results):
         *(*_KEY, "user_messages", "round_trips", "calls", "input_tokens", "output_tokens", "cached_tokens", "cost_usd"),
         *("model_s", "tool_s", "latency_s", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
         *("retries", "calls_per_message", "batch_blocks", "status", "origin", "date", "case", "conversation_id"),
+        "requests",
     )
     metrics = AUDIT_METRICS
 

@@ -34,7 +34,7 @@ def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
         bounds = _turns(case, model.settings.max_turns)
         for strategy in model_plan.strategies:
             trials += model_plan.repeats
-            if strategy.serial and not model.codec.can_forbid_parallel:
+            if strategy.obstacle(model):
                 continue
             opening = len(json.dumps(PlannedTrial(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
             for side, turns in enumerate(bounds):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from evalkit.auditing.bare import is_an_event, is_part_of_a_program
 from evalkit.auditing.logged import is_a_message
 from evalkit.auditing.sightings import Unreadable
 from evalkit.trace import Json, parse_json
 
-Form = Literal["exchange", "span", "log record", "metrics", "transcript", "message", "definitions"]
+Form = Literal["exchange", "span", "log record", "metrics", "transcript", "message", "definitions", "response", "event"]
 _HOLDERS = (
     *("log", "entries", "interactions", "http_interactions", "batches", "resourceSpans", "resource_spans"),
     *("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "spans", "resourceLogs", "resource_logs"),
@@ -42,6 +43,10 @@ def form_of(value: Any) -> Form | None:
         return "log record"
     if keys & {"resourceMetrics", "resource_metrics"}:
         return "metrics"
+    if is_part_of_a_program(value):
+        return "response"
+    if is_an_event(value):
+        return "event"
     if is_a_message(value):
         return "message"
     if _message_keys(value):

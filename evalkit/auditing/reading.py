@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evalkit.auditing import conventions
+from evalkit.auditing.bare import ends_a_stream, read_bare
 from evalkit.auditing.exchanges import read_traffic
 from evalkit.auditing.forms import UNKNOWN_FORM, Entry, entries_in, messages_of, stands_alone
 from evalkit.auditing.inputs import values_of
@@ -36,6 +37,7 @@ class Reader:
         self.passed_over: Counter[str] = Counter()
         self.definitions: dict[Path, list[Json]] = {}
         self._choices = 0
+        self._events: list[Json] = []  # of a stream that has not ended
 
     def read(self, path: Path, on_bytes: Callable[[int], None]) -> None:
         file, is_empty = len(self._files), True
@@ -56,6 +58,10 @@ class Reader:
         except EvalkitError as error:
             self.unread[file] += 1
             self._problems[file].append(str(error))
+        with self._naming(file, "its end"):
+            events, self._events = self._events, []
+            if any(event["type"] != "ping" for event in events):
+                raise Unreadable("a stream stops before its last event")
         for messages in self._spool.take_loose_messages():
             with self._naming(file, "its messages"):
                 self._take(Entry("transcript", messages), file, "")
@@ -95,6 +101,13 @@ class Reader:
         match entry.form:
             case "exchange":
                 self._take_exchange(value, file)
+            case "response":
+                self._spool.add_request(read_bare(value, source), file)
+            case "event":
+                self._events.append(value)
+                if ends_a_stream(value):
+                    events, self._events = self._events, []
+                    self._spool.add_request(read_bare(events, source), file)
             case "span":
                 self._take_span(read_span(value, entry.scope), file, place)
             case "log record":

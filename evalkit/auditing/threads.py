@@ -86,6 +86,8 @@ def marks_of(current: Sighting) -> tuple[Marks, bytes, Marks]:
         needs.call = min((str(result.id) for result in all_of(ToolResult, history) if result.id), default=None)
     thread.hear(history[start:])
     turn = current.turn if current.has_reply else None
+    if turn and turn.stop == "paused" and not turn.text:  # the request that goes on reads the same
+        return needs, thread.digest, needs
     return needs, thread.digest, thread.marks_after(turn.text, turn.blocks) if turn else Marks()
 
 

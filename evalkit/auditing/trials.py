@@ -101,7 +101,7 @@ class TrialBuilder:
             turn.user = "" if is_unrecorded else None if is_a_retelling else said
             turn.part = ended.part + (turn.user is not None)
             if turn.user is None and ended.calls and last.end and self._first_attempt:
-                ended.tool_s = round(max(self._first_attempt - last.end, 0), 6)
+                ended.tool_s = round(ended.tool_s + max(self._first_attempt - last.end, 0), 6)
             has_other_tools = current.context != last.context and self._tool_names(current.context) != self._tool_names(
                 last.context
             )
@@ -109,14 +109,13 @@ class TrialBuilder:
             is_whole = self._conversation.holds_only_news or current.previous_id or not news
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
         reader = self._reader_of(current)
-        for position, block in enumerate(turn.blocks, 1):
-            block.id = f"t{number}b{position}"
-            turn.calls += reader.read(block).calls
+        trial.number_blocks(turn)
+        turn.calls += [call for block in turn.blocks for call in reader.read(block).calls]
         if last is None or current.context != last.context:
             traced.contexts.append((number, current.context))
         traced.has_content |= bool(said or turn.text or any(call.arguments for call in turn.calls))
-        trial.turns.append(turn)
-        self.served_by.append((current.model, current.provider))
+        trial.add_turn(turn)
+        self.served_by += [(current.model, current.provider)] if trial.turns[-1] is turn else []
         self._last, self._last_words = current, said or self._last_words
         self._blocks_so_far += len(turn.blocks)
         self.was_cut |= current.is_cut

@@ -63,7 +63,8 @@ def count_effort(trial: Trial) -> None:
     blocks = [block for turn in turns for block in turn.blocks]
     scores.round_trips, scores.calls = len(turns), len(calls)
     scores.user_messages = 1 + sum(turn.user is not None for turn in turns)
-    scores.batch_blocks = sum(block.is_batch for block in blocks)
+    scores.requests = sum(turn.requests for turn in turns)
+    scores.batch_blocks = sum(block.is_batch for block in blocks) + len({block.caller for block in blocks} - {None})
     scores.repairs = sum(bool(call.repairs) for call in calls)
     if messages := sum(bool(turn.blocks) for turn in turns):
         scores.calls_per_message, scores.blocks_per_message = len(calls) / messages, len(blocks) / messages

@@ -49,6 +49,7 @@ class Offer:
 
     serial: bool
     schemas: dict[str, Json]  # by tool
+    has_programs: bool = False  # the vendor's own
 
 
 @dataclass
@@ -69,6 +70,13 @@ class Solution:
 class Message:
     text: str = ""
     blocks: list[Invocation] = field(default_factory=list)
+    program: str | None = None  # the id of the vendor's program that makes the calls
+    code: str | None = None  # of that program, if it begins here
+    ends: str | None = None  # the id of one that has finished
+
+    @property
+    def only_resumes(self) -> bool:
+        return bool(self.program) and self.code is None
 
 
 def solve(case: Case, hidden: Collection[str] = ()) -> Solution:
@@ -132,11 +140,24 @@ def script(behaviour: str, solution: Solution, offer: Offer, seed: str, said: li
     if was_nudged:
         made = [each for level in levels for each in level]
         levels, answer = [left for level in part.levels if (left := [e for e in level if e not in made])], part.answer
+    programs = [[[call]] for level in levels for call in level] if behaviour == "stubborn" else [levels][: len(levels)]
+    if offer.has_programs:
+        return _at_the_vendor(programs, answer, solution, f"sim_program_{len(said)}")
     if runner := _code_runner(offer):
-        programs = [[[call]] for level in levels for call in level] if behaviour == "stubborn" else [levels]
-        blocks = [(runner, {"code": python_for(each, solution.tools)}) for each in programs if each]
+        blocks = [(runner, {"code": python_for(each, solution.tools)}) for each in programs]
         return [*(Message(blocks=[block]) for block in blocks), Message(text=answer)]
     return [*_as_calls(behaviour, levels, solution, offer), Message(text=answer)]
+
+
+def _at_the_vendor(programs: list[list[list[Invocation]]], answer: str, solution: Solution, name: str) -> list[Message]:
+    """A response for each wait of each program. The code is only for show, since nothing runs it."""
+    messages, ended = [], None
+    for number, levels in enumerate(programs):
+        program = f"{name}_{number}"
+        messages.append(Message(blocks=levels[0], program=program, code=python_for(levels, solution.tools), ends=ended))
+        messages += [Message(blocks=level, program=program) for level in levels[1:]]
+        ended = program
+    return [*messages, Message(answer, ends=ended)]
 
 
 def _code_runner(offer: Offer) -> str | None:

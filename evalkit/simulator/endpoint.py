@@ -51,12 +51,12 @@ class SimulatedEndpoint:
             exchange.status = 400
             exchange.receive(json.dumps(dialect.error(str(rejection))).encode(), 0.0)
             return
-        output_tokens = 1 + len(message.text + json.dumps(message.blocks)) // _CHARACTERS_PER_TOKEN
+        output_tokens = 1 + len(message.text + (message.code or json.dumps(message.blocks))) // _CHARACTERS_PER_TOKEN
         prompt = {name: value for name, value in request.items() if not name.startswith("stream")}
         input_tokens = len(json.dumps(prompt)) // _CHARACTERS_PER_TOKEN
-        outgoing = Outgoing(
-            f"simulated-{self._behaviour}", turn, message, input_tokens, output_tokens, dialect.wants_signatures
-        )
+        is_signed = dialect.wants_signatures and not message.only_resumes
+        input_tokens, output_tokens = (0, 0) if message.only_resumes else (input_tokens, output_tokens)
+        outgoing = Outgoing(f"simulated-{self._behaviour}", turn, message, input_tokens, output_tokens, is_signed)
         self._sent(dialect, request, outgoing)
         end_s = _FIRST_TOKEN_S + output_tokens * _TOKEN_S
         exchange.status = 200

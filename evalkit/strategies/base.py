@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
+from evalkit.providers.models import Model
 from evalkit.strategies.reading import CallReader
 from evalkit.trace import Block, Call, Json, Program
 
@@ -28,15 +29,6 @@ class Answer:
     @classmethod
     def of(cls, program: Program) -> "Answer":
         return cls(program.output, program.is_error, program)
-
-
-async def answer_in_a_list(block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
-    """In the calls' order, and with nothing that could encourage more of them."""
-    if block.error:
-        return Answer(block.error, is_error=True)
-    await call_tools(calls)
-    outcomes = ({"error": call.error} if call.error else {"output": call.output} for call in calls)
-    return Answer([{"tool_name": call.name} | outcome for call, outcome in zip(calls, outcomes, strict=True)])
 
 
 class Technique(ABC):
@@ -68,12 +60,21 @@ class Technique(ABC):
     def describe(self) -> str:
         """What it offers, for a report's method."""
 
-    @abstractmethod
+    def obstacle(self, model: Model, strategy: "Strategy") -> str | None:
+        """Why this model cannot be offered it."""
+        return None
+
     def calls_in(self, block: Block, reader: CallReader) -> list[Call] | None:
         """The calls that the block shows, or None if it is not this technique's."""
+        return None
 
-    @abstractmethod
-    async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer: ...
+    async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
+        """By default a list, in the calls' order, and with nothing that could encourage more of them."""
+        if block.error:
+            return Answer(block.error, is_error=True)
+        await call_tools(calls)
+        outcomes = ({"error": call.error} if call.error else {"output": call.output} for call in calls)
+        return Answer([{"tool_name": call.name} | outcome for call, outcome in zip(calls, outcomes, strict=True)])
 
 
 class Strategy(BaseModel):
@@ -104,6 +105,12 @@ class Strategy(BaseModel):
     @property
     def edits_the_case(self) -> bool:
         return bool(self.replace_system is not None or self.hide_tools or self.descriptions)
+
+    def obstacle(self, model: Model) -> str | None:
+        """Why its trials on this model are skipped."""
+        if self.serial and not model.codec.can_forbid_parallel:
+            return "Gemini has no switch to turn parallel calls off."
+        return next(filter(None, (each.obstacle(model, self) for each in self.techniques)), None)
 
     def system_for(self, own: str | None) -> str:
         return "\n\n".join(filter(None, [own if self.replace_system is None else self.replace_system, self.system]))

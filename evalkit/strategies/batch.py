@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.cases.portable import portable
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, answer_in_a_list
+from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
 from evalkit.trace import Block, Call, Json, parse_json, read_block
 
@@ -77,9 +77,6 @@ class Batch(Technique):
                 call.repairs = []  # its shape is its owner's to choose
             return calls
         return None
-
-    async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
-        return await answer_in_a_list(block, calls, call_tools)
 
     @property
     def _wants_objects(self) -> bool | None:

@@ -6,7 +6,7 @@ from typing import Any
 from evalkit.cases.portable import portable
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, answer_in_a_list
+from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
 from evalkit.tools.names import sounds_like_a_look_up
 from evalkit.trace import Block, Call, Json, parse_json, read_block
@@ -86,9 +86,6 @@ class Lists(Technique):
             return []
         tool = name.removesuffix(SUFFIX)
         return [_call(tool, item, number, block, repairs, reader) for number, item in enumerate(items, 1)]
-
-    async def answer(self, block: Block, calls: list[Call], call_tools: CallTools) -> Answer:
-        return await answer_in_a_list(block, calls, call_tools)
 
 
 def _call(tool: str, item: Any, number: int, block: Block, inherited: list[str], reader: CallReader) -> Call:

@@ -28,7 +28,7 @@ class CallReader:
 
     def plain_call(self, block: Block) -> Call:
         name, repairs = self.resolve(block.name)
-        call = Call(block.id, name, block.arguments, block.provider_id, None, block.raw_arguments)
+        call = Call(block.id, name, block.arguments, block.provider_id, block.caller, block.raw_arguments)
         call.repairs, call.ready_s = [*block.repairs, *repairs], block.ready_s
         return self.checked(call)
 

@@ -72,6 +72,8 @@ def _turns_since_the_user_spoke(protocol: str, request: Json) -> int:
         messages = CODECS[protocol].read_request(request).messages
     except (LookupError, TypeError, AttributeError):
         return 0
+    if "container" in request or {"type": "programmatic_tool_calling"} in (request.get("tools") or ()):
+        return 0  # a program's waits look like turns here, so only the finished trial can count them
     turns, was_the_models = 0, False
     for message in reversed(messages):
         if message.role == "user" and not message.of(ToolResult):

@@ -4,12 +4,12 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from evalkit.messages import Message, Request, ToolResult
 from evalkit.text import as_text
-from evalkit.trace import Block, Json, Stop, Turn, read_block
+from evalkit.trace import Block, Json, Program, Stop, Turn, read_block
 
 
 @dataclass
@@ -21,6 +21,7 @@ class Reply:
     call_items: list[Json]  # the part of `echo` that holds each block
     response_id: str | None = None
     model: str | None = None
+    carried: Json = field(default_factory=dict)  # fields that the next request must have
 
     @property
     def echoes_broken_arguments(self) -> bool:
@@ -64,16 +65,26 @@ class Reader(ABC):
         self.turn.blocks.append(block)
         return block
 
+    def end_program(self, program_id: str, output: str, *, is_error: bool) -> None:
+        """It may have begun in an earlier response."""
+        programs = self.turn.programs
+        if not (program := next((each for each in programs if each.id == program_id), None)):
+            programs.append(program := Program(program_id, None))
+        program.output, program.is_error = output, is_error
+
     def settle(self, provider_stop: Any, stop: Stop, *, last_arguments: Any = None) -> None:
         """Set the stop reason. Short of truncation, refusal or malformation, the calls decide it."""
         turn = self.turn
         turn.provider_stop = None if provider_stop is None else str(provider_stop)
         if stop == "truncated" and turn.blocks and last_arguments == "":
             turn.blocks[-1].arguments, turn.blocks[-1].raw_arguments = None, ""
+        ended = {program.id for program in turn.programs if program.output is not None}
         if stop in ("truncated", "refused", "malformed"):
             turn.stop = stop
-        elif turn.blocks:
+        elif any(block.caller not in ended for block in turn.blocks):
             turn.stop = "tool_calls"
+        elif stop == "paused":
+            turn.stop = stop
         elif stop == "tool_calls" and not turn.text.strip():
             turn.stop, turn.detail = "malformed", "The message stopped for tool calls, but held none and no text."
         else:
@@ -103,11 +114,13 @@ class Codec(ABC):
 
     def next_request(self, body: Json, reply: Reply, answer: Message) -> Json:
         """The model's message goes back as it came, followed by its results or by what the user says next."""
-        return body | {self.history_field: [*body[self.history_field], *reply.echo, *self.write_message(answer)]}
+        added = self.write_message(answer) if answer.content else []
+        return body | reply.carried | {self.history_field: [*body[self.history_field], *reply.echo, *added]}
 
     def result_for(self, reply: Reply, position: int, value: Any, *, is_error: bool = False) -> ToolResult:
         item = reply.call_items[position]
-        return ToolResult(item.get(self.id_field or "id") or None, item.get("name"), value, is_error)
+        caller = item["caller"] if reply.turn.blocks[position].caller else None
+        return ToolResult(item.get(self.id_field or "id") or None, item.get("name"), value, is_error, caller)
 
     def give_missing_ids(self, reply: Reply, turn_number: int) -> None:
         """Make up an id for each block that could not otherwise be answered, and count that as a repair."""

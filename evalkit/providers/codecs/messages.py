@@ -4,9 +4,10 @@ from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUs
 from evalkit.providers.codecs.base import Codec, Reader, Reply, given, legal_name, text_of, total
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.text import as_text
-from evalkit.trace import Json, read_block
+from evalkit.trace import Json, Program, read_block
 
 REQUIRED_MAX_TOKENS = 8192
+_CODE_TOOL = "code_execution_20260120"
 _GROWING_FIELDS = {"text_delta": "text", "thinking_delta": "thinking", "signature_delta": "signature"}
 
 
@@ -17,7 +18,12 @@ class MessagesCodec(Codec):
     results_share_a_message = True
 
     def write_request(self, request: Request) -> Json:
-        tools = [tool.declaration("input_schema") for tool in request.tools]
+        tools = [
+            tool.declaration("input_schema") | given(allowed_callers=[_CODE_TOOL] if tool.for_programs else None)
+            for tool in request.tools
+        ]
+        if any(tool.for_programs for tool in request.tools):
+            tools.append({"type": _CODE_TOOL, "name": "code_execution"})
         return given(
             model=request.model,
             max_tokens=request.max_output_tokens or REQUIRED_MAX_TOKENS,
@@ -113,6 +119,7 @@ class _MessagesReader(Reader):
             if block["type"] == "tool_use":
                 last_arguments = self._arguments(index)
                 read = self.add_block(block.get("name"), last_arguments, block.get("id"), self._done_at.get(index))
+                read.caller = (block.get("caller") or {}).get("tool_id")
                 block.update(name=legal_name(read.name), input=read.arguments or {})
                 calls.append(block)
             elif self._partial_json.get(index):
@@ -122,12 +129,24 @@ class _MessagesReader(Reader):
                 if not block["text"].strip():
                     continue  # the API sends blank text blocks but refuses them back
             content.append(block)
+            self._note_program(block)
         reason = self._message.get("stop_reason")
-        self.settle(reason, stop_of(reason), last_arguments=last_arguments)
+        container = (self._message.get("container") or {}).get("id")
+        is_paused = reason == "pause_turn" and bool(container or turn.programs)
+        self.settle(reason, "paused" if is_paused else stop_of(reason), last_arguments=last_arguments)
         turn.cached_tokens = usage.get("cache_read_input_tokens")
         turn.cache_write_tokens = usage.get("cache_creation_input_tokens")
         turn.input_tokens = total((usage.get("input_tokens"), turn.cached_tokens, turn.cache_write_tokens))
         turn.output_tokens = usage.get("output_tokens")
         is_empty = all(block["type"] in ("thinking", "redacted_thinking") for block in content)  # and refused back
         echo = [] if is_empty else [{"role": "assistant", "content": content}]
-        return Reply(turn, echo, calls, self._message.get("id"), self._message.get("model"))
+        return Reply(turn, echo, calls, self._message.get("id"), self._message.get("model"), given(container=container))
+
+    def _note_program(self, block: Json) -> None:
+        if block["type"] == "server_tool_use" and block.get("name") == "code_execution":
+            self.turn.programs.append(Program(block["id"], (block.get("input") or {}).get("code") or ""))
+        elif block["type"] == "code_execution_tool_result":
+            result = block.get("content") or {}
+            output = "\n".join(filter(None, map(result.get, ("stdout", "stderr", "error_code"))))
+            has_failed = bool(result.get("return_code") or result.get("error_code"))
+            self.end_program(block["tool_use_id"], output, is_error=has_failed)

@@ -4,8 +4,9 @@ from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUs
 from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
-from evalkit.trace import Json
+from evalkit.trace import Json, Program
 
+_PROGRAM_TOOL = "programmatic_tool_calling"
 _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
 
 
@@ -15,12 +16,19 @@ class ResponsesCodec(Codec):
     can_forbid_parallel = True
 
     def write_request(self, request: Request) -> Json:
+        # Left unsaid, `strict` is switched on, and could make an optional argument required.
+        tools = [
+            given(type="function", **tool.declaration(), strict=tool.strict)
+            | given(allowed_callers=["programmatic"] if tool.for_programs else None)
+            for tool in request.tools
+        ]
+        if any(tool.for_programs for tool in request.tools):
+            tools.append({"type": _PROGRAM_TOOL})
         return given(
             model=request.model,
             instructions=request.system or None,
             input=self.write_messages(request.messages),
-            # Left unsaid, `strict` is switched on, and could make an optional argument required.
-            tools=[given(type="function", **tool.declaration(), strict=tool.strict) for tool in request.tools] or None,
+            tools=tools or None,
             store=False,
             include=["reasoning.encrypted_content"],  # Azure and gateways give none unasked, and nothing is stored
             parallel_tool_calls=False if request.serial else None,
@@ -38,7 +46,8 @@ class ResponsesCodec(Codec):
                 case ToolUse(call_id, name, arguments):
                     call = {"call_id": call_id, "name": name, "arguments": arguments_text(arguments)}
                     return {"type": "function_call"} | call
-            return {"type": "function_call_output", "call_id": content.id, "output": result_text(content)}
+            output = {"type": "function_call_output", "call_id": content.id, "output": result_text(content)}
+            return output | given(caller=content.caller)
 
         return [item(content) for content in message.content]
 
@@ -117,9 +126,15 @@ class _ResponsesReader(Reader):
             if item.get("type") == "function_call":
                 last_arguments = item.get("arguments", "")
                 ready_s = self._done_at.get(index, self.now)
-                self.add_block(item.get("name"), last_arguments, item.get("call_id"), ready_s)
+                block = self.add_block(item.get("name"), last_arguments, item.get("call_id"), ready_s)
+                block.caller = (item.get("caller") or {}).get("caller_id")
                 item.update(name=legal_name(item.get("name")), arguments=arguments_text(last_arguments))
                 calls.append(item)
+            elif item.get("type") == "program":
+                turn.programs.append(Program(item["call_id"], item.get("code") or ""))
+            elif item.get("type") == "program_output":
+                has_failed = item.get("status") not in (None, "completed")
+                self.end_program(item["call_id"], item.get("result") or "", is_error=has_failed)
             elif item.get("type") == "message":
                 for part in item.get("content") or ():
                     turn.text += part.get("text") or ""
@@ -129,6 +144,9 @@ class _ResponsesReader(Reader):
             turn.detail = (response.get("incomplete_details") or {}).get("reason")
             cause = stop_of(turn.detail)
             stop = cause if cause in ("refused", "malformed") else "truncated"
+        has_programs = turn.programs or any(each.get("type") == _PROGRAM_TOOL for each in response.get("tools") or ())
+        if stop == "end" and has_programs and not any(item.get("type") == "message" for item in output):
+            stop = "paused"
         self.settle(status, stop, last_arguments=last_arguments)
         usage = response.get("usage") or {}
         details = usage.get("input_tokens_details") or {}

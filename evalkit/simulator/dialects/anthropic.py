@@ -19,6 +19,10 @@ from evalkit.simulator.dialects.base import (
 )
 from evalkit.trace import Json
 
+_CONTAINER = "container_sim"
+_PROGRAM_RESULT = "code_execution_tool_result"
+_STOP: Json = {"type": "message_stop"}
+
 
 def _blocks(message: Json) -> list[Json]:
     content = message["content"]
@@ -31,7 +35,12 @@ class Messages(Dialect):
 
     def offer(self, request: Json) -> Offer:
         serial = request.get("tool_choice", {}).get("disable_parallel_tool_use", False)
-        return Offer(serial, schemas_of(request.get("tools", ()), "input_schema"))
+        tools = request.get("tools", ())
+        kinds = {tool.get("type") for tool in tools}
+        has_programs = any(kinds.intersection(tool.get("allowed_callers", ())) for tool in tools)
+        if has_programs and serial:
+            raise Rejected("disable_parallel_tool_use cannot be used with programmatic tool calling.")
+        return Offer(serial, schemas_of(tools, "input_schema"), has_programs)
 
     def check_tools(self, request: Json) -> None:
         for number, tool in enumerate(request.get("tools", ())):
@@ -47,6 +56,9 @@ class Messages(Dialect):
     def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         if "max_tokens" not in request:
             raise Rejected("max_tokens: Field required")
+        waiting = [block for message in request["messages"][-2:-1] for block in _blocks(message) if "caller" in block]
+        if waiting and request.get("container") != _CONTAINER:
+            raise Rejected("container is required when tool calls from code execution are pending.")
 
         def speaker(message: Json) -> Speaker:
             if not message["content"]:
@@ -65,16 +77,26 @@ class Messages(Dialect):
         while answered and answered[-1] is None:  # text may follow the results, but not come before them
             answered.pop()
         check_results("toolu", turn, calls, answered)
-        check_signature(turn if self.wants_signatures else None, [_blocks(own[0])[0].get("signature")])
+        sampled = [block for block in _blocks(own[0]) if block["type"] != _PROGRAM_RESULT and "caller" not in block]
+        if sampled or not calls:
+            check_signature(turn if self.wants_signatures else None, [each.get("signature") for each in sampled[:1]])
 
     def whole(self, outgoing: Outgoing) -> Json:
         calls = outgoing.calls("toolu")
         content: list[Json] = [{"type": "thinking", "thinking": "", "signature": signature(outgoing.turn)}][
             : outgoing.is_signed
         ]
-        content += [{"type": "text", "text": outgoing.message.text}] if outgoing.message.text else []
-        content += [{"type": "tool_use", "id": id_, "name": name, "input": arguments} for id_, name, arguments in calls]
-        return {
+        message = outgoing.message
+        if message.ends:
+            result = {"type": "code_execution_result", "stdout": "simulated", "stderr": "", "return_code": 0}
+            content.insert(0, {"type": _PROGRAM_RESULT, "tool_use_id": message.ends, "content": result})
+        content += [{"type": "text", "text": message.text}] if message.text else []
+        if message.code:
+            code = {"name": "code_execution", "input": {"code": message.code}}
+            content.append({"type": "server_tool_use", "id": message.program} | code)
+        caller = {"caller": {"type": "code_execution_20260120", "tool_id": message.program}} if message.program else {}
+        content += [{"type": "tool_use", "id": id_, "name": name, "input": sent} | caller for id_, name, sent in calls]
+        return ({"container": {"id": _CONTAINER}} if message.program else {}) | {
             "id": f"msg_sim_{outgoing.turn}",
             "type": "message",
             "role": "assistant",
@@ -87,21 +109,25 @@ class Messages(Dialect):
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:
         whole = self.whole(outgoing)
+        if outgoing.message.only_resumes:
+            return (frame(each, "type") for each in ({"type": "message_start", "message": whole}, _STOP))
         opening: Json = whole | {"content": [], "stop_reason": None, "usage": whole["usage"] | {"output_tokens": 1}}
         events: list[Json] = [{"type": "message_start", "message": opening}]
         for index, block in enumerate(whole["content"]):
-            if block["type"] == "thinking":
+            if block["type"] == _PROGRAM_RESULT:
+                field, deltas = "", list[Json]()
+            elif block["type"] == "thinking":
                 field, deltas = "signature", [{"type": "signature_delta", "signature": block["signature"]}]
             elif block["type"] == "text":
                 field, deltas = "text", [{"type": "text_delta", "text": part} for part in fragments(block["text"])]
             else:
                 parts = ["", *fragments(json.dumps(block["input"]) if block["input"] else "")]
                 field, deltas = "input", [{"type": "input_json_delta", "partial_json": part} for part in parts]
-            empty = block | {field: type(block[field])()}
+            empty = block | {field: type(block[field])()} if field else block
             events.append({"type": "content_block_start", "index": index, "content_block": empty})
             events += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
             events.append({"type": "content_block_stop", "index": index})
         events.append(
             {"type": "message_delta", "delta": {"stop_reason": whole["stop_reason"]}, "usage": whole["usage"]}
         )
-        return (frame(event, "type") for event in [*events, {"type": "message_stop"}])
+        return (frame(event, "type") for event in [*events, _STOP])

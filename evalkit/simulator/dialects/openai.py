@@ -30,7 +30,8 @@ def _schemas_in(schema: Json) -> Iterator[Json]:
 class _OpenAI(Dialect):
     def offer(self, request: Json) -> Offer:
         tools = [tool.get("function", tool) for tool in request.get("tools", ())]
-        return Offer(request.get("parallel_tool_calls") is False, schemas_of(tools, "parameters"))
+        has_programs = {"type": "programmatic_tool_calling"} in tools and any("allowed_callers" in t for t in tools)
+        return Offer(request.get("parallel_tool_calls") is False, schemas_of(tools, "parameters"), has_programs)
 
     def check_tools(self, request: Json) -> None:
         for tool in (each.get("function", each) for each in request.get("tools", ())):
@@ -106,20 +107,35 @@ class Responses(_OpenAI):
     def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         speakers: dict[str, Speaker] = {"user": "user", "reasoning": "model_opens", "function_call_output": "result"}
         items = (item for item in request["input"] if item.get("role") not in ("system", "developer"))
-        return [(speakers.get(item.get("role") or item["type"], "model"), item) for item in items]
+        kept = (item for item in items if item.get("type") != "program_output")  # which comes before the reasoning
+        return [(speakers.get(item.get("role") or item["type"], "model"), item) for item in kept]
 
     def check_round(self, own: list[Json], results: list[Json], turn: int | None) -> None:
         if own and own[-1].get("type") == "reasoning":
             raise Rejected("A reasoning item is not followed by the item that it led to.")
         calls = [item["call_id"] for item in own if item.get("type") == "function_call"]
         check_results("call", turn, calls, [result["call_id"] for result in results])
-        check_signature(turn if self.wants_signatures else None, [item.get("encrypted_content") for item in own[:1]])
+        callers = {item.get("call_id"): item.get("caller") for item in own}
+        if any(result.get("caller") != callers[result["call_id"]] for result in results):
+            raise Rejected("A function call's output does not repeat its caller.")
+        if any(item.get("type") == "program" and item.get("fingerprint") != signature(turn or 0) for item in own):
+            raise Rejected("A program was not passed back with its fingerprint.")
+        if not all(item.get("caller") for item in own):
+            check_signature(turn if self.wants_signatures else None, [own[0].get("encrypted_content")])
 
     def whole(self, outgoing: Outgoing) -> Json:
         turn = outgoing.turn
         output: list[Json] = [
             {"id": f"rs_sim_{turn}", "type": "reasoning", "summary": [], "encrypted_content": signature(turn)}
         ][: outgoing.is_signed]
+        message = outgoing.message
+        if message.ends:
+            ended = {"call_id": message.ends, "status": "completed", "result": "simulated"}
+            output.insert(0, {"id": f"cmo_sim_{turn}", "type": "program_output"} | ended)
+        if message.code:
+            program = {"call_id": message.program, "code": message.code, "fingerprint": signature(turn)}
+            output.append({"id": f"cm_sim_{turn}", "type": "program"} | program)
+        caller = {"caller": {"type": "program", "caller_id": message.program}} if message.program else {}
         output += [
             {
                 "id": f"fc_{call_id}",
@@ -129,6 +145,7 @@ class Responses(_OpenAI):
                 "name": name,
                 "arguments": json.dumps(arguments),
             }
+            | caller
             for call_id, name, arguments in outgoing.calls("call")
         ]
         if outgoing.message.text:

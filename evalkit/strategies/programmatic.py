@@ -1,0 +1,41 @@
+"""The vendor's own programmatic tool calling: the model's code runs at the vendor, and its calls come to us."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evalkit.cases.tools import OfferedTool
+from evalkit.messages import ToolOffer
+from evalkit.providers.models import Model, gpt_version
+from evalkit.strategies.base import Strategy, Technique
+
+_RESULT = "It returns {type} as JSON text, or as it is if that is a str. `?` marks a key that may be missing."
+
+
+class Programmatic(Technique):
+    key = "programmatic"
+    noun = "the vendor's programs"
+    runs_code = True
+
+    def obstacle(self, model: Model, strategy: Strategy) -> str | None:
+        if model.protocol not in ("messages", "responses"):
+            return "Only Messages and Responses have programmatic tool calling."
+        if model.protocol == "messages" and model.cloud in ("bedrock", "vertex"):
+            return "Bedrock and Vertex lack Anthropic's programmatic tool calling."
+        if model.protocol == "messages" and strategy.serial:
+            return "Anthropic's programmatic tool calling cannot go with parallel calls switched off."
+        if 0 < gpt_version(model.name) < 5.6:
+            return "OpenAI's programmatic tool calling begins with gpt-5.6."
+        return None
+
+    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
+        sentence = (self.wording or {})["result"]
+        told = {tool.name: sentence.replace("{type}", tool.result_type) for tool in tools if tool.result_type}
+        described = (f"{offer.description}\n{told.get(offer.name, '')}".strip() for offer in offers)
+        return [replace(o, description=text, for_programs=True) for o, text in zip(offers, described, strict=True)]
+
+    def describe(self) -> str:
+        return "the vendor's own code tool, through which alone they can be called"
+
+
+TECHNIQUES = (Programmatic,)
+STRATEGIES = (Strategy.model_validate({"name": "programmatic", Programmatic.key: {"result": _RESULT}}),)
