@@ -1,4 +1,4 @@
-"""Where the built-in dataset and the demo's cassettes are: inside a wheel, or at the top of a checkout."""
+"""Where the built-in datasets and the demo's cassettes are: inside a wheel, or at the top of a checkout."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 BUILTIN_DATASET = _ROOT / "datasets" / "builtin.yaml"
 DEMO_CASSETTES = _ROOT / "cassettes" / "demo"
 
-_BY_NAME = {"builtin": BUILTIN_DATASET}
+_BY_NAME = {"builtin": BUILTIN_DATASET, "workflows": _ROOT / "datasets" / "workflows.yaml"}
 
 
 def is_bundled(dataset: Path) -> bool:

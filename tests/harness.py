@@ -31,6 +31,7 @@ def play(case, *messages, answer="Done."):
                 await executor.run(calls, 0.0)
                 blocks = [Block(call.name, call.arguments) for call in calls]
                 trial.turns.append(Turn(stop="tool_calls", blocks=blocks, calls=calls))
+            trial.state = await executor.snapshot()
 
     run_to_end(converse, simulated_time=True)
     trial.turns.append(Turn(text=answer))

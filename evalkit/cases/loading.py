@@ -45,6 +45,7 @@ class Catalogue:
     builtin: Mapping[str, OfferedTool]
     supplied: Mapping[str, OfferedTool] = field(default_factory=dict)
     any_other: Callable[[str], OfferedTool] | None = None  # where the tools are an agent's own, any name will do
+    tools_called: Callable[[str], list[OfferedTool]] = lambda name: []  # by a name that stands for several
 
 
 @dataclass
@@ -91,7 +92,7 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
     shared = _resolve_tools(file.tools, catalogue, document, ("tools",))
     if path.suffix.lower() in (".csv", ".tsv"):
         shared = _with_implied_tools(shared, file.cases, catalogue)
-    with_declared = Catalogue({**catalogue.builtin, **{tool.name: tool for tool in shared}}, catalogue.supplied)
+    with_declared = replace(catalogue, builtin={**catalogue.builtin, **{tool.name: tool for tool in shared}})
     cases = []
     for position, entry in enumerate(file.cases):
         location = ("cases", position)
@@ -181,15 +182,16 @@ def _resolve_tools(
     tools: dict[str, OfferedTool] = {}
     for position, entry in enumerate(entries):
         here = (*location, position)
-        if isinstance(entry, str) and entry not in known:
+        several = catalogue.tools_called(entry) if isinstance(entry, str) else []
+        if isinstance(entry, str) and entry not in known and not several:
             fix = f"{suggest(entry, known)} Define other tools here, or pass --tools or --mcp."
             raise document.error(here, f"unknown tool '{entry}'. {fix}")
-        for tool in [known[entry]] if isinstance(entry, str) else read_definitions(entry, document, here):
+        for tool in several or ([known[entry]] if isinstance(entry, str) else read_definitions(entry, document, here)):
             if tool.name in tools:
                 raise document.error(here, f"the tool '{tool.name}' is listed twice. Remove one.")
             tools[tool.name] = tool
     # A tool that is only named here was checked where it was defined, and what it runs after need not be offered.
-    named = [known[entry] for entry in entries if isinstance(entry, str)]
+    named = [known[entry] for entry in entries if isinstance(entry, str) and entry in known]
     ordering = [known[name] for tool in named for name in tool.runs_after if name in known and name not in tools]
     others = [tool.model_copy(update={"runs_after": []}) for tool in ordering]
     if problem := order_problem([*tools.values(), *others]):

@@ -33,7 +33,7 @@ class ToolDefinition(Record):
 class OfferedTool(ToolDefinition):
     """A definition, and who answers its calls."""
 
-    kind: Literal["declared", "builtin", "python", "mcp", "agent"] = "declared"
+    kind: Literal["declared", "builtin", "workflow", "python", "mcp", "agent"] = "declared"
     supplied: bool = False  # by --tools or --mcp
     replaces_a_builtin: bool = False  # an agent's tool of the same name, whose results have a shape of their own
     result_type: str | None = None  # filled in only for a run whose strategies tell the model
@@ -49,7 +49,7 @@ class OfferedTool(ToolDefinition):
     @property
     def is_the_users(self) -> bool:
         """Whether the user wrote its definition, and so can change it."""
-        return self.kind != "builtin"
+        return self.kind not in ("builtin", "workflow")
 
     def as_an_agents(self) -> "OfferedTool":
         """Built anew, because a copy would keep what had been cached."""

@@ -9,11 +9,13 @@ from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.tools.names import sounds_like_a_change
+from evalkit.tools.workflows import tools_called
 from evalkit.trace import Json
 
 
 def catalogue_for(dataset: Path, supplied: Mapping[str, OfferedTool], *, is_for_an_agent: bool) -> Catalogue:
-    return Catalogue(BUILTIN_TOOLS, supplied, _named_only if is_for_an_agent and not is_bundled(dataset) else None)
+    any_other = _named_only if is_for_an_agent and not is_bundled(dataset) else None
+    return Catalogue(BUILTIN_TOOLS, supplied, any_other, tools_called)
 
 
 def _named_only(name: str) -> OfferedTool:

@@ -27,6 +27,7 @@ from evalkit.tools.real import RealTool, RealTools
 from evalkit.tools.sessions import ToolSource
 from evalkit.tools.threads import LoopThread
 from evalkit.tools.toolsets import Toolset
+from evalkit.tools.workflows import WorkflowTools, tools_called
 from evalkit.trace import Json
 
 _WHAT_TOOLS_TAKES = "a function, a toolset, a file, or a function tool of LangChain, pydantic-ai or the Agents SDK"
@@ -41,6 +42,7 @@ class Toolbox:
         # By a definition's kind, and by its name where that kind has many sources.
         self._sources: dict[tuple[str, str | None], ToolSource] = {
             ("builtin", None): BuiltinTools(),
+            ("workflow", None): WorkflowTools(),
             ("declared", None): DeclaredTools(),
         }
         self._callers_loop = callers_loop
@@ -49,7 +51,7 @@ class Toolbox:
 
     @property
     def catalogue(self) -> Catalogue:
-        return Catalogue(BUILTIN_TOOLS, self.supplied)
+        return Catalogue(BUILTIN_TOOLS, self.supplied, tools_called=tools_called)
 
     def declare(self, definition: OfferedTool) -> None:
         if definition.name in self.supplied:

@@ -20,7 +20,7 @@ from evalkit.trace import Call, Json
 _NOT_TOOLS = ("snapshot", "close")
 
 
-def _methods(cls: type) -> list[RealTool]:
+def methods_of(cls: type) -> list[RealTool]:
     tools = []
     for name in dict.fromkeys(name for base in reversed(cls.__mro__) for name in vars(base)):
         member = inspect.getattr_static(cls, name)
@@ -53,7 +53,7 @@ def _takes_state(cls: type) -> bool:
 
 class Toolset(RealTools):
     def __init__(self, cls: type, loop: Loop) -> None:
-        super().__init__(_methods(cls), loop)
+        super().__init__(methods_of(cls), loop)
         self._cls, self._takes_state = cls, _takes_state(cls)
         self.keeps_state = hasattr(cls, "snapshot")
 
