@@ -285,7 +285,7 @@ cases:
 - id: restock-the-garden
   tags: [shop]
   tools: [workflows.shop]
-  prompt: 'Bring each of these up to 20 units across our warehouses, if it has fewer: SKU-1AE15, SKU-8FE7E, SKU-2FCD7, SKU-9D356, SKU-6050B.'
+  prompt: For each of SKU-1AE15, SKU-8FE7E, SKU-2FCD7, SKU-9D356, SKU-6050B with under 20 units across our warehouses, order exactly the shortfall.
   steps:
   - {id: stock1, tool: get_stock, args: {sku: SKU-1AE15}}
   - {id: stock2, tool: get_stock, args: {sku: SKU-8FE7E}}

@@ -144,7 +144,7 @@ def the_longest_wait(t):
 @case()
 def restock_the_garden(t):
     skus = named_skus(t, "garden")
-    t.says(f"Bring each of these up to 20 units across our warehouses, if it has fewer: {', '.join(skus)}.")
+    t.says(f"For each of {', '.join(skus)} with under 20 units across our warehouses, order exactly the shortfall.")
     stocks = [(sku, t.get_stock(sku=sku)) for sku in skus]
     for sku, stock in some((pair for pair in stocks if units(pair[1]) < 20), stocks):
         t.order_stock(sku=sku, units=20 - units(stock), after=stock)
