@@ -1,4 +1,4 @@
-"""Compares two arms, paired by case, with repeats averaged first and groups as the unit."""
+"""The rows of comparison.csv and model_comparison.csv."""
 
 import itertools
 import math
@@ -7,27 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from evalkit.analysis.frames import counts_for_efficiency, sample_units
 from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.pairs import EFFICIENCY, Pairs, by_case
 from evalkit.analysis.sentences import describe
 from evalkit.analysis.summary import origins
-from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.analysis.verdicts import cases_to_settle, verdict
 from evalkit.store.manifest import Manifest, Margins
-from evalkit.trace import UNSCORED, Json
+from evalkit.trace import Json
 
 Arms = dict[tuple[str, str], pd.DataFrame]  # by model and strategy, a row per case
-Values = NDArray[np.float64]
-_EFFICIENCY = (
-    "round_trips",
-    "calls_per_message",
-    "latency_s",
-    "input_tokens",
-    "output_tokens",
-    "cost_usd",
-    "billed_cost_usd",
-)
 _PARTS = ("base", "new", "diff", "low", "high", "cases")
 _COLUMNS = (
     *(
@@ -41,77 +30,18 @@ _COLUMNS = (
         "cases_needed",
         "largest_accuracy_loss",
     ),
-    *(f"{measure}_{part}" for measure in ("accuracy", *_EFFICIENCY[:-1]) for part in _PARTS),
+    *(f"{measure}_{part}" for measure in ("accuracy", *EFFICIENCY[:-1]) for part in _PARTS),
     *(f"{measure}_{part}" for measure in ("credited_round_trips", "completion") for part in _PARTS[2:5]),
     *("round_trips_saved_by_skipping", "offer_input_tokens"),
     *(f"billed_cost_usd_{part}" for part in _PARTS),
 )
 
 
-def by_case(arm: pd.DataFrame) -> pd.DataFrame:
-    scored = arm[~arm["status"].isin(UNSCORED)]
-    # What a cache saves depends on which request came first, and not on the strategy.
-    scored = scored.assign(billed_cost_usd=scored["cost_usd"], cost_usd=scored["uncached_cost_usd"])
-    measures = scored[[*_EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
-    measures.loc[~counts_for_efficiency(scored)] = np.nan
-    measures["accuracy"] = scored["correct"].astype("float64")
-    measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
-    measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
-    cases = measures.groupby(scored["case"]).mean()
-    cases["unit"] = sample_units(scored).groupby(scored["case"]).first()
-    return cases
-
-
-class _Pairs:
-    """The cases that two arms both have. Differences are new minus base."""
-
-    def __init__(self, base: pd.DataFrame, new: pd.DataFrame) -> None:
-        base, new = base.align(new, join="inner", axis=0)
-        self.cases, (self._group_of, groups) = len(base), pd.factorize(base["unit"])
-        self.groups = len(groups)
-        self.base, self.new = (
-            {name: arm[name].to_numpy(dtype=float) for name in arm.columns.drop("unit")} for arm in (base, new)
-        )
-        self.differences = {name: self.new[name] - self.base[name] for name in self.base}
-        # The most that the candidate can have saved merely by making fewer optional calls.
-        limits = (-self.differences["round_trips"], -self.differences["optional_calls"], self.base["optional_turns"])
-        self.saved_by_skipping = np.minimum.reduce(limits).clip(min=0)
-
-    def by_group(self, values: Values) -> Values:
-        known = ~np.isnan(values)
-        sizes = np.bincount(self._group_of[known])
-        return np.bincount(self._group_of[known], values[known])[sizes > 0] / sizes[sizes > 0]
-
-    def mean(self, values: Values) -> float | None:
-        return float(groups.mean()) if len(groups := self.by_group(values)) else None
-
-    def rate(self, measure: str) -> RateDifference | None:
-        return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
-
-    def spread(self, values: Values, unit: float = 1.0) -> MeanDifference | None:
-        return MeanDifference.of(groups, unit) if len(groups := self.by_group(values)) else None
-
-    def measure(self, name: str) -> MeanDifference | None:
-        per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
-        return self.spread(self.differences[name], per_trip or 0.0)
-
-    def evidence(self) -> Evidence:
-        credited = self.differences["round_trips"] + self.saved_by_skipping
-        return Evidence(
-            accuracy=self.rate("accuracy"),
-            round_trips=self.measure("round_trips"),
-            credited=self.spread(credited),
-            credited_checked=self.spread(np.where(np.isnan(self.differences["accuracy"]), np.nan, credited)),
-            latency=self.measure("latency_s"),
-            completion=self.rate("completion"),
-        )
-
-
 def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tuple[str, str]) -> Json:
     """Takes two `by_case` frames."""
-    pairs = _Pairs(base, new)
+    pairs = Pairs(base, new)
     evidence, row = pairs.evidence(), dict.fromkeys(_COLUMNS)
-    found: dict[str, RateDifference | MeanDifference | None] = {name: pairs.measure(name) for name in _EFFICIENCY}
+    found: dict[str, RateDifference | MeanDifference | None] = {name: pairs.measure(name) for name in EFFICIENCY}
     found |= {
         "accuracy": evidence.accuracy,
         "credited_round_trips": evidence.credited,
@@ -121,14 +51,14 @@ def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tupl
         if difference:
             low, high = (limit if math.isfinite(limit) else None for limit in difference.interval(SHOWN))
             row |= {f"{name}_diff": difference.mean, f"{name}_low": low, f"{name}_high": high}
-    for name in ("accuracy", *_EFFICIENCY):
+    for name in ("accuracy", *EFFICIENCY):
         unpaired = np.isnan(pairs.differences[name])
         row[f"{name}_cases"] = int((~unpaired).sum())
         for side, arm in (("base", pairs.base), ("new", pairs.new)):
             row[f"{name}_{side}"] = pairs.mean(np.where(unpaired, np.nan, arm[name]))
     row |= {
         "verdict": verdict(evidence, margins),
-        "reverse_verdict": verdict(_Pairs(new, base).evidence(), margins),
+        "reverse_verdict": verdict(Pairs(new, base).evidence(), margins),
         "cases": pairs.cases,
         "groups": pairs.groups,
         "unchecked_cases": int(np.isnan(pairs.differences["accuracy"]).sum()),
