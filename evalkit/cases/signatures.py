@@ -7,12 +7,18 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from evalkit.cases.subschemas import schema_options
+from evalkit.text import as_text
 from evalkit.trace import Json, listed
 
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 _TAKEN = frozenset([*dir(builtins), "asyncio"])  # the sandbox would never ask for these
 _FIELD = re.compile(r"_?[a-z][a-zA-Z_]*\d?")  # any other key may be an id, which an example must not give away
-_DEEPEST = 6
+_DEEPEST = 8
+_RULES = (
+    *("format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems", "examples"),
+)
 
 
 def function_names(tools: Iterable[str]) -> dict[str, str]:
@@ -37,32 +43,38 @@ def _identifiers(names: Sequence[str], taken: Collection[str]) -> dict[str, str]
     return chosen
 
 
-def type_text(schema: Any, root: Json, depth: int = 0) -> str:
+def type_text(schema: Any, root: Json, inside: tuple[int, ...] = ()) -> str:
     """An object is written as a dict of its fields' types, with `?` after a key that may be missing."""
-    if not isinstance(schema, dict) or depth > _DEEPEST:
-        return "Any"
-    if isinstance(reference := schema.get("$ref"), str):
-        target: Any = root
-        for name in reference.split("/")[1:]:
-            target = target.get(name) if isinstance(target, dict) else None
-        return type_text(target, root, depth + 1)
-    if values := schema.get("enum") or ([schema["const"]] if "const" in schema else None):
-        return f"Literal[{', '.join(map(repr, values))}]"
-    if options := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf", [])[:1]:
-        return _either(type_text(each, root, depth) for each in options)
-    kinds = listed(schema.get("type", "object" if "properties" in schema else None))
-    return _either(_of_one_kind(kind, schema, root, depth + 1) for kind in kinds)
+    texts = []
+    for option in schema_options(schema, root):
+        if values := option.get("enum") or ([option["const"]] if "const" in option else None):
+            texts.append(f"Literal[{', '.join(map(repr, values))}]")
+        elif kinds := option.get("type", "object" if "properties" in option else None):
+            is_a_cycle = id(option) in inside or len(inside) > _DEEPEST
+            texts += [
+                "Any" if is_a_cycle else _of_kind(kind, option, root, (*inside, id(option))) for kind in listed(kinds)
+            ]
+    return _either(texts) or "Any"
 
 
-def _of_one_kind(kind: Any, schema: Json, root: Json, depth: int) -> str:
+def _of_kind(kind: Any, schema: Json, root: Json, inside: tuple[int, ...]) -> str:
+    if kind == "array" and (items := schema.get("prefixItems")):
+        return f"tuple[{', '.join(type_text(each, root, inside) for each in items)}]"
     if kind == "array":
-        return f"list[{type_text(schema.get('items'), root, depth)}]"
+        return f"list[{type_text(schema.get('items'), root, inside)}]"
     if kind != "object":
         return _TYPES.get(kind, "Any")
     if not (fields := schema.get("properties")):
-        return f"dict[str, {type_text(schema.get('additionalProperties'), root, depth)}]"
+        return f"dict[str, {type_text(schema.get('additionalProperties'), root, inside)}]"
     required = schema.get("required", ())
-    return _record({name: (name in required, type_text(each, root, depth)) for name, each in fields.items()})
+    return _record({name: (name in required, type_text(each, root, inside)) for name, each in fields.items()})
+
+
+def parameters_of(schema: Json) -> Json:
+    """Each argument's schema, through the references and unions at the root."""
+    return {
+        name: each for option in schema_options(schema, schema) for name, each in option.get("properties", {}).items()
+    }
 
 
 def type_of_examples(values: Sequence[Any], depth: int = 0) -> str:
@@ -84,24 +96,19 @@ def type_of_examples(values: Sequence[Any], depth: int = 0) -> str:
     return _either(texts)
 
 
-def described_fields(schema: Any, root: Json, path: str = "", depth: int = 0) -> list[tuple[str, str]]:
+def described_fields(schema: Any, root: Json, path: str = "", inside: tuple[int, ...] = ()) -> list[tuple[str, str]]:
     """What a schema says of its properties besides their types, however deep they lie."""
-    if not isinstance(schema, dict) or depth > _DEEPEST:
-        return []
-    rules = [f"{name}: {json.dumps(schema[name], ensure_ascii=False)}" for name in _RULES if name in schema]
-    said = " ".join(filter(None, (str(schema.get("description", "")), f"({', '.join(rules)})" if rules else "")))
-    inner = [(f"{path}.{name}".lstrip("."), each) for name, each in (schema.get("properties") or {}).items()]
-    inner += [(path, each) for key in ("items", "anyOf", "oneOf", "allOf") for each in listed(schema.get(key))]
-    if isinstance(reference := schema.get("$ref"), str):
-        inner.append((path, (root.get("$defs") or root.get("definitions") or {}).get(reference.rpartition("/")[2])))
-    found = [each for name, child in inner for each in described_fields(child, root, name, depth + 1)]
-    return [(path, said), *found] if path and said else found
-
-
-_RULES = (
-    *("format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
-    *("minLength", "maxLength", "minItems", "maxItems"),
-)
+    found = []
+    for option in schema_options(schema, root) if len(inside) <= _DEEPEST else ():
+        if id(option) in inside:
+            continue
+        rules = ", ".join(f"{name}: {as_text(option[name])}" for name in _RULES if name in option)
+        said = f"{option.get('description', '')} {f'({rules})' if rules else ''}".strip()
+        found += [(path, said)] if path and said else []
+        inner = [(f"{path}.{name}".lstrip("."), each) for name, each in option.get("properties", {}).items()]
+        for name, child in (*inner, (path, option.get("items"))):
+            found += described_fields(child, root, name, (*inside, id(option)))
+    return found
 
 
 def _record(fields: dict[str, tuple[bool, str]]) -> str:
