@@ -122,8 +122,9 @@ class Turn:
     def only_resumes(self) -> bool:
         """A vendor's program went on, and the model was not sampled."""
         by_the_model = self.text.strip() or self.output_tokens or any(each.code is not None for each in self.programs)
-        is_a_programs = all(block.caller for block in self.blocks) if self.blocks else self.stop == "paused"
-        return is_a_programs and not by_the_model
+        if not self.blocks:
+            return self.stop == "paused" and not (by_the_model or self.input_tokens)
+        return all(block.caller for block in self.blocks) and not by_the_model
 
     @property
     def brief(self) -> str:

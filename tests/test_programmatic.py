@@ -136,3 +136,15 @@ def test_a_saved_stream_that_stops_short_is_named(cli, write):
     write("events.txt", json.dumps(begun) + '\n{"type": "response.created"}\n')
     outcome = cli("audit", "events.txt", "--out", "a")
     assert outcome.code == 3 and "stops before its last event" in outcome.text and Path("a/trials.csv").exists()
+
+
+def test_eager_tools_change_no_time_of_a_program(write):
+    write("d.json", ORDERS | {"tools": [tool | {"latency_ms": 200} for tool in ORDERS["tools"]]})
+    run = evalkit.run("d.json", models="openai@sim", strategies="programmatic", tool_mode="eager")
+    assert run.trials.tool_s[0] == 0.7
+
+
+def test_an_empty_reply_that_read_the_prompt_is_a_round_trip(scripted):
+    empty = {"output": [], "tools": [{"type": "programmatic_tool_calling"}], "usage": {"input_tokens": 900}}
+    run, requests = scripted(Response([json.dumps(empty)]), max_turns=3)
+    assert len(requests) == run.trials.round_trips[0] == 3

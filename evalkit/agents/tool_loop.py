@@ -65,7 +65,8 @@ class ToolLoop:
         offered = {offer.name: offer.description for offer in planned.offers}
         shown = planned.strategy.shown(planned.case.tools)
         self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict, tools=shown)
-        on_block = self._start_early if tools.starts_early else None
+        has_programs = any(each.runs_code for each in planned.strategy.techniques)  # which wait for each result
+        on_block = self._start_early if tools.starts_early and not has_programs else None
         self._asker = Asker(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}
         self._turns_left = 0  # in this part
