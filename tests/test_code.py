@@ -4,7 +4,9 @@ import dataclasses
 import json
 import sys
 from pathlib import Path
+from typing import Literal
 
+import pydantic
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,6 +93,7 @@ def test_a_message_that_a_program_could_have_held_is_named(coded, cli):
         ("import socket", "ModuleNotFoundError"),
         ("import datetime\ndatetime.date.today()", "not supported"),
         ("def f(): return f()\nf()", "RecursionError"),
+        ("import time\ntime.sleep(61)", "60 s of sleep"),
         ("def (", "SyntaxError"),
         ("await list_order()", "Did you mean 'list_orders'?"),
         ("x = [1]\nfor _ in range(60): x = [x, x]\nx", "more than 1,000,000"),
@@ -129,8 +132,8 @@ def test_a_call_that_is_never_awaited_does_not_run_and_the_model_is_told(coded):
 
 
 def test_a_tool_that_is_called_directly_or_hidden_is_not_there(converse, coded, write):
-    run, _ = converse(script([("get_weather", {"city": "Tokyo"})], THREE_TEMPERATURES), strategies="code")
-    assert "unknown_tool" in run.trials.faults[0]
+    run, server = converse(script([("get_weather", {"city": "Tokyo"})], THREE_TEMPERATURES), strategies="code")
+    assert "bad_arguments" in run.trials.faults[0] and "only from the code" in result_in(server.requests[1])
     config = write("own.toml", '[strategies.safe]\nbase = "code"\nhide_tools = ["cancel_order"]')
     run, requests = coded("await cancel_order(id='B')", strategies="safe", config=config)
     assert "cancel_order" not in description_in(requests[0]) and "NameError" in result_in(requests[1])
@@ -209,3 +212,53 @@ def test_without_the_extra_a_run_says_how_to_get_it_and_a_replay_needs_none(code
     assert outcome.code == 2 and "`code` extra" in outcome.text
     again = evalkit.run(replay="tapes")
     assert scores(again) == scores(run) and again.trials.latency_s[0] == run.trials.latency_s[0]
+
+
+def test_everyday_python_works_and_sleep_takes_time(coded):
+    code = "await asyncio.sleep(0.05)\nids = await list_orders()\nnext(each for each in ids if each > 'B')"
+    run, requests = coded(code)
+    assert result_in(requests[1]) == "C" and run.trials.tool_s[0] >= 0.05
+
+
+def test_a_tools_failure_is_named_and_is_neither_the_codes_fault_nor_its_time(coded):
+    steps = [{"tool": "cancel_order", "args": {"id": "B"}}, {"tool": "list_orders", "error": "feed time limit passed"}]
+    dataset = ORDERS | {"cases": [{"id": "a", "prompt": "Go", "steps": steps}]}
+    run, requests = coded("await asyncio.gather(cancel_order(id='B'), list_orders())", dataset=dataset)
+    assert all(each in result_in(requests[1]) for each in ("list_orders({}) failed", "before the error: cancel_order"))
+    assert scores(run)[:2] == [True, ""] and run.trials.tool_s[0] < 4
+    assert '-> {"ok": bool}' in description_in(requests[0])
+    run, _ = coded("try: await list_orders()\nexcept RuntimeError as e: print(e)\nnothing", dataset=dataset)
+    assert "code_error" in run.trials.faults[0]
+
+
+class Weight(pydantic.BaseModel):
+    unit: Literal["g", "kg"] = pydantic.Field(description="Metric only")
+
+
+class Item(pydantic.BaseModel):
+    weight: Weight | None
+    parts: list["Item"]
+
+
+def test_a_signature_holds_what_the_schema_does(coded):
+    def ship(items: list[Item], at: tuple[int, str]): ...
+
+    either = {"anyOf": [{"type": "object", "properties": {name: {"type": "string"}}} for name in ("id", "email")]}
+    dataset = {"tools": ["ship", {"name": "find", "parameters": either}], "cases": [{"id": "a", "prompt": "Go"}]}
+    described = description_in(coded(dataset=dataset, tools=[ship])[1][0])
+    assert """list[{"weight": {"unit": Literal['g', 'kg']} | None, "parts": list[Any]}]""" in described
+    assert "items.weight.unit: Metric only" in described and "at: tuple[int, str]" in described
+    assert "find(*, id: str = ..., email: str = ...)" in described and "as a JSON Schema" in described
+
+
+def test_a_run_is_not_resumed_with_another_type_of_result(write):
+    def count() -> int:
+        return 1
+
+    write("d.json", [{"id": "a", "prompt": "Go", "steps": [{"tool": "count"}]}])
+    options = {"models": "openai@sim", "strategies": "code", "tools": [count], "out": "r"}
+    evalkit.run("d.json", **options)
+    evalkit.run("d.json", resume=True, **options)
+    count.__annotations__["return"] = str
+    with pytest.raises(evalkit.EvalkitError, match="type of the results of count"):
+        evalkit.run("d.json", resume=True, **options)

@@ -97,6 +97,9 @@ def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[C
             yield f"the case '{case_id}' was {'removed' if case_id in then.cases else 'added'}"
         elif then.cases[case_id][1] != now.cases[case_id][1]:
             yield f"{_what_changed(case_id, folder, cases)} of the case '{case_id}'"
+    if told := {(tool.name, tool.result_type) for case in cases for tool in case.tools if tool.result_type}:
+        earlier = {(tool.name, tool.result_type) for case in folder.cases() for tool in case.tools}
+        yield from (f"the type of the results of {name}" for name, _ in sorted(told - earlier))
     if now.options.get("shard") and then.cases != now.cases:
         yield "the order of the cases, which decides a shard"
 

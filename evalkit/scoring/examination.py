@@ -168,9 +168,9 @@ class Examination:
     def _examine_programs(self, number: int, turn: Turn) -> None:
         for program in (each for each in turn.programs if each.is_error):
             errors = [call.error for call in turn.calls if call.parent_id == program.id and call.error]
-            output = program.output or ""
-            if not any(error in output for error in errors):  # then the call's own fault, if any, covers it
-                last_line = shorten(output.rstrip().rpartition("\n")[2], 200)
+            output = (program.output or "").rstrip()
+            if not any(output.endswith(error.rstrip()) for error in errors):  # a call's own fault, if any, covers that
+                last_line = shorten(output.rpartition("\n")[2], 200)
                 self._found.note("code_error", f"The code of message {number} failed: {last_line}", fails=False)
 
     def _examine_answer(self, number: int, answer: str) -> None:

@@ -4,7 +4,7 @@ import importlib.util
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from evalkit.cases.signatures import described_fields, function_names, parameter_names, type_text
+from evalkit.cases.signatures import described_fields, function_names, parameter_names, parameters_of, type_text
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.messages import ToolOffer
@@ -17,18 +17,20 @@ if TYPE_CHECKING:
     from evalkit.tools.sandbox import Outcome, Wanted
 
 RUN_CODE = "run_code"
-_LIMITS = {"seconds": 5, "megabytes": 128, "calls": 200, "characters": 20_000}
+_LIMITS = {"seconds": 5, "megabytes": 128, "calls": 200, "characters": 20_000, "sleep_s": 60}
 _DESCRIPTION = """\
 Run Python that calls the functions below. You get back what it prints and the value of its last expression.
 
-The functions are async and take keyword arguments. Use `await` at the top level. A call starts when it is made, so \
-await one before making another that must follow it. `asyncio.gather` waits for several, and has no \
-`return_exceptions`. A call that fails raises RuntimeError. Results are plain dicts, lists, strings and numbers, and \
-`?` marks a key that may be missing.
+The functions are async and take keyword arguments. Use `await` at the top level. Whenever the code waits, all calls \
+made so far run together, so await a call before making one that must follow it. `asyncio.gather` waits for several, \
+and has no `return_exceptions`. A call that fails raises RuntimeError. Results are plain dicts, lists, strings and \
+numbers, and `?` marks a key that may be missing.
 
-The sandbox has no files, network, environment, clock or `yield`, and keeps no variables between runs. You can import \
-asyncio, collections, datetime, decimal, functools, itertools, json, math, re and statistics. A run is limited to \
-{seconds} s, {megabytes} MB, {calls} calls and {characters} characters of output."""
+The sandbox has no files, network, environment or clock, and keeps no variables between runs. It lacks `del`, `yield` \
+and methods as values: write `key=lambda k: d[k]`, not `key=d.get`. You can import asyncio, collections, datetime, \
+decimal, functools, itertools, json, math, re and statistics. A run is limited to {seconds} s, {megabytes} MB, \
+{calls} calls and {characters} characters of output."""
+_NOT_IN_A_SIGNATURE = {"$ref", "anyOf", "oneOf", "allOf", "if", "patternProperties", "dependentRequired"}
 _PARAMETERS = {
     "type": "object",
     "properties": {"code": {"type": "string", "description": "The Python to run"}},
@@ -37,24 +39,23 @@ _PARAMETERS = {
 
 
 def _definition(name: str, offer: ToolOffer, result_type: str | None) -> str:
-    schema = offer.parameters
-    spelled, required = parameter_names(schema["properties"]), schema.get("required", ())
+    schema, own = offer.parameters, parameters_of(offer.parameters)
+    spelled, required = parameter_names(own), schema.get("required", ())
     parameters = [
         f"{spelled[key]}: {type_text(each, schema)}{'' if key in required else f' = {_default_of(each)}'}"
-        for key, each in schema["properties"].items()
+        for key, each in own.items()
     ]
-    listing = ", ".join(["*", *parameters]) if parameters else "**arguments" if _takes_anything(schema) else ""
-    fields = (f"{spelled.get(path, path)}: {said}" for path, said in described_fields(schema, schema))
-    docstring = "\n".join(filter(None, (offer.description.strip(), *fields))).replace("\n", "\n    ")
+    lines = [offer.description.strip()]
+    lines += [f"{spelled.get(path, path)}: {said}" for path, said in described_fields(schema, schema)]
+    if is_odd := bool(schema.keys() & _NOT_IN_A_SIGNATURE) or isinstance(schema.get("additionalProperties"), dict):
+        lines.append(f"Its arguments as a JSON Schema: {as_text(schema)}")
+    listing = ", ".join(["*", *parameters]) if parameters else "**arguments" if is_odd else ""
+    docstring = "\n".join(filter(None, lines)).replace("\n", "\n    ")
     return f'async def {name}({listing}) -> {result_type or "Any"}:\n    """{docstring}"""'
 
 
 def _default_of(schema: Json | bool) -> str:
     return repr(schema["default"]) if isinstance(schema, dict) and "default" in schema else "..."
-
-
-def _takes_anything(schema: Json) -> bool:
-    return isinstance(schema.get("additionalProperties"), dict)
 
 
 class Code(Technique):
@@ -83,6 +84,9 @@ class Code(Technique):
         return f"{RUN_CODE}, through which alone they can be called, as Python functions"
 
     def calls_in(self, block: Block, reader: CallReader) -> list[Call] | None:
+        if self.wording and block.name != RUN_CODE and any(tool.name == block.name for tool in self.tools):
+            block.error = f"{block.name} can be called only from the code that you give to {RUN_CODE}."
+            return []
         if not (self.wording and reader.resolve(block.name, also=reader.added)[0] in reader.added):
             return None
         if not isinstance((block.arguments or {}).get("code"), str):
@@ -107,11 +111,14 @@ class Code(Technique):
         code, limits = (block.arguments or {})["code"], dict((self.wording or {})["limits"])
         longest = limits.pop("characters")
         outcome = await run_code(code, tools, Limits(**limits), run_together)
+        changing = {tool.name for tool in self.tools if tool.side_effects}
+        if outcome.error and (made := [call.brief for call in calls if call.name in changing and not call.error]):
+            outcome.printed += f"\nThese calls took effect before the error: {', '.join(made)}"
         return Answer.of(Program(block.id, code, _output(outcome, longest), bool(outcome.error), outcome.seconds))
 
 
 def _call(wanted: "Wanted", tool: OfferedTool, block: Block, number: int) -> Call:
-    own = {spelled: name for name, spelled in parameter_names(tool.for_request.parameters["properties"]).items()}
+    own = {spelled: name for name, spelled in parameter_names(parameters_of(tool.for_request.parameters)).items()}
     arguments = {own.get(name, name): value for name, value in wanted.arguments.items()}
     call = Call(f"{block.id}.{number}", tool.name, arguments, block.provider_id, block.id)
     if wanted.problem:
@@ -129,7 +136,7 @@ def _output(outcome: "Outcome", longest: int) -> str:
 
     value = "" if outcome.value is None else as_text(outcome.value)
     unrun = ", ".join(dict.fromkeys(outcome.never_awaited))
-    pieces = (outcome.printed.rstrip("\n"), value, unrun and f"Never awaited, and so not run: {unrun}", outcome.error)
+    pieces = (outcome.printed.strip("\n"), value, unrun and f"Never awaited, and so not run: {unrun}", outcome.error)
     return cut("\n".join(filter(None, pieces))) or "The code printed nothing, and its last expression had no value."
 
 

@@ -24,8 +24,10 @@ class DeclaredTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return DeclaredSession(case)
 
-    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
-        examples = [each for each in (*declared, tool.returns) if each is not None]
+    def result_type(self, tool: OfferedTool, steps: Sequence[Step]) -> str | None:
+        examples = [_output(step) for step in steps if not step.error] + (
+            [] if tool.returns is None else [tool.returns]
+        )
         return type_of_examples(examples) if examples else None
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.cases.signatures import type_text
+from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.sessions import Session, ToolSource
@@ -43,7 +44,7 @@ class RealTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return RealSession(self._invokers, self._loop, self._limits)
 
-    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
+    def result_type(self, tool: OfferedTool, steps: Sequence[Step]) -> str | None:
         schema = next(each for each in self.tools if each.definition.name == tool.name).result_schema()
         return type_text(schema, schema) if schema else None
 

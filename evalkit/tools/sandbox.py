@@ -1,5 +1,6 @@
 """Runs a model's Python in pydantic-monty, an interpreter in its own process that reaches only what it is given."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,13 @@ import pydantic_core
 import pydantic_monty as monty
 
 from evalkit.errors import suggest
+from evalkit.text import as_text, shorten
 from evalkit.trace import MAX_NESTING, Json
 
 _LARGEST_VALUE = 1_000_000  # characters or items, of one call's arguments, of the result, and of what is printed
 _STEPS_FOR_EACH_CALL = 10  # its name is looked up, it is made, and it is waited for
+# An import that models take for granted, and a `next` that takes a generator expression, which is a list there.
+_PRELUDE = "import asyncio\n_next = next\ndef next(items, *default): return _next(iter(items), *default)"
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class Limits:
     seconds: float  # of its own running, without the waits for tools
     megabytes: int
     calls: int
+    sleep_s: float
 
 
 @dataclass
@@ -60,22 +65,25 @@ async def run_code(code: str, functions: Collection[str], limits: Limits, run_to
     # Nobody answers for the host's clock, so there is none: a case has its own.
     policy: monty.OSPolicy = {
         "datetime": "call_host",
-        "sleep": "zero",
+        "sleep": "call_host",
         "process_time": "elapsed",
         "random_start": {"seed": 0},
     }
     async with monty.AsyncMonty(min_processes=0) as pool, pool.checkout(limits=allowed, os_policy=policy) as session:
         driver = _Driver(functions, limits, run_together)
+        is_late = False
+        await session.feed_run(_PRELUDE)
         try:
             source = code.encode(errors="replace").decode()
             outcome.value = _as_json(await driver.to_the_end(await session.feed_start(source, print_callback=printed)))
             outcome.never_awaited = [each.function for each in driver.waiting.values()]
         except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
             outcome.error = error.display()
+            is_late = isinstance(error.exception(), TimeoutError) and "feed time limit" in str(error)
         except (monty.MontyCrashedError, monty.MontyConversionError, _Stopped) as error:
-            outcome.error = str(error)
-        is_late = "time limit" in (outcome.error or "").rpartition("\n")[2]
-        outcome.printed, outcome.seconds = printed.output, limits.seconds if is_late else await _seconds_of(session)
+            outcome.error, is_late = str(error), isinstance(error, monty.MontyCrashedError) and error.timed_out
+        outcome.printed = printed.output
+        outcome.seconds = driver.slept_s + (limits.seconds if is_late else await _seconds_of(session))
     return outcome
 
 
@@ -90,7 +98,7 @@ async def _seconds_of(session: monty.AsyncMontySession) -> float:
 class _Driver:
     def __init__(self, functions: Collection[str], limits: Limits, run_together: RunTogether) -> None:
         self._functions, self._limits, self._run_together = functions, limits, run_together
-        self._calls = 0
+        self._calls, self.slept_s = 0, 0.0
         self.waiting: dict[int, Wanted] = {}
 
     async def to_the_end(self, paused: monty.AsyncSnapshot) -> Any:
@@ -100,11 +108,21 @@ class _Driver:
             elif isinstance(paused, monty.AsyncNameLookupSnapshot):
                 name = paused.variable_name
                 paused = await (paused.resume(value=_named(name)) if name in self._functions else paused.resume())
+            elif paused.is_os_function and paused.function_name in ("time.sleep", "asyncio.sleep"):
+                await self._sleep(max(float(paused.args[0]), 0.0))
+                paused = await paused.resume({"return_value": None})
             elif paused.is_os_function:
                 paused = await paused.resume_not_handled()
             else:
                 paused = await paused.resume(self._begin(paused))
         return paused.output
+
+    async def _sleep(self, seconds: float) -> None:
+        """For real, since code may be waiting for a tool's job to end."""
+        if not self.slept_s + seconds <= self._limits.sleep_s:
+            raise _Stopped(f"The code was stopped at the limit of {self._limits.sleep_s:g} s of sleep.")
+        self.slept_s += seconds
+        await asyncio.sleep(seconds)
 
     def _begin(self, made: monty.AsyncFunctionSnapshot) -> monty.ExternalResult:
         name = made.function_name
@@ -128,7 +146,8 @@ class _Driver:
 
 def _settled(call: Wanted) -> monty.ExternalSettledResult:
     if call.error is not None:
-        return {"exc_type": "RuntimeError", "message": call.error.encode(errors="replace").decode()}
+        message = f"{call.function}({shorten(as_text(call.arguments), 200)}) failed: {call.error}"
+        return {"exc_type": "RuntimeError", "message": message.encode(errors="replace").decode()}
     # Through JSON, as the model would get it. Half a surrogate pair cannot cross.
     return {"return_value": json.loads(json.dumps(call.output, ensure_ascii=False).encode(errors="replace"))}
 

@@ -3,9 +3,9 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
 
 from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.errors import timeout_text
 from evalkit.trace import Call, Json
@@ -39,8 +39,8 @@ class ToolSource(ABC):
     @abstractmethod
     async def open(self, case: Case) -> Session: ...
 
-    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str | None:
-        """If it is known. `declared` holds the `returns` of all the steps that use the tool."""
+    def result_type(self, tool: OfferedTool, steps: Sequence[Step]) -> str | None:
+        """If it is known. The steps are all those that use the tool."""
         return None
 
     def outage(self) -> str | None:

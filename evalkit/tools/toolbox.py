@@ -13,6 +13,7 @@ import referencing.exceptions
 from evalkit.cases.definitions import validator_of
 from evalkit.cases.loading import Catalogue, order_problem, read_tool_file
 from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
 from evalkit.text import shorten
@@ -81,14 +82,12 @@ class Toolbox:
 
     def with_result_types(self, cases: Sequence[Case], every_case: Sequence[Case]) -> list[Case]:
         """A declared tool's is taken from every case, or it would show which tools this one needs."""
-        declared = defaultdict[str, list[Any]](list)
+        steps = defaultdict[str, list[Step]](list)
         for step in (step for case in every_case for step in case.all_steps):
-            declared[step.tool].append(step.returns)
+            steps[step.tool].append(step)
         tools = {id(tool): tool for case in cases for tool in case.tools}
         typed = {
-            key: OfferedTool(
-                **tool.stored | {"result_type": self.source_of(tool).result_type(tool, declared[tool.name])}
-            )
+            key: OfferedTool(**tool.stored | {"result_type": self.source_of(tool).result_type(tool, steps[tool.name])})
             for key, tool in tools.items()
         }
         return [case.model_copy(update={"tools": [typed[id(tool)] for tool in case.tools]}) for case in cases]

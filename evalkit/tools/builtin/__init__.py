@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.builtin import calculator, dates, reminders, weather
 from evalkit.tools.builtin.world import World
@@ -106,7 +107,7 @@ class BuiltinTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return _BuiltinSession(World.of(case))
 
-    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str:
+    def result_type(self, tool: OfferedTool, steps: Sequence[Step]) -> str:
         return RESULT_TYPES[tool.name]
 
 

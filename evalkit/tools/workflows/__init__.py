@@ -8,6 +8,7 @@ import pydantic_core
 
 from evalkit.cases.model import Case
 from evalkit.cases.signatures import type_text
+from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.errors import ToolFailed, record_failure
 from evalkit.tools.real import RealTool
@@ -102,6 +103,6 @@ class WorkflowTools(ToolSource):
     async def open(self, case: Case) -> Session:
         return WorkflowSession(case.state or {})
 
-    def result_type(self, tool: OfferedTool, declared: Sequence[Any]) -> str:
+    def result_type(self, tool: OfferedTool, steps: Sequence[Step]) -> str:
         schema = _methods()[tool.name][1].result_schema() or {}
         return type_text(schema, schema)
