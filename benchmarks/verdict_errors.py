@@ -1,14 +1,18 @@
-"""How often the verdicts and intervals are wrong, on seeded made-up runs whose truth is known."""
+"""How often the verdicts, the advice and `cases_needed` are wrong, on seeded made-up runs whose truth is known."""
 
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from benchmarks.measuring import print_header, print_row
-from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
-from evalkit.analysis.verdicts import Evidence, verdict
+from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference, shared_tails
+from evalkit.analysis.sizing import cases_needed
+from evalkit.analysis.verdicts import Evidence, advice, verdict
 from evalkit.store.manifest import Margins
+
+MARGINS = Margins()
 
 
 @dataclass(frozen=True)
@@ -25,51 +29,86 @@ class Scenario:
 
 
 SCENARIOS = (
-    Scenario("Identical, steady", 0.99, slips=0.05),
-    Scenario("Identical, noisy", 0.7, slips=0.5),
+    STEADY := Scenario("Identical, steady", 0.99, slips=0.05),
+    NOISY := Scenario("Identical, noisy", 0.7, slips=0.5),
     Scenario("Loses 2 points", 1.0, loss=0.02),
     Scenario("Loses 8 points, saves trips", 1.0, loss=0.08, saving_share=0.6),
-    Scenario("Loses 20 points", 0.95, loss=0.2 / 0.95),
+    FALLS := Scenario("Loses 20 points, saves trips", 0.95, loss=0.2 / 0.95, saving_share=0.6),
     Scenario("Saves 0.2 trips, rarely", 1.0, saving_share=0.1),
-    Scenario("Saves 1.2 trips", 0.99, slips=0.05, saving_share=0.6),
+    SAVES := Scenario("Saves 1.2 trips", 0.99, slips=0.05, saving_share=0.6),
     Scenario("Saves 1.2 trips, noisy", 0.9, slips=0.3, saving_share=0.6),
 )
 
 
-def simulate(scenario: Scenario, cases: int, runs: int) -> dict[str, float]:
-    chance, tally = np.random.default_rng(cases), Counter()
+def arm(scenario: Scenario, cases: int, chance: np.random.Generator, *, is_the_candidate: bool = False) -> np.ndarray:
+    """Two rows: whether each case was solved, and its wasted round trips."""
 
     def some_trips(share: float) -> np.ndarray:
         return (chance.random(cases) < share) * chance.integers(1, 4, cases)
 
+    solved = (chance.random(cases) < scenario.accuracy) & (chance.random(cases) >= scenario.loss * is_the_candidate)
+    return np.array([solved, some_trips(scenario.slips) - some_trips(scenario.saving_share * is_the_candidate)])
+
+
+def evidence_of(base: np.ndarray, new: np.ndarray, tail: float = SHOWN) -> Evidence:
+    differences = (new[1] - base[1])[base[0] & new[0] > 0]
+    trips = MeanDifference.of(differences) if len(differences) else None
+    return Evidence(RateDifference.of(new[0] - base[0]), trips, trips, trips, tail=tail)
+
+
+def simulate(scenario: Scenario, cases: int, runs: int) -> dict[str, float]:
+    chance, tally = np.random.default_rng(cases), Counter()
     for _ in range(runs):
-        base = chance.random(cases) < scenario.accuracy
-        new = (chance.random(cases) < scenario.accuracy) & (chance.random(cases) >= scenario.loss)
-        differences = (some_trips(scenario.slips) - some_trips(scenario.slips) - some_trips(scenario.saving_share))[
-            base & new
-        ]
-        accuracy, trips = (
-            RateDifference.of(new.astype(int) - base),
-            MeanDifference.of(differences) if len(differences) else None,
-        )
-        found = verdict(Evidence(accuracy, trips, trips, trips), Margins())
-        tally[found] += 1
+        evidence = evidence_of(arm(scenario, cases, chance), arm(scenario, cases, chance, is_the_candidate=True))
+        found = verdict(evidence, MARGINS)
+        tally[advice(evidence, found)] += 1
         tally["called different"] += found not in ("same", "inconclusive")
         for name, difference, truth in (
-            ("accuracy", accuracy, -scenario.accuracy * scenario.loss),
-            ("round trips", trips, -2 * scenario.saving_share),
+            ("accuracy", evidence.accuracy, -scenario.accuracy * scenario.loss),
+            ("round trips", evidence.round_trips, -2 * scenario.saving_share),
         ):
-            low, high = difference.interval(SHOWN) if difference else (-np.inf, np.inf)
-            tally[f"{name} covered"] += low <= truth <= high
+            tally[f"{name} covered"] += not difference or not difference.side_of(truth, SHOWN)
     return Counter({name: number / runs for name, number in tally.items()})
 
 
+def false_alarms(models: int, strategies: int, runs: int, cases: int = 150) -> float:
+    """The share of reports on identical noisy set-ups that call any pair different."""
+    chance, alarms = np.random.default_rng(models), 0
+    keys = list(itertools.product(range(models), range(strategies)))
+    tails = shared_tails(models * (strategies - 1), len(keys))
+    for _ in range(runs):
+        arms = {key: arm(NOISY, cases, chance) for key in keys}
+        alarms += any(
+            verdict(evidence_of(arms[a], arms[b], tails[not (a[0] == b[0] and a[1] == 0)]), MARGINS)
+            not in ("same", "inconclusive")
+            for a, b in itertools.combinations(keys, 2)
+        )
+    return alarms / runs
+
+
+def followed(scenario: Scenario, cases: int, runs: int) -> tuple[int, float]:
+    """How many runs gave a `cases_needed`, and the share that were settled once the cases had been made up to it."""
+    chance, outcomes = np.random.default_rng(cases), []
+    for _ in range(runs):
+        arms = [arm(scenario, cases, chance, is_the_candidate=side) for side in (False, True)]
+        if needed := cases_needed(evidence_of(*arms), MARGINS, cases)[1]:
+            more = [arm(scenario, needed - cases, chance, is_the_candidate=side) for side in (False, True)]
+            evidence = evidence_of(*map(np.hstack, zip(arms, more, strict=True)))
+            found = verdict(evidence, MARGINS)
+            outcomes.append(advice(evidence, found) in ("adopt", "keep") or found == "tradeoff")
+    return len(outcomes), float(np.mean(outcomes)) if outcomes else 1.0
+
+
 if __name__ == "__main__":
-    columns = ("accuracy covered", "round trips covered", "called different", "same", "better", "worse")
-    print_header(
-        ["Truth", "Cases", *(name.capitalize() for name in columns[:3]), *(f"`{name}`" for name in columns[3:])]
-    )
+    columns = ("accuracy covered", "round trips covered", "called different", "adopt", "keep", "your_call")
+    print_header(["Truth", "Cases", *(each.capitalize() for each in columns[:3]), *(f"`{e}`" for e in columns[3:])])
     for each in SCENARIOS:
-        for size in (12, 30, 150):
+        for size in (30, 150):
             rates = simulate(each, size, runs=4000)
-            print_row(each.name if size == 12 else "", size, *(f"{rates[name]:.1%}" for name in columns))
+            print_row(each.name if size == 30 else "", size, *(f"{rates[name]:.1%}" for name in columns))
+    print_header(["Models", "Strategies", "Reports that call any pair different"])
+    for shape in ((2, 1), (3, 1), (6, 1), (3, 2), (8, 5)):
+        print_row(*shape, f"{false_alarms(*shape, runs=4000 if shape < (8, 5) else 500):.1%}")
+    print_header(["Truth", "Settled, from 12 cases", "From 40"])
+    for each in SCENARIOS:
+        print_row(each.name, *("{1:.0%} of {0}".format(*followed(each, size, runs=300)) for size in (12, 40)))

@@ -91,7 +91,7 @@ def test_the_page_in_a_browser(hostile_run):
 
 def test_the_files_have_the_frames_columns_and_values():
     run = evalkit.run(models=["openai:sloppy@sim", "gemini@sim"], tags="quick", out="r")
-    for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison"):
+    for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison", "ranking"):
         stored, frame = pd.read_csv(f"r/{name}.csv"), getattr(evalkit.load("r"), name)
         assert list(stored.columns) == list(frame.columns) and len(stored) == len(frame) > 0
     stored = pd.read_csv("r/trials.csv", dtype=str)

@@ -11,7 +11,8 @@ from servers import script
 import evalkit
 from benchmarks import verdict_errors
 from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
-from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.analysis.sizing import cases_to_settle
+from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.store.manifest import Margins
 
 

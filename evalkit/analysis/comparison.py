@@ -2,46 +2,50 @@
 
 import itertools
 import math
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.intervals import MARGIN, SHOWN, shared_tails
 from evalkit.analysis.pairs import EFFICIENCY, Pairs, by_case
-from evalkit.analysis.sentences import describe
-from evalkit.analysis.summary import origins
-from evalkit.analysis.verdicts import cases_to_settle, verdict
+from evalkit.analysis.sentences import describe, what_would_settle
+from evalkit.analysis.sizing import cases_needed, has_enough_to_estimate
+from evalkit.analysis.verdicts import Difference, advice, verdict
 from evalkit.store.manifest import Manifest, Margins
-from evalkit.trace import Json
+from evalkit.text import count, shorten
+from evalkit.trace import UNSCORED, Json
 
-Arms = dict[tuple[str, str], pd.DataFrame]  # by model and strategy, a row per case
+SetUp = tuple[str, str]  # a model and a strategy
+Arms = dict[SetUp, pd.DataFrame]  # a row per scored case
 _PARTS = ("base", "new", "diff", "low", "high", "cases")
 _COLUMNS = (
-    *(
-        "verdict",
-        "summary",
-        "origin",
-        "reverse_verdict",
-        "cases",
-        "groups",
-        "unchecked_cases",
-        "cases_needed",
-        "largest_accuracy_loss",
-    ),
+    *("verdict", "summary", "origin", "reverse_verdict", "cases", "groups", "unchecked_cases", "cases_needed"),
+    "largest_accuracy_loss",
     *(f"{measure}_{part}" for measure in ("accuracy", *EFFICIENCY[:-1]) for part in _PARTS),
     *(f"{measure}_{part}" for measure in ("credited_round_trips", "completion") for part in _PARTS[2:5]),
     *("round_trips_saved_by_skipping", "offer_input_tokens"),
     *(f"billed_cost_usd_{part}" for part in _PARTS),
+    *("advice", "cause", "cases_needed_low", "largest_round_trip_saving", "interval_level"),
 )
+_WORDS = ("verdict", "summary", "origin", "reverse_verdict", "advice", "cause")
+_WHOLE_NUMBERS = ("cases_needed", "cases_needed_low")
 
 
-def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tuple[str, str]) -> Json:
-    """Takes two `by_case` frames."""
+def compare(
+    base: pd.DataFrame,
+    new: pd.DataFrame,
+    margins: Margins,
+    names: tuple[str, str],
+    tail: float = SHOWN,
+    cause: str | None = None,
+) -> Json:
+    """Takes two `by_case` frames. `cause` says why most trials of one side were not scored."""
     pairs = Pairs(base, new)
-    evidence, row = pairs.evidence(), dict.fromkeys(_COLUMNS)
-    found: dict[str, RateDifference | MeanDifference | None] = {name: pairs.measure(name) for name in EFFICIENCY}
+    evidence, row = pairs.evidence(tail), dict.fromkeys(_COLUMNS)
+    found: dict[str, Difference] = {name: pairs.measure(name) for name in EFFICIENCY}
     found |= {
         "accuracy": evidence.accuracy,
         "credited_round_trips": evidence.credited,
@@ -49,73 +53,119 @@ def compare(base: pd.DataFrame, new: pd.DataFrame, margins: Margins, names: tupl
     }
     for name, difference in found.items():
         if difference:
-            low, high = (limit if math.isfinite(limit) else None for limit in difference.interval(SHOWN))
+            low, high = (limit if math.isfinite(limit) else None for limit in difference.interval(tail))
             row |= {f"{name}_diff": difference.mean, f"{name}_low": low, f"{name}_high": high}
     for name in ("accuracy", *EFFICIENCY):
         unpaired = np.isnan(pairs.differences[name])
         row[f"{name}_cases"] = int((~unpaired).sum())
         for side, arm in (("base", pairs.base), ("new", pairs.new)):
             row[f"{name}_{side}"] = pairs.mean(np.where(unpaired, np.nan, arm[name]))
+    most_saved = -evidence.credited.interval(MARGIN)[0] if evidence.credited else math.inf
     row |= {
-        "verdict": verdict(evidence, margins),
-        "reverse_verdict": verdict(Pairs(new, base).evidence(), margins),
+        "verdict": (found_verdict := verdict(evidence, margins)),
+        "reverse_verdict": verdict(Pairs(new, base).evidence(tail), margins),
+        "advice": advice(evidence, found_verdict),
+        "cause": cause,
         "cases": pairs.cases,
         "groups": pairs.groups,
         "unchecked_cases": int(np.isnan(pairs.differences["accuracy"]).sum()),
         "largest_accuracy_loss": max(0.0, -evidence.accuracy.interval(MARGIN)[0]) if evidence.accuracy else None,
+        "largest_round_trip_saving": max(0.0, most_saved) if math.isfinite(most_saved) else None,
         "round_trips_saved_by_skipping": pairs.mean(pairs.saved_by_skipping),
         "offer_input_tokens": pairs.mean(pairs.differences["first_input_tokens"]),
+        "interval_level": 1 - 2 * tail,
     }
-    if row["verdict"] in ("inconclusive", "fewer_trips"):
-        row["cases_needed"] = cases_to_settle(evidence, margins, pairs.cases)
+    if base.empty or new.empty:
+        row["advice"] = "unscored"
+    elif cause and found_verdict != "worse":  # the trials that got through may be the easy ones
+        row["advice"] = "more_cases"
+    else:
+        row["cases_needed_low"], row["cases_needed"] = cases_needed(evidence, margins, pairs.cases)
+    row["what_would_settle"] = cause or what_would_settle(row, can_estimate=has_enough_to_estimate(evidence))
     return row | {"summary": describe(row, *names, margins)}
 
 
-def arms(trials: pd.DataFrame, manifest: Manifest) -> Arms:
-    return {
-        (model, strategy): by_case(trials[(trials["model"] == model) & (trials["strategy"] == strategy)])
-        for model in (each.label for each in manifest.models)
-        for strategy in manifest.planned[model]
-    }
+@dataclass
+class SetUps:
+    """Every model under every strategy of one report."""
 
+    trials: pd.DataFrame
+    manifest: Manifest
 
-def compare_strategies(trials: pd.DataFrame, by_arm: Arms, manifest: Manifest) -> pd.DataFrame:
-    baseline = manifest.strategies[0].name
-    rows = [
-        {"model": model, "strategy": strategy, "baseline": baseline}
-        | compare(by_arm.get((model, baseline), arm.iloc[:0]), arm, manifest.margins, (baseline, strategy))
-        | {"origin": origins(trials[trials["model"] == model])}
-        for (model, strategy), arm in by_arm.items()
-        if strategy != baseline
-    ]
-    return _frame(rows, ("model", "strategy", "baseline"))
+    @cached_property
+    def _trials_of(self) -> dict[SetUp, pd.DataFrame]:
+        groups = dict(iter(self.trials.groupby(["model", "strategy"], sort=False)))
+        keys = ((model.label, name) for model in self.manifest.models for name in self.manifest.planned[model.label])
+        return {key: groups.get(key, self.trials.iloc[:0]) for key in keys}
 
+    @cached_property
+    def arms(self) -> Arms:
+        return {key: by_case(trials) for key, trials in self._trials_of.items()}
 
-def compare_models(trials: pd.DataFrame, by_arm: Arms, manifest: Manifest) -> pd.DataFrame:
-    labels = [model.label for model in manifest.models]
-    rows = [
-        {"strategy": strategy.name, "model": second, "baseline": first}
-        | compare(by_arm[first, strategy.name], by_arm[second, strategy.name], manifest.margins, (first, second))
-        | {"origin": origins(trials[trials["model"].isin((first, second))])}
-        for strategy in manifest.strategies
-        for first, second in itertools.combinations(labels, 2)
-        if (first, strategy.name) in by_arm and (second, strategy.name) in by_arm
-    ]
-    return _frame(rows, ("strategy", "model", "baseline"))
+    @property
+    def baseline(self) -> str:
+        return self.manifest.strategies[0].name
+
+    @cached_property
+    def _tails(self) -> tuple[float, float]:
+        scored = [key for key, arm in self.arms.items() if len(arm)]
+        against = sum(strategy != self.baseline and (model, self.baseline) in scored for model, strategy in scored)
+        return shared_tails(against, len(scored))
+
+    def tail(self, first: SetUp, second: SetUp) -> float:
+        return self._tails[0 if first[0] == second[0] and self.baseline in (first[1], second[1]) else 1]
+
+    def why_unscored(self, key: SetUp, name: str) -> str | None:
+        """If half of its trials or more were, in the words of whatever stopped them."""
+        trials = self._trials_of.get(key)
+        if trials is None or trials.empty:
+            return f"No trial of {name} was run."
+        details = trials.loc[trials["status"].isin(UNSCORED), "detail"].fillna("")
+        if 2 * len(details) < len(trials):
+            return None
+        words = details.str.split("\n").str[0].str.replace(r" \(Not sent: .*", "", regex=True).mode()[0]
+        how_many = "None" if len(details) == len(trials) else f"Only {len(trials) - len(details):,}"
+        return f"{how_many} of the {count(len(trials), 'trial')} of {name} could be scored: {shorten(str(words), 400)}"
+
+    def _row(self, base: SetUp, new: SetUp, side: int) -> Json:
+        names = base[side], new[side]
+        cause = self.why_unscored(new, names[1]) or self.why_unscored(base, names[0])
+        before = self.arms.get(base, self.arms[new].iloc[:0])
+        row = compare(before, self.arms[new], self.manifest.margins, names, self.tail(base, new), cause)
+        origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
+        return row | {"model": new[0], "strategy": new[1], "baseline": names[0], "origin": " ".join(sorted(origins))}
+
+    @cached_property
+    def _origins(self) -> dict[SetUp, set[str]]:
+        return {key: set(trials["origin"].unique()) for key, trials in self._trials_of.items()}
+
+    @cached_property
+    def against_the_baseline(self) -> list[Json]:
+        return [self._row((key[0], self.baseline), key, 1) for key in self.arms if key[1] != self.baseline]
+
+    def compare_strategies(self) -> pd.DataFrame:
+        return _frame(self.against_the_baseline, ("model", "strategy", "baseline"))
+
+    def compare_models(self) -> pd.DataFrame:
+        rows = [
+            self._row(first, second, 0)
+            for strategy in self.manifest.strategies
+            for first, second in itertools.combinations((key for key in self.arms if key[1] == strategy.name), 2)
+        ]
+        return _frame(rows, ("strategy", "model", "baseline"))
 
 
 def _frame(rows: list[Json], key: tuple[str, ...]) -> pd.DataFrame:
     def column(name: str) -> Any:
         values = [row[name] for row in rows]
-        if name == "cases_needed":
+        if name in _WHOLE_NUMBERS:
             return pd.array(values, dtype="Int64")
-        is_a_number = name in _COLUMNS[4:]
-        return np.array(values, dtype=float) if is_a_number and None in values else values
+        return np.array(values, dtype=float) if name not in (*key, *_WORDS) and None in values else values
 
     return pd.DataFrame({name: column(name) for name in (*key, *_COLUMNS)}) if rows else _empty(key).copy()
 
 
 @cache
 def _empty(key: tuple[str, ...]) -> pd.DataFrame:
-    frame = pd.DataFrame(columns=[*key, *_COLUMNS])
-    return frame.astype(dict.fromkeys(_COLUMNS[4:], "float64") | {"cases_needed": "Int64"})
+    numbers = {name: "Int64" if name in _WHOLE_NUMBERS else "float64" for name in _COLUMNS if name not in _WORDS}
+    return pd.DataFrame(columns=[*key, *_COLUMNS]).astype(numbers)

@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 
 from evalkit.analysis.intervals import MeanDifference, RateDifference
-from evalkit.analysis.verdicts import Evidence, cases_to_settle, verdict
+from evalkit.analysis.sizing import cases_to_settle
+from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.cases.model import Case
 from evalkit.providers.prices import pricer_for
 from evalkit.running.plan import ModelPlan, Plan

@@ -78,8 +78,8 @@ def compare_runs(
     for old in renamed:
         if old not in base.manifest.planned:
             raise EvalkitError(f"--pair: the base run has no model '{old}'. {suggest(old, base.manifest.planned)}")
-    before = {(renamed.get(model, model), strategy): arm for (model, strategy), arm in base.by_case.items()}
-    after = new.by_case
+    before = {(renamed.get(model, model), strategy): arm for (model, strategy), arm in base.set_ups.arms.items()}
+    after = new.set_ups.arms
     common = [key for key in before if key in after]
     if not common or not set(base.manifest.cases) & set(new.manifest.cases):
         what = "case" if common else "model and strategy"

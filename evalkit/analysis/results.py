@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from evalkit.analysis import comparison, frames
+from evalkit.analysis.ranking import Ranking
 from evalkit.analysis.summary import METRICS, summarize
 from evalkit.store.folder import RunFolder
 from evalkit.trace import Json, Trial
@@ -36,16 +37,24 @@ class Results:
         return summarize(self.trials, self.manifest)
 
     @cached_property
-    def by_case(self) -> comparison.Arms:
-        return comparison.arms(self.trials, self.manifest)
+    def set_ups(self) -> comparison.SetUps:
+        return comparison.SetUps(self.trials, self.manifest)
 
     @cached_property
     def comparison(self) -> pd.DataFrame:
-        return comparison.compare_strategies(self.trials, self.by_case, self.manifest)
+        return self.set_ups.compare_strategies()
 
     @cached_property
     def model_comparison(self) -> pd.DataFrame:
-        return comparison.compare_models(self.trials, self.by_case, self.manifest)
+        return self.set_ups.compare_models()
+
+    @cached_property
+    def ranker(self) -> Ranking:
+        return Ranking(self.set_ups, self.arms, self.set_ups.against_the_baseline)
+
+    @cached_property
+    def ranking(self) -> pd.DataFrame:
+        return self.ranker.frame()
 
     @cached_property
     def arms(self) -> list[Json]:

@@ -12,34 +12,44 @@ def shown(row: Json, measure: str) -> int:
 
 def describe(row: Json, base: str, new: str, margins: Margins) -> str:
     if not row["cases"]:
-        return f"{new} cannot be compared with {base}: no case was scored under both."
+        return f"{new} cannot be compared with {base}: no case was scored under both. {row['cause'] or ''}".strip()
     if row["verdict"] == "same":
-        within = f"{_points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
+        within = f"{points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
         text = f"{new} and {base} are the same, to within {within}."
         if shown(row, "latency_s"):
             text += f" But {new} {_latency(row)}."
     else:
-        text = f"{new} {_efficiency(row)}, {_accuracy(row, margins)}."
+        text = f"{new} {_efficiency(row)}, {accuracy_clause(row, margins)}."
     if shown(row, "completion") < 0:
-        text += f" It fails to finish {_points(-row['completion_diff'])} points more of the unchecked cases."
-    if skipped := _saved_by_skipping(row):
+        text += f" It fails to finish {points(-row['completion_diff'])} points more of the unchecked cases."
+    if skipped := saved_by_skipping(row):
         text += f" Not counted: {skipped:.1f} round trips that it saved by skipping optional calls."
-    if row["cases_needed"]:
-        text += f" About {row['cases_needed']:,} cases would settle it, if they went as these {row['cases']:,} did."
-    elif row["verdict"] == "inconclusive" and row["accuracy_cases"] and not skipped:
-        text += (
-            " The difference lies too near a margin, or too few trials were correct, for more cases to settle it soon."
-        )
-    return text
+    return f"{text} {row['what_would_settle']}".strip()
 
 
-def _saved_by_skipping(row: Json) -> float:
+def what_would_settle(row: Json, *, can_estimate: bool) -> str:
+    is_open = row["advice"] == "more_cases" or (row["advice"] == "your_call" and row["verdict"] == "fewer_trips")
+    fewest, most = row["cases_needed_low"], row["cases_needed"]
+    if not is_open:
+        return ""
+    if row["verdict"] == "fewer_trips" and not row["accuracy_cases"]:
+        return "Only cases with steps or an answer can settle it."
+    if not can_estimate:
+        return "There is too little here to estimate how many cases would settle it."
+    if most:
+        return f"{f'Between {fewest:,} and' if fewest < most else 'About'} {most:,} cases in all should settle it."
+    if fewest:
+        return f"At least {fewest:,} cases in all would be needed to settle it, and perhaps thousands."
+    return "The difference lies too near a margin for more cases to settle it soon."
+
+
+def saved_by_skipping(row: Json) -> float:
     """Zero where it would round to nothing."""
     saved: float = row["round_trips_saved_by_skipping"] or 0
     return saved if saved >= 0.05 else 0
 
 
-def _points(share: float) -> str:
+def points(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0")
 
 
@@ -59,7 +69,7 @@ def _efficiency(row: Json) -> str:
     difference, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
     trips = 1 if measure == "round_trips" else min(shown(row, measure), 0)
     # Time saved by skipping calls cannot be told from time saved by batching, so then only a loss is stated.
-    latency = max(shown(row, "latency_s"), 0 if _saved_by_skipping(row) else -1)
+    latency = max(shown(row, "latency_s"), 0 if saved_by_skipping(row) else -1)
     if difference is None:
         return "has no solved case in common with its baseline"
     if low is None:
@@ -74,7 +84,7 @@ def _efficiency(row: Json) -> str:
     return f"{text} but {_latency(row)}" if latency else text
 
 
-def _accuracy(row: Json, margins: Margins) -> str:
+def accuracy_clause(row: Json, margins: Margins) -> str:
     difference, low, high = row["accuracy_diff"], row["accuracy_low"], row["accuracy_high"]
     if difference is None:
         return "on completed trials whose accuracy is unchecked"
@@ -82,12 +92,10 @@ def _accuracy(row: Json, margins: Margins) -> str:
     if change := shown(row, "accuracy"):
         least, most = sorted((abs(low), abs(high)))
         verb = "gains" if change > 0 else "loses"
-        return (
-            f"and {verb} {_points(abs(difference))} points of accuracy ({_points(least)} to {_points(most)}){unchecked}"
-        )
+        return f"and {verb} {points(abs(difference))} points of accuracy ({points(least)} to {points(most)}){unchecked}"
     loss = row["largest_accuracy_loss"]
     if loss > margins.accuracy_margin:
-        return f"and could be up to {_points(loss)} points less accurate{unchecked}"
+        return f"and could be up to {points(loss)} points less accurate{unchecked}"
     if difference == 0:
         return f"at the same accuracy{unchecked}"
-    return f"with accuracy {'no lower' if loss == 0 else f'at most {_points(loss)} points lower'}{unchecked}"
+    return f"with accuracy {'no lower' if loss == 0 else f'at most {points(loss)} points lower'}{unchecked}"

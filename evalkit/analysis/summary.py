@@ -31,7 +31,15 @@ METRICS = (
     *_MEANS,
     *("latency_p50_s", "latency_p95_s", "cost_usd", "cost_per_correct_usd", "batch_use"),
     *("first_message_accuracy", "first_message_trials", "retries", "repairs", "tool_errors", "stale"),
-    *("uncached_cost_usd", "unjudged", "judge_cost_usd", "side_requests", "crashed"),
+    *(
+        "uncached_cost_usd",
+        "unjudged",
+        "judge_cost_usd",
+        "side_requests",
+        "crashed",
+        "requests",
+        "min_round_trips_trials",
+    ),
 )
 
 
@@ -94,6 +102,8 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "judge_cost_usd": _number(arm["judge_cost_usd"].sum(min_count=1)),
         "side_requests": _number(arm["side_requests"].sum(min_count=1)),
         "crashed": int((arm["status"] == "crashed").sum()),
+        "requests": _number(efficient["requests"].mean()),
+        "min_round_trips_trials": int(efficient["min_round_trips"].count()),
         "stale": int(arm["stale"].sum()),
     }
     row |= {name: _number(efficient[name].mean()) for name in _MEANS}

@@ -1,14 +1,15 @@
-"""From paired differences to one verdict. docs/statistics.md gives the rules and how often they err."""
+"""From paired differences to a verdict and to advice. docs/statistics.md gives the rules and how often they err."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
 from evalkit.store.manifest import Margins
 
 Verdict = Literal["same", "worse", "tradeoff", "better", "fewer_trips", "inconclusive"]
-MOST_CASES_CONSIDERED = 10_000
+Advice = Literal["adopt", "keep", "your_call", "more_cases", "unscored"]
+Difference = RateDifference | MeanDifference | None
+SAVING_WORTH_HAVING = 0.25  # round trips
 
 
 @dataclass(frozen=True)
@@ -21,29 +22,34 @@ class Evidence:
     credited_checked: MeanDifference | None = None  # the same, without cases where giving up looks like a saving
     latency: MeanDifference | None = None
     completion: RateDifference | None = None  # of unchecked cases, which have no accuracy to lose
+    tail: float = SHOWN  # this comparison's share of the report's chance of a false alarm
 
     def scaled(self, factor: float) -> "Evidence":
-        return Evidence(**{name: each and each.scaled(factor) for name, each in vars(self).items()})
+        known = {name: each for name, each in vars(self).items() if name != "tail" and each}
+        return replace(self, **{name: each.scaled(factor) for name, each in known.items()})
+
+    def direction(self, difference: Difference) -> int:
+        """1 or -1 where a difference is shown, and 0 where it is not."""
+        return difference.side_of(0, self.tail) if difference else 0
 
 
-def direction(difference: RateDifference | MeanDifference | None) -> int:
-    """1 or -1 where a difference is shown, and 0 where it is not."""
-    low, high = difference.interval(SHOWN) if difference else (-math.inf, math.inf)
-    return (low > 0) - (high < 0)
+def _is_above(difference: Difference, value: float) -> bool:
+    return bool(difference and difference.side_of(value, MARGIN) > 0)
+
+
+def _is_within(difference: Difference, margin: float) -> bool:
+    return _is_above(difference, -margin) and bool(difference and difference.side_of(margin, MARGIN) < 0)
 
 
 def verdict(evidence: Evidence, margins: Margins) -> Verdict:
+    direction = evidence.direction
     if direction(evidence.completion) < 0:
         return "worse"
     accuracy = direction(evidence.accuracy)
     trips = 1 if direction(evidence.round_trips) > 0 else min(direction(evidence.credited), 0)
-    accuracy_low, accuracy_high = evidence.accuracy.interval(MARGIN) if evidence.accuracy else (-math.inf, math.inf)
-    trips_low, trips_high = evidence.round_trips.interval(MARGIN) if evidence.round_trips else (-math.inf, math.inf)
-    accuracy_holds = accuracy_low >= -margins.accuracy_margin
-    if (
-        accuracy_holds
-        and accuracy_high <= margins.accuracy_margin
-        and max(-trips_low, trips_high) <= margins.round_trip_margin
+    accuracy_holds = _is_above(evidence.accuracy, -margins.accuracy_margin)
+    if _is_within(evidence.round_trips, margins.round_trip_margin) and _is_within(
+        evidence.accuracy, margins.accuracy_margin
     ):
         return "same"
     if accuracy < 0 or (trips > 0 and accuracy == 0):
@@ -55,12 +61,12 @@ def verdict(evidence: Evidence, margins: Margins) -> Verdict:
     return "fewer_trips" if trips < 0 else "inconclusive"
 
 
-def cases_to_settle(evidence: Evidence, margins: Margins, cases: int) -> int | None:
-    """About how many cases would give another verdict, if they went as these did."""
-    now, needed = verdict(evidence, margins), float(cases)
-    while cases and needed < MOST_CASES_CONSIDERED:
-        needed = math.ceil(needed * 1.1)
-        if verdict(evidence.scaled(needed / cases), margins) not in (now, "inconclusive"):
-            step = 10 ** max(len(str(needed)) - 2, 0)
-            return int(math.ceil(needed / step) * step)
-    return None
+def advice(evidence: Evidence, found: Verdict) -> Advice:
+    """Where both sides were scored."""
+    if found == "better":
+        return "adopt"
+    has_little_to_save = _is_above(evidence.credited, -SAVING_WORTH_HAVING)
+    may_gain = _is_above(evidence.accuracy, 0) or _is_above(evidence.completion, 0)
+    if found in ("worse", "same") or (has_little_to_save and not may_gain):
+        return "keep"
+    return "more_cases" if found == "inconclusive" else "your_call"

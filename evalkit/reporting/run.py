@@ -50,6 +50,12 @@ class Run:
         return self._results.model_comparison
 
     @property
+    def ranking(self) -> pd.DataFrame:
+        if isinstance(self._results, AuditResults):
+            raise EvalkitError(f"{self.path} is an audit, which checks no answers. Only a run ranks its set-ups.")
+        return self._results.ranking
+
+    @property
     def opportunities(self) -> pd.DataFrame:
         """Of an audit."""
         if not isinstance(self._results, AuditResults):

@@ -15,6 +15,7 @@ from evalkit.reporting.page import write_pages
 
 _REPORT_FILES = (
     *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
+    "ranking.csv",
     "report.html",
     "report.md",
     "junit.xml",
@@ -52,7 +53,7 @@ def write_report(results: Results) -> None:
 
 def _write_run(results: Results) -> None:
     folder = results.folder.path
-    for name in ("trials", "summary", "comparison", "model_comparison"):
+    for name in ("trials", "summary", "comparison", "model_comparison", "ranking"):
         write_frame(folder / f"{name}.csv", getattr(results, name))
     with (
         csv_file(folder / "turns.csv", (*results.key, *frames.TURN_COLUMNS)) as write_turns,

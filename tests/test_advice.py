@@ -1,0 +1,116 @@
+"""Advice, the ranking, and the sentences that a report opens with."""
+
+import itertools
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from servers import Response, script
+from test_statistics import evidence, lazy_with_batch, look_ups
+
+import evalkit
+from benchmarks import verdict_errors
+from evalkit.analysis.intervals import SHOWN, shared_tails
+from evalkit.analysis.verdicts import advice, verdict
+from evalkit.store.manifest import Margins
+
+ONE_BY_ONE = [[("get", {"n": n})] for n in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("expected", "accuracy", "trips", "latency"),
+    [
+        ("adopt", [0] * 150, [-1] * 150, None),
+        ("adopt", [1] * 30 + [0] * 120, [0] * 100, None),
+        ("keep", [0] * 150, [2, -2] * 7 + [0] * 136, None),
+        ("keep", [-1] * 30 + [0] * 120, [-3] * 120, None),
+        ("your_call", [0] * 150, [-1] * 150, [1] * 150),
+        ("your_call", [0] * 12, [-2] * 12, None),
+        ("more_cases", [0] * 6, [0] * 6, None),
+        ("more_cases", [1] * 7 + [-1] + [0] * 142, [0] * 142, None),
+    ],
+)
+def test_advice(expected, accuracy, trips, latency):
+    found = evidence(accuracy, trips, latency)
+    assert advice(found, verdict(found, Margins())) == expected
+
+
+@pytest.mark.slow
+def test_the_common_outcomes_at_150_cases():
+    steady, saves, falls = (
+        verdict_errors.simulate(each, 150, runs=400)
+        for each in (verdict_errors.STEADY, verdict_errors.SAVES, verdict_errors.FALLS)
+    )
+    assert steady["keep"] >= 0.9 and saves["adopt"] >= 0.9 and falls["adopt"] == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", [(2, 1), (6, 1), (3, 2)])
+def test_a_whole_report_rarely_calls_identical_set_ups_different(shape):
+    assert verdict_errors.false_alarms(*shape, runs=600) <= 0.05
+
+
+@given(st.integers(1, 12), st.integers(1, 8))
+def test_the_comparisons_of_a_report_share_one_chance_of_a_false_alarm(models, strategies):
+    against, pairs = models * (strategies - 1), len(list(itertools.combinations(range(models * strategies), 2)))
+    first, other = shared_tails(against, models * strategies)
+    assert min(first, other) > 0 and first * against + other * (pairs - against) <= SHOWN + 1e-12
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scenario", [verdict_errors.STEADY, verdict_errors.NOISY, verdict_errors.SAVES])
+def test_cases_needed_survives_being_followed(scenario):
+    given, settled = verdict_errors.followed(scenario, 12, runs=50)
+    assert given >= 25 and settled >= 0.8
+
+
+def test_a_handful_of_cases_is_too_little_to_estimate_from(write):
+    few, more = (
+        evalkit.run(write("d.json", look_ups(size)), models="openai:one-at-a-time@sim").comparison for size in (2, 12)
+    )
+    assert few.cases_needed.isna().all() and "too little" in few.summary[0]
+    assert 52 <= more.cases_needed_low[0] < more.cases_needed[0] and "Between" in more.summary[0]
+
+
+def refusing_the_batch_tool(request):
+    if "batch_tool" in str(request.body):
+        return Response(['{"error": {"message": "nested schemas are not supported"}}'], status=400)
+    return script(*ONE_BY_ONE, "ok")(request)
+
+
+def test_a_refused_strategy_is_unscored_in_the_hosts_words(serve, write):
+    run = evalkit.run(write("d.json", look_ups(12)), models=serve(refusing_the_batch_tool).model())
+    assert run.comparison.advice[0] == "unscored" and "nested schemas are not supported" in run.comparison.cause[0]
+    assert run.ranking[["strategy", "recommended"]].values.tolist() == [["native", True], ["batch", False]]
+    assert run.ranking["rank"].isna().tolist() == [False, True]
+
+
+def recommended(run):
+    return run.ranking[run.ranking.recommended][["model", "strategy"]].values.tolist()
+
+
+def test_what_quits_early_or_solves_nothing_is_not_recommended(serve, write):
+    dataset, model = write("d.json", look_ups(12)), serve(lazy_with_batch).model()
+    assert recommended(evalkit.run(dataset, models=model)) == [[model, "native"]]
+    assert recommended(evalkit.run(dataset, models=model, strategies="batch")) == []
+
+
+def test_what_was_mostly_not_scored_is_neither_adopted_nor_recommended(serve, write):
+    dataset = look_ups(130)
+    for case in dataset["cases"][:60]:
+        case["prompt"] = "easy"
+
+    def answer(request):
+        if "batch_tool" in str(request.body) and "easy" in str(request.body):
+            return script([call for message in ONE_BY_ONE for call in message], "ok")(request)
+        return refusing_the_batch_tool(request)
+
+    run = evalkit.run(write("d.json", dataset), models=serve(answer).model(), concurrency=1, max_retries=0)
+    assert run.comparison.advice[0] in ("more_cases", "unscored") and "batch" not in dict(recommended(run)).values()
+
+
+def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write):
+    models = ["openai:one-at-a-time@sim", "openai:parallel@sim", "anthropic:parallel@sim"]
+    ranking = evalkit.run(write("d.json", look_ups(30)), models=models, strategies="native").ranking
+    assert ranking["rank"].tolist() == [1, 1, 3] and ranking.recommended.tolist() == [True, True, False]
+    assert ranking.model[2] == models[0] and "faster" in ranking.reason[2]
