@@ -78,7 +78,7 @@ def _show_audits(gate: "Gate") -> None:
 
 
 def _show_runs(gate: "Gate", before: "Results", after: "Results") -> None:
-    from evalkit.reporting.headlines import caveats
+    from evalkit.reporting.caveats import caveats
 
     for text in dict.fromkeys(caveat.text for results in (before, after) for caveat in caveats(results)):
         say((text, "dim"))

@@ -8,7 +8,7 @@ from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
 from evalkit.reporting.audit import overview
-from evalkit.reporting.headlines import caveats, headlines
+from evalkit.reporting.caveats import caveats, headlines
 from evalkit.reporting.tables import main_table
 
 _MOST_ERRORS_SHOWN = 3

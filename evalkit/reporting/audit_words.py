@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.frames import plain_records
 from evalkit.files import from_here
-from evalkit.reporting.headlines import Caveat
+from evalkit.reporting.caveats import Caveat
 from evalkit.text import count, shorten
 from evalkit.trace import Json, Opportunity, Trial
 

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from evalkit.analysis.results import Results
 from evalkit.reporting import charts, tables
+from evalkit.reporting.caveats import caveats, headlines
 from evalkit.reporting.explorer import ExplorerData, explorer_data
-from evalkit.reporting.headlines import caveats, headlines
 from evalkit.text import count, markdown, printable
 from evalkit.trace import Json
 

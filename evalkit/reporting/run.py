@@ -11,7 +11,7 @@ from evalkit.analysis import frames
 from evalkit.analysis.audits import AuditResults, open_results
 from evalkit.errors import EvalkitError
 from evalkit.reporting import audit
-from evalkit.reporting.headlines import caveats, headlines
+from evalkit.reporting.caveats import caveats, headlines
 from evalkit.reporting.page import notebook_fragment
 from evalkit.trace import Trial
 
