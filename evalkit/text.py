@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 NOT_RECORDED = "(not recorded)"
@@ -39,3 +40,10 @@ def as_text(value: Any) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Iterable[str], word: str = "and", most: int = 6) -> str:
+    *first, last = names
+    if len(first) >= most:
+        first, last = first[: most - 1], f"{len(first) + 2 - most:,} more"
+    return f"{', '.join(first)} {word} {last}" if first else last

@@ -114,3 +114,57 @@ def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write):
     ranking = evalkit.run(write("d.json", look_ups(30)), models=models, strategies="native").ranking
     assert ranking["rank"].tolist() == [1, 1, 3] and ranking.recommended.tolist() == [True, True, False]
     assert ranking.model[2] == models[0] and "faster" in ranking.reason[2]
+
+
+PRICED = '[models.m]\nmodel = "openai:one-at-a-time@sim"\nprice = { input = 3, output = 15 }'
+
+
+def test_every_form_opens_with_the_same_advice_and_its_figures(cli, write):
+    write("evalkit.toml", PRICED)
+    printed = cli("run", write("d.json", look_ups(60)), "-m", "m", "--out", "r").text
+    run = evalkit.load("r")
+    row = run.comparison.iloc[0]
+    said = (
+        "Simulated: batch against native, with m, on 60 cases of d.",
+        "Adopt batch.",
+        f"saves 2.0 round trips (50%), {-row.latency_s_diff:.2f} s",
+        f"{-1000 * row.cost_usd_diff:.2f} per 1,000 tasks",
+        "60 of 60 right",
+        "used the batch tool in 60 of 60 trials",
+    )
+    pages = [(run.path / name).read_text(encoding="utf-8") for name in ("report.md", "report.html")]
+    for text in (printed, *pages, run._repr_html_(), repr(run)):
+        opening = text.partition("Round trips")[0]
+        assert [each for each in said if each not in opening] == []
+
+
+def test_a_gain_in_time_does_not_hide_what_it_costs(write):
+    dataset = look_ups(60)
+    dataset["tools"] += [{"name": f"other_{n}", "description": "Unused. " * 40} for n in range(8)]
+    for case in dataset["cases"]:
+        case["steps"] = case["steps"][:2]
+    run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["batch", "list"])
+    assert run.comparison.input_tokens_diff[0] > 0 and "adds" in repr(run) and "input tokens (" in repr(run)
+
+
+def test_what_was_not_scored_or_checked_says_so_wherever_a_score_would_be(serve, write):
+    model = serve(refusing_the_batch_tool).model()
+    run = evalkit.run(write("d.json", look_ups(4, steps=None)), models=model)
+    markdown, page = ((run.path / name).read_text(encoding="utf-8") for name in ("report.md", "report.html"))
+    assert "batch could not be compared with native." in markdown and "nested schemas" in markdown.partition("|")[0]
+    assert "| native | unchecked |" in markdown and "| batch | not scored |" in markdown
+    assert "inconclusive" not in markdown and "100%" not in markdown and "no minimum known" in page
+
+
+def test_a_report_on_nothing_solved_recommends_nothing(serve, write):
+    run = evalkit.run(write("d.json", look_ups(12)), models=serve(script("ok")).model())
+    assert "Nothing can be recommended. No trial was correct." in repr(run)
+
+
+@pytest.mark.slow
+def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write):
+    models = ["openai:one-at-a-time@sim", "anthropic:stubborn@sim", "gemini:stubborn@sim"]
+    run = evalkit.run(write("d.json", look_ups(60)), models=models, strategies=["native", "batch", "nudge", "serial"])
+    _, _, lead, *advice = repr(run).splitlines()
+    assert lead.startswith(f"Use {models[0]}") and sum(line.startswith(tuple(models)) for line in advice) == 3
+    assert "| anthropic:stubborn@sim | keep | keep | keep |" in (run.path / "report.md").read_text(encoding="utf-8")

@@ -28,10 +28,12 @@ class Lead:
     is_faster: bool = False
     is_cheaper: bool = False
     may_cost_accuracy: bool = False  # it solved fewer, by more than the margin
+    is_priced: bool = True
 
     @property
     def gains(self) -> str:
-        return " and ".join(word for word, has in (("faster", self.is_faster), ("cheaper", self.is_cheaper)) if has)
+        cheaper = "cheaper" if self.is_priced else "lighter on input tokens"
+        return " and ".join(word for word, has in (("faster", self.is_faster), (cheaper, self.is_cheaper)) if has)
 
 
 def _leads(set_ups: SetUps, first: SetUp, second: SetUp) -> tuple[Lead, Lead]:
@@ -42,9 +44,11 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp) -> tuple[Lead, Lead]:
         return Lead(), Lead()
     is_far = abs(accuracy.mean) >= _FAR_BEHIND
     more_accurate = accuracy.side_of(0, MARGIN if is_far else tail)
+    # Two strategies of one model have the same price for a token, whatever it is.
+    is_priced = first[0] != second[0] or pairs.measure("cost_usd") is not None
     slower, dearer = (
         spread.side_of(0, tail) if (spread := pairs.measure(name, only_checked=True)) else 0
-        for name in ("latency_s", "cost_usd")
+        for name in ("latency_s", "cost_usd" if is_priced else "input_tokens")
     )
 
     def lead(sign: int, skipping: float | None) -> Lead:
@@ -54,6 +58,7 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp) -> tuple[Lead, Lead]:
             counts and slower == -sign,
             counts and dearer == -sign,
             sign * accuracy.mean < -margin,
+            is_priced,
         )
 
     return lead(1, pairs.mean(pairs.saved_by_skipping)), lead(-1, pairs.mean(pairs.added_by_not_skipping))

@@ -1,4 +1,4 @@
-"""Prints a run's verdicts, and turns them into an exit code."""
+"""Prints what a run found, and turns it into an exit code."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,9 @@ from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
 from evalkit.reporting.audit import overview
-from evalkit.reporting.caveats import caveats, headlines
-from evalkit.reporting.tables import main_table
+from evalkit.reporting.caveats import caveats
+from evalkit.reporting.decision import decision
+from evalkit.reporting.tables import advice_table, interval_words, main_table
 
 _MOST_ERRORS_SHOWN = 3
 
@@ -44,13 +45,31 @@ def show_results(results: Results) -> None:
     if isinstance(results, AuditResults):
         _show_audit(results)
         return
+    show_decision(results)
     show_table(main_table(results))
+    if rows := [row for row in results.set_ups.against_the_baseline if row["cases"]]:
+        say((interval_words(results.comparison), "dim"))
+    for row in rows:
+        say(
+            (row["model"], "bold"),
+            (f" [{row['verdict']}]", VERDICT_STYLES.get(row["verdict"], "bold")),
+            f": {row['summary']}",
+        )
+
+
+def show_decision(results: Results) -> None:
+    said = decision(results)
+    say(said.subject)
+    if said.lead:
+        say((f"\n{said.lead} ", "bold"), said.grounds)
+    for each in said.advice:
+        action = (each.action, VERDICT_STYLES.get(each.advice, "bold"))
+        say(f"\n{f'{each.model}: ' * said.names_models}", action, f" {each.reasons} ", (each.uptake, "dim"))
+    if said.left_out:
+        show_table(advice_table(results))
+    say()
     for caveat in caveats(results):
         say((caveat.text, "yellow" if caveat.is_warning else "dim"))
-    say()
-    for line in headlines(results):
-        verdict = (f" [{line.verdict}]" if line.verdict else "", VERDICT_STYLES.get(line.verdict or "", "bold"))
-        say((line.subject, "bold"), verdict, f": {line.text}")
 
 
 def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> ExitCode:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _WIDTH_OFF_A_TERMINAL = 200
 VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "tradeoff": "bold yellow", "fewer_trips": "bold yellow"}
-VERDICT_STYLES["likely"] = "bold green"
+VERDICT_STYLES |= {"likely": "bold green", "adopt": "bold green", "your_call": "bold yellow", "unscored": "bold red"}
 
 
 class ExitCode(enum.IntEnum):

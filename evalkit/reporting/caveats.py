@@ -1,99 +1,19 @@
-"""The first lines of every report: the verdicts, and what a reader must know before trusting them."""
+"""What a reader must know before trusting a report."""
 
 from dataclasses import dataclass
 
-from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
 from evalkit.cases.model import AS_RECORDED
-from evalkit.text import count, shorten
-from evalkit.trace import Json
+from evalkit.text import count, listing, shorten
 
 _LAG_WORTH_A_WARNING = 0.05  # of a typical request
 _TIMER_RESOLUTION_MS = 2
 
 
 @dataclass(frozen=True)
-class Headline:
-    subject: str
-    verdict: str | None
-    text: str
-    basis: str = ""
-
-
-@dataclass(frozen=True)
 class Caveat:
     text: str
     is_warning: bool = False
-
-
-def headlines(results: Results) -> list[Headline]:
-    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
-    offered = {
-        strategy.name: " or ".join(each.noun for each in strategy.techniques)
-        for strategy in results.manifest.strategies
-    }
-    lines = [
-        Headline(row["model"], row["verdict"], row["summary"], _basis(row, arm, offered[row["strategy"]]))
-        for row in plain_records(results.comparison)
-        for arm in [arms[row["model"], row["strategy"]]]
-    ]
-    compared = {line.subject for line in lines}
-    lines += [Headline(arm["model"], None, _alone(arm)) for arm in results.arms if arm["model"] not in compared]
-    if len(results.manifest.models) > 1 and (choice := _model_choice(results)):
-        lines.append(choice)
-    return lines
-
-
-def _basis(row: Json, arm: Json, nouns: str) -> str:
-    if not row["cases"]:
-        return ""
-    parts = [
-        f"Against {row['baseline']}, on {count(row['cases'], 'paired case')}; both solved {row['round_trips_cases']:,}."
-    ]
-    if arm["batch_use"] is not None:
-        used = round(arm["batch_use"] * arm["scored"])
-        parts.append(f"It used {nouns} in {used:,} of {count(arm['scored'], 'trial')}.")
-        if (row["offer_input_tokens"] or 0) > 0:
-            parts.append(f"Offering it cost {row['offer_input_tokens']:,.0f} input tokens a request.")
-    return " ".join(parts)
-
-
-def _alone(arm: Json) -> str:
-    if not arm["scored"]:
-        return f"No trial under {arm['strategy']} could be scored."
-    text = (
-        f"{arm['strategy']}: {arm['correct']:,} of {arm['checked']:,} correct"
-        if arm["checked"]
-        else f"{arm['strategy']}: unchecked"
-    )
-    if arm["round_trips"] is not None:
-        text += f", in {arm['round_trips']:.1f} round trips"
-    if arm["min_round_trips"] is not None:
-        text += f" where {arm['min_round_trips']:.1f} would do"
-    return text + "."
-
-
-def _model_choice(results: Results) -> Headline | None:
-    """Names a model only if, under a strategy, it is shown better than every other."""
-    rows = [row for row in plain_records(results.model_comparison) if row["cases"]]
-    findings: dict[str, list[str]] = {}
-    for strategy in dict.fromkeys(row["strategy"] for row in rows):
-        pairs = [row for row in rows if row["strategy"] == strategy]
-        models = list(dict.fromkeys(name for row in pairs for name in (row["baseline"], row["model"])))
-        wins = {(row["model"], row["baseline"]) for row in pairs if row["verdict"] == "better"}
-        wins |= {(row["baseline"], row["model"]) for row in pairs if row["reverse_verdict"] == "better"}
-        unbeaten = [model for model in models if not any(loser == model for _, loser in wins)]
-        if all(row["verdict"] == "same" for row in pairs):
-            finding = "the models are the same in accuracy and round trips"
-        elif not wins:
-            finding = "no model is shown to be better than another"
-        elif len(unbeaten) == 1 and all((unbeaten[0], other) in wins for other in models if other != unbeaten[0]):
-            finding = f"{unbeaten[0]} is better than {'every other model' if len(models) > 2 else next(iter(wins))[1]}"
-        else:
-            finding = f"choose among {', '.join(unbeaten or models)}: no other model is shown to be better"
-        findings.setdefault(finding, []).append(strategy)
-    text = " ".join(f"Under {' and '.join(strategies)}, {finding}." for finding, strategies in findings.items())
-    return Headline("Which model", None, text) if text else None
 
 
 def caveats(results: Results) -> list[Caveat]:
@@ -116,6 +36,9 @@ def caveats(results: Results) -> list[Caveat]:
             Caveat(f"Replayed{who('replay')} from recordings made {when}. The latencies are the recorded ones.")
         )
     found += [Caveat(note) for note in dict.fromkeys(model.note for model in manifest.models if model.note)]
+    real = (arm for arm in results.arms if arm["scored"] and arm["origin"] != "simulated")
+    if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
+        found.append(Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing."))
     planned = results.total("planned")
     for status, verb in (("error", "ended in an error"), ("skipped", "were skipped")):
         details = trials.loc[trials["status"] == status, "detail"]

@@ -20,9 +20,11 @@ def _stacked(results: Results, total: str, first: str, label: str) -> list[Json]
     models: dict[str, list[Json]] = {}
     for arm in results.arms:
         whole = arm[total] or 0
-        part = whole if arm[first] is None else min(arm[first], whole)
-        text = "no solved trial" if arm[total] is None else label.format(whole)
+        is_split = arm[first] is not None and arm.get(f"{first}_trials") in (None, arm["efficiency_trials"])
+        part = min(arm[first], whole) if is_split else whole
+        text = label.format(whole) if arm[total] is not None else "none solved" if arm["scored"] else "not scored"
         bar = {"strategy": arm["strategy"], "first": 100 * part / longest, "second": 100 * (whole - part) / longest}
+        bar |= {"is_split": is_split, "is_unchecked": bool(arm["scored"] and not arm["checked"])}
         models.setdefault(arm["model"], []).append(bar | {"label": text, "trials": arm["efficiency_trials"]})
     return [{"model": model, "bars": bars} for model, bars in models.items()]
 

@@ -5,13 +5,15 @@ import hashlib
 import json
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import jinja2
 from markupsafe import Markup
 
 from evalkit.analysis.results import Results
 from evalkit.reporting import charts, tables
-from evalkit.reporting.caveats import caveats, headlines
+from evalkit.reporting.caveats import caveats
+from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.text import count, markdown, printable
 from evalkit.trace import Json
@@ -29,12 +31,19 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters |= {"address": lambda text: quote(printable(text), safe="")}
     environment.filters |= {"md": markdown, "count": count, "json": lambda value: json.dumps(value, ensure_ascii=False)}
     return environment
 
 
 def _overview(results: Results) -> Json:
-    return {"headlines": headlines(results), "caveats": caveats(results), "main": tables.main_table(results)}
+    return {
+        "decision": decision(results),
+        "caveats": caveats(results),
+        "main": tables.main_table(results),
+        "advice_table": tables.advice_table(results),
+        "ranking": tables.ranking_table(results),
+    }
 
 
 def render(template: str, **values: object) -> str:
@@ -52,6 +61,10 @@ def write_pages(results: Results) -> None:
         "trials": len(results.trials),
         "cases": results.trials["case"].nunique(),
         "dates": sorted(results.trials["date"].unique()),
+        "verdicts": results.set_ups.against_the_baseline,
+        "intervals": tables.interval_words(results.comparison),
+        "model_intervals": tables.interval_words(results.model_comparison),
+        "scored": results.total("scored"),
         "details": tables.detail_table(results),
         "differences": tables.difference_table(results.comparison),
         "model_differences": tables.difference_table(results.model_comparison),

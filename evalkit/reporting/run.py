@@ -11,7 +11,8 @@ from evalkit.analysis import frames
 from evalkit.analysis.audits import AuditResults, open_results
 from evalkit.errors import EvalkitError
 from evalkit.reporting import audit
-from evalkit.reporting.caveats import caveats, headlines
+from evalkit.reporting.caveats import caveats
+from evalkit.reporting.decision import decision
 from evalkit.reporting.page import notebook_fragment
 from evalkit.trace import Trial
 
@@ -77,8 +78,8 @@ class Run:
             said = audit.overview(self._results)
             lines = [said["headline"], *(each.text for each in (*said["advice"], *said["caveats"]))]
             return "\n".join([f"<evalkit audit at {self.path}>", *lines])
-        lines = [f"{each.subject}: {each.text}" for each in headlines(self._results)]
-        return "\n".join([f"<evalkit run at {self.path}>", *(each.text for each in caveats(self._results)), *lines])
+        lines = [*decision(self._results).lines, *(each.text for each in caveats(self._results))]
+        return "\n".join([f"<evalkit run at {self.path}>", *lines])
 
     def _repr_html_(self) -> str:
         results = self._results

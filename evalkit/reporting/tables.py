@@ -57,14 +57,28 @@ def if_any(name: str) -> Callable[[Json], str]:
 _ARM: list[Column] = [("Model", formatted("model", "{}")), ("Strategy", formatted("strategy", "{}"))]
 
 
+def _correct(arm: Json) -> str:
+    """What was not scored or not checked is said in the cell that would otherwise flatter."""
+    if not arm["checked"]:
+        return "unchecked" if arm["scored"] else "not scored"
+    gaps = ((arm["planned"] - arm["scored"], "not scored"), (arm["scored"] - arm["checked"], "unchecked"))
+    besides = "".join(f"; {number:,} {what}" for number, what in gaps if number > 0)
+    return f"{_share('accuracy', 'checked')(arm)[:-1]}{besides})"
+
+
+def _minimum(arm: Json) -> str:
+    text, known = formatted("min_round_trips", "{:.2f}")(arm), arm["min_round_trips_trials"]
+    return text if known in (0, arm["efficiency_trials"]) else f"{text} (of {count(known, 'trial')})"
+
+
 def main_table(results: Results) -> Table:
     return table_of(
         results.arms,
         [
             *_ARM,
-            ("Correct", _share("accuracy", "checked")),
+            ("Correct", _correct),
             ("Round trips", formatted("round_trips", "{:.2f}")),
-            ("Minimum", formatted("min_round_trips", "{:.2f}")),
+            ("Minimum", _minimum),
             ("Calls per message", formatted("calls_per_message", "{:.2f}")),
             ("Latency p50", formatted("latency_p50_s", "{:.2f} s")),
             ("Latency p95", formatted("latency_p95_s", "{:.2f} s")),
@@ -73,6 +87,44 @@ def main_table(results: Results) -> Table:
             ("Skipped", if_any("skipped")),
             ("Not run", if_any("not_run")),
         ],
+    )
+
+
+def ranking_table(results: Results) -> Table:
+    """Empty where the advice already says it all."""
+    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
+    rows = [arms[row["model"], row["strategy"]] | row for row in plain_records(results.ranking)]
+    if len(rows) < 3 and len(results.manifest.models) < 2:
+        return Table([], [])
+    columns: list[Column] = [
+        *_ARM,
+        ("Why", lambda row: row["reason"] or "Recommended."),
+        ("Rank", lambda row: str(row["rank"] or "none")),
+        ("Correct", _correct),
+        ("Mean latency", formatted("latency_s", "{:.2f} s")),
+        ("Cost per correct", formatted("cost_per_correct_usd", "${:.5f}")),
+    ]
+    return table_of(rows, columns, text_columns=3)
+
+
+def advice_table(results: Results) -> Table:
+    """A row for each model, and a column for each strategy."""
+    rows = results.set_ups.against_the_baseline
+    advice = {(row["model"], row["strategy"]): row["advice"].replace("_", " ") for row in rows}
+    models, strategies = (list(dict.fromkeys(key[side] for key in advice)) for side in (0, 1))
+    cells = [[model, *(advice.get((model, each), UNKNOWN) for each in strategies)] for model in models]
+    return Table(["Model", *strategies], cells, text_columns=1 + len(strategies))
+
+
+def interval_words(comparison: pd.DataFrame) -> str:
+    """What the ranges of these comparisons mean."""
+    if comparison.empty:
+        return ""
+    lowest = comparison["interval_level"].min()
+    level = f"{lowest:.{math.ceil(-math.log10(1 - lowest)) - 1}%}"
+    return (
+        f"A range holds the true difference with {level} confidence, and a difference is clear when its range leaves "
+        "out zero. That keeps the chance of any false alarm in this report under 5%."
     )
 
 
@@ -117,7 +169,7 @@ def difference_table(comparison: pd.DataFrame) -> Table:
     columns: list[Column] = [
         *_ARM,
         ("Against", formatted("baseline", "{}")),
-        ("Verdict", formatted("verdict", "{}")),
+        ("Verdict", lambda row: row["verdict"] if row["cases"] else "unscored"),
         ("Cases (both solved)", lambda row: f"{row['cases']:,} ({row['round_trips_cases']:,})"),
         ("Accuracy, points", difference("accuracy", "{:+.1f}", 100)),
         ("Round trips", difference("round_trips", "{:+.2f}")),
@@ -162,6 +214,7 @@ def fault_table(results: Results) -> Table:
 
 def waste_table(results: Results) -> Table:
     trials = results.trials.assign(wrong=~results.trials["correct"])
+    trials["excess_round_trips"] = trials["excess_round_trips"].clip(lower=0)  # code can beat the minimum
     cases = trials.groupby("case", sort=False).agg(
         lost=("excess_round_trips", "sum"),
         solved=("excess_round_trips", "count"),
@@ -171,9 +224,13 @@ def waste_table(results: Results) -> Table:
     worst = cases[(cases["lost"] > 0) | (cases["wrong"] > 0)].sort_values(
         ["lost", "wrong"], ascending=False, kind="stable"
     )
+
+    def lost(case: Json) -> str:
+        return f"{case['lost']:,} (in {count(case['solved'], 'correct trial')})" if case["solved"] else "never solved"
+
     columns: list[Column] = [
         ("Case", formatted("case", "{}")),
-        ("Round trips lost", lambda case: f"{case['lost']:,} (in {count(case['solved'], 'correct trial')})"),
+        ("Round trips lost", lost),
         ("Incorrect", lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
     ]
     return table_of(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)

@@ -1,0 +1,110 @@
+"""One strategy against its baseline, as what to do and what that gains. The intervals are left for later."""
+
+from dataclasses import dataclass
+
+from evalkit.analysis.sentences import points, saved_by_skipping, shown
+from evalkit.strategies.base import Strategy
+from evalkit.text import count, listing
+from evalkit.trace import Json
+
+
+@dataclass(frozen=True)
+class Advised:
+    model: str
+    advice: str
+    action: str  # one short sentence
+    reasons: str
+    uptake: str
+
+
+def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals: bool) -> Advised:
+    """Takes a row of the comparison, and its two rows of the summary."""
+    name, baseline, advice = row["strategy"], row["baseline"], row["advice"]
+    action = {
+        "adopt": f"{name} beats {baseline}." if has_rivals else f"Adopt {name}.",
+        "keep": f"Keep {baseline} rather than {name}.",
+        "your_call": f"{name} is your call.",
+        "more_cases": f"Run more cases before you decide on {name}.",
+        "unscored": f"{name} could not be compared with {baseline}.",
+    }[advice]
+    if not row["cases"]:
+        return Advised(row["model"], advice, action, row["cause"] or "No case was scored under both.", "")
+    said = (_changes(row), _most_saved(row), _accuracy(row, base, new), row["what_would_settle"])
+    return Advised(row["model"], advice, action, " ".join(filter(None, said)), _uptake(row, new, strategy))
+
+
+def seconds(value: float) -> str:
+    return f"{value:.{1 if value >= 1 else 2 if value >= 0.01 else 3}f} s"
+
+
+def dollars_per_thousand(value: float) -> str:
+    return f"${1000 * value:,.{2 if value >= 1e-5 else 4}f}"
+
+
+def _changes(row: Json) -> str:
+    if not row["round_trips_cases"]:
+        return "No case was solved under both, so their speed and cost cannot be compared."
+    skipped = saved_by_skipping(row)
+    trips = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
+    by_direction: dict[int, list[str]] = {-1: [], 1: [], 0: []}
+    for measure, of, noun, amount in (
+        (trips, "round_trips", "round trips", lambda value: f"{value:.{1 if value >= 0.1 else 2}f} round trips"),
+        ("latency_s", "latency_s", "time", seconds),
+        ("cost_usd", "cost_usd", "cost", lambda value: f"{dollars_per_thousand(value)} per 1,000 tasks")
+        if row["cost_usd_diff"] is not None
+        else ("input_tokens", "input_tokens", "input tokens", lambda value: f"{value:,.0f} input tokens"),
+    ):
+        if row[f"{measure}_diff"] is None:
+            continue
+        direction, size = shown(row, measure), abs(row[f"{measure}_diff"])
+        if skipped and direction < 0 and measure != trips:  # which cannot be told from what skipping saved
+            continue
+        share = f" ({size / row[f'{of}_base']:.0%})" if row[f"{of}_base"] else ""
+        by_direction[direction].append(amount(size) + share if direction else noun)
+    saves, adds, unclear = by_direction.values()
+    clauses = [f"{verb} {listing(each)}" for verb, each in (("saves", saves), ("adds", adds)) if each]
+    text = ", but ".join(clauses)
+    if unclear:
+        text += f"{', with' if text else 'shows'} no clear change in {listing(unclear, 'or')}"
+    text = f"On an average task, {row['strategy']} {text}."
+    if skipped:
+        text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."
+    return text
+
+
+def _most_saved(row: Json) -> str:
+    most = row["largest_round_trip_saving"]
+    if most is None or shown(row, "credited_round_trips") or row["verdict"] == "worse":
+        return ""
+    if (seen := -row["credited_round_trips_diff"]) >= 0.1 and row["advice"] == "more_cases":
+        return f"It saved {seen:.1f} round trips here, which could be chance."
+    return f"At best it saves {most:.2f} round trips." if most >= 0.005 else "It saves no round trips."
+
+
+def _accuracy(row: Json, base: Json, new: Json) -> str:
+    unfinished = ""
+    if shown(row, "completion") < 0:
+        unfinished = f" It fails to finish {points(-row['completion_diff'])} points more of the unchecked cases."
+    if row["accuracy_diff"] is None:
+        return f"No answer was checked, so it may have cost accuracy.{unfinished}"
+    text = f"It got {new['correct']:,} of {new['checked']:,} right, and {row['baseline']} "
+    text += f"{base['correct']:,} of {base['checked']:,}"
+    if direction := shown(row, "accuracy"):
+        text += f": a clear {'gain' if direction > 0 else 'loss'} of {points(abs(row['accuracy_diff']))} points"
+    elif loss := row["largest_accuracy_loss"]:
+        is_small = row["verdict"] in ("better", "same")
+        how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"
+        text += f", so its accuracy {how} percentage points lower"
+    return f"{text}.{unfinished}"
+
+
+def _uptake(row: Json, arm: Json, strategy: Strategy) -> str:
+    said = []
+    if arm["batch_use"] is not None:
+        nouns, used = " or ".join(each.noun for each in strategy.techniques), round(arm["batch_use"] * arm["scored"])
+        said.append(f"The model used {nouns} in {used:,} of {count(arm['scored'], 'trial')}.")
+    if tokens := round(row["offer_input_tokens"] or 0):
+        said.append(
+            f"{strategy.name} makes each request {count(abs(tokens), 'token')} {'longer' if tokens > 0 else 'shorter'}."
+        )
+    return " ".join(said)

@@ -1,0 +1,167 @@
+"""The sentences that every form of a report opens with: what was compared, and what to do."""
+
+import itertools
+from dataclasses import dataclass
+
+from evalkit.analysis.frames import plain_records
+from evalkit.analysis.results import Results
+from evalkit.reporting.advice_words import Advised, advised, dollars_per_thousand, seconds
+from evalkit.text import count, listing
+from evalkit.trace import Json
+
+_MOST_ADVICE = 6  # beyond that, each model gets only its most telling comparison
+_MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
+_MOST_CONTRASTS = 2
+
+
+@dataclass(frozen=True)
+class Decision:
+    subject: str
+    lead: str  # empty where there is one comparison, whose advice says it all
+    grounds: str
+    advice: list[Advised]
+    left_out: int
+    names_models: bool  # in each piece of advice
+
+    @property
+    def lines(self) -> list[str]:
+        each_one = (f"{f'{a.model}: ' * self.names_models}{a.action} {a.reasons} {a.uptake}" for a in self.advice)
+        return [line.strip() for line in (self.subject, f"{self.lead} {self.grounds}", *each_one) if line.strip()]
+
+
+def decision(results: Results) -> Decision:
+    return _Decider(results).decision()
+
+
+class _Decider:
+    def __init__(self, results: Results) -> None:
+        self._results, self._manifest = results, results.manifest
+        self._rows, self._ranked = results.set_ups.against_the_baseline, plain_records(results.ranking)
+        self._arms = {_key(arm): arm for arm in results.arms}
+        self._advice = {_key(row): row["advice"] for row in self._rows}
+        self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
+
+    def decision(self) -> Decision:
+        advice = list(map(self._advised, self._telling_rows()))
+        lead, grounds = self._lead()
+        return Decision(self._subject(), lead, grounds, advice, len(self._rows) - len(advice), self._has_many_models)
+
+    def _advised(self, row: Json) -> Advised:
+        strategy = next(each for each in self._manifest.strategies if each.name == row["strategy"])
+        base = self._arms.get((row["model"], self._baseline), {})
+        has_rivals = len(self._rows) > 1 and not self._has_many_models
+        return advised(row, base, self._arms[_key(row)], strategy, has_rivals=has_rivals)
+
+    def _telling_rows(self) -> list[Json]:
+        places = {_key(arm): place for place, arm in enumerate(self._ranked)}
+        rows = sorted(self._rows, key=lambda row: (_MOST_TELLING_FIRST.index(row["advice"]), places[_key(row)]))
+        models = list(dict.fromkeys(arm["model"] for arm in self._ranked))
+        rows.sort(key=lambda row: models.index(row["model"]))
+        if len(rows) <= _MOST_ADVICE or not self._has_many_models:
+            return rows
+        return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_ADVICE]
+
+    def _subject(self) -> str:
+        trials, manifest = self._results.trials, self._manifest
+        labels, others = [each.label for each in manifest.models], [each.name for each in manifest.strategies[1:]]
+        what = f"{listing(others)} against {self._baseline}" if others else f"{self._baseline} alone"
+        who = listing(labels) if len(labels) <= 3 else count(len(labels), "model")
+        who += ", behind your own agent" * any(each.behind_agent for each in manifest.models)
+        cases = count(trials["case"].nunique(), "case")
+        sources = listing(dict.fromkeys(each.name for each in manifest.datasets), most=3) if manifest.datasets else ""
+        repeats = f", {trials['repeat'].max()} times each" if len(trials) and trials["repeat"].max() > 1 else ""
+        simulated = trials["origin"] == "simulated"
+        label = "Tested" if not simulated.any() else "Simulated" if simulated.all() else "Tested, partly simulated"
+        return f"{label}: {what}, with {who}, on {cases}{f' of {sources}' * bool(sources)}{repeats}."
+
+    def _lead(self) -> tuple[str, str]:
+        if not self._results.total("scored"):
+            return "Nothing can be recommended.", "No trial could be scored."
+        if self._results.total("checked") and not self._results.total("correct"):
+            return "Nothing can be recommended.", "No trial was correct."
+        if self._has_many_models:
+            return self._among_set_ups()
+        if not self._rows:
+            return "There is nothing to compare.", f"{self._baseline} {_record(self._results.arms[0])}."
+        return self._among_strategies() if len(self._rows) > 1 else ("", "")
+
+    def _among_strategies(self) -> tuple[str, str]:
+        def advised_to(advice: str) -> list[Json]:
+            return [arm for arm in self._ranked if self._advice.get(_key(arm)) == advice]
+
+        if adopted := advised_to("adopt"):
+            best = [arm for arm in adopted if arm["rank"] == adopted[0]["rank"]]
+            grounds = self._contrasts(best) if best[1:] else self._lead_over(best[0], adopted[1:])
+            if ahead := [arm for arm in self._ranked if arm["recommended"] and not best[0]["recommended"]]:
+                grounds += f" {self._names(ahead)} ranks higher here, but is not shown to keep its accuracy."
+            return f"Adopt {self._names(best, 'or')}.", grounds.strip()
+        if offered := advised_to("your_call"):
+            return "It is your call.", f"There is a gain in {self._names(offered)}, and something at stake."
+        if still_open := advised_to("more_cases"):
+            return "Run more cases.", f"These do not settle whether {self._names(still_open, 'or')} is better."
+        if kept := advised_to("keep"):
+            return f"Keep {self._baseline}.", f"Nothing is gained by {self._names(kept, 'or')}."
+        return "Nothing could be compared.", ""
+
+    def _among_set_ups(self) -> tuple[str, str]:
+        best = [arm for arm in self._ranked if arm["recommended"]]
+        if not best:
+            first = self._ranked[0]
+            return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
+        if best[1:]:
+            models = list(dict.fromkeys(arm["model"] for arm in best))
+            is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
+            if len(models) == 1:
+                return f"Use {models[0]}.", self._lead_over(best[0], self._other_models(models[0]))
+            tied = listing(models) if is_open else self._names(best)
+            return f"Tied for first: {tied}.", self._contrasts(best) + " More cases may separate them." * is_open
+        (first,) = best
+        grounds = f"It {_record(self._arms[_key(first)])}. {self._lead_over(first, self._other_models(first['model']))}"
+        if self._advice.get(_key(first)) in ("your_call", "more_cases"):
+            return f"Use {first['model']}.", f"It ranks first with {first['strategy']}, which is not settled. {grounds}"
+        return f"Use {self._names(best)}.", grounds.strip()
+
+    def _other_models(self, model: str) -> list[Json]:
+        return [arm for arm in self._ranked if arm["model"] != model]
+
+    def _names(self, arms: list[Json], word: str = "and") -> str:
+        def name(arm: Json) -> str:
+            if not self._has_many_models:
+                return str(arm["strategy"])
+            return f"{arm['model']} with {arm['strategy']}" if self._rows else str(arm["model"])
+
+        return listing(map(name, arms), word, most=4)
+
+    def _lead_over(self, first: Json, others: list[Json]) -> str:
+        if not others:
+            return ""
+        name, lead = self._names(others[:1]), self._results.ranker.leads.get((_key(first), _key(others[0])))
+        if lead and (gains := "more accurate" if lead.is_more_accurate else lead.gains):
+            return f"It is {gains} than the next best, {name}."
+        return f"Next is {name}. {others[0]['reason'] or ''}".strip()
+
+    def _contrasts(self, tied: list[Json]) -> str:
+        said = [
+            f"{self._names([one])} is {lead.gains} than {self._names([other])}"
+            f"{', but got fewer right' * lead.may_cost_accuracy}."
+            for one, other in itertools.permutations(tied, 2)
+            if (lead := self._results.ranker.leads.get((_key(one), _key(other)))) and lead.gains
+        ]
+        opening = f"{'None' if tied[2:] else 'Neither'} is shown to be more accurate"
+        return " ".join([f"{opening}.", *said[:_MOST_CONTRASTS]]) if said else f"{opening}, faster or cheaper."
+
+
+def _key(row: Json) -> tuple[str, str]:
+    return row["model"], row["strategy"]
+
+
+def _record(arm: Json) -> str:
+    text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
+    if arm["round_trips"] is not None:
+        text += f", at {arm['round_trips']:.1f} round trips"
+        if arm["min_round_trips_trials"] == arm["efficiency_trials"]:
+            text += f" (where {arm['min_round_trips']:.1f} would do)"
+        text += f" and {seconds(arm['latency_s'])} a task"
+    if arm["cost_per_correct_usd"] is not None:
+        text += f", for {dollars_per_thousand(arm['cost_per_correct_usd'])} per 1,000 correct tasks"
+    return text
