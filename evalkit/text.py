@@ -47,3 +47,10 @@ def listing(names: Iterable[str], word: str = "and", most: int = 6) -> str:
     if len(first) >= most:
         first, last = first[: most - 1], f"{len(first) + 2 - most:,} more"
     return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def without_middle(text: str, limit: int) -> str:
+    """Both ends stay, since an answer's conclusion and an error's cause come last."""
+    if len(text) <= limit + 40:
+        return text
+    return f"{text[: limit // 2]} […{len(text) - limit // 2 * 2:,} characters…] {text[-(limit // 2) :]}"

@@ -185,6 +185,16 @@ class Scores:
 
 
 @dataclass
+class Mismatch:
+    """What was expected beside what there was, both whole."""
+
+    subject: str
+    expected: str
+    actual: str | None  # None where there was nothing
+    is_a_rule: bool = False  # and not a value, so that the two cannot be compared letter by letter
+
+
+@dataclass
 class Ruling:
     part: int
     criterion: str
@@ -275,6 +285,8 @@ class Trial:
     traced: Traced | None = None
     side_turns: list[Turn] = field(default_factory=list)  # an agent's requests outside its conversation with the user
     output: str | None = None  # what an agent printed
+    system: str | None = None  # an agent's own system text, as its model first saw it
+    mismatches: list[Mismatch] = field(default_factory=list)
 
     def add_turn(self, turn: Turn) -> None:
         """A response that only resumes a program becomes more of the turn that wrote it, and a wait for its tools."""
@@ -314,6 +326,7 @@ class Trial:
         trial = cls(**record)
         trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
         trial.side_turns = list(map(Turn.from_dict, record.get("side_turns", ())))
+        trial.mismatches = [Mismatch(**each) for each in record.get("mismatches", ())]
         if judging := record.get("judging"):
             trial.judging = Judging(**judging | {"rulings": [Ruling(**each) for each in judging["rulings"]]})
         if traced := record.get("traced"):

@@ -167,4 +167,6 @@ def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write):
     run = evalkit.run(write("d.json", look_ups(60)), models=models, strategies=["native", "batch", "nudge", "serial"])
     _, _, lead, *advice = repr(run).splitlines()
     assert lead.startswith(f"Use {models[0]}") and sum(line.startswith(tuple(models)) for line in advice) == 3
-    assert "| anthropic:stubborn@sim | keep | keep | keep |" in (run.path / "report.md").read_text(encoding="utf-8")
+    assert "| anthropic:stubborn@sim | keep native | keep native | keep native |" in (run.path / "report.md").read_text(
+        encoding="utf-8"
+    )

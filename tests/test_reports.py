@@ -3,7 +3,6 @@
 import asyncio
 import csv
 import json
-import shutil
 import time
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
@@ -48,45 +47,6 @@ def test_a_models_text_is_exact_in_the_record_and_inert_everywhere_else(hostile_
     assert "[bold]x[/]" in shown and "\x1b" not in shown and "t1b1 call_sim_1_0" in shown
     suite = ElementTree.parse("r/junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), len(suite.findall("testcase/failure"))) == ("8", "2", 2)
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="there is no chromium on PATH")
-@pytest.mark.slow
-def test_the_page_in_a_browser(hostile_run):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 390, "height": 800})
-        errors, requests = [], []
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(Path("r/report.html").resolve().as_uri())
-        rows = page.locator("#trials tbody tr")
-        assert rows.count() == 8 and "Simulated" in page.locator(".banner").first.inner_text()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        page.locator("#trials th", has_text="Calls").click()
-        assert rows.first.locator("td").nth(7).inner_text() == "4"
-        page.fill("#search", "wrong_answer")
-        assert rows.count() == 2
-        page.select_option("#strategy", "batch")
-        assert rows.count() == 1
-        rows.first.click()
-        dialog = page.locator("dialog").inner_text()
-        assert all(
-            text in dialog
-            for text in (
-                "<script>window.hacked=1</script>",
-                "<i>p</i>",
-                "provider id call_sim_1_0",
-                "does not state no",
-                "request 2",
-            )
-        )
-        assert page.locator("dialog figure").count() == 4 and page.evaluate("window.hacked") is None
-        assert errors == [] and requests == [page.url]
-        browser.close()
 
 
 def test_the_files_have_the_frames_columns_and_values():

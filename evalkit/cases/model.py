@@ -181,11 +181,14 @@ class Case(CaseFields):
         """The user's time zone, in which every time that names none is read."""
         return self.clock.tzinfo or dt.UTC
 
+    def expected_arguments(self, step: Step) -> Json:
+        tool = self.tool(step.tool)
+        return (
+            with_sets_unordered(step.args, tool.parameters, tool.parameters) if tool and tool.takes_sets else step.args
+        )
+
     def accepts(self, step: Step, arguments: Json | None) -> bool:
-        tool, expected = self.tool(step.tool), step.args
-        if tool and tool.takes_sets:
-            expected = with_sets_unordered(expected, tool.parameters, tool.parameters)
-        return arguments_match(expected, arguments or {}, exact=step.exact, zone=self.zone)
+        return arguments_match(self.expected_arguments(step), arguments or {}, exact=step.exact, zone=self.zone)
 
     def stored(self) -> Json:
         return self.model_dump(exclude_defaults=True, exclude={"tools"}) | {"tools": [t.stored for t in self.tools]}

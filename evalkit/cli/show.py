@@ -8,12 +8,13 @@ from typer import Argument, Option
 
 from evalkit.cli.terminal import say, show_table
 from evalkit.errors import EvalkitError, suggest
-from evalkit.text import NOT_RECORDED, as_text, count
+from evalkit.text import NOT_RECORDED, as_text, count, without_middle
 
 if TYPE_CHECKING:
-    from evalkit.trace import Trial
+    from evalkit.trace import Mismatch, Trial
 
 _TIMELINE_WIDTH = 30
+_LONGEST_SYSTEM_TEXT = 1000
 
 
 def show(
@@ -23,10 +24,10 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.analysis.audits import AuditResults, open_results, past_of
+    from evalkit.analysis.audits import AuditResults, open_results
     from evalkit.cli.results import show_results
-    from evalkit.reporting.audit_words import chains_of, notes_by_turn
     from evalkit.reporting.tables import waste_table
+    from evalkit.reporting.transcripts import backgrounds
 
     results = open_results(run)
     is_an_audit = isinstance(results, AuditResults)
@@ -46,19 +47,25 @@ def show(
             raise EvalkitError(f"{run} has no {column} '{pattern}'. {suggest(str(pattern), known)}")
         chosen = chosen[chosen[column].isin(matching)]
     longest, shown_case = chosen["latency_s"].fillna(0).groupby(chosen["case"]).max(), None
-    histories, chains = results.folder.histories(), chains_of(results) if isinstance(results, AuditResults) else set()
+    background_of, shown_system = backgrounds(results), ""
     for trial in results.folder.trials_at(chosen.index):
+        background = background_of(trial)
         if trial.case != shown_case:
             shown_case = trial.case
             say((f"\n{trial.case}", "bold underline"))
-            for line in (line for past in histories.get(trial.case) or past_of(trial) for line in past.lines):
+            for line in background.history:
                 say((line, "dim"))
             say(trial.prompt or NOT_RECORDED)
+        if background.system != shown_system:  # once, for as long as it stays the same
+            shown_system = background.system
+            say(("\nSystem prompt: ", "bold"), (without_middle(shown_system, _LONGEST_SYSTEM_TEXT) or "none", "dim"))
         own_s = sum((turn.model_s or 0) + turn.tool_s for turn in trial.turns)
-        _show_trial(trial, max(longest[trial.case], own_s), notes_by_turn(trial, chains))
+        _show_trial(trial, max(longest[trial.case], own_s), background.notes)
 
 
 def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -> None:
+    from evalkit.reporting.transcripts import silence_of
+
     def bar(start_s: float, end_s: float, mark: str, style: str) -> tuple[str, str]:
         if not longest_s:  # no times were recorded
             return "  ", style
@@ -67,11 +74,16 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
         return f"  |{(' ' * start + mark * length).ljust(_TIMELINE_WIDTH)}| {end_s - start_s:6.2f} s  ", style
 
     correct, indent = trial.scores.correct, " " * (_TIMELINE_WIDTH + 17 if longest_s else 4)
-    outcome: str = trial.status if correct is None else "correct" if correct else "incorrect"
+    unknown = "unchecked" if trial.status == "completed" else trial.status
+    outcome: str = unknown if correct is None else "correct" if correct else "incorrect"
     title = f"\n{trial.model}, {trial.strategy}, repeat {trial.repeat} ({trial.origin}): "
     if traced := trial.traced:
         title, outcome = f"\n{trial.model}, conversation {traced.conversation} of {traced.source}", ""
-    say((title, "bold"), (outcome, "green" if correct else "red"), f", {count(len(trial.turns), 'round trip')}")
+    say(
+        (title, "bold"),
+        (outcome, "green" if correct else "" if outcome == "unchecked" else "red"),
+        f", {count(len(trial.turns), 'round trip')}",
+    )
     now = 0.0
     for number, turn in enumerate(trial.turns, 1):
         if turn.user is not None:
@@ -81,6 +93,8 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             say(indent, (note, "yellow"))
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
+        if silence := silence_of(turn, has_content=not trial.traced or trial.traced.has_content):
+            say(indent, (silence, "dim"))
         for program in turn.programs:
             for line in (program.code or "").strip().splitlines():
                 say(indent, (f"  {line}", "magenta"))
@@ -107,3 +121,14 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
         *filter(None, [trial.detail]),
     ):
         say((f"  {note}", "yellow"))
+    for mismatch in trial.mismatches:
+        _show_mismatch(mismatch)
+
+
+def _show_mismatch(mismatch: "Mismatch") -> None:
+    from evalkit.reporting.marking import marked
+
+    say((f"  {mismatch.subject}", "bold"))
+    for label, pieces in zip(("expected", "actual"), marked(mismatch), strict=True):
+        styled = [(f"«{text}»", "reverse") if differs else text for text, differs in pieces or [("nothing", False)]]
+        say((f"    {label:<9}", "dim"), *styled)

@@ -91,7 +91,7 @@ def _accuracy(row: Json, base: Json, new: Json) -> str:
     text += f"{base['correct']:,} of {base['checked']:,}"
     if direction := shown(row, "accuracy"):
         text += f": a clear {'gain' if direction > 0 else 'loss'} of {points(abs(row['accuracy_diff']))} points"
-    elif loss := row["largest_accuracy_loss"]:
+    elif (loss := row["largest_accuracy_loss"]) and row["advice"] != "keep":
         is_small = row["verdict"] in ("better", "same")
         how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"
         text += f", so its accuracy {how} percentage points lower"

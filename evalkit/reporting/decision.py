@@ -9,7 +9,7 @@ from evalkit.reporting.advice_words import Advised, advised, dollars_per_thousan
 from evalkit.text import count, listing
 from evalkit.trace import Json
 
-_MOST_ADVICE = 6  # beyond that, each model gets only its most telling comparison
+_MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
 _MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
 _MOST_CONTRASTS = 2
 
@@ -59,7 +59,7 @@ class _Decider:
         rows.sort(key=lambda row: models.index(row["model"]))
         if len(rows) <= _MOST_ADVICE or not self._has_many_models:
             return rows
-        return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_ADVICE]
+        return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_MODELS]
 
     def _subject(self) -> str:
         trials, manifest = self._results.trials, self._manifest
@@ -108,6 +108,10 @@ class _Decider:
         if not best:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
+        if doubtful := [
+            arm for arm in best[1:] if self._results.ranker.leads[_key(arm), _key(best[0])].may_cost_accuracy
+        ]:
+            return self._the_safest([arm for arm in best if arm not in doubtful], doubtful)
         if best[1:]:
             models = list(dict.fromkeys(arm["model"] for arm in best))
             is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
@@ -120,6 +124,19 @@ class _Decider:
         if self._advice.get(_key(first)) in ("your_call", "more_cases"):
             return f"Use {first['model']}.", f"It ranks first with {first['strategy']}, which is not settled. {grounds}"
         return f"Use {self._names(best)}.", grounds.strip()
+
+    def _the_safest(self, safe: list[Json], doubtful: list[Json]) -> tuple[str, str]:
+        """Of set-ups that are tied only because a gap in accuracy is not yet clear."""
+        first, other = safe[0], doubtful[0]
+        grounds = (
+            f"{self._names([first]) if safe[1:] else 'It'} {_record(self._arms[_key(first)])}. "
+            f"Tied with it, but with fewer right: {self._names(doubtful)} "
+            f"({'the first got ' * bool(doubtful[1:])}{other['correct']:,} of {other['checked']:,}). "
+            "That gap could be chance."
+        )
+        if gains := self._results.ranker.leads[_key(other), _key(first)].gains:
+            grounds += f" {self._names([other])} is {gains}."
+        return f"The safest choice is {self._names(safe, 'or')}.", grounds
 
     def _other_models(self, model: str) -> list[Json]:
         return [arm for arm in self._ranked if arm["model"] != model]

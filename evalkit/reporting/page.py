@@ -55,6 +55,7 @@ def notebook_fragment(results: Results) -> str:
 
 
 def write_pages(results: Results) -> None:
+    waste = tables.waste_table(results)
     shared = _overview(results) | {
         "manifest": results.manifest,
         "arms": results.arms,
@@ -69,7 +70,7 @@ def write_pages(results: Results) -> None:
         "differences": tables.difference_table(results.comparison),
         "model_differences": tables.difference_table(results.model_comparison),
         "faults": tables.fault_table(results),
-        "waste": tables.waste_table(results),
+        "waste": waste,
     }
     page = shared | {
         "round_trip_bars": charts.round_trip_bars(results),
@@ -78,13 +79,14 @@ def write_pages(results: Results) -> None:
         "fan_out_plots": charts.fan_out_plots(results),
         "tag_grid": charts.tag_grid(results),
     }
+    explorer = explorer_data(results, [row[0] for row in waste.rows])
     write_page(results.folder.path / "report.md", "report.md", shared)
-    write_page(results.folder.path / "report.html", "report.html", page | page_parts(explorer_data(results)))
+    write_page(results.folder.path / "report.html", "report.html", page | page_parts(explorer))
 
 
 def page_parts(explorer: ExplorerData) -> Json:
     """The style, the script and the data that make a page stand alone."""
-    script = (_TEMPLATES / "explorer.js").read_text(encoding="utf-8")
+    script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("trial.js", "explorer.js"))
     return {
         "explorer": explorer,
         "explorer_json": map(Markup, explorer.pieces),

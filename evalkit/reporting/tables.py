@@ -110,7 +110,8 @@ def ranking_table(results: Results) -> Table:
 def advice_table(results: Results) -> Table:
     """A row for each model, and a column for each strategy."""
     rows = results.set_ups.against_the_baseline
-    advice = {(row["model"], row["strategy"]): row["advice"].replace("_", " ") for row in rows}
+    words = {"keep": f"keep {results.set_ups.baseline}", "your_call": "your call", "more_cases": "more cases"}
+    advice = {(row["model"], row["strategy"]): str(words.get(row["advice"], row["advice"])) for row in rows}
     models, strategies = (list(dict.fromkeys(key[side] for key in advice)) for side in (0, 1))
     cells = [[model, *(advice.get((model, each), UNKNOWN) for each in strategies)] for model in models]
     return Table(["Model", *strategies], cells, text_columns=1 + len(strategies))
@@ -208,8 +209,8 @@ def fault_table(results: Results) -> Table:
         for name in (*faults.split(), *([status] if status in endings else [])):
             tallies[model, strategy][name] += number
     columns: list[Column] = [(name.replace("_", " ").capitalize(), if_any(name)) for name in (*FAULTS, *endings)]
-    table = table_of(list(tallies.values()), [*_ARM, ("Scored", formatted("scored", "{:,}")), *columns])
-    return table if len(table.headers) > 3 else Table([], [])
+    faulty = [tally for tally in tallies.values() if any(tally[name] for name in (*FAULTS, *endings))]
+    return table_of(faulty, [*_ARM, ("Scored", formatted("scored", "{:,}")), *columns])
 
 
 def waste_table(results: Results) -> Table:

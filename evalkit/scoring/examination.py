@@ -1,26 +1,29 @@
 """What a trial got wrong and what it wasted, against its case."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
-from evalkit.cases.matchers import NoExample, example, matcher_name
+from evalkit.cases.matchers import matcher_name
 from evalkit.cases.model import Case
+from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.fitting import Fit
+from evalkit.scoring.mismatches import in_the_state, nearest_call
 from evalkit.scoring.shortlists import StepsByKey
-from evalkit.scoring.state import differences
 from evalkit.scoring.waste import Depths
-from evalkit.text import as_text, shorten
-from evalkit.trace import Trial, Turn
+from evalkit.text import listing, shorten, without_middle
+from evalkit.trace import Mismatch, Trial, Turn
 
 FAULTS = (
     *("missing", "premature", "wrong_answer", "wrong_state"),
     *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error"),
 )
+_MOST_MISMATCHES = 40
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
     "truncated": "Its message was cut off by the output limit.",
@@ -35,6 +38,7 @@ class Findings:
     correct: bool = True
     faults: set[str] = field(default_factory=set)
     reasons: list[str] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
     min_round_trips: int | None = None
     first_message_complete: bool | None = None
     optional_calls: int = 0
@@ -90,8 +94,7 @@ class Examination:
     def _examine_steps(self, fit: Fit) -> None:
         was_reached = fit.part <= self._trial.turns[-1].part
         for step in fit.missing if was_reached else ():
-            reason = f"{self._in(fit.part)}It never made the call {step.tool}({_shown(step.args)})."
-            self._found.note("missing", reason, fails=True)
+            self._note_missing(step, fit.part)
         for made in fit.hasty_effects:
             self._note_haste(made, fit.part)
         for made, needed in fit.out_of_order:
@@ -99,6 +102,28 @@ class Examination:
                 f"It called {made.call.brief} in message {made.turn}, before it had the result of {needed.call.brief}."
             )
             self._found.note("premature", reason, fails=True)
+
+    @cached_property
+    def _spare(self) -> list[MadeCall]:
+        """Calls that met no step, and have not been shown as the nearest to one."""
+        assigned = {made for fit in self._fits.values() for made in fit.made.values()}
+        return [made for made in self._calls if made not in assigned]
+
+    def _note_missing(self, step: Step, part: int) -> None:
+        found, wanted = self._found, f"{step.tool}({described(step.args)})"
+        if step.result is not None:
+            wanted += f", or another that gives {described(step.result)}"
+        reason = f"{self._in(part)}It never made the call {without_middle(wanted, 240)}."
+        if len(found.mismatches) < _MOST_MISMATCHES:
+            made, differences = nearest_call(self._case, step, [each for each in self._spare if each.part == part])
+            if made and differences:
+                self._spare.remove(made)
+                where = f"{step.tool} in message {made.turn}"
+                found.mismatches += [replace(each, subject=f"{where}: {each.subject}") for each in differences]
+                reason += f" The nearest, in message {made.turn}, differs in {listing(e.subject for e in differences)}."
+            else:
+                found.mismatches.append(Mismatch(f"{self._in(part)}A call", wanted, None, is_a_rule=True))
+        found.note("missing", reason, fails=True)
 
     def _note_haste(self, made: MadeCall, part: int) -> None:
         reason = f"It called {made.call.brief} in message {made.turn}, without waiting for user message {part}."
@@ -184,7 +209,11 @@ class Examination:
         if not answer and is_checked(self._trial, case):
             note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
         elif part.answer:
-            for fact in unstated(part.answer, answer, f"{case.system or ''}\n{part.prompt}"):
+            facts = list(unstated(part.answer, answer, f"{case.system or ''}\n{part.prompt}"))
+            if facts:
+                wanted = "\n".join(map(_as_a_demand, facts))
+                self._found.mismatches.append(Mismatch(f"{where}The answer", wanted, answer, is_a_rule=True))
+            for fact in facts:
                 what = f"does not state {described(fact)}"
                 if matcher_name(fact) == "$not":
                     what = f"states what it must not: {described(fact['$not'])}"
@@ -192,8 +221,11 @@ class Examination:
 
     def _examine_the_end(self) -> None:
         trial, case, found = self._trial, self._case, self._found
-        for difference in () if case.end_state is None else differences(case, case.end_state, trial.state):
-            found.note("wrong_state", difference, fails=True)
+        for number, each in enumerate(() if case.end_state is None else in_the_state(case, trial.state)):
+            place, actual = each.subject or "the state", "missing" if each.actual is None else each.actual
+            reason = f"At the end, {place} is {without_middle(actual, 300)}, "
+            found.note("wrong_state", f"{reason}and should be {without_middle(each.expected, 300)}.", fails=True)
+            found.mismatches += [replace(each, subject=f"At the end: {place}")] * (number < _MOST_MISMATCHES)
         rulings = {(each.part, each.criterion): each for each in trial.judging.rulings} if trial.judging else {}
         for part, criterion in case.criteria:
             if (ruling := rulings.get((part, criterion))) is None:
@@ -203,8 +235,7 @@ class Examination:
                 found.note("wrong_answer", reason, fails=True)
 
 
-def _shown(expected: object) -> str:
-    try:
-        return shorten(as_text(example(expected)), 140)
-    except NoExample:
-        return shorten(as_text(expected), 140)
+def _as_a_demand(fact: Any) -> str:
+    return (
+        f"Must not state {described(fact['$not'])}" if matcher_name(fact) == "$not" else f"Must state {described(fact)}"
+    )

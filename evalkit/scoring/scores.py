@@ -19,6 +19,7 @@ def score(trial: Trial, case: Case) -> None:
     calls = made_calls(trial, case)
     failures = undeclared_failures(case, calls)
     trial.scores, trial.reasons = Scores(retries=len(trial.failed_attempts), tool_errors=len(failures)), []
+    trial.mismatches = []
     count_spending(trial)
     if case.has_steps:
         trial.scores.fan_out = max(map(len, case.levels()), default=0)
@@ -74,7 +75,7 @@ def count_effort(trial: Trial) -> None:
 
 
 def _take(found: Findings, trial: Trial, case: Case) -> None:
-    scores, trial.reasons = trial.scores, found.reasons
+    scores, trial.reasons, trial.mismatches = trial.scores, found.reasons, found.mismatches
     scores.correct = found.correct if is_checked(trial, case) else None
     scores.faults = " ".join(fault for fault in FAULTS if fault in found.faults)
     scores.min_round_trips = minimum = found.min_round_trips

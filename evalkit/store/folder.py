@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -123,12 +124,32 @@ class RunFolder:
         except (ValueError, LookupError):
             raise EvalkitError(f"{path}: it is damaged. Run the audit again.") from None
 
-    def histories(self) -> dict[str, list[PastMessage]]:
-        """By case, without the work of reading the cases that have none."""
+    def system_texts(self) -> Callable[[str], str]:
+        """Of an audit, by context. Each is read when asked for, as every conversation may have its own."""
+        path, offsets, offset = self.path / "contexts.jsonl", {}, 0
+        with path.open("rb") as file:
+            for line in file:
+                offsets[line.partition(b",")[0]], offset = offset, offset + len(line)
+
+        @lru_cache(64)
+        def system_of(context: str) -> str:
+            try:
+                with path.open("rb") as file:
+                    file.seek(offsets[json.dumps({"id": context})[:-1].encode()])
+                    return str(json.loads(file.readline())["system"])
+            except (ValueError, LookupError):
+                raise EvalkitError(f"{path}: it is damaged. Run the audit again.") from None
+
+        return system_of
+
+    def openings(self) -> dict[str, tuple[str | None, list[PastMessage]]]:
+        """Each case's system text and history, without the work of reading the cases that have neither."""
         path = self.path / "cases.jsonl"
         lines = read_text(path, max_megabytes=2000).splitlines() if path.exists() else []
-        stored = (json.loads(line) for line in lines if '"history"' in line)
-        return {each["id"]: list(map(PastMessage.model_validate, each.get("history", ()))) for each in stored}
+        return {
+            each["id"]: (each.get("system"), list(map(PastMessage.model_validate, each.get("history", ()))))
+            for each in (json.loads(line) for line in lines if '"history"' in line or '"system"' in line)
+        }
 
     def open_trials(self) -> BinaryIO:
         try:

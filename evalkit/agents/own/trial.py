@@ -57,6 +57,7 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     conversation = Conversation("", rounds, joins=_starts(requests.main) - {0})
     seen = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
     trial.turns, trial.failed_attempts, trial.side_turns = seen.turns, seen.failed_attempts, requests.side
+    trial.system = rounds[0].system if rounds else None
     _number_the_parts(answered, case)
     _time_the_waits(rounds)
     _mark_outages(trial.turns)

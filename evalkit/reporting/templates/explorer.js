@@ -1,16 +1,8 @@
-"use strict";
-// Every piece of data reaches the page through `el`, as a text node.
-const data = JSON.parse(document.getElementById("data").textContent);
-const $ = (id) => document.getElementById(id);
+// The list of trials. The address is the only state: every control changes it, and the page is drawn from it.
 const PAGE = 25;
-const MOST_REPEATS = 5;
-
-function el(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter((child) => child !== null && child !== ""));
-  return node;
-}
+const MOST_CARDS_UNFOLDED = 6;
+const FILTERS = ["search", "model", "strategy", "outcome"];
+const NO_TRIAL = { case: "", of: "", under: "", repeat: "", turn: "" };
 
 function outcomeOf(status, correct) {
   if (status === "error" || status === "skipped") return status;
@@ -24,7 +16,7 @@ const trials = data.columns.case.map((caseNumber, row) => {
   const ending = ["completed", "error", "skipped"].includes(cell("status")) ? "" : cell("status");
   const faults = `${ending} ${cell("faults")}`.trim();
   return {
-    caseNumber, name, tags, model, strategy, faults,
+    name, tags, model, strategy, faults,
     repeat: cell("repeat"),
     outcome: outcomeOf(cell("status"), cell("correct")),
     trips: cell("round_trips"),
@@ -36,120 +28,126 @@ const trials = data.columns.case.map((caseNumber, row) => {
   };
 });
 
+const hasRepeats = trials.some((trial) => trial.repeat > 1);
 const columns = data.audit ? [
   ["name", "Conversation"], ["tags", "From"], ["model", "Model"],
   ["trips", "Round trips", "n"], ["excess", "Likely saveable", "n"], ["calls", "Calls", "n"], ["latency", "Time", "n"],
 ] : [
-  ["name", "Case"], ["model", "Model"], ["strategy", "Strategy"], ["outcome", "Outcome"], ["faults", "Faults"],
+  ["name", "Case"], ["model", "Model"], ["strategy", "Strategy"], ...(hasRepeats ? [["repeat", "Repeat", "n"]] : []),
+  ["outcome", "Outcome"], ["faults", "Faults"],
   ["trips", "Round trips", "n"], ["excess", "Wasted", "n"], ["calls", "Calls", "n"], ["latency", "Latency", "n"],
 ];
-const view = { sortBy: null, descending: false, limit: PAGE };
-const seconds = (value) => `${value.toFixed(2)} s`;
-const badge = (trial) => el("span", `verdict ${trial.outcome}`, trial.outcome);
+const drawn = { list: null, trial: null, limit: PAGE, isTyping: false };
 
-function matching() {
-  const words = $("search").value.toLowerCase().split(/\s+/);
-  const [model, strategy, outcome] = ["model", "strategy", "outcome"].map((id) => $(id).value);
+const address = () => Object.fromEntries(new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : ""));
+
+function addressWith(changes) {
+  const filled = Object.entries({ ...address(), ...changes }).filter(([, value]) => value);
+  return `#${new URLSearchParams(filled).toString() || "list"}`;
+}
+
+function addressOf(trial) {
+  const arm = data.audit ? {} : { of: trial.model, under: trial.strategy, repeat: trial.repeat };
+  return addressWith({ ...NO_TRIAL, case: trial.name, ...arm });
+}
+
+function go(hash, isTyping = false) {
+  // A word that is being typed is one step for Back, and not one for each letter.
+  history[isTyping && drawn.isTyping ? "replaceState" : "pushState"](null, "", hash);
+  draw();
+  drawn.isTyping = isTyping;
+}
+
+const linkTo = (trial, ...children) => Object.assign(el("a", "", ...children), { href: addressOf(trial) });
+
+function matching({ search = "", model, strategy, outcome, sort = "" }) {
+  const words = search.toLowerCase().split(/\s+/);
   const rows = trials.filter((trial) =>
     (!model || trial.model === model) && (!strategy || trial.strategy === strategy)
     && (!outcome || trial.outcome === outcome || (outcome === "wasteful" && trial.excess > 0))
     && words.every((word) => trial.words.includes(word)));
-  const { sortBy, descending } = view;
-  return !sortBy ? rows : rows.sort(({ [sortBy]: a }, { [sortBy]: b }) =>
-    (a === null) - (b === null) || ((a > b) - (a < b)) * (descending ? -1 : 1));
+  const key = sort.replace(/^-/, "");
+  return !columns.some(([name]) => name === key) ? rows : rows.sort(({ [key]: a }, { [key]: b }) =>
+    (a === null) - (b === null) || ((a > b) - (a < b)) * (key === sort ? 1 : -1));
 }
 
 function cellOf(trial, key) {
-  if (key === "name") return el("button", "", trial.name);
+  if (key === "name") return linkTo(trial, trial.name);
   if (key === "outcome") return badge(trial);
   if (trial[key] === null) return "–";
   return key === "latency" ? seconds(trial.latency) : String(trial[key]);
 }
 
-function render() {
-  const rows = matching();
-  $("trials").tBodies[0].replaceChildren(...rows.slice(0, view.limit).map((trial) => {
-    const row = el("tr", "", ...columns.map(([key, , className]) => el("td", className, cellOf(trial, key))));
-    row.onclick = () => openCase(trial);
+function drawList(now) {
+  for (const id of FILTERS) {
+    const value = now[id] ?? "";
+    if (id !== "search" && ![...$(id).options].some((option) => option.value === value)) $(id).append(new Option(value, value));
+    if ($(id).value !== value) $(id).value = value;
+  }
+  columns.forEach(([key], number) => {
+    const order = now.sort === key ? "ascending" : now.sort === `-${key}` ? "descending" : "none";
+    $("trials").tHead.rows[0].cells[number].setAttribute("aria-sort", order);
+  });
+  const rows = matching(now);
+  $("trials").tBodies[0].replaceChildren(...rows.slice(0, drawn.limit).map((trial) => {
+    const row = el("tr", "", ...columns.map(([key, , className = "text"]) => el("td", className, cellOf(trial, key))));
+    row.onclick = (event) => event.target.closest("a") || go(addressOf(trial));
     return row;
   }));
-  $("shown").textContent = `${Math.min(view.limit, rows.length).toLocaleString("en")} of ${rows.length.toLocaleString("en")} trials`;
-  $("more").hidden = rows.length <= view.limit;
+  $("shown").textContent = `${Math.min(drawn.limit, rows.length).toLocaleString("en")} of ${rows.length.toLocaleString("en")} ${data.audit ? "conversations" : "trials"}`;
+  $("more").hidden = rows.length <= drawn.limit;
 }
 
-function timeline(transcript, longest) {
-  const lane = (label, className, start, end) => {
-    const bar = el("i", className);
-    bar.style.left = `${(100 * start) / longest}%`;
-    bar.style.width = `${(100 * (end - start)) / longest}%`;
-    bar.title = seconds(end - start);
-    return el("div", "lane", el("span", "", label), el("span", "", bar));
-  };
-  let now = 0;
-  return el("div", "timeline", ...transcript.turns.flatMap((turn, index) => {
-    const start = now;
-    now += turn.model + turn.tools;
-    const calls = turn.calls.filter(([, , , , , , , ended]) => ended).map(([, , name, , , failed, started, ended]) =>
-      lane(name, failed ? "failed" : "tools", start + started, start + ended));
-    return [lane(`request ${index + 1}`, "first", start, start + turn.model), ...calls];
-  }));
+function chosenIn(ofTheCase, { of, under, repeat }) {
+  const named = ofTheCase.filter((trial) =>
+    (!of || trial.model === of) && (!under || trial.strategy === under) && (!repeat || String(trial.repeat) === repeat));
+  // An address with only a case comes from the table of waste.
+  const interest = (trial) => Boolean(trial.transcript) * 1e6 + Math.max(trial.excess ?? 0, 0) * 2 + (trial.outcome === "incorrect");
+  return named.sort((a, b) => interest(b) - interest(a))[0];
 }
 
-function callCard([id, providerId, name, args, result, failed, , , repairs]) {
-  const about = [`id ${id}`, `provider id ${providerId || "none"}`, id.includes(".") && "in a batch", repairs && `repaired: ${repairs}`];
-  return el("div", failed ? "call failed" : "call",
-    el("div", "", el("strong", "", name), ` ${args}`),
-    el("div", "result", `→ ${result}`),
-    el("small", "", about.filter(Boolean).join(" · ")));
-}
-
-function trialCard(trial, longest, showRepeat) {
-  const title = showRepeat ? `${trial.strategy}, repeat ${trial.repeat}` : trial.strategy;
-  const card = el("figure", "", data.audit ? null : el("figcaption", "", el("h3", "", title), el("span", "", badge(trial))));
-  if (trial.trips !== null) {
-    const wasted = trial.excess ? ` (${trial.excess} ${data.audit ? "likely saveable" : "wasted"})` : "";
-    const time = trial.latency === null ? "" : ` · ${seconds(trial.latency)}`;
-    card.append(el("p", "muted", `Round trips: ${trial.trips}${wasted} · calls: ${trial.calls ?? "unknown"}${time}`));
-  }
-  const { transcript } = trial;
-  if (!transcript) {
-    card.append(el("p", "muted", "This transcript was left out to keep the file small. evalkit show has it."));
-    return card;
-  }
-  if (transcript.notes.length) card.append(el("ul", "notes", ...transcript.notes.map((note) => el("li", "", note))));
-  const isTimed = transcript.turns.some((turn) => turn.model);
-  if (isTimed) card.append(timeline(transcript, longest));
-  transcript.turns.forEach((turn, index) => {
-    if (turn.user) card.append(el("p", "series", "User"), el("p", "said user", turn.user));
-    card.append(el("p", "series", `Message ${index + 1} `, el("span", "muted", isTimed ? `${seconds(turn.model)} · ${turn.stop}` : turn.stop)));
-    if (turn.notes) card.append(el("ul", "notes", ...turn.notes.map((note) => el("li", "", note))));
-    if (turn.text) card.append(el("p", "said", turn.text));
-    card.append(...turn.calls.map(callCard));
-    if (turn.more) card.append(el("p", "muted", `and ${turn.more} more calls`));
+function trialView(chosen, ofTheCase) {
+  const repeats = ofTheCase.filter((trial) => trial.model === chosen.model && trial.strategy === chosen.strategy);
+  const beside = ofTheCase.filter((trial) => trial.repeat === chosen.repeat && trial !== chosen);
+  const shown = [chosen, ...beside];
+  const scale = scaleFor(shown);
+  const cardOf = (trial) => trialCard(trial, linkTo(trial, `${trial.strategy}${repeats.length > 1 ? `, repeat ${trial.repeat}` : ""}`), scale);
+  const sections = [...new Set(shown.map((trial) => trial.model))].flatMap((model) => {
+    const cards = el("div", "grid", ...shown.filter((trial) => trial.model === model).map(cardOf));
+    if (model === chosen.model) cards.firstChild.classList.add("chosen");
+    return model === chosen.model || shown.length <= MOST_CARDS_UNFOLDED ? [el("h3", "", model), cards] : [folded(model, cards)];
   });
-  if (transcript.side.length) card.append(el("p", "series", "Side requests"), ...transcript.side.map((line) => el("div", "call", line)));
-  if (transcript.output) card.append(el("details", "", el("summary", "", "What the agent printed"), el("p", "said", transcript.output)));
-  if (transcript.state) card.append(el("p", "series", "State at the end"), el("div", "call", transcript.state));
-  return card;
+  const { prompt, history: before } = shown.find((trial) => trial.transcript)?.transcript ?? {};
+  const repeatLinks = repeats.map((trial) => (trial === chosen ? el("strong", "", `${trial.repeat} `, badge(trial)) : linkTo(trial, `${trial.repeat} `, badge(trial))));
+  return [
+    before && folded("Before the prompt", ...before.map((line) => said("said", line))),
+    prompt && said("said user", prompt),
+    repeats.length > 1 && el("nav", "", el("span", "muted", "Repeats"), ...repeatLinks),
+    ...sections,
+  ].filter(Boolean);
 }
 
-function openCase(chosen, turn) {
-  const near = trials.filter((trial) => trial.caseNumber === chosen.caseNumber
-    && trial.repeat >= chosen.repeat && trial.repeat < chosen.repeat + MOST_REPEATS);
-  const lengthOf = (trial) => trial.transcript?.turns.reduce((sum, turn) => sum + turn.model + turn.tools, 0) ?? 0;
-  const { prompt, history = [] } = near.find((trial) => trial.transcript)?.transcript ?? {};
-  const before = history.length ? [el("details", "", el("summary", "", "Before the prompt"), ...history.map((line) => el("p", "said", line)))] : [];
-  const sections = [...new Set([chosen.model, ...near.map((trial) => trial.model)])].flatMap((model) => {
-    const own = near.filter((trial) => trial.model === model).sort((a, b) => a.repeat - b.repeat);
-    const longest = Math.max(0.001, ...own.map(lengthOf));
-    const showRepeat = own.some((trial) => trial.repeat > 1);
-    return [el("h3", "", model), el("div", "grid", ...own.map((trial) => trialCard(trial, longest, showRepeat)))];
-  });
-  $("case-title").textContent = chosen.name;
-  $("case-body").replaceChildren(...before, ...(prompt ? [el("p", "said user", prompt)] : []), ...sections);
-  $("case").showModal();
+function drawTrial(now) {
+  if (!now.case) return $("case").close();
+  const ofTheCase = trials.filter((trial) => trial.name === now.case);
+  const chosen = chosenIn(ofTheCase, now);
+  $("case-title").textContent = now.case;
+  $("case-body").replaceChildren(...(chosen ? trialView(chosen, ofTheCase) : [el("p", "", "This page does not hold that trial. Try evalkit show.")]));
+  if (!$("case").open) $("case").showModal();
   $("case").scrollTop = 0;
-  if (turn) [...$("case").querySelectorAll(".series")].find((line) => line.textContent.startsWith(`Message ${turn} `))?.scrollIntoView({ block: "center" });
+  $("close").focus();
+  [...$("case").querySelectorAll(".chosen .message")].find((node) => node.dataset.turn === now.turn)?.scrollIntoView({ block: "center" });
+}
+
+function draw() {
+  const now = address();
+  const [list, trial] = [[...FILTERS, "sort"], Object.keys(NO_TRIAL)].map((names) => JSON.stringify(names.map((name) => now[name])));
+  if (list !== drawn.list) {
+    drawn.limit = PAGE;
+    drawList(now);
+  }
+  if (trial !== drawn.trial) drawTrial(now);
+  Object.assign(drawn, { list, trial, isTyping: false });
 }
 
 for (const [id, all, extra] of [["model", "All models", []], ["strategy", "All strategies", []], ["outcome", "All outcomes", ["wasteful"]]]) {
@@ -157,27 +155,18 @@ for (const [id, all, extra] of [["model", "All models", []], ["strategy", "All s
   $(id).append(new Option(all, ""), ...values.map((value) => new Option(value, value)));
 }
 $("strategy").hidden = data.audit;
-for (const id of ["search", "model", "strategy", "outcome"]) {
-  $(id).oninput = () => { view.limit = PAGE; render(); };
-}
+for (const id of FILTERS) $(id).oninput = () => go(addressWith({ [id]: $(id).value }), id === "search");
 for (const [key, title, className] of columns) {
+  const [first, second] = className === "n" ? [`-${key}`, key] : [key, `-${key}`];
   const header = el("th", className, el("button", "", title));
-  header.onclick = () => {
-    view.descending = view.sortBy === key ? !view.descending : className === "n";
-    view.sortBy = key;
-    for (const other of header.parentNode.children) other.removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", view.descending ? "descending" : "ascending");
-    render();
-  };
+  header.onclick = () => go(addressWith({ sort: address().sort === first ? second : first }));
   $("trials").tHead.rows[0].append(header);
 }
-for (const link of document.querySelectorAll("a[data-case]")) {
-  link.onclick = (event) => {
-    const trial = trials.find(({ name }) => name === link.dataset.case);
-    if (trial) { event.preventDefault(); openCase(trial, link.dataset.turn); }
-  };
-}
-$("more").onclick = () => { view.limit += 4 * PAGE; render(); };
-$("close").onclick = () => $("case").close();
-window.onbeforeprint = () => document.querySelectorAll("details").forEach((details) => { details.open = true; });
-render();
+$("more").onclick = () => { drawn.limit += 4 * PAGE; drawList(address()); };
+$("close").onclick = () => go(addressWith(NO_TRIAL));
+$("case").oncancel = (event) => { event.preventDefault(); go(addressWith(NO_TRIAL)); };
+$("case").onclose = () => address().case && !$("case").open && go(addressWith(NO_TRIAL));
+window.onhashchange = window.onpopstate = draw;
+window.onbeforeprint = () => document.querySelectorAll("section:not(#explorer) details, .chosen details").forEach((details) => { details.open = true; });
+draw();
+if ([...FILTERS, "sort"].some((name) => address()[name])) $("explorer").scrollIntoView();
