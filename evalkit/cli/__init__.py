@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from evalkit.cli import audit, check, compare, draft, importing, init, proxy, report, run, show
+from evalkit.cli import audit, check, compare, demo, draft, importing, init, proxy, report, run, show
 from evalkit.cli.exiting import exit_despite_threads, fail_earlier_junit
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
 
 app = typer.Typer(
-    help="Does a model spend more round trips on tools than the task needs, and does a batch tool fix that?",
+    help="Which of an agent's round trips are wasted, and which fix removes them without costing correctness?",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -22,7 +22,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _command in (
-    run.demo,
+    demo.demo,
     init.init,
     run.run,
     report.report,

@@ -1,24 +1,17 @@
-"""`evalkit run` and `evalkit demo`."""
+"""`evalkit run`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from evalkit.bundled import DEMO_CASSETTES
 from evalkit.cli import flags
-
-
-def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
-    """Replay the bundled recordings: no key, no network."""
-    from evalkit.cli.launching import launch
-
-    raise Exit(launch({"datasets": "builtin", "replay": DEMO_CASSETTES, "out": out, "overwrite": overwrite}))
 
 
 def run(
     datasets: Annotated[
-        list[Path] | None, Argument(metavar="[DATASET]...", help="Files, or `builtin`, which is the default.")
+        list[Path] | None,
+        Argument(metavar="[DATASET]...", help="Files, `workflows`, or `builtin`, which is the default."),
     ] = None,
     models: Annotated[
         list[str] | None,
@@ -31,8 +24,8 @@ def run(
             "--strategy",
             metavar="STRATEGY",
             help=(
-                "native, batch, batch-object, list, serial, nudge, or A+B. The first is the baseline. [default: "
-                "native, batch]"
+                "native, batch, batch-object, list, code, programmatic, serial, nudge, a name from evalkit.toml, or "
+                "A+B. The first is the baseline. [default: native, batch]"
             ),
         ),
     ] = None,
@@ -100,7 +93,7 @@ def run(
     dry_run: Annotated[bool, Option("--dry-run", help="Show the trials, requests and cost, and send nothing.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Use every provider whose key is set, without asking.")] = False,
 ) -> None:
-    """Run cases against models, with and without the batch tool."""
+    """Run cases against models, with and without a fix, and say which to use."""
     given = {
         name: value
         for name, value in locals().items()

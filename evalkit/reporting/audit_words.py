@@ -7,7 +7,7 @@ from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.frames import plain_records
 from evalkit.files import from_here
 from evalkit.reporting.caveats import Caveat
-from evalkit.text import count, shorten
+from evalkit.text import count, listing, shorten
 from evalkit.trace import Json, Opportunity, Trial
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
@@ -40,6 +40,10 @@ class Advice:
 
 
 def headline(results: AuditResults) -> str:
+    return "Simulated: " * bool((results.trials["origin"] == "simulated").all()) + _totals(results)
+
+
+def _totals(results: AuditResults) -> str:
     trials = results.trials
     trips, likely = int(trials["round_trips"].sum()), int(trials["saveable_round_trips"].sum())
     possible, conversations = int(trials["possibly_saveable_round_trips"].sum()), int(trials["round_trips"].count())
@@ -63,7 +67,7 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
     by_traces = [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"]
     by_draft = [
         f"evalkit draft {folder} --out cases.yaml",
-        f"evalkit run cases.yaml -m {_model(results)} -s native -s batch",
+        f"evalkit run cases.yaml -m {_model(results)} -s native -s batch -s list",
     ]
     return [
         Advice(
@@ -87,7 +91,7 @@ def _share(share: float) -> str:
 def _sentence(row: Json, conversations: int) -> str:
     tools = row["tools"].split() or ["A tool with no name"]
     text = _WHAT[row["kind"]].format(
-        tools=_listed(tools),
+        tools=listing(tools),
         first=tools[0],
         last=tools[-1],
         where=f"{row['conversations']:,} of {count(conversations, 'conversation')}",
@@ -100,15 +104,11 @@ def _sentence(row: Json, conversations: int) -> str:
         row["cost_usd"] and dollars(row["cost_usd"]),
     ]
     known = [each for each in amounts if each]
-    return f"{text}, an estimated {_listed(known)}." if known else f"{text}."
+    return f"{text}, an estimated {listing(known)}." if known else f"{text}."
 
 
 def dollars(amount: float) -> str:
     return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"
-
-
-def _listed(items: list[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else items[0]
 
 
 def _model(results: AuditResults) -> str:
