@@ -205,3 +205,15 @@ def test_tau_benchs_airline(cli):
     trips, promised = trials.groupby("strategy").round_trips.sum(), run.summary.iloc[0]
     assert trials.correct.all()
     assert promised.saveable_round_trips <= trips["native"] - trips["batch"] <= promised.saveable_round_trips_at_most
+
+
+@pytest.mark.slow
+@needs_corpora
+def test_one_command_compares_four_strategies_on_the_tau_draft(cli):
+    cli("audit", ROOT / "traces/tau-airline", "--out", "audit")
+    cli("draft", "audit", "--out", "cases.yaml")
+    strategies = [each for name in ("native", "batch", "list", "code") for each in ("-s", name)]
+    outcome = cli("run", "cases.yaml", "-m", "openai-chat:one-at-a-time@sim", *strategies, "--limit", 12, "--out", "r")
+    run = evalkit.load("r")
+    assert outcome.code == 0 and run.trials.correct.all() and (run.comparison.round_trips_diff < 0).all()
+    assert run.comparison.strategy.tolist() == ["batch", "list", "code"] and (run.summary.batch_use[1:] > 0).all()
