@@ -29,6 +29,7 @@ class Lead:
     is_cheaper: bool = False
     may_cost_accuracy: bool = False  # it solved fewer, by more than the margin
     is_priced: bool = True
+    seems_more_accurate: bool = False  # as it would be shown to be, were this the only comparison
 
     @property
     def gains(self) -> str:
@@ -59,6 +60,7 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp) -> tuple[Lead, Lead]:
             counts and dearer == -sign,
             sign * accuracy.mean < -margin,
             is_priced,
+            accuracy.side_of(0, MARGIN) == sign,
         )
 
     return lead(1, pairs.mean(pairs.saved_by_skipping)), lead(-1, pairs.mean(pairs.added_by_not_skipping))

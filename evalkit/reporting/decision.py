@@ -55,9 +55,10 @@ class _Decider:
     def _telling_rows(self) -> list[Json]:
         places = {_key(arm): place for place, arm in enumerate(self._ranked)}
         rows = sorted(self._rows, key=lambda row: (_MOST_TELLING_FIRST.index(row["advice"]), places[_key(row)]))
-        models = list(dict.fromkeys(arm["model"] for arm in self._ranked))
+        all_fit = len(rows) <= _MOST_ADVICE or not self._has_many_models
+        models = [arm["model"] for arm in (self._results.arms if all_fit else self._ranked)]
         rows.sort(key=lambda row: models.index(row["model"]))
-        if len(rows) <= _MOST_ADVICE or not self._has_many_models:
+        if all_fit:
             return rows
         return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_MODELS]
 
@@ -109,7 +110,7 @@ class _Decider:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
         if doubtful := [
-            arm for arm in best[1:] if self._results.ranker.leads[_key(arm), _key(best[0])].may_cost_accuracy
+            arm for arm in best[1:] if self._results.ranker.leads[_key(best[0]), _key(arm)].seems_more_accurate
         ]:
             return self._the_safest([arm for arm in best if arm not in doubtful], doubtful)
         if best[1:]:
@@ -118,7 +119,12 @@ class _Decider:
             if len(models) == 1:
                 return f"Use {models[0]}.", self._lead_over(best[0], self._other_models(models[0]))
             tied = listing(models) if is_open else self._names(best)
-            return f"Tied for first: {tied}.", self._contrasts(best) + " More cases may separate them." * is_open
+            lead = (
+                "No model is clearly ahead."
+                if len(models) == len(self._manifest.models)
+                else f"Tied for first: {tied}."
+            )
+            return lead, self._contrasts(best) + " More cases may separate them." * is_open
         (first,) = best
         grounds = f"It {_record(self._arms[_key(first)])}. {self._lead_over(first, self._other_models(first['model']))}"
         if self._advice.get(_key(first)) in ("your_call", "more_cases"):
