@@ -50,7 +50,8 @@ def bare(url: str, conversations: int) -> list[float]:
             times.append(spent)
 
     async def main() -> None:
-        await asyncio.gather(*(work() for _ in range(IN_FLIGHT)))
+        async with client:
+            await asyncio.gather(*(work() for _ in range(IN_FLIGHT)))
 
     asyncio.run(main())
     return times

@@ -258,3 +258,13 @@ def test_a_gateways_key_does_not_go_to_a_vendor(serve, monkeypatch, cli):
     ]
     monkeypatch.setenv("OPENAI_BASE_URL", gateway.url)
     assert "several vendors" in cli("run", "-m", "anthropic", "-m", "openai", "--api-key-env", "GATEWAY").text
+
+
+@each_provider
+def test_late_requests_go_out_as_the_sdk_sent_the_first(serve, instant, monkeypatch, provider):
+    monkeypatch.setenv("OWN_KEY", "sk-own-0123456789")
+    server = serve(SOLVE)
+    options = {"cases": "three-cities", "strategies": "native", "repeats": 3, "concurrency": 1}
+    run = evalkit.run(models=server.model(provider), api_key_env="OWN_KEY", **options)
+    first, *_, last = ((each.path, each.headers, each.raw) for each in server.requests[::2])
+    assert run.trials.correct.all() and first == last and "sk-own-0123456789" in str(last[1])

@@ -128,6 +128,8 @@ def result_matches(expected: Any, output: Any, zone: dt.tzinfo = dt.UTC) -> bool
 
 def matches(expected: Any, actual: Any, *, exact: bool = False, zone: dt.tzinfo = dt.UTC) -> bool:
     """`zone` is that of a time which names none."""
+    if type(expected) is str and type(actual) is str:  # by far the commonest
+        return expected == actual or fold(expected) == fold(actual)
     fits = partial(matches, exact=exact, zone=zone)
     name = matcher_name(expected)
     if name == "$optional":

@@ -1,6 +1,7 @@
 """Hands a request body to the official SDK, which adds the address and the credentials.
 
-Each SDK is used by its raw path, with no retries, no automatic function calling and no continuation.
+Each SDK is used by its raw path, with no retries, no automatic function calling and no continuation. That still takes
+a quarter of a run's CPU. So with a fixed key, once it has wrapped two bodies alike, the rest get the same without it.
 """
 
 import contextlib
@@ -19,6 +20,7 @@ from evalkit.transport.exchange import CURRENT, Exchange, Source
 from evalkit.transport.redaction import PLACEHOLDER_KEY, Redactor
 
 Post = Callable[[Json], Awaitable[Any]]
+Envelope = tuple[str, dict[str, str]]  # a request's address and headers
 
 
 class Sender:
@@ -29,7 +31,10 @@ class Sender:
         if not all(value.isascii() and value.isprintable() for pair in headers.items() for value in pair):
             raise EvalkitError(f"{model.label}: a header holds a line break or text that is not ASCII. Remove it.")
         url = NOWHERE if offline else model.endpoint
-        build = {"openai": _openai, "anthropic": _anthropic, "google-genai": _google}[PROVIDERS[model.provider].sdk]
+        build, self._encode = _BY_SDK[PROVIDERS[model.provider].sdk]
+        self._has_a_fixed_key = not model.cloud  # a cloud signs each request, or renews its token
+        self._last: tuple[Envelope, bytes] | None = None
+        self._envelope: Envelope | None = None
         # Headers, organizations and keys from the environment belong to the vendor, not to another endpoint.
         with hidden_vendor_variables() if url and not (model.cloud and not offline) else contextlib.nullcontext():
             try:
@@ -42,6 +47,11 @@ class Sender:
 
     async def send(self, body: Json, source: Source, exchange: Exchange) -> None:
         """Make one attempt. Whatever the server did is on the exchange."""
+        if self._envelope:
+            (exchange.url, headers), exchange.request_body = self._envelope, self._encode(body)
+            exchange.request_headers = headers | {"content-length": str(len(exchange.request_body))}
+            await source.respond(exchange)
+            return
         token = CURRENT.set((source, exchange))
         try:
             await self._post(body)
@@ -50,6 +60,11 @@ class Sender:
                 raise error.__cause__ or error from None
         finally:
             CURRENT.reset(token)
+        if self._has_a_fixed_key and exchange.succeeded and exchange.request_body == self._encode(body):
+            envelope = exchange.url, exchange.request_headers | {"content-length": ""}
+            if self._last and self._last[0] == envelope and self._last[1] != exchange.request_body:
+                self._envelope = envelope
+            self._last = envelope, exchange.request_body
 
 
 def key_of(model: Model) -> str | None:
@@ -72,9 +87,11 @@ def key_of(model: Model) -> str | None:
 def _poster(client: Any, path: str, host: Host) -> Post:
     if host.reads_the_body:
         return lambda body: client.post(path, cast_to=httpx2.Response, body=dict(body))
-    return lambda body: client.post(
-        path, cast_to=httpx2.Response, content=json.dumps(body, separators=(",", ":")).encode()
-    )
+    return lambda body: client.post(path, cast_to=httpx2.Response, content=_compact(body))
+
+
+def _compact(body: Json) -> bytes:
+    return json.dumps(body, separators=(",", ":")).encode()
 
 
 def _openai(model: Model, host: Host) -> Post:
@@ -97,3 +114,10 @@ def _google(model: Model, host: Host) -> Post:
     # The public methods spend 1 to 10 ms of the event loop per request on rebuilding types, which would end up in
     # other trials' latency. They all finish in this call, and a test holds the two to the same request.
     return lambda body: client.aio._api_client.async_request("post", path, dict(body))
+
+
+_BY_SDK: dict[str, tuple[Callable[[Model, Host], Post], Callable[[Json], bytes]]] = {
+    "openai": (_openai, _compact),
+    "anthropic": (_anthropic, _compact),
+    "google-genai": (_google, lambda body: json.dumps(body).encode()),
+}
