@@ -95,12 +95,12 @@ def _run(
         if not (resolved.models or resolved.model_presets or resolved.replay or resolved.agent):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
         with planned(resolved, loop) as plan:
-            written = Execution(plan).run(stop=stop).folder.path
+            results = Execution(plan).run(stop=stop)
     except EvalkitError:
         if out and (given.get("overwrite") or given.get("resume")):
             fail_junit(Path(out))
         raise
-    return Run(Path(out) if out else from_here(written))
+    return Run(Path(out) if out else from_here(results.folder.path), _results=results)
 
 
 def audit(

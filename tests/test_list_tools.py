@@ -55,7 +55,7 @@ def test_a_fan_out_takes_one_trip_and_replays_alike(write, provider, stream):
     for each in (run, evalkit.run(replay="tapes")):
         scores = each.trials.set_index("strategy")[["correct", "round_trips", "calls", "batch_blocks"]]
         assert scores.loc[["native", "list"]].to_numpy().tolist() == [[True, 4, 3, 0], [True, 3, 3, 1]]
-    assert "It used a list tool in 1 of 1 trial" in (run.path / "report.md").read_text(encoding="utf-8")
+    assert "The model used a list tool in 1 of 1 trial" in (run.path / "report.md").read_text(encoding="utf-8")
 
 
 def test_only_a_look_up_has_a_twin_and_a_made_up_one_runs_nothing(scripted):

@@ -1,11 +1,11 @@
 """The geometry of the page's charts. The template draws them in HTML and SVG, so they follow its width and colours."""
 
 import math
-from typing import Any
+from collections import Counter, defaultdict
 
 import pandas as pd
 
-from evalkit.analysis.frames import counts_for_efficiency, plain_records
+from evalkit.analysis.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.analysis.results import Results
 from evalkit.analysis.sentences import shown
 from evalkit.reporting.tables import difference_text
@@ -112,30 +112,26 @@ def fan_out_plots(results: Results) -> list[Json]:
 
 
 def tag_grid(results: Results) -> list[Json]:
-    trials = results.trials[["case", "model", "strategy", "tags", "correct", "excess_round_trips"]]
-    combinations = [tags for tags in trials["tags"].unique() if tags]
-    sizes = (
-        trials.drop_duplicates("case")["tags"]
-        .str.split()
-        .explode()
-        .value_counts()
-        .sort_index()
-        .sort_values(ascending=False, kind="stable")
-    )
-    rows = []
-    for tag, cases in sizes.head(_MOST_TAGS).items():
-        tagged = trials[trials["tags"].isin([tags for tags in combinations if tag in tags.split()])]
-        by_arm: dict[Any, Any] = (
-            tagged.groupby(["model", "strategy"])
-            .agg(correct=("correct", "sum"), checked=("correct", "count"), excess=("excess_round_trips", "mean"))
-            .to_dict("index")
-        )
-        cells = [by_arm.get((arm["model"], arm["strategy"]), {"checked": 0}) for arm in results.arms]
-        rows.append(
-            {
-                "tag": tag,
-                "cases": cases,
-                "cells": [cell | {"excess": None if pd.isna(cell.get("excess")) else cell["excess"]} for cell in cells],
-            }
-        )
-    return rows
+    cases = defaultdict[str, set[str]](set)
+    tallies = defaultdict[tuple[str, str, str], Counter[str]](Counter)
+    columns = ["case", "model", "strategy", "tags", "correct", "excess_round_trips"]
+    for case, model, strategy, tags, correct, excess in plain_rows(results.trials[columns]):
+        for tag in tags.split():
+            cases[tag].add(case)
+            tally = tallies[tag, model, strategy]
+            tally.update(
+                correct=bool(correct), checked=correct is not None, solved=excess is not None, lost=excess or 0
+            )
+
+    def cell(tally: Counter[str]) -> Json:
+        excess = tally["lost"] / tally["solved"] if tally["solved"] else None
+        return {"correct": int(tally["correct"]), "checked": int(tally["checked"]), "excess": excess}
+
+    return [
+        {
+            "tag": tag,
+            "cases": len(cases[tag]),
+            "cells": [cell(tallies[tag, arm["model"], arm["strategy"]]) for arm in results.arms],
+        }
+        for tag in sorted(cases, key=lambda tag: (-len(cases[tag]), tag))[:_MOST_TAGS]
+    ]

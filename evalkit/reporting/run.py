@@ -9,6 +9,7 @@ import pandas as pd
 
 from evalkit.analysis import frames
 from evalkit.analysis.audits import AuditResults, open_results
+from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError
 from evalkit.reporting import audit
 from evalkit.reporting.caveats import caveats
@@ -20,9 +21,9 @@ from evalkit.trace import Trial
 class Run:
     """A run's tables as DataFrames. Their columns are those of the CSV files, and their text is exact."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, *, _results: Results | None = None) -> None:
         self.path = Path(path)
-        self._results = open_results(self.path.resolve())
+        self._results = _results or open_results(self.path.resolve())
         self._size = self._results.folder.trials_file.stat().st_size
         self._digest = self._results.folder.digest(self._size)
 

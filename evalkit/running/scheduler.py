@@ -10,6 +10,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -27,6 +28,8 @@ from evalkit.store.manifest import Manifest, Margins
 from evalkit.store.planned import PlannedTrial
 from evalkit.trace import Trial
 from evalkit.version import __version__
+
+_version_of = cache(importlib.metadata.version)
 
 
 class Scheduler:
@@ -143,9 +146,7 @@ def _storage_errors(folder: RunFolder) -> Iterator[None]:
 
 def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
     options = plan.options
-    versions = {
-        name: importlib.metadata.version(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")
-    }
+    versions = {name: _version_of(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")}
     return Manifest(
         id=uuid.uuid4().hex,
         created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
