@@ -29,7 +29,8 @@ def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals:
     }[advice]
     if not row["cases"]:
         return Advised(row["model"], advice, action, row["cause"] or "No case was scored under both.", "")
-    said = (_changes(row), _most_saved(row), _accuracy(row, base, new), row["what_would_settle"])
+    efficiency, accuracy = [_changes(row), _most_saved(row)], [_accuracy(row, base, new)]
+    said = [*(accuracy + efficiency if shown(row, "accuracy") else efficiency + accuracy), row["what_would_settle"]]
     return Advised(row["model"], advice, action, " ".join(filter(None, said)), _uptake(row, new, strategy))
 
 
@@ -87,7 +88,7 @@ def _accuracy(row: Json, base: Json, new: Json) -> str:
         unfinished = f" It fails to finish {points(-row['completion_diff'])} points more of the unchecked cases."
     if row["accuracy_diff"] is None:
         return f"No answer was checked, so it may have cost accuracy.{unfinished}"
-    text = f"It got {new['correct']:,} of {new['checked']:,} right, and {row['baseline']} "
+    text = f"{row['strategy']} got {new['correct']:,} of {new['checked']:,} right, and {row['baseline']} "
     text += f"{base['correct']:,} of {base['checked']:,}"
     if direction := shown(row, "accuracy"):
         text += f": a clear {'gain' if direction > 0 else 'loss'} of {points(abs(row['accuracy_diff']))} points"
