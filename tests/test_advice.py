@@ -170,3 +170,10 @@ def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write):
     assert "| anthropic:stubborn@sim | keep native | keep native | keep native |" in (run.path / "report.md").read_text(
         encoding="utf-8"
     )
+
+
+def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
+    models = ["gemini:stubborn@sim", "openai:parallel@sim"]
+    run = evalkit.run(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
+    assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
+    assert "It is faster than the next best, gemini:stubborn@sim with native." in repr(run)

@@ -1,6 +1,7 @@
 """Which model and strategy to use. Nothing is put ahead of another on a difference that is not shown."""
 
 import itertools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -97,7 +98,7 @@ class Ranking:
             arm | {"rank": ranks.get(key), "recommended": key not in reasons, "reason": reasons.get(key)}
             for key, arm in self._arms.items()
         ]
-        rows.sort(key=lambda row: (row["rank"] or len(rows) + 1, -(row["accuracy"] or 0), row["latency_s"] or 0))
+        rows.sort(key=lambda row: (row["rank"] or math.inf, -(row["accuracy"] or 0), row["latency_s"] or 0))
         kinds = {"rank": "Int64", "recommended": "bool"} | dict.fromkeys(_FROM_THE_SUMMARY[5:], "float64")
         return pd.DataFrame(rows, columns=list(COLUMNS)).astype(kinds)
 
