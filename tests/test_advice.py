@@ -125,7 +125,7 @@ def test_every_form_opens_with_the_same_advice_and_its_figures(cli, write):
     run = evalkit.load("r")
     row = run.comparison.iloc[0]
     said = (
-        "Simulated: batch against native, with m, on 60 cases of d.",
+        "Simulated: batch against native, with the model m, on 60 cases from d.",
         "Adopt batch.",
         f"saves 2.0 round trips (50%), {-row.latency_s_diff:.2f} s",
         f"{-1000 * row.cost_usd_diff:.2f} per 1,000 tasks",
@@ -176,4 +176,4 @@ def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
     models = ["gemini:stubborn@sim", "openai:parallel@sim"]
     run = evalkit.run(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
     assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
-    assert "It is faster than the next best, gemini:stubborn@sim with native." in repr(run)
+    assert "It is faster than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)

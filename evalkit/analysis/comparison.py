@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalkit.analysis.frames import commonest_cause
 from evalkit.analysis.intervals import MARGIN, SHOWN, shared_tails
 from evalkit.analysis.pairs import EFFICIENCY, Pairs, by_case
 from evalkit.analysis.sentences import describe, what_would_settle
 from evalkit.analysis.sizing import cases_needed, has_enough_to_estimate
 from evalkit.analysis.verdicts import Difference, advice, verdict
 from evalkit.store.manifest import Manifest, Margins
-from evalkit.text import count, shorten
+from evalkit.text import count
 from evalkit.trace import UNSCORED, Json
 
 SetUp = tuple[str, str]  # a model and a strategy
@@ -123,9 +124,8 @@ class SetUps:
         details = trials.loc[trials["status"].isin(UNSCORED), "detail"].fillna("")
         if 2 * len(details) < len(trials):
             return None
-        words = details.str.split("\n").str[0].str.replace(r" \(Not sent: .*", "", regex=True).mode()[0]
         how_many = "None" if len(details) == len(trials) else f"Only {len(trials) - len(details):,}"
-        return f"{how_many} of the {count(len(trials), 'trial')} of {name} could be scored: {shorten(str(words), 400)}"
+        return f"{how_many} of the {count(len(trials), 'trial')} of {name} could be scored: {commonest_cause(details)}"
 
     def _row(self, base: SetUp, new: SetUp, side: int) -> Json:
         names = base[side], new[side]

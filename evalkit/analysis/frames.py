@@ -12,6 +12,7 @@ import pandas as pd
 
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
+from evalkit.text import shorten
 from evalkit.trace import Call, Json, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
@@ -107,6 +108,12 @@ def counts_for_efficiency(trials: pd.DataFrame) -> "pd.Series[bool]":
 
 def sample_units(trials: pd.DataFrame) -> "pd.Series[str]":
     return ("group " + trials["group"].fillna("")).where(trials["group"].notna(), "case " + trials["case"])
+
+
+def commonest_cause(details: "pd.Series[str]") -> str:
+    """A trial that was not sent, after others had failed so, has their cause."""
+    causes = details.fillna("").str.split("\n").str[0].str.replace(r" \(Not sent: .*", "", regex=True)
+    return shorten(str(causes.mode()[0]), 400)
 
 
 def plain_records(frame: pd.DataFrame) -> list[Json]:

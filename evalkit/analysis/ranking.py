@@ -73,9 +73,9 @@ class Ranking:
         self._arms = {(arm["model"], arm["strategy"]): arm for arm in arms}
         self._advice = {(row["model"], row["strategy"]): row["advice"] for row in comparison}
         has_a_real_one = any(arm["scored"] and arm["origin"] != "simulated" for arm in arms)
-        self._measured = [
+        self._measured = [  # the best first, so that a reason names the best that applies
             key
-            for key, arm in self._arms.items()
+            for key, arm in sorted(self._arms.items(), key=lambda item: _by_figures(item[1]))
             if arm["checked"] and not (has_a_real_one and arm["origin"] == "simulated")
         ]
         self.leads: dict[tuple[SetUp, SetUp], Lead] = {}  # of the first over the second
@@ -98,7 +98,7 @@ class Ranking:
             arm | {"rank": ranks.get(key), "recommended": key not in reasons, "reason": reasons.get(key)}
             for key, arm in self._arms.items()
         ]
-        rows.sort(key=lambda row: (row["rank"] or math.inf, -(row["accuracy"] or 0), row["latency_s"] or 0))
+        rows.sort(key=lambda row: (row["rank"] or math.inf, *_by_figures(row)))
         kinds = {"rank": "Int64", "recommended": "bool"} | dict.fromkeys(_FROM_THE_SUMMARY[5:], "float64")
         return pd.DataFrame(rows, columns=list(COLUMNS)).astype(kinds)
 
@@ -139,6 +139,10 @@ class Ranking:
         if self._advice.get(key) == "keep" and baseline in others and not self.leads[key, baseline].gains:
             return f"It gains nothing over {self._baseline}."
         return None
+
+
+def _by_figures(arm: Json) -> tuple[float, float]:
+    return -(arm["accuracy"] or 0), arm["latency_s"] or 0
 
 
 def _name(key: SetUp, beside: SetUp) -> str:

@@ -12,26 +12,36 @@ from evalkit.trace import Json
 class Advised:
     model: str
     advice: str
+    badge: str
     action: str  # one short sentence
     reasons: str
-    uptake: str
+    background: str
 
 
 def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals: bool) -> Advised:
-    """Takes a row of the comparison, and its two rows of the summary."""
+    """Takes a row of the comparison, and its two rows of the summary. A rival strategy may be the one to adopt."""
     name, baseline, advice = row["strategy"], row["baseline"], row["advice"]
-    action = {
-        "adopt": f"{name} beats {baseline}." if has_rivals else f"Adopt {name}.",
-        "keep": f"Keep {baseline} rather than {name}.",
-        "your_call": f"{name} is your call.",
-        "more_cases": f"Run more cases before you decide on {name}.",
-        "unscored": f"{name} could not be compared with {baseline}.",
+    badge, action = {
+        "adopt": ("adopt", f"{name} beats {baseline}." if has_rivals else f"Adopt {name}."),
+        "keep": ("do not adopt", f"Do not adopt {name}.")
+        if has_rivals
+        else (f"keep {baseline}", f"Keep {baseline} rather than {name}."),
+        "your_call": ("your call", f"{name} is your call."),
+        "more_cases": ("more cases", f"Run more cases before you decide on {name}."),
+        "unscored": ("unscored", f"{name} could not be compared with {baseline}."),
     }[advice]
-    if not row["cases"]:
-        return Advised(row["model"], advice, action, row["cause"] or "No case was scored under both.", "")
-    efficiency, accuracy = [_changes(row), _most_saved(row)], [_accuracy(row, base, new)]
-    said = [*(accuracy + efficiency if shown(row, "accuracy") else efficiency + accuracy), row["what_would_settle"]]
-    return Advised(row["model"], advice, action, " ".join(filter(None, said)), _uptake(row, new, strategy))
+    reasons, background = [row["cause"] or "No case was scored under both."], [_what_it_is(row, strategy)]
+    if row["cases"]:
+        efficiency, accuracy = [_changes(row), _most_saved(row)], [_accuracy(row, base, new)]
+        reasons = accuracy + efficiency if shown(row, "accuracy") else efficiency + accuracy
+        reasons.append(row["what_would_settle"])
+        if new["batch_use"] == 0:  # which explains the rest
+            reasons.insert(0, _uptake(new, strategy))
+        else:
+            background.append(_uptake(new, strategy))
+    return Advised(
+        row["model"], advice, badge, action, *(" ".join(filter(None, each)) for each in (reasons, background))
+    )
 
 
 def seconds(value: float) -> str:
@@ -79,7 +89,7 @@ def _most_saved(row: Json) -> str:
         return ""
     if (seen := -row["credited_round_trips_diff"]) >= 0.1 and row["advice"] == "more_cases":
         return f"It saved {seen:.1f} round trips here, which could be chance."
-    return f"At best it saves {most:.2f} round trips." if most >= 0.005 else "It saves no round trips."
+    return f"At best it saves {most:.2f} round trips (95% sure)." if most >= 0.005 else "It saves no round trips."
 
 
 def _accuracy(row: Json, base: Json, new: Json) -> str:
@@ -95,17 +105,19 @@ def _accuracy(row: Json, base: Json, new: Json) -> str:
     elif (loss := row["largest_accuracy_loss"]) and row["advice"] != "keep":
         is_small = row["verdict"] in ("better", "same")
         how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"
-        text += f", so its accuracy {how} percentage points lower"
+        text += f". Allowing for chance, it {how} percentage points less accurate (95% sure)"
     return f"{text}.{unfinished}"
 
 
-def _uptake(row: Json, arm: Json, strategy: Strategy) -> str:
-    said = []
-    if arm["batch_use"] is not None:
-        nouns, used = " or ".join(each.noun for each in strategy.techniques), round(arm["batch_use"] * arm["scored"])
-        said.append(f"The model used {nouns} in {used:,} of {count(arm['scored'], 'trial')}.")
+def _uptake(arm: Json, strategy: Strategy) -> str:
+    if arm["batch_use"] is None:
+        return ""
+    nouns, used = " or ".join(each.noun for each in strategy.techniques), round(arm["batch_use"] * arm["scored"])
+    return f"The model used {nouns} in {used:,} of {count(arm['scored'], 'trial')}."
+
+
+def _what_it_is(row: Json, strategy: Strategy) -> str:
+    said = strategy.gists
     if tokens := round(row["offer_input_tokens"] or 0):
-        said.append(
-            f"{strategy.name} makes each request {count(abs(tokens), 'token')} {'longer' if tokens > 0 else 'shorter'}."
-        )
-    return " ".join(said)
+        said.append(f"makes each request {count(abs(tokens), 'token')} {'longer' if tokens > 0 else 'shorter'}")
+    return f"{strategy.name} {', and '.join(said)}." if said else ""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from evalkit.analysis.frames import commonest_cause
 from evalkit.analysis.results import Results
 from evalkit.cases.model import AS_RECORDED
-from evalkit.text import count, listing, shorten
+from evalkit.text import count, listing
 
 _LAG_WORTH_A_WARNING = 0.05  # of a typical request
 _TIMER_RESOLUTION_MS = 2
@@ -43,7 +44,7 @@ def caveats(results: Results) -> list[Caveat]:
     for status, verb in (("error", "ended in an error"), ("skipped", "were skipped")):
         details = trials.loc[trials["status"] == status, "detail"]
         if len(details):
-            commonest = shorten(str(details.str.split("\n").str[0].mode()[0]), 240)
+            commonest = commonest_cause(details)
             found.append(
                 Caveat(
                     f"{len(details):,} of {count(planned, 'trial')} {verb} and are not scored. Most often: {commonest}",
@@ -51,7 +52,7 @@ def caveats(results: Results) -> list[Caveat]:
                 )
             )
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
-        commonest = shorten(str(crashes.str.split("\n").str[0].mode()[0]), 240)
+        commonest = commonest_cause(crashes)
         found.append(
             Caveat(
                 f"The agent crashed in {count(len(crashes), 'trial')}, which count against it. Most often: {commonest}",

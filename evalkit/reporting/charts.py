@@ -41,9 +41,9 @@ def difference_plots(comparison: pd.DataFrame) -> list[Json]:
     rows = [row for row in plain_records(comparison) if row["cases"]]
     plots = []
     for title, measure, pattern, scale, good in (
-        ("Round trips", "round_trips", "{:+.2f}", 1, -1),
-        ("Accuracy, in points", "accuracy", "{:+.1f}", 100, 1),
-        ("Latency, in seconds", "latency_s", "{:+.2f}", 1, -1),
+        ("Round trips", "round_trips", "{:+z.2f}", 1, -1),
+        ("Accuracy, in points", "accuracy", "{:+z.1f}", 100, 1),
+        ("Latency, in seconds", "latency_s", "{:+z.2f}", 1, -1),
     ):
         known = [row for row in rows if row[f"{measure}_diff"] is not None]
         reach = (

@@ -1,7 +1,7 @@
 """The sentences that every form of a report opens with: what was compared, and what to do."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
@@ -25,7 +25,7 @@ class Decision:
 
     @property
     def lines(self) -> list[str]:
-        each_one = (f"{f'{a.model}: ' * self.names_models}{a.action} {a.reasons} {a.uptake}" for a in self.advice)
+        each_one = (f"{f'{a.model}: ' * self.names_models}{a.action} {a.reasons} {a.background}" for a in self.advice)
         return [line.strip() for line in (self.subject, f"{self.lead} {self.grounds}", *each_one) if line.strip()]
 
 
@@ -49,15 +49,21 @@ class _Decider:
     def _advised(self, row: Json) -> Advised:
         strategy = next(each for each in self._manifest.strategies if each.name == row["strategy"])
         base = self._arms.get((row["model"], self._baseline), {})
-        has_rivals = len(self._rows) > 1 and not self._has_many_models
-        return advised(row, base, self._arms[_key(row)], strategy, has_rivals=has_rivals)
+        said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=len(self._manifest.strategies) > 2)
+        best = next(arm for arm in self._ranked if arm["model"] == row["model"])
+        if self._has_many_models and self._ranked[0]["recommended"] and not best["recommended"]:
+            return replace(
+                said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
+            )
+        return said
 
     def _telling_rows(self) -> list[Json]:
         places = {_key(arm): place for place, arm in enumerate(self._ranked)}
         rows = sorted(self._rows, key=lambda row: (_MOST_TELLING_FIRST.index(row["advice"]), places[_key(row)]))
         all_fit = len(rows) <= _MOST_ADVICE or not self._has_many_models
         models = [arm["model"] for arm in (self._results.arms if all_fit else self._ranked)]
-        rows.sort(key=lambda row: models.index(row["model"]))
+        recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
+        rows.sort(key=lambda row: (row["model"] not in recommended, models.index(row["model"])))
         if all_fit:
             return rows
         return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_MODELS]
@@ -66,14 +72,18 @@ class _Decider:
         trials, manifest = self._results.trials, self._manifest
         labels, others = [each.label for each in manifest.models], [each.name for each in manifest.strategies[1:]]
         what = f"{listing(others)} against {self._baseline}" if others else f"{self._baseline} alone"
-        who = listing(labels) if len(labels) <= 3 else count(len(labels), "model")
+        who = (
+            f"the model{'s' * self._has_many_models} {listing(labels)}"
+            if len(labels) <= 3
+            else count(len(labels), "model")
+        )
         who += ", behind your own agent" * any(each.behind_agent for each in manifest.models)
         cases = count(trials["case"].nunique(), "case")
         sources = listing(dict.fromkeys(each.name for each in manifest.datasets), most=3) if manifest.datasets else ""
         repeats = f", {trials['repeat'].max()} times each" if len(trials) and trials["repeat"].max() > 1 else ""
         simulated = trials["origin"] == "simulated"
         label = "Tested" if not simulated.any() else "Simulated" if simulated.all() else "Tested, partly simulated"
-        return f"{label}: {what}, with {who}, on {cases}{f' of {sources}' * bool(sources)}{repeats}."
+        return f"{label}: {what}, with {who}, on {cases}{f' from {sources}' * bool(sources)}{repeats}."
 
     def _lead(self) -> tuple[str, str]:
         if not self._results.total("scored"):
@@ -83,7 +93,10 @@ class _Decider:
         if self._has_many_models:
             return self._among_set_ups()
         if not self._rows:
-            return "There is nothing to compare.", f"{self._baseline} {_record(self._results.arms[0])}."
+            arm = self._results.arms[0]
+            has_a_minimum = arm["min_round_trips_trials"] == arm["efficiency_trials"] > 0
+            minimum = f" The minimum is {arm['min_round_trips']:.1f} round trips." if has_a_minimum else ""
+            return f"{self._baseline} {_record(arm)}.", f"{minimum} Name a second strategy or model for advice.".strip()
         return self._among_strategies() if len(self._rows) > 1 else ("", "")
 
     def _among_strategies(self) -> tuple[str, str]:
@@ -156,11 +169,11 @@ class _Decider:
         return listing(map(name, arms), word, most=4)
 
     def _lead_over(self, first: Json, others: list[Json]) -> str:
-        if not others:
+        if not (others and others[0]["rank"]):
             return ""
         name, lead = self._names(others[:1]), self._results.ranker.leads.get((_key(first), _key(others[0])))
         if lead and (gains := "more accurate" if lead.is_more_accurate else lead.gains):
-            return f"It is {gains} than the next best, {name}."
+            return f"It is {gains} than the next best, {name}, which {_record(self._arms[_key(others[0])])}."
         return f"Next is {name}. {others[0]['reason'] or ''}".strip()
 
     def _contrasts(self, tied: list[Json]) -> str:
@@ -181,10 +194,7 @@ def _key(row: Json) -> tuple[str, str]:
 def _record(arm: Json) -> str:
     text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
     if arm["round_trips"] is not None:
-        text += f", at {arm['round_trips']:.1f} round trips"
-        if arm["min_round_trips_trials"] == arm["efficiency_trials"]:
-            text += f" (where {arm['min_round_trips']:.1f} would do)"
-        text += f" and {seconds(arm['latency_s'])} a task"
+        text += f", in {arm['round_trips']:.1f} round trips and {seconds(arm['latency_s'])} on average"
     if arm["cost_per_correct_usd"] is not None:
         text += f", for {dollars_per_thousand(arm['cost_per_correct_usd'])} per 1,000 correct tasks"
     return text

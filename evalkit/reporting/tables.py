@@ -125,7 +125,8 @@ def interval_words(comparison: pd.DataFrame) -> str:
     level = f"{lowest:.{math.ceil(-math.log10(1 - lowest)) - 1}%}"
     return (
         f"A range holds the true difference with {level} confidence, and a difference is clear when its range leaves "
-        "out zero. That keeps the chance of any false alarm in this report under 5%."
+        "out zero. That keeps the chance of any false alarm in this report under 5%. A limit that is "
+        "'95% sure' looks at one side of one comparison, and so is nearer."
     )
 
 
@@ -172,14 +173,14 @@ def difference_table(comparison: pd.DataFrame) -> Table:
         ("Against", formatted("baseline", "{}")),
         ("Verdict", lambda row: row["verdict"] if row["cases"] else "unscored"),
         ("Cases (both solved)", lambda row: f"{row['cases']:,} ({row['round_trips_cases']:,})"),
-        ("Accuracy, points", difference("accuracy", "{:+.1f}", 100)),
-        ("Round trips", difference("round_trips", "{:+.2f}")),
-        ("Calls per message", difference("calls_per_message", "{:+.2f}")),
-        ("Latency, s", difference("latency_s", "{:+.2f}")),
-        ("Input tokens", difference("input_tokens", "{:+,.0f}")),
-        ("Output tokens", difference("output_tokens", "{:+,.0f}")),
-        ("Cost per 1,000 trials without caching, $", difference("cost_usd", "{:+.3f}", 1000)),
-        ("As billed, $", difference("billed_cost_usd", "{:+.3f}", 1000)),
+        ("Accuracy, points", difference("accuracy", "{:+z.1f}", 100)),
+        ("Round trips", difference("round_trips", "{:+z.2f}")),
+        ("Calls per message", difference("calls_per_message", "{:+z.2f}")),
+        ("Latency, s", difference("latency_s", "{:+z.2f}")),
+        ("Input tokens", difference("input_tokens", "{:+z,.0f}")),
+        ("Output tokens", difference("output_tokens", "{:+z,.0f}")),
+        ("Cost per 1,000 trials without caching, $", difference("cost_usd", "{:+z.3f}", 1000)),
+        ("As billed, $", difference("billed_cost_usd", "{:+z.3f}", 1000)),
     ]
     return table_of(plain_records(comparison), columns, text_columns=4)
 

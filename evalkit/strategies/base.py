@@ -35,7 +35,8 @@ class Technique(ABC):
     """A way to make calls through a tool of evalkit's own."""
 
     key: ClassVar[str]  # the field of a stored strategy that holds its wording
-    noun: ClassVar[str] = "its tool"  # as in "It used ... in 3 trials"
+    noun: ClassVar[str] = "its tool"  # as in "The model used ... in 3 trials"
+    gist: ClassVar[str] = "offers a tool of its own"  # for a reader who has never heard of it
     only_adds_tools: ClassVar[bool] = False  # and its calls are all in the block, so that a proxy can apply it
     reserved_names: ClassVar[tuple[str, ...]] = ()
     runs_code: ClassVar[bool] = False  # the model's, which has to be told the types of the results
@@ -105,6 +106,17 @@ class Strategy(BaseModel):
     @property
     def edits_the_case(self) -> bool:
         return bool(self.replace_system is not None or self.hide_tools or self.descriptions)
+
+    @property
+    def gists(self) -> list[str]:
+        changes = {
+            "switches parallel calls off": self.serial,
+            "replaces the system prompt": self.replace_system is not None,
+            "adds to the system prompt": self.system,
+            "hides some tools": self.hide_tools,
+            "rewords some tools": self.descriptions,
+        }
+        return [*(each.gist for each in self.techniques), *(text for text, does in changes.items() if does)]
 
     def obstacle(self, model: Model) -> str | None:
         """Why its trials on this model are skipped."""

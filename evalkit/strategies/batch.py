@@ -54,6 +54,7 @@ def _someone_elses_invocations(block: Block) -> list[Json] | None:
 class Batch(Technique):
     key = "batch_tool"
     noun = "the batch tool"
+    gist = "offers one tool that makes several calls at once"
     only_adds_tools = True
     reserved_names = (BATCH_TOOL,)
 

@@ -61,6 +61,7 @@ def _default_of(schema: Json | bool) -> str:
 class Code(Technique):
     key = "code_tool"
     noun = "the code tool"
+    gist = "has the model write Python that calls the tools"
     runs_code = True
 
     def check_installed(self) -> None:

@@ -50,6 +50,7 @@ def _is_someone_elses(block: Block) -> bool:
 class Lists(Technique):
     key = "list_tools"
     noun = "a list tool"
+    gist = "offers a version of each look-up that takes a list"
     only_adds_tools = True
 
     def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:

@@ -14,6 +14,7 @@ _RESULT = "It returns {type} as JSON text, or as it is if that is a str. `?` mar
 class Programmatic(Technique):
     key = "programmatic"
     noun = "the vendor's programs"
+    gist = "has the model call the tools from code that its vendor runs"
     runs_code = True
 
     def obstacle(self, model: Model, strategy: Strategy) -> str | None:
