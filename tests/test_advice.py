@@ -138,15 +138,6 @@ def test_every_form_opens_with_the_same_advice_and_its_figures(cli, write):
         assert [each for each in said if each not in opening] == []
 
 
-def test_a_gain_in_time_does_not_hide_what_it_costs(write):
-    dataset = look_ups(60)
-    dataset["tools"] += [{"name": f"other_{n}", "description": "Unused. " * 40} for n in range(8)]
-    for case in dataset["cases"]:
-        case["steps"] = case["steps"][:2]
-    run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["batch", "list"])
-    assert run.comparison.input_tokens_diff[0] > 0 and "adds" in repr(run) and "input tokens (" in repr(run)
-
-
 def test_what_was_not_scored_or_checked_says_so_wherever_a_score_would_be(serve, write):
     model = serve(refusing_the_batch_tool).model()
     run = evalkit.run(write("d.json", look_ups(4, steps=None)), models=model)
@@ -177,3 +168,75 @@ def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
     run = evalkit.run(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
     assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
     assert "It is faster than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)
+
+
+ALL_AT_ONCE = [call for message in ONE_BY_ONE for call in message]
+
+
+@pytest.fixture
+def compare_models(serve, write):
+    def run(dataset, strategies="native", **answers):
+        write(
+            "evalkit.toml", "".join(f'[models.{name}]\nmodel = "{serve(f).model()}"\n' for name, f in answers.items())
+        )
+        return evalkit.run(write("d.json", dataset), strategies=strategies, max_turns=5, max_retries=0)
+
+    return run
+
+
+def with_unchecked(checked, unchecked):
+    dataset = look_ups(checked)
+    dataset["cases"] += [{"id": f"u{n}", "prompt": "open-ended"} for n in range(unchecked)]
+    return dataset
+
+
+def test_a_model_that_does_not_finish_unchecked_cases_is_not_recommended(compare_models):
+    def quitter(request):
+        return script(*([ALL_AT_ONCE] * 9 if "open-ended" in str(request.body) else [ALL_AT_ONCE, "ok"]))(request)
+
+    run = compare_models(with_unchecked(12, 12), quitter=quitter, good=script(*ONE_BY_ONE, "ok"))
+    assert recommended(run) == [["good", "native"]] and "finishes more" in run.ranking.reason[1]
+
+
+def test_giving_up_on_unchecked_cases_is_not_in_the_stated_gain(compare_models):
+    def answer(request):
+        if "batch_tool" not in str(request.body):
+            return script(*ONE_BY_ONE, "ok")(request)
+        return script(*[] if "open-ended" in str(request.body) else [ALL_AT_ONCE[:2], ALL_AT_ONCE[2:]], "ok")(request)
+
+    run = compare_models(with_unchecked(12, 24), ["native", "batch"], m=answer)
+    assert "On an average checked task, batch saves 1.0 round trips (25%)" in repr(run)
+
+
+def test_errors_are_named_beside_the_score_that_they_flatter(compare_models):
+    dataset = look_ups(20)
+    for case in dataset["cases"][::4]:
+        case["prompt"] = "hard"
+
+    def answer(request):
+        return (refusing_the_batch_tool if "hard" in str(request.body) else script(ALL_AT_ONCE, "ok"))(request)
+
+    opening = repr(compare_models(dataset, ["native", "batch"], m=answer))
+    assert "15 of 15 right" in opening and "Only 15 of the 20 trials of batch could be scored: HTTP 400" in opening
+
+
+def test_a_simulated_model_is_not_recommended_because_the_real_one_is_down(serve, write):
+    models = [serve(refusing_the_batch_tool).model(), "openai@sim"]
+    assert recommended(evalkit.run(write("d.json", look_ups(3)), models=models, strategies="batch")) == []
+
+
+def test_models_with_no_case_in_common_are_not_called_tied(cli):
+    for out, model, tag in (("a", "openai@sim", "three-cities"), ("b", "gemini@sim", "five-cities")):
+        evalkit.run(models=model, cases=tag, strategies="native", out=out)
+    assert "shares no checked case" in cli("report", "a", "b", "--out", "both").text
+    assert recommended(evalkit.load("both")) == []
+
+
+def test_what_is_adopted_ranks_above_its_baseline_though_it_costs_more(write):
+    dataset = look_ups(60)
+    dataset["tools"] += [{"name": f"other_{n}", "description": "Unused. " * 40} for n in range(8)]
+    for case in dataset["cases"]:
+        case["steps"] = case["steps"][:2]
+    run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])
+    assert run.comparison.advice[0] == "adopt" and [name for _, name in recommended(run)] == ["list"]
+    assert run.comparison.input_tokens_diff[0] > 0 and "but adds" in repr(run) and "input tokens (" in repr(run)

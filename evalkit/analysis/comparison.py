@@ -82,6 +82,8 @@ def compare(
         row["advice"] = "more_cases"
     else:
         row["cases_needed_low"], row["cases_needed"] = cases_needed(evidence, margins, pairs.cases)
+    if row["unchecked_cases"] and row["accuracy_cases"]:  # where giving up on the others cannot pass for a saving
+        row["on_checked"] = compare(base.dropna(subset="accuracy"), new.dropna(subset="accuracy"), margins, names, tail)
     row["what_would_settle"] = cause or what_would_settle(row, can_estimate=has_enough_to_estimate(evidence))
     return row | {"summary": describe(row, *names, margins)}
 
@@ -116,22 +118,27 @@ class SetUps:
     def tail(self, first: SetUp, second: SetUp) -> float:
         return self._tails[0 if first[0] == second[0] and self.baseline in (first[1], second[1]) else 1]
 
-    def why_unscored(self, key: SetUp, name: str) -> str | None:
-        """If half of its trials or more were, in the words of whatever stopped them."""
-        trials = self._trials_of.get(key)
+    def _unscored(self, key: SetUp, name: str) -> tuple[str, bool]:
+        """How many of its trials were not scored, in the words of whatever stopped them; and whether that is half."""
+        trials, planned = self._trials_of.get(key), self.manifest.planned[key[0]].get(key[1], 0)
         if trials is None or trials.empty:
-            return f"No trial of {name} was run."
-        details = trials.loc[trials["status"].isin(UNSCORED), "detail"].fillna("")
-        if 2 * len(details) < len(trials):
-            return None
-        how_many = "None" if len(details) == len(trials) else f"Only {len(trials) - len(details):,}"
-        return f"{how_many} of the {count(len(trials), 'trial')} of {name} could be scored: {commonest_cause(details)}"
+            return f"No trial of {name} was run.", True
+        details = trials.loc[trials["status"].isin(UNSCORED), "detail"]
+        scored = len(trials) - len(details)
+        if scored >= planned:
+            return "", False
+        why = commonest_cause(details) if len(details) >= planned - len(trials) else "the rest were not run"
+        how_many = f"Only {scored:,}" if scored else "None"
+        text = f"{how_many} of the {count(planned, 'trial')} of {name} could be scored: {why.rstrip('.')}."
+        return text, 2 * scored <= planned
 
     def _row(self, base: SetUp, new: SetUp, side: int) -> Json:
         names = base[side], new[side]
-        cause = self.why_unscored(new, names[1]) or self.why_unscored(base, names[0])
+        gaps = self._unscored(new, names[1]), self._unscored(base, names[0])
+        cause = next((text for text, is_half in gaps if is_half), None)
         before = self.arms.get(base, self.arms[new].iloc[:0])
         row = compare(before, self.arms[new], self.manifest.margins, names, self.tail(base, new), cause)
+        row["unscored"] = "" if cause else gaps[0][0] or gaps[1][0]
         origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
         return row | {"model": new[0], "strategy": new[1], "baseline": names[0], "origin": " ".join(sorted(origins))}
 

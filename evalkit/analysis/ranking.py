@@ -17,7 +17,7 @@ _FROM_THE_SUMMARY = (
     *("round_trips", "latency_s", "cost_per_correct_usd"),
 )
 COLUMNS = ("model", "strategy", "rank", "recommended", "reason", *_FROM_THE_SUMMARY)
-_FAR_BEHIND = 0.25  # in accuracy, at which even a small run's word is taken
+_FAR_BEHIND = 0.5  # in accuracy, at which even a small run's word is taken
 _SKIPPING_THAT_MATTERS = 0.05  # round trips
 
 
@@ -25,43 +25,45 @@ _SKIPPING_THAT_MATTERS = 0.05  # round trips
 class Lead:
     """What one set-up has over another, on the cases that they share."""
 
-    is_more_accurate: bool = False
-    is_faster: bool = False
-    is_cheaper: bool = False
-    may_cost_accuracy: bool = False  # it solved fewer, by more than the margin
-    is_priced: bool = True
+    is_comparable: bool = False
+    in_accuracy: str = ""  # as in "It ..."
     seems_more_accurate: bool = False  # as it would be shown to be, were this the only comparison
-
-    @property
-    def gains(self) -> str:
-        cheaper = "cheaper" if self.is_priced else "lighter on input tokens"
-        return " and ".join(word for word, has in (("faster", self.is_faster), (cheaper, self.is_cheaper)) if has)
+    may_cost_accuracy: bool = False  # it solved, finished or got through fewer, by more than the margin
+    gains: str = ""  # in speed and cost, as in "It is ..."
 
 
-def _leads(set_ups: SetUps, first: SetUp, second: SetUp) -> tuple[Lead, Lead]:
+def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -> tuple[Lead, Lead]:
     """Of the second over the first, and the reverse. Speed and cost count only on checked cases that both solved."""
     pairs, tail = Pairs(set_ups.arms[first], set_ups.arms[second]), set_ups.tail(first, second)
-    accuracy, margin = pairs.rate("accuracy"), set_ups.manifest.margins.accuracy_margin
+    accuracy, completion = pairs.rate("accuracy"), pairs.rate("completion")
     if accuracy is None:
         return Lead(), Lead()
-    is_far = abs(accuracy.mean) >= _FAR_BEHIND
-    more_accurate = accuracy.side_of(0, MARGIN if is_far else tail)
     # Two strategies of one model have the same price for a token, whatever it is.
     is_priced = first[0] != second[0] or pairs.measure("cost_usd") is not None
-    slower, dearer = (
-        spread.side_of(0, tail) if (spread := pairs.measure(name, only_checked=True)) else 0
-        for name in ("latency_s", "cost_usd" if is_priced else "input_tokens")
+    savings = {"latency_s": "faster"} | (
+        {"cost_usd": "cheaper"} if is_priced else {"input_tokens": "lighter on input tokens"}
     )
+    sides = {
+        word: each.side_of(0, tail)
+        for name, word in savings.items()
+        if (each := pairs.measure(name, only_checked=True))
+    }
+    gaps = (accuracy.mean, completion.mean if completion else 0, gap_in_scored)
 
     def lead(sign: int, skipping: float | None) -> Lead:
+        seems = accuracy.side_of(0, MARGIN) == sign
+        claims = {
+            "is more accurate": accuracy.side_of(0, tail) == sign,
+            "finishes more of the unchecked cases": completion and completion.side_of(0, tail) == sign,
+            "got far more right, on too few cases to be sure": seems and abs(accuracy.mean) >= _FAR_BEHIND,
+        }
         counts = (skipping or 0) < _SKIPPING_THAT_MATTERS  # or it is quick by leaving optional calls out
         return Lead(
-            more_accurate == sign,
-            counts and slower == -sign,
-            counts and dearer == -sign,
-            sign * accuracy.mean < -margin,
-            is_priced,
-            accuracy.side_of(0, MARGIN) == sign,
+            is_comparable=True,
+            in_accuracy=next((claim for claim, holds in claims.items() if holds), ""),
+            seems_more_accurate=seems,
+            may_cost_accuracy=any(sign * gap < -set_ups.manifest.margins.accuracy_margin for gap in gaps),
+            gains=" and ".join(word for word, side in sides.items() if counts and side == -sign),
         )
 
     return lead(1, pairs.mean(pairs.saved_by_skipping)), lead(-1, pairs.mean(pairs.added_by_not_skipping))
@@ -71,8 +73,8 @@ class Ranking:
     def __init__(self, set_ups: SetUps, arms: Sequence[Json], comparison: Sequence[Json]) -> None:
         self._baseline = set_ups.baseline
         self._arms = {(arm["model"], arm["strategy"]): arm for arm in arms}
-        self._advice = {(row["model"], row["strategy"]): row["advice"] for row in comparison}
-        has_a_real_one = any(arm["scored"] and arm["origin"] != "simulated" for arm in arms)
+        self._rows = {(row["model"], row["strategy"]): row for row in comparison}
+        has_a_real_one = any(arm["trials"] and arm["origin"] != "simulated" for arm in arms)
         self._measured = [  # the best first, so that a reason names the best that applies
             key
             for key, arm in sorted(self._arms.items(), key=lambda item: _by_figures(item[1]))
@@ -80,10 +82,14 @@ class Ranking:
         ]
         self.leads: dict[tuple[SetUp, SetUp], Lead] = {}  # of the first over the second
         for first, second in itertools.combinations(self._measured, 2):
-            self.leads[second, first], self.leads[first, second] = _leads(set_ups, first, second)
+            gap = self._share_scored(second) - self._share_scored(first)
+            self.leads[second, first], self.leads[first, second] = _leads(set_ups, first, second, gap)
+
+    def _share_scored(self, key: SetUp) -> float:
+        return float(self._arms[key]["scored"] / max(self._arms[key]["planned"], 1))
 
     def frame(self) -> pd.DataFrame:
-        left = [key for key in self._measured if 2 * self._arms[key]["scored"] > self._arms[key]["planned"]]
+        left = [key for key in self._measured if self._share_scored(key) > 0.5]
         reasons = {key: self._why_unranked(key) for key in self._arms if key not in left}
         ranks: dict[SetUp, int] = {}
         while left:
@@ -91,9 +97,13 @@ class Ranking:
             reasons = behind | reasons
             ranks |= dict.fromkeys((key for key in left if key not in behind), len(ranks) + 1)
             left = [key for key in left if key in behind]
-        for key in (key for key, rank in ranks.items() if rank == 1):
+        first = [key for key, rank in ranks.items() if rank == 1]
+        for key in first:
+            apart = [each for each in first if each != key and not self.leads[each, key].is_comparable]
             if reason := self._why_not_accurate(key, self._measured):
                 reasons[key] = reason
+            elif apart:
+                reasons[key] = f"It shares no checked case with {_name(apart[0], key)}."
         rows: list[Json] = [
             arm | {"rank": ranks.get(key), "recommended": key not in reasons, "reason": reasons.get(key)}
             for key, arm in self._arms.items()
@@ -104,20 +114,23 @@ class Ranking:
 
     def _why_unranked(self, key: SetUp) -> str:
         arm = self._arms[key]
-        if 2 * arm["scored"] <= arm["planned"]:
+        if self._share_scored(key) <= 0.5:
             return f"{arm['scored']:,} of its {arm['planned']:,} trials were scored."
         return "It is simulated." if arm["checked"] else "None of its cases is checked."
 
     def _why_not_accurate(self, key: SetUp, others: Sequence[SetUp]) -> str | None:
         if not self._arms[key]["correct"]:
             return "It solved nothing."
-        better = next((each for each in others if each != key and self.leads[each, key].is_more_accurate), None)
-        return better and f"{_name(better, key)} is more accurate."
+        better = next((each for each in others if each != key and self.leads[each, key].in_accuracy), None)
+        if better is None:
+            return None
+        where = ", in the few of its trials that were scored" * (self._share_scored(better) <= 0.5)
+        return f"{_name(better, key)} {self.leads[better, key].in_accuracy}{where}."
 
     def _behind(self, among: Sequence[SetUp]) -> dict[SetUp, str]:
         """Those that do not share the first place, each with its reason. Some always do."""
         behind: dict[SetUp, str] = {}
-        for why in (self._why_not_accurate, self._why_outdone, self._why_not_advised):
+        for why in (self._why_not_accurate, self._why_not_advised, self._why_outdone):
             left = [key for key in among if key not in behind]
             found: Mapping[SetUp, str] = {key: reason for key in left if (reason := why(key, left))}
             behind |= found if len(found) < len(left) else {}
@@ -131,14 +144,17 @@ class Ranking:
         return None
 
     def _why_not_advised(self, key: SetUp, others: Sequence[SetUp]) -> str | None:
-        """What is still tied goes by the advice, so that the two never disagree without a cause."""
+        """Between a strategy and its baseline, the advice comes before speed and cost."""
         baseline = key[0], self._baseline
         if key == baseline:
-            adopted = next((each for each in others if each[0] == key[0] and self._advice.get(each) == "adopt"), None)
+            own = (each for each in others if each[0] == key[0] and each != key)
+            adopted = next((each for each in own if self._rows[each]["advice"] == "adopt"), None)
             return adopted and f"{_name(adopted, key)} is better."
-        if self._advice.get(key) == "keep" and baseline in others and not self.leads[key, baseline].gains:
-            return f"It gains nothing over {self._baseline}."
-        return None
+        if self._rows[key]["advice"] != "keep" or baseline not in others:
+            return None
+        if self._rows[key]["verdict"] == "worse":
+            return f"It is worse than {self._baseline}."
+        return None if self.leads[key, baseline].gains else f"It gains nothing over {self._baseline}."
 
 
 def _by_figures(arm: Json) -> tuple[float, float]:

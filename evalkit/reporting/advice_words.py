@@ -27,14 +27,23 @@ def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals:
         if has_rivals
         else (f"keep {baseline}", f"Keep {baseline} rather than {name}."),
         "your_call": ("your call", f"{name} is your call."),
-        "more_cases": ("more cases", f"Run more cases before you decide on {name}."),
+        "more_cases": (
+            "more cases",
+            f"{'Score more trials' if row['cause'] else 'Run more cases'} before you decide on {name}.",
+        ),
         "unscored": ("unscored", f"{name} could not be compared with {baseline}."),
     }[advice]
     reasons, background = [row["cause"] or "No case was scored under both."], [_what_it_is(row, strategy)]
     if row["cases"]:
-        efficiency, accuracy = [_changes(row), _most_saved(row)], [_accuracy(row, base, new)]
+        efficiency, accuracy = (
+            [
+                _changes(row.get("on_checked") or row, name, "checked task" if "on_checked" in row else "task"),
+                _most_saved(row),
+            ],
+            [_accuracy(row, base, new)],
+        )
         reasons = accuracy + efficiency if shown(row, "accuracy") else efficiency + accuracy
-        reasons.append(row["what_would_settle"])
+        reasons += [row["unscored"], row["what_would_settle"]]
         if new["batch_use"] == 0:  # which explains the rest
             reasons.insert(0, _uptake(new, strategy))
         else:
@@ -52,7 +61,7 @@ def dollars_per_thousand(value: float) -> str:
     return f"${1000 * value:,.{2 if value >= 1e-5 else 4}f}"
 
 
-def _changes(row: Json) -> str:
+def _changes(row: Json, name: str, task: str) -> str:
     if not row["round_trips_cases"]:
         return "No case was solved under both, so their speed and cost cannot be compared."
     skipped = saved_by_skipping(row)
@@ -77,7 +86,7 @@ def _changes(row: Json) -> str:
     text = ", but ".join(clauses)
     if unclear:
         text += f"{', with' if text else 'shows'} no clear change in {listing(unclear, 'or')}"
-    text = f"On an average task, {row['strategy']} {text}."
+    text = f"On an average {task}, {name} {text}."
     if skipped:
         text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."
     return text

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evalkit.analysis.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.analysis.results import Results
-from evalkit.analysis.sentences import shown
+from evalkit.analysis.sentences import saved_by_skipping, shown
 from evalkit.reporting.tables import difference_text
 from evalkit.trace import Json
 
@@ -39,6 +39,8 @@ def latency_bars(results: Results) -> list[Json]:
 
 def difference_plots(comparison: pd.DataFrame) -> list[Json]:
     rows = [row for row in plain_records(comparison) if row["cases"]]
+    for row in filter(saved_by_skipping, rows):  # as in the advice, skipping optional calls saves nothing
+        row |= {f"round_trips_{part}": row[f"credited_round_trips_{part}"] for part in ("diff", "low", "high")}
     plots = []
     for title, measure, pattern, scale, good in (
         ("Round trips", "round_trips", "{:+z.2f}", 1, -1),
@@ -58,6 +60,7 @@ def difference_plots(comparison: pd.DataFrame) -> list[Json]:
                 for value, edge in zip(values, (0, 50, 100), strict=True)
             )
             tone = {good: "good", -good: "bad", 0: "plain"}[shown(row, measure)]
+            tone = "plain" if measure == "latency_s" and tone == "good" and saved_by_skipping(row) else tone
             text = difference_text(row, measure, pattern, scale)
             marks.append(
                 {

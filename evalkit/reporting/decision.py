@@ -50,7 +50,12 @@ class _Decider:
         strategy = next(each for each in self._manifest.strategies if each.name == row["strategy"])
         base = self._arms.get((row["model"], self._baseline), {})
         said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=len(self._manifest.strategies) > 2)
-        best = next(arm for arm in self._ranked if arm["model"] == row["model"])
+        own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row["model"]}
+        best, why = next(iter(own.values())), own.get(self._baseline, {}).get("reason")
+        if row["advice"] == "keep" and own[row["strategy"]]["recommended"] and why:
+            return replace(
+                said, reasons=f"{said.reasons} That advice is about round trips, and the ranking differs: {why}"
+            )
         if self._has_many_models and self._ranked[0]["recommended"] and not best["recommended"]:
             return replace(
                 said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
@@ -107,14 +112,17 @@ class _Decider:
             best = [arm for arm in adopted if arm["rank"] == adopted[0]["rank"]]
             grounds = self._contrasts(best) if best[1:] else self._lead_over(best[0], adopted[1:])
             if ahead := [arm for arm in self._ranked if arm["recommended"] and not best[0]["recommended"]]:
-                grounds += f" {self._names(ahead)} ranks higher here, but is not shown to keep its accuracy."
+                grounds += f" {self._names(ahead)} ranks higher, but is not shown to be better than {self._baseline}."
             return f"Adopt {self._names(best, 'or')}.", grounds.strip()
         if offered := advised_to("your_call"):
             return "It is your call.", f"There is a gain in {self._names(offered)}, and something at stake."
         if still_open := advised_to("more_cases"):
-            return "Run more cases.", f"These do not settle whether {self._names(still_open, 'or')} is better."
+            lead = "Score more trials." if all(row["cause"] for row in self._rows) else "Run more cases."
+            return lead, f"These do not settle whether {self._names(still_open, 'or')} is better."
         if kept := advised_to("keep"):
-            return f"Keep {self._baseline}.", f"Nothing is gained by {self._names(kept, 'or')}."
+            return f"Keep {self._baseline}.", f"{'Neither' if len(kept) == 2 else 'None'} of the others is better." * (
+                len(kept) > 1
+            )
         return "Nothing could be compared.", ""
 
     def _among_set_ups(self) -> tuple[str, str]:
@@ -172,19 +180,26 @@ class _Decider:
         if not (others and others[0]["rank"]):
             return ""
         name, lead = self._names(others[:1]), self._results.ranker.leads.get((_key(first), _key(others[0])))
-        if lead and (gains := "more accurate" if lead.is_more_accurate else lead.gains):
-            return f"It is {gains} than the next best, {name}, which {_record(self._arms[_key(others[0])])}."
-        return f"Next is {name}. {others[0]['reason'] or ''}".strip()
+        record = _record(self._arms[_key(others[0])])
+        if lead and lead.in_accuracy:
+            return f"Next is {name}, which {record}: {self._names([first])} {lead.in_accuracy}."
+        if lead and lead.gains:
+            return f"It is {lead.gains} than the next best, {name}, which {record}."
+        return f"Next is {name}, which {record}."
 
     def _contrasts(self, tied: list[Json]) -> str:
         said = [
             f"{self._names([one])} is {lead.gains} than {self._names([other])}"
-            f"{', but got fewer right' * lead.may_cost_accuracy}."
+            f"{', but solved fewer' * lead.may_cost_accuracy}."
             for one, other in itertools.permutations(tied, 2)
             if (lead := self._results.ranker.leads.get((_key(one), _key(other)))) and lead.gains
         ]
         opening = f"{'None' if tied[2:] else 'Neither'} is shown to be more accurate"
-        return " ".join([f"{opening}.", *said[:_MOST_CONTRASTS]]) if said else f"{opening}, faster or cheaper."
+        said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}, faster or cheaper."]
+        most, least = (f"{arm['correct']:,} of {arm['checked']:,}" for arm in (tied[0], tied[-1]))
+        is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
+        spread = f"{self._names(tied[:1])} got {most} right, and {self._names(tied[-1:])} {least}."
+        return " ".join(said if is_level else [*said, spread])
 
 
 def _key(row: Json) -> tuple[str, str]:
@@ -193,6 +208,8 @@ def _key(row: Json) -> tuple[str, str]:
 
 def _record(arm: Json) -> str:
     text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
+    if (unscored := arm["planned"] - arm["scored"]) > 0:
+        text += f" ({unscored:,} more were not scored)"
     if arm["round_trips"] is not None:
         text += f", in {arm['round_trips']:.1f} round trips and {seconds(arm['latency_s'])} on average"
     if arm["cost_per_correct_usd"] is not None:
