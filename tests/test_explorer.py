@@ -49,7 +49,7 @@ def failed_run(serve, write):
 
     def answer(request):
         if "Post it" in str(request.body):
-            call = ("post", {"to": "b", "text": f"{FILLER}on Friday. {FILLER}"})
+            call = ("post", {"to": "b", "text": f"{FILLER.lower()}on Friday. {FILLER.upper()}"})
             return script([call], f"{FILLER * 5}So it failed.")(request)
         return script([("batch_tool", {"invocations": "{oops"})], "")(request)
 
@@ -59,12 +59,12 @@ def failed_run(serve, write):
 
 def test_show_marks_a_difference_in_the_middle_of_long_text(failed_run, cli):
     shown = cli("show", "r", "long-*", "-s", "nudge").text
-    assert all(each in shown for each in ("«Mon»day", "«Fri»day", "differs in text", '("a" or "b")', "Be brief."))
+    assert all(each in shown for each in ("«Monday»", "«Friday»", "differs in text", '("a" or "b")', "Be brief."))
     assert "(The message is empty.)" in cli("show", "r", "rtl*").text
 
 
 def test_the_nearest_call_is_set_against_each_missed_step(serve, write, cli):
-    steps = [{"tool": "get", "args": {"city": city, "unit": "C"}} for city in ("Oslo", "Lima", "Pune")]
+    steps = [{"tool": "get", "args": {"city": city, "unit": "C"}} for city in ("Pune", "Oslo", "Lima")]
     calls = [("get", {"city": city, "unit": "F"}) for city in ("Lima", "Oslo")]
     dataset = write("d.json", {"tools": [{"name": "get"}], "cases": [{"id": "a", "prompt": "p", "steps": steps}]})
     evalkit.run(dataset, models=serve(script(calls, "ok")).model(), strategies="native", out="r")
@@ -163,7 +163,7 @@ def test_each_link_of_the_waste_table_opens_its_own_case(failed_run, visit):
 def test_the_page_shows_why(failed_run, visit):
     page = visit(f"#case={'long-' * 40}&under=nudge")
     chosen = page.locator(".chosen")
-    assert chosen.locator("mark").all_inner_texts() == ["Mon", "Fri"]
+    assert chosen.locator("mark").all_inner_texts() == ["Monday", "Friday"]
     assert chosen.locator(".message .said").last.inner_text().endswith("So it failed.")
     assert "Be brief.\n\nWhen several" in chosen.locator("details").first.text_content()
     assert len(set(page.locator(".ticks").all_inner_texts())) == 1 < page.locator(".ticks").count()

@@ -13,7 +13,7 @@ from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import holds_a_call, without_reasoning
 from evalkit.scoring.fitting import Fit
-from evalkit.scoring.mismatches import in_the_state, nearest_call
+from evalkit.scoring.mismatches import in_the_state, nearest_calls
 from evalkit.scoring.shortlists import StepsByKey
 from evalkit.scoring.waste import Depths
 from evalkit.text import listing, shorten, without_middle
@@ -93,8 +93,8 @@ class Examination:
 
     def _examine_steps(self, fit: Fit) -> None:
         was_reached = fit.part <= self._trial.turns[-1].part
-        for step in fit.missing if was_reached else ():
-            self._note_missing(step, fit.part)
+        if was_reached and (missed := fit.missing):
+            self._note_missing(missed, fit.part)
         for made in fit.hasty_effects:
             self._note_haste(made, fit.part)
         for made, needed in fit.out_of_order:
@@ -104,26 +104,25 @@ class Examination:
             self._found.note("premature", reason, fails=True)
 
     @cached_property
-    def _spare(self) -> list[MadeCall]:
-        """Calls that met no step, and have not been shown as the nearest to one."""
-        assigned = {made for fit in self._fits.values() for made in fit.made.values()}
-        return [made for made in self._calls if made not in assigned]
+    def _assigned(self) -> set[MadeCall]:
+        return {made for fit in self._fits.values() for made in fit.made.values()}
 
-    def _note_missing(self, step: Step, part: int) -> None:
-        found, wanted = self._found, f"{step.tool}({described(step.args)})"
-        if step.result is not None:
-            wanted += f", or another that gives {described(step.result)}"
-        reason = f"{self._in(part)}It never made the call {without_middle(wanted, 240)}."
-        if len(found.mismatches) < _MOST_MISMATCHES:
-            made, differences = nearest_call(self._case, step, [each for each in self._spare if each.part == part])
-            if made and differences:
-                self._spare.remove(made)
+    def _note_missing(self, missed: Sequence[Step], part: int) -> None:
+        found, spare = self._found, [each for each in self._calls if each.part == part and each not in self._assigned]
+        room = max(_MOST_MISMATCHES - len(found.mismatches), 0)
+        nearest = nearest_calls(self._case, missed[:room], spare)
+        for position, step in enumerate(missed):
+            wanted = f"{step.tool}({described(step.args)})"
+            wanted += "" if step.result is None else f", or another that gives {described(step.result)}"
+            reason = f"{self._in(part)}It never made the call {without_middle(wanted, 240)}."
+            if position in nearest:
+                made, differences = nearest[position]
                 where = f"{step.tool} in message {made.turn}"
                 found.mismatches += [replace(each, subject=f"{where}: {each.subject}") for each in differences]
                 reason += f" The nearest, in message {made.turn}, differs in {listing(e.subject for e in differences)}."
-            else:
+            elif position < room:
                 found.mismatches.append(Mismatch(f"{self._in(part)}A call", wanted, None, is_a_rule=True))
-        found.note("missing", reason, fails=True)
+            found.note("missing", reason, fails=True)
 
     def _note_haste(self, made: MadeCall, part: int) -> None:
         reason = f"It called {made.call.brief} in message {made.turn}, without waiting for user message {part}."
@@ -144,10 +143,9 @@ class Examination:
             self._found.first_message_complete = fit.graph.required <= matched.keys() and len(matched) == len(first)
 
     def _examine_other_calls(self) -> None:
-        assigned = {made for fit in self._fits.values() for made in fit.made.values()}
         for made in self._calls:
             call = made.call
-            if made in assigned or call.error_kind == "cancelled":
+            if made in self._assigned or call.error_kind == "cancelled":
                 continue
             if call.error_kind in ("unknown_tool", "bad_arguments"):
                 reason = f"In message {made.turn}, {call.brief} was refused: {shorten(call.error or '', 160)}"

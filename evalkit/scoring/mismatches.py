@@ -14,7 +14,8 @@ from evalkit.scoring.assignment import MadeCall
 from evalkit.text import as_text
 from evalkit.trace import Mismatch
 
-_MOST_CALLS_TRIED = 200
+Near = tuple[MadeCall, list[Mismatch]]
+_MOST_CALLS_TRIED = 100
 
 
 def _unequal(expected: Any, actual: Any, holds: Callable[[Any, Any], bool], at: Location = ()) -> Iterator[Mismatch]:
@@ -28,7 +29,8 @@ def _unequal(expected: Any, actual: Any, holds: Callable[[Any, Any], bool], at: 
     elif not holds(expected, actual):
         looks_alike = actual is not ABSENT and as_text(actual) == described(expected)  # as do "[1]" and [1]
         found = None if actual is ABSENT else described(actual, quoted=True) if looks_alike else as_text(actual)
-        yield Mismatch(dotted(at), described(expected, quoted=looks_alike), found, has_a_rule(expected))
+        is_a_rule = has_a_rule(expected)
+        yield Mismatch(dotted(at), described(expected, quoted=looks_alike or is_a_rule), found, is_a_rule)
 
 
 def in_the_state(case: Case, actual: Any) -> Iterator[Mismatch]:
@@ -40,15 +42,26 @@ def in_the_state(case: Case, actual: Any) -> Iterator[Mismatch]:
     return _unequal(case.end_state, actual, holds)
 
 
-def nearest_call(case: Case, step: Step, spare: Sequence[MadeCall]) -> tuple[MadeCall | None, list[Mismatch]]:
-    """Among calls that met no step."""
-    own = [made for made in spare if made.call.name == step.tool][:_MOST_CALLS_TRIED]
+def nearest_calls(case: Case, missed: Sequence[Step], spare: Sequence[MadeCall]) -> dict[int, Near]:
+    """By each missed step's position, the call that was most likely meant for it. The closest pairs are made first."""
 
-    def distance(found: tuple[MadeCall, list[Mismatch]]) -> tuple[int, int]:
-        return len(found[1]), sum(len(set(each.expected) ^ set(each.actual or "")) for each in found[1])
+    def distance(pair: tuple[int, Near]) -> tuple[int, int]:
+        _, (_, found) = pair
+        return len(found), sum(len(set(each.expected) ^ set(each.actual or "")) for each in found)
 
-    tried = [(made, _in_the_call(case, step, made)) for made in own]
-    return min(tried, key=distance) if tried else (None, [])
+    pairs = [
+        (position, (made, found))
+        for position, step in enumerate(missed)
+        for made in [each for each in spare if each.call.name == step.tool][:_MOST_CALLS_TRIED]
+        if (found := _in_the_call(case, step, made))
+    ]
+    nearest: dict[int, Near] = {}
+    taken = set[MadeCall]()
+    for position, near in sorted(pairs, key=distance):
+        if position not in nearest and near[0] not in taken:
+            nearest[position] = near
+            taken.add(near[0])
+    return nearest
 
 
 def _in_the_call(case: Case, step: Step, made: MadeCall) -> list[Mismatch]:
@@ -59,6 +72,10 @@ def _in_the_call(case: Case, step: Step, made: MadeCall) -> list[Mismatch]:
         return [Mismatch("its arguments", described(expected), call.arguments_text, is_a_rule=True)]
     holds = partial(matches, exact=step.exact, zone=case.zone)
     found = list(_unequal(expected, call.arguments, holds)) if expected else []
+    extra = {key: value for key, value in call.arguments.items() if step.exact and key not in expected}
+    found += [
+        Mismatch(key, "nothing", as_text(value), is_a_rule=True) for key, value in extra.items() if value is not None
+    ]
     if case.accepts(step, call.arguments):
         return [Mismatch("its outcome", "a call that succeeds", call.error, is_a_rule=True)] if call.error else []
     return found or [Mismatch("its arguments", described(expected), call.arguments_text, has_a_rule(expected))]
