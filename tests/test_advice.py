@@ -12,6 +12,7 @@ import evalkit
 from benchmarks import verdict_errors
 from evalkit.analysis.intervals import SHOWN, shared_tails
 from evalkit.analysis.verdicts import advice, verdict
+from evalkit.bundled import DEMO_TRACES
 from evalkit.store.manifest import Margins
 
 ONE_BY_ONE = [[("get", {"n": n})] for n in range(3)]
@@ -240,3 +241,22 @@ def test_what_is_adopted_ranks_above_its_baseline_though_it_costs_more(write):
     run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])
     assert run.comparison.advice[0] == "adopt" and [name for _, name in recommended(run)] == ["list"]
     assert run.comparison.input_tokens_diff[0] > 0 and "but adds" in repr(run) and "input tokens (" in repr(run)
+
+
+def test_a_saving_is_also_given_case_by_case_where_groups_change_it(write):
+    dataset = look_ups(30)
+    for case in dataset["cases"][:18]:
+        case |= {"group": "alike", "steps": case["steps"][:1]}
+    opening = repr(evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim"))
+    assert "saves 1.8 round trips" in opening and "case by case, the difference is 0.8 round trips" in opening
+
+
+def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write):
+    calls_only = cli("run", write("d.json", look_ups(1)), "-m", "openai@sim").text
+    assert "Only the calls were checked" in calls_only and "Incorrect" not in calls_only
+    sloppy = cli("run", "-m", "openai:sloppy@sim", "--tag", "quick", "--out", "r").text
+    assert "Only the calls" not in sloppy and "To see why: evalkit show r " in sloppy
+
+
+def test_a_replay_without_the_agent_says_that_it_did_not_run():
+    assert "Your agent was not run" in repr(evalkit.run(replay=DEMO_TRACES))

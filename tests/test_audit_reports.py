@@ -217,3 +217,23 @@ def test_one_command_compares_four_strategies_on_the_tau_draft(cli):
     run = evalkit.load("r")
     assert outcome.code == 0 and run.trials.correct.all() and (run.comparison.round_trips_diff < 0).all()
     assert run.comparison.strategy.tolist() == ["batch", "list", "code"] and (run.summary.batch_use[1:] > 0).all()
+
+
+@pytest.mark.parametrize(
+    ("system", "is_quoted"),
+    [
+        ("You should only make one tool call at a time.", True),
+        ("Never call tools in parallel.", True),
+        ("You may make more than one tool call at a time.", False),
+        ("Help one user at a time.", False),
+    ],
+)
+def test_a_system_prompt_that_forbids_parallel_calls_is_quoted(write, system, is_quoted):
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": "Where are A-1 and B-2?"}]
+    for order in ("A-1", "B-2"):
+        call = {"id": order, "function": {"name": "get_order", "arguments": f'{{"id": "{order}"}}'}}
+        messages += [
+            {"role": "assistant", "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": order, "content": "sent"},
+        ]
+    assert ("A system prompt says" in repr(evalkit.audit(write("log.json", {"messages": messages})))) == is_quoted

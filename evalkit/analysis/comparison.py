@@ -82,6 +82,8 @@ def compare(
         row["advice"] = "more_cases"
     else:
         row["cases_needed_low"], row["cases_needed"] = cases_needed(evidence, margins, pairs.cases)
+    if row["round_trips_cases"]:
+        row["round_trips_diff_by_case"] = float(np.nanmean(pairs.differences["round_trips"]))
     if row["unchecked_cases"] and row["accuracy_cases"]:  # where giving up on the others cannot pass for a saving
         row["on_checked"] = compare(base.dropna(subset="accuracy"), new.dropna(subset="accuracy"), margins, names, tail)
     row["what_would_settle"] = cause or what_would_settle(row, can_estimate=has_enough_to_estimate(evidence))

@@ -112,7 +112,9 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
         names = [tool.name for tool in tools]
         for place, step in entry.located_steps():
             if step.tool not in names:
-                fix = f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools or --mcp."
+                fix = (
+                    f"{suggest(step.tool, names)} Define other tools under `tools`, or pass --tools, --mcp or --agent."
+                )
                 raise document.error((*location, *place, "tool"), f"unknown tool '{step.tool}'. {fix}")
         if path.suffix.lower() in (".yaml", ".yml"):
             _settle_typed_numbers(entry, dict(zip(names, tools, strict=True)))

@@ -1,5 +1,6 @@
 """Prints what a run found, and turns it into an exit code."""
 
+import shlex
 from collections.abc import Sequence
 
 from evalkit.analysis.audits import AuditResults
@@ -11,6 +12,7 @@ from evalkit.reporting.audit import overview
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision
 from evalkit.reporting.tables import advice_table, interval_words, main_table
+from evalkit.text import listing
 
 _MOST_ERRORS_SHOWN = 3
 
@@ -80,6 +82,9 @@ def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> Exit
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
         what = "Error" if trial["status"] == "error" else "Crash"
         complain(f"\n{what} in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
+    if is_a_run and len(wrong := results.trials.loc[results.trials["correct"].eq(False).fillna(False), "case"]):
+        command = shlex.join(["evalkit", "show", str(from_here(results.folder.path)), wrong.iloc[0]])
+        say(f"\nIncorrect: {listing(wrong.unique(), most=4)}. To see why: {command}")
     say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
     failures = list(unmet(requirements, results))
     for failure in failures:

@@ -87,6 +87,12 @@ def _changes(row: Json, name: str, task: str) -> str:
     if unclear:
         text += f"{', with' if text else 'shows'} no clear change in {listing(unclear, 'or')}"
     text = f"On an average {task}, {name} {text}."
+    by_case = row["round_trips_diff_by_case"]
+    if shown(row, trips) and not skipped and abs(by_case - row["round_trips_diff"]) >= 0.1:
+        text += (
+            f" There each of the {row['groups']:,} groups of related cases counts once; "
+            f"case by case, the difference is {abs(by_case):.1f} round trips."
+        )
     if skipped:
         text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."
     return text

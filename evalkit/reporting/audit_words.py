@@ -1,5 +1,6 @@
 """What an audit says: its totals, what to do, and what could not be known."""
 
+import re
 import shlex
 from dataclasses import dataclass
 
@@ -25,6 +26,13 @@ _NOTES = {
     "chain": "only passes on the result of message {other}",
 }
 _PLURALS = {"call to": "calls to", "span of": "spans of", "record of": "records of", "batch of": "batches of"}
+
+_ONE_AT_A_TIME = re.compile(
+    r"(?<!than )\b(?:one|a single) (?:tool|function)(?: call)? (?:at a time|per (?:turn|message|response|step))"
+    r"|\b(?:never|do not|don't) (?:\w+ ){0,3}(?:more than one (?:tool|function)(?: call)? at a time"
+    r"|parallel (?:tool|function) calls|(?:tools|functions) in parallel)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -150,6 +158,13 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         found.append(
             Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
         )
+    is_serial = results.opportunities["kind"].isin(("fan_out", "independent")).any()
+    if is_serial and (rule := results.folder.first_in_a_system_text(_ONE_AT_A_TIME)):
+        text = (
+            f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '
+            "whose `replace_system` leaves it out."
+        )
+        found.append(Caveat(text, True))
     if results.fragments:
         text = (
             f"{count(results.fragments, 'request')} either ended in a call that nothing answers, or held only results. "

@@ -36,18 +36,20 @@ def caveats(results: Results) -> list[Caveat]:
         found.append(
             Caveat(f"Replayed{who('replay')} from recordings made {when}. The latencies are the recorded ones.")
         )
+    if manifest.options.get("replay") and not manifest.agent and any(each.behind_agent for each in manifest.models):
+        found.append(Caveat("Your agent was not run: this only scored its recording. To test it, add --agent.", True))
     found += [Caveat(note) for note in dict.fromkeys(model.note for model in manifest.models if model.note)]
     real = (arm for arm in results.arms if arm["scored"] and arm["origin"] != "simulated")
     if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
         found.append(Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing."))
     planned = results.total("planned")
-    for status, verb in (("error", "ended in an error"), ("skipped", "were skipped")):
+    for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
         details = trials.loc[trials["status"] == status, "detail"]
         if len(details):
             commonest = commonest_cause(details)
             found.append(
                 Caveat(
-                    f"{len(details):,} of {count(planned, 'trial')} {verb} and are not scored. Most often: {commonest}",
+                    f"{verb}, and not scored: {len(details):,} of {count(planned, 'trial')}. Most often: {commonest}",
                     status == "error",
                 )
             )
@@ -80,8 +82,8 @@ def caveats(results: Results) -> list[Caveat]:
         )
     if failed := results.total("tool_errors"):
         text = (
-            f"{count(failed, 'call')} to your own tools failed where no step expects it. Those that look like an "
-            "outage made their trials errors; any others count against the model."
+            f"{count(failed, 'call')} to your own tools failed where no step expects it. One that looks like an "
+            "outage, or was the right call, makes its trial an error; any other counts against the model."
         )
         found.append(Caveat(text, True))
     if as_text := int(trials["faults"].str.contains("call_as_text").sum()):
@@ -92,9 +94,12 @@ def caveats(results: Results) -> list[Caveat]:
         found.append(Caveat(text, True))
     if trials["tags"].str.contains(AS_RECORDED).any():
         text = (
-            "These cases were drafted from traces. Correct means 'did what the recorded agent did', mistakes included."
+            "These cases were drafted from traces. Correct means 'did what the recorded agent did', mistakes included. "
+            "They are only the moments with several calls, so a saving is a larger share of them than of your traffic."
         )
         found.append(Caveat(text))
+    elif results.total("checked") and not results.folder.expects_outcomes():
+        found.append(Caveat("Only the calls were checked: no case has an `answer`, an `end_state` or a `judge`."))
     if unjudged := results.total("unjudged"):
         criteria = "1 `judge` criterion was" if unjudged == 1 else f"{unjudged:,} `judge` criteria were"
         found.append(Caveat(f"{criteria} not checked, so accuracy may be too high. Add --judge MODEL.", True))

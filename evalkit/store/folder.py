@@ -4,6 +4,7 @@ import datetime as dt
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -124,6 +125,11 @@ class RunFolder:
         except (ValueError, LookupError):
             raise EvalkitError(f"{path}: it is damaged. Run the audit again.") from None
 
+    def first_in_a_system_text(self, pattern: re.Pattern[str]) -> str | None:
+        with (self.path / "contexts.jsonl").open(encoding="utf-8") as file:
+            found = (pattern.search(json.loads(line)["system"]) for line in file if pattern.search(line))
+            return next((each[0] for each in found if each), None)
+
     def system_texts(self) -> Callable[[str], str]:
         """Of an audit, by context. Each is read when asked for, as every conversation may have its own."""
         path, offsets, offset = self.path / "contexts.jsonl", {}, 0
@@ -143,13 +149,26 @@ class RunFolder:
         return system_of
 
     def openings(self) -> dict[str, tuple[str | None, list[PastMessage]]]:
-        """Each case's system text and history, without the work of reading the cases that have neither."""
-        path = self.path / "cases.jsonl"
-        lines = read_text(path, max_megabytes=2000).splitlines() if path.exists() else []
+        """Each case's system text and history."""
         return {
             each["id"]: (each.get("system"), list(map(PastMessage.model_validate, each.get("history", ()))))
-            for each in (json.loads(line) for line in lines if '"history"' in line or '"system"' in line)
+            for each in self._stored_cases("history", "system")
         }
+
+    def expects_outcomes(self) -> bool:
+        """Whether any case checks more than calls."""
+        return any(
+            part.get(key)
+            for each in self._stored_cases(*_OUTCOMES)
+            for part in (each, *each.get("then", ()))
+            for key in _OUTCOMES
+        )
+
+    def _stored_cases(self, *holding: str) -> Iterator[Json]:
+        """Those whose line holds one of these keys, without the work of validating them."""
+        path = self.path / "cases.jsonl"
+        lines = read_text(path, max_megabytes=2000).splitlines() if path.exists() else []
+        return (json.loads(line) for line in lines if any(f'"{key}"' in line for key in holding))
 
     def open_trials(self) -> BinaryIO:
         try:
@@ -205,4 +224,5 @@ class RunFolder:
             draft.unlink(missing_ok=True)
 
 
+_OUTCOMES = ("answer", "end_state", "judge")
 _TRIAL_FIELDS = {"case", "model", "strategy", "repeat", "provider", "origin", "status", "turns", "scores"}

@@ -45,7 +45,8 @@ def resolve_strategy(name: str, own: Mapping[str, Strategy]) -> Strategy:
     names = dict.fromkeys(piece.strip() for piece in name.split("+"))
     for part in names:
         if part not in known:
-            raise EvalkitError(f"Unknown strategy '{part}'. {suggest(part, known)}")
+            fix = "Give each its own -s." if "," in part else suggest(part, known)
+            raise EvalkitError(f"Unknown strategy '{part}'. {fix}")
     return _combined(name, [known[part] for part in names])
 
 

@@ -36,8 +36,8 @@ from evalkit.transport.redaction import Redactor
 
 _POLL_S = 0.02
 NEVER_CALLED = (
-    "The agent sent no request to the proxy. Its client must take its address from OPENAI_BASE_URL, "
-    "ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, so look for one in its code or in a .env file that overrides them."
+    "The agent sent no request to the proxy. Unless its output shows another cause, look for an address in its code or "
+    "in a .env file: its client must take that from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL."
 )
 
 
@@ -148,7 +148,8 @@ class OwnAgent:
                 await process.end()
             status, reason = watcher.ending or (None, "")
             if not watcher.exchanges and status not in ("skipped", "error"):
-                status, reason = "crashed", next(iter(watcher.refusals), None) or f"{NEVER_CALLED} {reason}".strip()
+                silence = f"{reason} {NEVER_CALLED}".strip()
+                status, reason = "crashed", next(iter(watcher.refusals), None) or silence
             elif status == "crashed" and watcher.refusals:  # it may only have passed the refusal on
                 status, reason = "error", watcher.refusals[-1]
             output = self._redact(process.output.replace(address, "PROXY"))
