@@ -120,9 +120,9 @@ class _Decider:
             lead = "Score more trials." if all(row["cause"] for row in self._rows) else "Run more cases."
             return lead, f"These do not settle whether {self._names(still_open, 'or')} is better."
         if kept := advised_to("keep"):
-            return f"Keep {self._baseline}.", f"{'Neither' if len(kept) == 2 else 'None'} of the others is better." * (
-                len(kept) > 1
-            )
+            ahead = [arm for arm in kept if arm["recommended"]]
+            besides = f" But {self._names(ahead)} ranks first on time or cost." if ahead else ""
+            return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips without a loss.{besides}"
         return "Nothing could be compared.", ""
 
     def _among_set_ups(self) -> tuple[str, str]:
@@ -196,9 +196,8 @@ class _Decider:
         ]
         opening = f"{'None' if tied[2:] else 'Neither'} is shown to be more accurate"
         said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}, faster or cheaper."]
-        most, least = (f"{arm['correct']:,} of {arm['checked']:,}" for arm in (tied[0], tied[-1]))
         is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
-        spread = f"{self._names(tied[:1])} got {most} right, and {self._names(tied[-1:])} {least}."
+        spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
         return " ".join(said if is_level else [*said, spread])
 
 
@@ -206,10 +205,15 @@ def _key(row: Json) -> tuple[str, str]:
     return row["model"], row["strategy"]
 
 
-def _record(arm: Json) -> str:
+def _score(arm: Json) -> str:
     text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
     if (unscored := arm["planned"] - arm["scored"]) > 0:
         text += f" ({unscored:,} more were not scored)"
+    return text
+
+
+def _record(arm: Json) -> str:
+    text = _score(arm)
     if arm["round_trips"] is not None:
         text += f", in {arm['round_trips']:.1f} round trips and {seconds(arm['latency_s'])} on average"
     if arm["cost_per_correct_usd"] is not None:
