@@ -262,3 +262,14 @@ def test_a_run_is_not_resumed_with_another_type_of_result(write):
     count.__annotations__["return"] = str
     with pytest.raises(evalkit.EvalkitError, match="type of the results of count"):
         evalkit.run("d.json", resume=True, **options)
+
+
+@pytest.mark.parametrize("dataset", [None, "d.json"])
+@pytest.mark.parametrize("names_the_tools", [False, True])
+def test_a_recording_with_your_own_tools_replays_whatever_is_named(write, dataset, names_the_tools):
+    def count() -> int:
+        return 1
+
+    write("d.json", [{"id": "a", "prompt": "Go", "steps": [{"tool": "count"}]}])
+    evalkit.run("d.json", models="openai@sim", strategies="code", tools=[count], record="tapes")
+    assert evalkit.run(dataset, replay="tapes", tools=[count] * names_the_tools).trials.correct.tolist() == [True]

@@ -126,8 +126,8 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     cases = list(map(for_an_agent, cases)) if has_an_agent else cases
     strategies = _strategies(options, recorded)
     techniques = [technique for strategy in strategies for technique in strategy.techniques]
-    if any(each.runs_code for each in techniques) and not has_an_agent and (options.datasets or not recorded):
-        cases = toolbox.with_result_types(cases, every_case)
+    if any(each.runs_code for each in techniques) and not has_an_agent:
+        cases = toolbox.with_result_types(cases, every_case if options.datasets or not recorded else None)
     if recorded and recordings:
         model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
     elif options.agent:

@@ -80,17 +80,21 @@ class Toolbox:
                     "Give --tools a class with @evalkit.toolset and a `snapshot` method."
                 )
 
-    def with_result_types(self, cases: Sequence[Case], every_case: Sequence[Case]) -> list[Case]:
-        """A declared tool's is taken from every case, or it would show which tools this one needs."""
+    def with_result_types(self, cases: Sequence[Case], every_case: Sequence[Case] | None) -> list[Case]:
+        """A declared tool's is taken from every case, or it would show which tools this one needs.
+
+        With no `every_case` the cases are a recording's, and only the tools that were supplied today are typed again.
+        """
         steps = defaultdict[str, list[Step]](list)
-        for step in (step for case in every_case for step in case.all_steps):
+        for step in (step for case in every_case or cases for step in case.all_steps):
             steps[step.tool].append(step)
         tools = {id(tool): tool for case in cases for tool in case.tools}
         typed = {
             key: OfferedTool(**tool.stored | {"result_type": self.source_of(tool).result_type(tool, steps[tool.name])})
             for key, tool in tools.items()
+            if (tool.name in self.supplied if tool.supplied else every_case)
         }
-        return [case.model_copy(update={"tools": [typed[id(tool)] for tool in case.tools]}) for case in cases]
+        return [case.model_copy(update={"tools": [typed.get(id(tool), tool) for tool in case.tools]}) for case in cases]
 
     def async_loop(self) -> asyncio.AbstractEventLoop:
         if self._callers_loop:
