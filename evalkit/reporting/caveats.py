@@ -31,7 +31,8 @@ def caveats(results: Results) -> list[Caveat]:
                 "nothing about a real model."
             )
         )
-    if len(dates := sorted(trials.loc[trials["origin"] == "replay", "date"].unique())):
+    replayed = trials[(trials["origin"] == "replay") & (trials["status"] != "error")]  # a miss has today's date
+    if len(dates := sorted(replayed["date"].unique())):
         when = f"on {dates[0]}" if len(dates) == 1 else f"from {dates[0]} to {dates[-1]}"
         found.append(
             Caveat(f"Replayed{who('replay')} from recordings made {when}. The latencies are the recorded ones.")
