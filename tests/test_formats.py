@@ -1,4 +1,4 @@
-"""What the first release stored. `format_1` was written by that release, and is never written again."""
+"""What earlier releases stored. `format_1`, `format_2` and `first_demo` are theirs, and are never written again."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ import pytest
 import evalkit
 
 STORED = Path(__file__).parent / "format_1"
+FORMAT_2 = Path(__file__).parent / "format_2"
 MODELS = ["openai:parallel@sim", "anthropic:one-at-a-time@sim"]
 
 
@@ -69,3 +70,33 @@ def test_a_later_format_asks_for_an_upgrade(cli, old):
     (old / "run" / "run.json").write_text(json.dumps(manifest | {"format": 3}))
     shown = cli("show", old / "run")
     assert shown.code == 2 and "Upgrade" in shown.text
+
+
+def test_the_first_demos_real_recordings_still_replay():
+    trials = evalkit.run("builtin", replay=Path(__file__).parent / "first_demo", cases="three-cities").trials
+    assert trials.provider.tolist() == ["openai-chat", "gemini", "anthropic", "openai"] and trials.correct.all()
+    assert trials.latency_s.round(2).tolist() == [42.93, 37.58, 46.18, 42.6] and trials.ttft_s.count() == 1
+
+
+def assert_holds_the_stored_trials(run, name):
+    expected = pd.read_csv(FORMAT_2 / name / "trials.csv")
+    assert set(expected.columns) <= set(run.trials.columns) and len(run.calls) == expected.calls.sum()
+    for column in {"case", "model", "strategy", "correct", "round_trips", "requests", "model_s"} & set(expected):
+        assert run.trials[column].tolist() == expected[column].tolist(), column
+
+
+@pytest.mark.parametrize("name", ["run", "agent-run", "audit"])
+def test_format_2_opens_whole_and_is_reported_again(cli, name):
+    shutil.copytree(FORMAT_2 / name, "copy")
+    assert cli("report", "copy", "--out", "copy").code == cli("show", "copy", "*").code == 0
+    assert_holds_the_stored_trials(evalkit.load("copy"), name)
+
+
+@pytest.mark.parametrize("prefix", ["", "agent-"])
+def test_format_2_replays_and_compares_with_today(cli, prefix):
+    assert_holds_the_stored_trials(evalkit.run(replay=FORMAT_2 / f"{prefix}cassettes", out="today"), f"{prefix}run")
+    assert "No case changed" in cli("compare", FORMAT_2 / f"{prefix}run", "today").text
+
+
+def test_a_dataset_of_format_2_still_fits_its_recordings():
+    assert_holds_the_stored_trials(evalkit.run(FORMAT_2 / "cases.yaml", replay=FORMAT_2 / "cassettes"), "run")
