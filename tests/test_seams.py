@@ -157,7 +157,9 @@ def test_every_library_that_is_imported_is_declared():
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     project = tomllib.loads((root.parent / "pyproject.toml").read_text("utf-8"))["project"]
-    requirements = [*project["dependencies"], *project["optional-dependencies"]["mcp"]]
+    extras = project["optional-dependencies"]
+    requirements = [*project["dependencies"], *extras["mcp"], *extras["code"]]
+    requirements += importlib.metadata.requires("pydantic-monty")  # which holds no module of its own
     declared = {re.match(r"[\w-]+", each)[0] for each in requirements}
     providers = importlib.metadata.packages_distributions()
     for module in imported - sys.stdlib_module_names - {"evalkit", "pytest"}:  # only pytest loads its plugin
