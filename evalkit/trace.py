@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from evalkit.json_values import parse_json
 from evalkit.text import as_text, shorten
 
 Json = dict[str, Any]
@@ -28,7 +29,6 @@ TrialKey = tuple[str, str, str, int]
 
 UNSCORED: tuple[Status, ...] = ("error", "skipped")
 TOOL_FAILURES: tuple[ErrorKind, ...] = ("failed", "broke", "unavailable", "timed_out", "unreachable")
-MAX_NESTING = 64
 DEFAULT_MAX_TURNS = 20
 
 
@@ -337,43 +337,6 @@ class Trial:
 def _as_sent(arguments: Json | None, raw: str | None) -> str:
     """Arguments that could not be read are given as they were sent."""
     return (raw or "") if arguments is None else as_text(arguments)
-
-
-def listed(value: Any) -> list[Any]:
-    """A list as it is, and anything else as a list of one."""
-    return value if isinstance(value, list) else [value]
-
-
-def nests_too_deeply(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_NESTING):
-        level = [
-            child
-            for item in level
-            if isinstance(item, dict | list)
-            for child in (item.values() if isinstance(item, dict) else item)
-        ]
-        if not level:
-            return False
-    return True
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not JSON")
-
-
-_STRICT_JSON = json.JSONDecoder(parse_constant=_refuse_constant)
-
-
-def parse_json(text: str) -> Any:
-    """Parse JSON that a model wrote. Raises ValueError for anything else, and for absurd nesting."""
-    try:
-        value = _STRICT_JSON.decode(text)
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
-    if text.count("[") + text.count("{") >= MAX_NESTING and nests_too_deeply(value):
-        raise ValueError("nested too deeply")
-    return value
 
 
 def read_block(name: str, arguments: Any, provider_id: str | None = None) -> Block:

@@ -9,7 +9,8 @@ from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import read_usage, set_tokens, turn_of
 from evalkit.auditing.sightings import Sighting, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
-from evalkit.trace import Json, listed
+from evalkit.json_values import listed
+from evalkit.trace import Json
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|developer|user|assistant|tool)\.message")

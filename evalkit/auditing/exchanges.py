@@ -11,7 +11,8 @@ from evalkit.auditing.logged import first
 from evalkit.auditing.replies import moment
 from evalkit.auditing.sightings import Unreadable
 from evalkit.auditing.transcripts import ID_KEYS
-from evalkit.trace import Json, listed
+from evalkit.json_values import listed
+from evalkit.trace import Json
 from evalkit.transport.redaction import is_credential
 from evalkit.urls import secrets_in
 

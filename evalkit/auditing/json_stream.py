@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import Any, TextIO
 
-from evalkit.trace import MAX_NESTING
+from evalkit.json_values import MAX_NESTING
 
 WINDOW = 2**21  # characters
 MAX_ENTRY_MEGABYTES = 200

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from evalkit.auditing.sightings import Unreadable
+from evalkit.json_values import listed, parse_json
 from evalkit.messages import Content, Message, Text, ToolResult, ToolUse
 from evalkit.text import as_text, shorten
-from evalkit.trace import Json, listed, parse_json
+from evalkit.trace import Json
 
 _ROLES = {
     role: side

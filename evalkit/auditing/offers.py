@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalkit.auditing.logged import first, plain_text
-from evalkit.trace import Json, listed
+from evalkit.json_values import listed
+from evalkit.trace import Json
 
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 

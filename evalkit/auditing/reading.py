@@ -18,8 +18,9 @@ from evalkit.auditing.telemetry import Event, Span, read_log_record, read_span
 from evalkit.auditing.transcripts import ID_KEYS, by_conversation, read_transcript
 from evalkit.auditing.wire import read_exchange
 from evalkit.errors import EvalkitError
+from evalkit.json_values import MAX_NESTING
 from evalkit.text import as_text, shorten
-from evalkit.trace import MAX_NESTING, Json
+from evalkit.trace import Json
 from evalkit.transport.redaction import Redactor
 
 _MOST_PROBLEMS_A_FILE = 10

@@ -9,11 +9,12 @@ from evalkit.auditing.exchanges import Traffic, decoded
 from evalkit.auditing.logged import plain_text
 from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.sightings import Sighting, Unreadable
+from evalkit.json_values import listed
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 from evalkit.transport.redaction import Redactor
 
 _PATHS = {

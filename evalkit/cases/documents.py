@@ -14,7 +14,7 @@ import yaml
 from evalkit.cases.typed import TypedNumber
 from evalkit.cases.yaml_slips import slips
 from evalkit.errors import EvalkitError, EvalkitWarning
-from evalkit.trace import MAX_NESTING, nests_too_deeply
+from evalkit.json_values import MAX_NESTING, nests_too_deeply
 
 Location = Sequence[str | int]
 MAX_ALIASED_VALUES = 1_000_000

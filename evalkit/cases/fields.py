@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from evalkit.cases.matchers import check_form, iso_moment
 from evalkit.cases.typed import TypedNumber
-from evalkit.trace import listed
+from evalkit.json_values import listed
 
 DEFAULT_NOW = "2025-03-12T09:00:00"
 

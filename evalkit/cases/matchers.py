@@ -12,8 +12,9 @@ from evalkit.cases.spellings import fold
 from evalkit.cases.subschemas import property_schema, schema_options
 from evalkit.cases.units import is_in, unit_beside, unit_named
 from evalkit.errors import suggest
+from evalkit.json_values import listed
 from evalkit.text import as_text
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 # Each matcher, and the keys that may stand beside it.
 MATCHERS = {

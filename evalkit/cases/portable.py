@@ -7,7 +7,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.trace import Json, listed
+from evalkit.json_values import listed
+from evalkit.trace import Json
 
 _HOLD_ONE = ("items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else")
 _HOLD_A_LIST = ("prefixItems", "anyOf", "oneOf", "allOf")

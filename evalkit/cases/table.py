@@ -12,7 +12,8 @@ from evalkit.cases import spellings
 from evalkit.cases.documents import Document, Location
 from evalkit.cases.spellings import fold
 from evalkit.errors import EvalkitError, EvalkitWarning, closest
-from evalkit.trace import Json, parse_json
+from evalkit.json_values import parse_json
+from evalkit.trace import Json
 
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")

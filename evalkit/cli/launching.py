@@ -14,10 +14,11 @@ from evalkit.cli.results import conclude
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
+from evalkit.json_values import parse_json
 from evalkit.reporting.tables import Table
 from evalkit.running.plan import Plan
 from evalkit.text import count
-from evalkit.trace import Json, parse_json
+from evalkit.trace import Json
 
 
 def launch(

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, Part
 from evalkit.cases.steps import Graph, Step
+from evalkit.json_values import listed
 from evalkit.simulator.programs import python_for
 from evalkit.text import as_text
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
 Invocation = tuple[str, Json]

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from evalkit.json_values import parse_json
 from evalkit.text import as_text
 from evalkit.tools.errors import ToolFailed
-from evalkit.trace import parse_json
 
 _TEXT_TYPE = re.compile(r"text/|.*[/+](json|xml|yaml)\b")
 

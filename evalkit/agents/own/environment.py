@@ -10,7 +10,8 @@ from pathlib import Path
 from evalkit.agents.proxy.routes import base_urls
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.trace import Json, parse_json
+from evalkit.json_values import parse_json
+from evalkit.trace import Json
 from evalkit.transport.redaction import KEY_VARIABLES, PLACEHOLDER_KEY
 
 PROMPT = "{prompt}"

@@ -6,8 +6,9 @@ already whole settles most of that. What it cannot settle is reported, not guess
 
 from dataclasses import dataclass, field
 
+from evalkit.json_values import parse_json
 from evalkit.text import as_text
-from evalkit.trace import Json, parse_json
+from evalkit.trace import Json
 
 
 @dataclass

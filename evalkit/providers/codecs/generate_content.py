@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from evalkit.json_values import listed
 from evalkit.messages import Content, Message, Request, Role, Text, ToolResult, ToolUse
 from evalkit.providers.codecs.base import (
     Codec,
@@ -13,7 +14,7 @@ from evalkit.providers.codecs.base import (
 )
 from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 

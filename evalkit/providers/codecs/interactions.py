@@ -1,12 +1,13 @@
 """Gemini's Interactions API."""
 
+from evalkit.json_values import listed
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs.base import Codec, Reader, Reply, given, text_of, total
 from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import in_band_failure
 from evalkit.text import as_text
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 
 class InteractionsCodec(Codec):

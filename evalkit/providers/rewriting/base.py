@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from evalkit.json_values import listed
 from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import Codec, Reply
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 
 @dataclass

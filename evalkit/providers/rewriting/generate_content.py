@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from evalkit.json_values import listed
 from evalkit.messages import Request, ToolOffer, ToolUse
 from evalkit.providers.codecs.base import given
 from evalkit.providers.codecs.generate_content import GenerateContentCodec
 from evalkit.providers.rewriting.base import Rewriter, Shown
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
 

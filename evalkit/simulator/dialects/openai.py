@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from evalkit.json_values import listed
 from evalkit.simulator.behaviours import Offer
 from evalkit.simulator.dialects.base import (
     Dialect,
@@ -16,7 +17,7 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trace import Json, listed
+from evalkit.trace import Json
 
 
 def _schemas_in(schema: Json) -> Iterator[Json]:
