@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about three hours of one idle core.
+# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about an hour and a half of two idle cores.
 # Usage: cassettes/recipe/record.sh SCRATCH_DIR
 set -euo pipefail
 recipe="$(cd "$(dirname "$0")" && pwd)"
@@ -23,7 +23,7 @@ ollama/bin/ollama create smollm2 -f Modelfile -q q8_0
 
 # One model and strategy at a time. Ollama keeps only the last prompt, so taking turns would charge each trial for
 # reading the tools again. A request that is not recorded has it read them first.
-run() { evalkit run --config "$recipe/evalkit.toml" --out last-run --overwrite "$@"; }
+run() { evalkit run --config "$recipe/evalkit.toml" --out last-run --overwrite "${cases[@]}" "$@"; }
 record() {
   local model="$1" so_far=()
   for strategy in "${@:2}"; do
@@ -32,6 +32,9 @@ record() {
     run -m "$model" "${so_far[@]}" --record "$recipe/../demo" --record-missing
   done
 }
+cases=()
 record smollm2-responses native batch list
+every_third='import sys, tomllib; print(*(f"--case={each}" for each in tomllib.load(sys.stdin.buffer)["run"]["cases"][::3]))'
+read -ra cases < <(gateway/bin/python -c "$every_third" <"$recipe/evalkit.toml")
 record smollm2-messages native batch
 record smollm2-generate-content native batch
