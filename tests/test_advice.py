@@ -185,6 +185,43 @@ def compare_models(serve, write):
     return run
 
 
+def numbered(count):
+    dataset = look_ups(count)
+    for number, case in enumerate(dataset["cases"]):
+        case["prompt"] = f"task {number}."
+    return dataset
+
+
+def failing(native, batch):
+    """A model that gives up on the first so many cases, under each strategy."""
+
+    def answer(request):
+        body = str(request.body)
+        gives_up = any(f"task {number}." in body for number in range(batch if "batch_tool" in body else native))
+        return script(*[] if gives_up else [ALL_AT_ONCE], "ok")(request)
+
+    return answer
+
+
+def test_one_lucky_set_up_does_not_make_its_model_the_safest(compare_models):
+    opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(12, 9), b=failing(12, 10)))
+    assert "No model is clearly ahead." in opening and "safest" not in opening
+
+
+def test_the_safest_model_is_named_without_a_strategy_that_is_not_settled(compare_models):
+    run = compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12))
+    assert set(run.comparison.advice) == {"more_cases"}
+    assert "The safest choice is a. " in repr(run) and "The strategy is not settled." in repr(run)
+
+
+def test_models_that_ran_different_cases_say_so_and_the_best_tested_comes_first(cli):
+    for out, model, limit in (("a", "anthropic@sim", 3), ("b", "openai@sim", 6)):
+        evalkit.run(models=model, limit=limit, out=out)
+    text = cli("report", "a", "b", "--out", "both").text
+    advised = [line.partition(":")[0] for line in repr(evalkit.load("both")).splitlines() if "@sim: " in line]
+    assert "Not every model ran them all (as few as 3)" in text and advised == ["openai@sim", "anthropic@sim"]
+
+
 def with_unchecked(checked, unchecked):
     dataset = look_ups(checked)
     dataset["cases"] += [{"id": f"u{n}", "prompt": "open-ended"} for n in range(unchecked)]

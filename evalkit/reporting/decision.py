@@ -39,6 +39,7 @@ class _Decider:
         self._rows, self._ranked = results.set_ups.against_the_baseline, plain_records(results.ranking)
         self._arms = {_key(arm): arm for arm in results.arms}
         self._advice = {_key(row): row["advice"] for row in self._rows}
+        self._case_counts = results.trials.groupby("model")["case"].nunique().to_dict()
         self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
 
     def decision(self) -> Decision:
@@ -67,6 +68,8 @@ class _Decider:
         rows = sorted(self._rows, key=lambda row: (_MOST_TELLING_FIRST.index(row["advice"]), places[_key(row)]))
         all_fit = len(rows) <= _MOST_ADVICE or not self._has_many_models
         models = [arm["model"] for arm in (self._results.arms if all_fit else self._ranked)]
+        if all_fit:
+            models.sort(key=lambda model: -self._case_counts.get(model, 0))
         recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
         rows.sort(key=lambda row: (row["model"] not in recommended, models.index(row["model"])))
         if all_fit:
@@ -88,7 +91,11 @@ class _Decider:
         repeats = f", {trials['repeat'].max()} times each" if len(trials) and trials["repeat"].max() > 1 else ""
         simulated = trials["origin"] == "simulated"
         label = "Tested" if not simulated.any() else "Simulated" if simulated.all() else "Tested, partly simulated"
-        return f"{label}: {what}, with {who}, on {cases}{f' from {sources}' * bool(sources)}{repeats}."
+        said = f"{label}: {what}, with {who}, on {cases}{f' from {sources}' * bool(sources)}{repeats}."
+        fewest = min(self._case_counts.values(), default=0)
+        if fewest < trials["case"].nunique():
+            said += f" Not every model ran them all (as few as {fewest:,}), so two are compared on those they share."
+        return said
 
     def _lead(self) -> tuple[str, str]:
         if not self._results.total("scored"):
@@ -130,9 +137,7 @@ class _Decider:
         if not best:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
-        if doubtful := [
-            arm for arm in best[1:] if self._results.ranker.leads[_key(best[0]), _key(arm)].seems_more_accurate
-        ]:
+        if doubtful := [arm for arm in best[1:] if self._seems_to_trail(arm["model"], best[0])]:
             return self._the_safest([arm for arm in best if arm not in doubtful], doubtful)
         if best[1:]:
             models = list(dict.fromkeys(arm["model"] for arm in best))
@@ -148,21 +153,34 @@ class _Decider:
             return lead, self._contrasts(best) + " More cases may separate them." * is_open
         (first,) = best
         grounds = f"It {_record(self._arms[_key(first)])}. {self._lead_over(first, self._other_models(first['model']))}"
-        if self._advice.get(_key(first)) in ("your_call", "more_cases"):
+        if self._is_unsettled(first):
             return f"Use {first['model']}.", f"It ranks first with {first['strategy']}, which is not settled. {grounds}"
         return f"Use {self._names(best)}.", grounds.strip()
+
+    def _seems_to_trail(self, model: str, first: Json) -> bool:
+        """Under every strategy, since the best of several set-ups beats some of them by chance."""
+        own = (arm for arm in self._ranked if arm["model"] == model and arm["rank"])
+        leads = (self._results.ranker.leads.get((_key(first), _key(arm))) for arm in own)
+        return all(lead and lead.seems_more_accurate for lead in leads)
+
+    def _is_unsettled(self, arm: Json) -> bool:
+        return self._advice.get(_key(arm)) in ("your_call", "more_cases")
 
     def _the_safest(self, safe: list[Json], doubtful: list[Json]) -> tuple[str, str]:
         """Of set-ups that are tied only because a gap in accuracy is not yet clear."""
         first, other = safe[0], doubtful[0]
+        is_unsettled = any(map(self._is_unsettled, safe))
         grounds = (
-            f"{self._names([first]) if safe[1:] else 'It'} {_record(self._arms[_key(first)])}. "
+            f"{self._names([first]) if safe[1:] or is_unsettled else 'It'} {_record(self._arms[_key(first)])}. "
             f"Tied with it, but with fewer right: {self._names(doubtful)} "
             f"({'the first got ' * bool(doubtful[1:])}{other['correct']:,} of {other['checked']:,}). "
             "That gap could be chance."
         )
         if gains := self._results.ranker.leads[_key(other), _key(first)].gains:
             grounds += f" {self._names([other])} is {gains}."
+        if is_unsettled:
+            models = listing(dict.fromkeys(arm["model"] for arm in safe), "or")
+            return f"The safest choice is {models}.", f"{grounds} The strategy is not settled."
         return f"The safest choice is {self._names(safe, 'or')}.", grounds
 
     def _other_models(self, model: str) -> list[Json]:
