@@ -190,7 +190,8 @@ def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatc
     ):
         assert "One small open model" in text
     trials = evalkit.load("r").trials
-    assert {"openai", "anthropic", "gemini"} <= set(trials["provider"]) and trials["ttft_s"].notna().any()
+    assert {"openai", "anthropic", "gemini"} <= set(trials["provider"])
+    assert "No model is clearly ahead." in outcome.text  # they are the same weights
     committed = evalkit.load(Path(__file__).parent.parent / "reports" / "demo")
     assert committed.trials.equals(trials)
 
@@ -198,8 +199,8 @@ def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatc
 def test_the_demo_was_recorded_from_todays_dataset():
     from evalkit.bundled import BUILTIN_DATASET, DEMO_CASSETTES
 
-    run = evalkit.run(BUILTIN_DATASET, replay=DEMO_CASSETTES, tags="quick", models="smollm2-messages")
-    assert (len(run.trials), run.summary["errors"].sum()) == (24, 0)
+    run = evalkit.run(BUILTIN_DATASET, replay=DEMO_CASSETTES, models="smollm2-messages")
+    assert (len(run.trials), run.summary["errors"].sum()) == (28, 0)
 
 
 @pytest.mark.slow

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about an hour and a half of two idle cores.
+# Records cassettes/demo again. Needs evalkit, micromamba, 8 GB of disk and about two hours of two idle cores.
 # Usage: cassettes/recipe/record.sh SCRATCH_DIR
 set -euo pipefail
 recipe="$(cd "$(dirname "$0")" && pwd)"
