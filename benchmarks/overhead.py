@@ -25,6 +25,7 @@ SIZES = {
     "pydantic-evals": (50, 350),
     "inspect": (50, 250),
 }
+ROUNDS, SLOW = 5, ("pydantic-evals", "inspect")  # which are measured once
 
 
 def run(harness: str, url: str, conversations: int, venv: Path, scratch: Path) -> tuple[Usage, list[float]]:
@@ -62,19 +63,18 @@ def main(venv: Path, scratch: Path) -> None:
     print_header(
         ["Harness", "True", "Reported median", "Reported p95", "CPU per added conversation", "Against the bare loop"]
     )
-    cpu_ms = {}
+    cpu_ms: dict[str, list[float]] = {harness: [] for harness in SIZES}
     with server.running() as url:
-        for harness, (few, many) in SIZES.items():
-            # The small run comes before and after, because a cold disk cache would add to the first.
-            before, large, after = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many, few))
-            small = min(before, after)
-            cpu_ms[harness] = 1000 * (large - small) / (many - few)
-            print_row(
-                harness,
-                *reported.get(harness, [""] * 3),
-                f"{cpu_ms[harness]:.1f} ms",
-                f"{cpu_ms[harness] / cpu_ms['bare']:.2f}",
-            )
+        for done in range(ROUNDS):  # taking turns, so that a slow minute is shared
+            for harness, (few, many) in SIZES.items():
+                if done == 0 or harness not in SLOW:
+                    small, large = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many))
+                    cpu_ms[harness].append(1000 * (large - small) / (many - few))
+    for harness, slopes in cpu_ms.items():
+        median = statistics.median(slopes)
+        spread = f" ({min(slopes):.1f} to {max(slopes):.1f})" if slopes[1:] else ""
+        ratio = median / statistics.median(cpu_ms["bare"])
+        print_row(harness, *reported.get(harness, [""] * 3), f"{median:.1f} ms{spread}", f"{ratio:.2f}")
     ours, theirs = (
         min(measure(program, "--help").wall_s for _ in range(3))
         for program in (Path(sys.executable).with_name("evalkit"), venv / "bin/inspect")
