@@ -2,6 +2,7 @@
 
 import json
 import socket
+import tomllib
 import warnings
 from pathlib import Path
 
@@ -199,8 +200,10 @@ def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatc
 def test_the_demo_was_recorded_from_todays_dataset():
     from evalkit.bundled import BUILTIN_DATASET, DEMO_CASSETTES
 
-    run = evalkit.run(BUILTIN_DATASET, replay=DEMO_CASSETTES, models="smollm2-messages")
-    assert (len(run.trials), run.summary["errors"].sum()) == (28, 0)
+    recipe = Path(__file__).parent.parent / "cassettes" / "recipe" / "evalkit.toml"
+    cases = tomllib.loads(recipe.read_text(encoding="utf-8"))["run"]["cases"]
+    run = evalkit.run(BUILTIN_DATASET, replay=DEMO_CASSETTES, cases=cases, models="smollm2-responses")
+    assert (len(run.trials), run.summary["errors"].sum()) == (120, 0)
 
 
 @pytest.mark.slow
