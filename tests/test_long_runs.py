@@ -1,6 +1,7 @@
 """Failures, limits, interruptions, shards and rescoring."""
 
 import asyncio
+import gc
 import itertools
 import json
 import signal
@@ -18,6 +19,7 @@ from benchmarks import chaos
 from evalkit.agents.pacing import Lane
 from evalkit.files import sole_writer
 from evalkit.running.loops import run_to_end
+from evalkit.trace import Trial
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 TRANSIENT = {
@@ -295,3 +297,17 @@ def test_a_blocked_loop_is_measured_and_warned_of(serve, write):
         repeats=3,
     )
     assert "latencies may be inflated" in Path(run.path, "report.md").read_text()
+
+
+@pytest.mark.parametrize("strategy", ["native", "batch", "list"])
+def test_a_finished_trial_is_freed_without_the_garbage_collector(strategy):
+    def trials_in_memory():
+        return sum(type(each) is Trial for each in gc.get_objects())
+
+    gc.disable()  # whose pauses would be timed as the latency of other trials
+    try:
+        before = trials_in_memory()
+        run = evalkit.run(models="openai:parallel@sim", cases="three-cities", strategies=strategy, repeats=5)
+        assert (len(run.trials), trials_in_memory()) == (5, before)
+    finally:
+        gc.enable()

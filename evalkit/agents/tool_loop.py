@@ -81,6 +81,7 @@ class ToolLoop:
             last.detail = f"The host refused the history that holds its broken arguments. {reason}"
         finally:
             self._tools.abandon()
+            del self._asker  # it refers back here, and collecting such cycles stops the loop that times other trials
 
     async def _converse(self) -> None:
         case, trial = self._planned.case, self._trial
