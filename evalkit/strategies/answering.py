@@ -26,7 +26,11 @@ class ReadBlock:
         if self.technique:
             return await self.technique.answer(self.block, self.calls, call_tools)
         await call_tools(self.calls)
-        return Answer(self.calls[0].error or self.calls[0].output, bool(self.calls[0].error))
+        return _answer_to(self.calls[0])
+
+
+def _answer_to(call: Call) -> Answer:
+    return Answer(call.error or call.output, bool(call.error))
 
 
 class BlockReader:
@@ -58,6 +62,9 @@ async def answer_all(blocks: Sequence[ReadBlock], run_together: CallTools) -> li
     """Calls run once every block has asked for some or is answered, so that their order holds across blocks."""
     if len(blocks) == 1:
         return [await blocks[0].answer(run_together)]
+    if blocks and not any(block.technique or block.recorded for block in blocks):  # which need no task each
+        await run_together(calls := [block.calls[0] for block in blocks])
+        return list(map(_answer_to, calls))
     events: asyncio.Queue[tuple[int, Sequence[Call], asyncio.Event] | None] = asyncio.Queue()
 
     async def answer(position: int, block: ReadBlock) -> Answer:

@@ -101,7 +101,8 @@ class Strategy(BaseModel):
 
     @property
     def techniques(self) -> list[Technique]:
-        return [kind(self.wordings[kind.key]) for kind in all_techniques() if kind.key in self.wordings]
+        wordings = self.wordings
+        return [kind(wordings[kind.key]) for kind in all_techniques() if kind.key in wordings]
 
     @property
     def edits_the_case(self) -> bool:
@@ -146,7 +147,7 @@ def _modules() -> list[Any]:
 
 
 def all_techniques() -> list[type[Technique]]:
-    return [kind for module in _modules() for kind in getattr(module, "TECHNIQUES", ())]
+    return [kind for module in _modules() for kind in vars(module).get("TECHNIQUES", ())]
 
 
 def built_in_strategies() -> dict[str, Strategy]:
