@@ -176,16 +176,16 @@ class Case(CaseFields):
     def tool(self, name: str) -> OfferedTool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
 
-    @property
+    @cached_property
     def zone(self) -> dt.tzinfo:
         """The user's time zone, in which every time that names none is read."""
         return self.clock.tzinfo or dt.UTC
 
     def expected_arguments(self, step: Step) -> Json:
-        tool = self.tool(step.tool)
-        return (
-            with_sets_unordered(step.args, tool.parameters, tool.parameters) if tool and tool.takes_sets else step.args
-        )
+        for tool in self.tools:
+            if tool.name == step.tool and tool.takes_sets:
+                return dict(with_sets_unordered(step.args, tool.parameters, tool.parameters))
+        return step.args
 
     def accepts(self, step: Step, arguments: Json | None) -> bool:
         return arguments_match(self.expected_arguments(step), arguments or {}, exact=step.exact, zone=self.zone)
