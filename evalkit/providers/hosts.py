@@ -3,6 +3,7 @@
 import contextlib
 import importlib.util
 import os
+import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -56,9 +57,12 @@ class Host:
     def google(self) -> Any:
         # Only v1beta has every model, the `-latest` aliases and previews among them.
         version = None if os.environ.get("GOOGLE_GENAI_API_VERSION") else "v1beta"
-        return self._google(version, enterprise=False, api_key=self.key)
+        # The SDK loads every certificate for clients of its own, which never connect. This one trusts nobody.
+        unused = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        tls = {"client_args": {"verify": unused}, "async_client_args": {"ssl": unused}}
+        return self._google(version, tls, enterprise=False, api_key=self.key)
 
-    def _google(self, default_version: str | None, **access: Any) -> Any:
+    def _google(self, default_version: str | None, tls: Json, **access: Any) -> Any:
         from google import genai
         from google.genai import types
 
@@ -68,6 +72,7 @@ class Host:
             headers=self.headers or None,
             httpx_async_client=http_client(),
             retry_options=types.HttpRetryOptions(attempts=1),
+            **tls,
         )
         return genai.Client(http_options=options, **access)
 
@@ -144,7 +149,9 @@ class Vertex(Host):
         access: Json = {"api_key": self.key}
         if self.model.project and self.key:
             access = {"credentials": Credentials(self.key)}  # type: ignore[no-untyped-call]
-        return self._google(None, enterprise=True, project=self.model.project, location=self.model.location, **access)
+        return self._google(
+            None, {}, enterprise=True, project=self.model.project, location=self.model.location, **access
+        )
 
 
 _CLOUDS: dict[str, type[Host]] = {"azure": Azure, "vertex": Vertex, "bedrock": Bedrock}
