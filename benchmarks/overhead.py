@@ -19,6 +19,7 @@ from benchmarks.measuring import EVALKIT, Usage, measure, print_header, print_ro
 PEERS = Path(__file__).with_name("peers.py")
 SIZES = {
     "bare": (100, 1300),
+    "bare, 8 at once": (100, 1300),
     "evalkit": (100, 1300),
     "evalkit --record": (100, 1300),
     "evalkit --replay": (100, 1300),

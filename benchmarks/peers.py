@@ -1,6 +1,7 @@
 """The same conversations in other harnesses. Run by the Python that has them; prints each one's reported seconds."""
 
 import asyncio
+import functools
 import json
 import os
 import sys
@@ -19,7 +20,7 @@ os.environ |= {
 }
 
 
-def bare(url: str, conversations: int) -> list[float]:
+def bare(url: str, conversations: int, in_flight: int = IN_FLIGHT) -> list[float]:
     import openai
 
     client, times, left = openai.AsyncOpenAI(base_url=url, api_key="none"), [], iter(range(conversations))
@@ -51,7 +52,7 @@ def bare(url: str, conversations: int) -> list[float]:
 
     async def main() -> None:
         async with client:
-            await asyncio.gather(*(work() for _ in range(IN_FLIGHT)))
+            await asyncio.gather(*(work() for _ in range(in_flight)))
 
     asyncio.run(main())
     return times
@@ -109,5 +110,10 @@ def inspect_ai(url: str, conversations: int) -> list[float]:
 
 
 if __name__ == "__main__":
-    harness = {"bare": bare, "pydantic-evals": pydantic_evals, "inspect": inspect_ai}[sys.argv[1]]
+    harness = {
+        "bare": bare,
+        "bare, 8 at once": functools.partial(bare, in_flight=8),  # its pool costs more with each connection
+        "pydantic-evals": pydantic_evals,
+        "inspect": inspect_ai,
+    }[sys.argv[1]]
     print(json.dumps(harness(sys.argv[2], int(sys.argv[3]))))
