@@ -77,3 +77,22 @@ def test_each_wasted_trip_has_one_true_note(graph):
             again = played(case, following)
             assert again.scores.correct
             assert again.scores.excess_round_trips == trial.scores.excess_round_trips - 1
+
+
+@given(st.lists(st.sampled_from(["look", "think", "skip", "must think"]), min_size=2, max_size=9), st.randoms())
+def test_alike_steps_are_met_in_the_order_that_the_model_took_them(chain, chance):
+    asked = [f"s{n}" if kind == "look" else "think" for n, kind in enumerate(chain)]
+    steps = [
+        Step(
+            id=f"s{n}",
+            tool="get",
+            args={"x": asked[n]},
+            after=[f"s{n - 1}"] * (n > 0),
+            optional=kind in ("think", "skip"),
+        )
+        for n, kind in enumerate(chain)
+    ]
+    chance.shuffle(steps)
+    case = Case(id="c", prompt="p", tools=[OfferedTool(name="get", returns=0)], steps=steps)
+    trial = played(case, [[name] for name, kind in zip(asked, chain, strict=True) if kind != "skip"])
+    assert (trial.scores.correct, trial.scores.excess_round_trips, trial.reasons) == (True, 0, [])

@@ -1,5 +1,6 @@
 """Matches calls to steps so that the model gets the best reading of what it did, whatever the order."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -74,14 +75,17 @@ def meets(case: Case, step: Step, made: MadeCall) -> bool:
 
 def too_early(graph: Graph, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
     """Pairs of a step and a step that it should have waited for. Optional steps are on neither side."""
+    return [pair for pair in _not_waited_for(graph, calls, assignment) if graph.required.issuperset(pair)]
+
+
+def _not_waited_for(graph: Graph, calls: Sequence[MadeCall], assignment: Assignment) -> list[tuple[int, int]]:
+    moments = {step: calls[number].moment for step, number in assignment.items()}
     return [
         (step, earlier)
         for step, prerequisites in graph.prerequisites.items()
+        if step in moments
         for earlier in sorted(prerequisites)
-        if step in assignment
-        and earlier in assignment
-        and {step, earlier} <= graph.required
-        and calls[assignment[step]].moment <= calls[assignment[earlier]].moment
+        if earlier in moments and moments[step] <= moments[earlier]
     ]
 
 
@@ -93,8 +97,54 @@ def best_assignment(case: Case, graph: Graph, calls: Sequence[MadeCall]) -> Assi
         return {position: numbers[0] for position, numbers in enumerate(candidates) if numbers}
     assignment = _heaviest(steps, calls, candidates)
     if too_early(graph, calls, assignment):
-        return _in_order(graph, calls, candidates) or assignment
+        assignment = _in_order(graph, calls, candidates) or assignment
+    if len(graph.required) < len(steps) and _not_waited_for(graph, calls, assignment):
+        return _untangled(graph, calls, candidates, assignment)
     return assignment
+
+
+def _untangled(
+    graph: Graph, calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]], assignment: Assignment
+) -> Assignment:
+    """An optional step's edges count only where the model waited, so alike steps get their calls in its order."""
+
+    def disorder(chosen: Assignment) -> tuple[int, int]:
+        pairs = _not_waited_for(graph, calls, chosen)
+        return sum(map(graph.required.issuperset, pairs)), len(pairs)
+
+    claims = Counter(number for numbers in candidates for number in numbers)
+    alike: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
+    for position, step in enumerate(graph.steps):
+        is_contested = any(claims[number] > 1 for number in candidates[position])
+        if is_contested and (position in assignment or step.optional):
+            alike[step.tool, step.error is None].append(position)
+    for positions in alike.values():
+        assignment = min(assignment, _dealt_again(graph, calls, candidates, assignment, positions), key=disorder)
+    return assignment
+
+
+def _dealt_again(
+    graph: Graph,
+    calls: Sequence[MadeCall],
+    candidates: Sequence[Sequence[int]],
+    assignment: Assignment,
+    positions: Sequence[int],
+) -> Assignment:
+    """The calls of these steps. By rank: required steps, edges to the other steps, later calls for later steps."""
+    others = {step: number for step, number in assignment.items() if step not in positions}
+    numbers = sorted((assignment[step] for step in assignment.keys() - others), key=lambda n: (calls[n].moment, n))
+    weights, prerequisites = np.full((len(positions), len(numbers)), -np.inf), graph.prerequisites
+    for row, step in enumerate(positions):
+        before = [calls[number].moment for other, number in others.items() if other in prerequisites[step]]
+        after = [calls[number].moment for other, number in others.items() if step in prerequisites[other]]
+        depth = len(prerequisites[step]) / len(graph.steps)
+        for column, number in enumerate(numbers):
+            if number in candidates[step]:
+                moment = calls[number].moment
+                broken = sum(each >= moment for each in before) + sum(each <= moment for each in after)
+                weights[row, column] = 1e6 * (step in graph.required) - broken + depth * column / len(numbers) ** 2
+    rows, columns = linear_sum_assignment(weights, maximize=True)
+    return others | {positions[int(row)]: numbers[int(column)] for row, column in zip(rows, columns, strict=True)}
 
 
 def _heaviest(steps: Sequence[Step], calls: Sequence[MadeCall], candidates: Sequence[Sequence[int]]) -> Assignment:
