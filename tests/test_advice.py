@@ -46,9 +46,18 @@ def test_the_common_outcomes_at_150_cases():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("cases", [3, 5, 8, 150])
 @pytest.mark.parametrize("shape", [(2, 1), (6, 1), (3, 2)])
-def test_a_whole_report_rarely_calls_identical_set_ups_different(shape):
-    assert verdict_errors.false_alarms(*shape, runs=600) <= 0.05
+def test_a_whole_report_rarely_calls_identical_set_ups_different(shape, cases):
+    assert verdict_errors.false_alarms(*shape, runs=600, cases=cases) <= 0.05
+
+
+def test_three_equal_savings_could_be_chance_and_four_are_shown(cli, write):
+    three, four = (write(f"{size}.json", look_ups(size)) for size in (3, 4))
+    few, enough = (evalkit.run(each, models="openai:one-at-a-time@sim") for each in (three, four))
+    assert (few.comparison.verdict[0], enough.comparison.verdict[0]) == ("inconclusive", "fewer_trips")
+    assert "too little to compare their speed and cost. It saved 2.0 round trips here, which could be" in repr(few)
+    assert "at least 4 independent samples, and this has 3" in cli("run", three, "-m", "openai@sim", "--dry-run").text
 
 
 @given(st.integers(1, 12), st.integers(1, 8))

@@ -1,9 +1,10 @@
 """What a run would send and cost, and what it could show, before anything is sent."""
 
 import json
+import math
 from dataclasses import dataclass
 
-from evalkit.analysis.intervals import MeanDifference, RateDifference
+from evalkit.analysis.intervals import MeanDifference, RateDifference, fewest_groups, shared_tails
 from evalkit.analysis.sizing import cases_to_settle
 from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.cases.model import Case
@@ -67,6 +68,12 @@ def reachable_verdicts(plan: Plan) -> str:
     )
     if len(plan.strategies) < 2 and len(plan.model_plans) < 2:
         return "With one model and one strategy there is nothing to compare."
+    set_ups = sum(len(each.strategies) for each in plan.model_plans)
+    fewest = math.ceil(fewest_groups(shared_tails(set_ups - len(plan.model_plans), set_ups)[0]))
+    if groups < fewest:
+        return (
+            f"Showing a difference in round trips takes at least {fewest} independent samples, and this has {groups}."
+        )
     if not checked:
         return (
             "No case is checked, so the verdict can be fewer_trips, tradeoff, worse or inconclusive, but never "

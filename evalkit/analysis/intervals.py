@@ -73,7 +73,7 @@ class MeanDifference:
 
     def interval(self, tail: float) -> Interval:
         """Student's interval, widened by what the groups that could differ, and were not drawn, would add."""
-        if self.groups < 2:
+        if self.groups < fewest_groups(tail):
             return -math.inf, math.inf
         spread = _student(self.groups - 1, tail) * self.deviation / math.sqrt(self.groups)
         unseen = self.unit * (1 - tail ** (1 / self.groups))
@@ -83,6 +83,11 @@ class MeanDifference:
     def side_of(self, value: float, tail: float) -> int:
         low, high = self.interval(tail)
         return (low > value) - (high < value)
+
+
+def fewest_groups(tail: float) -> float:
+    """Set-ups that waver alike differ by any one amount on up to a quarter of cases, and a few such show no spread."""
+    return math.log(tail, 0.25)
 
 
 @lru_cache(64)

@@ -64,6 +64,8 @@ def dollars_per_thousand(value: float) -> str:
 def _changes(row: Json, name: str, task: str) -> str:
     if not row["round_trips_cases"]:
         return "No case was solved under both, so their speed and cost cannot be compared."
+    if row["round_trips_low"] is None:
+        return f"Both solved {count(row['round_trips_cases'], 'case')}: too little to compare their speed and cost."
     skipped = saved_by_skipping(row)
     trips = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
     by_direction: dict[int, list[str]] = {-1: [], 1: [], 0: []}
@@ -100,10 +102,12 @@ def _changes(row: Json, name: str, task: str) -> str:
 
 def _most_saved(row: Json) -> str:
     most = row["largest_round_trip_saving"]
-    if most is None or shown(row, "credited_round_trips") or row["verdict"] == "worse":
+    if shown(row, "credited_round_trips") or row["verdict"] == "worse":
         return ""
-    if (seen := -row["credited_round_trips_diff"]) >= 0.1 and row["advice"] == "more_cases":
+    if (seen := -(row["credited_round_trips_diff"] or 0)) >= 0.1 and row["advice"] == "more_cases":
         return f"It saved {seen:.1f} round trips here, which could be chance."
+    if most is None:
+        return ""
     return f"At best it saves {most:.2f} round trips (95% sure)." if most >= 0.005 else "It saves no round trips."
 
 
