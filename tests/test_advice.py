@@ -9,7 +9,7 @@ from servers import Response, script
 from test_statistics import evidence, lazy_with_batch, look_ups
 
 import evalkit
-from benchmarks import verdict_errors
+from benchmarks import false_winners, verdict_errors
 from evalkit.analysis.intervals import SHOWN, shared_tails
 from evalkit.analysis.verdicts import advice, verdict
 from evalkit.bundled import DEMO_TRACES
@@ -212,15 +212,19 @@ def failing(native, batch):
     return answer
 
 
-def test_one_lucky_set_up_does_not_make_its_model_the_safest(compare_models):
-    opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(12, 9), b=failing(12, 10)))
-    assert "No model is clearly ahead." in opening and "safest" not in opening
+def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models):
+    opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12)))
+    assert "No model is clearly ahead." in opening and "got 2 of 14 right. That gap could be chance." in opening
 
 
-def test_the_safest_model_is_named_without_a_strategy_that_is_not_settled(compare_models):
-    run = compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12))
-    assert set(run.comparison.advice) == {"more_cases"}
-    assert "The safest choice is a. " in repr(run) and "The strategy is not settled." in repr(run)
+def test_a_small_run_does_not_recommend_a_model_that_mostly_quits(compare_models):
+    run = compare_models(numbered(5), quitter=failing(4, 4), good=script(*ONE_BY_ONE, "ok"))
+    assert recommended(run) == [["good", "native"]] and run.ranking.reason[1] == "good with native got far more right."
+
+
+@pytest.mark.slow
+def test_the_opening_rarely_picks_one_of_several_identical_models():
+    assert false_winners.rates(models=4, strategies=1, cases=12, reports=40)["Any of these"] <= 0.05
 
 
 def test_models_that_ran_different_cases_say_so_and_the_best_tested_comes_first(cli):

@@ -48,6 +48,12 @@ class RateDifference:
         """1 or -1 where the whole interval lies above or below the value, and otherwise 0."""
         return (1 if self.mean > value else -1) if self._beyond(value, tail) > 1e-12 else 0
 
+    @property
+    def chance_between_coins(self) -> float:
+        """Of a gap this large, in this direction, between two that are right half the time and so differ most."""
+        gap = abs(self.gains - self.losses)
+        return float(special.betainc(self.groups + gap, self.groups - gap + 1, 0.5))
+
     def interval(self, tail: float) -> Interval:
         def limit(side: int) -> float:
             start = self.mean + side * 1e-9

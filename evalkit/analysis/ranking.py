@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evalkit.analysis.comparison import SetUp, SetUps
-from evalkit.analysis.intervals import MARGIN
 from evalkit.analysis.pairs import Pairs
 from evalkit.trace import Json
 
@@ -17,7 +16,8 @@ _FROM_THE_SUMMARY = (
     *("round_trips", "latency_s", "cost_per_correct_usd"),
 )
 COLUMNS = ("model", "strategy", "rank", "recommended", "reason", *_FROM_THE_SUMMARY)
-_FAR_BEHIND = 0.5  # in accuracy, at which even a small run's word is taken
+_FAR_BEHIND = 0.5  # in accuracy, where an exact test sees what the interval of a small run cannot
+_SHARE_FOR_SPEED = 0.25  # of two models' chance of a false alarm, which their verdict has mostly used
 _SKIPPING_THAT_MATTERS = 0.05  # round trips
 
 
@@ -27,7 +27,6 @@ class Lead:
 
     is_comparable: bool = False
     in_accuracy: str = ""  # as in "It ..."
-    seems_more_accurate: bool = False  # as it would be shown to be, were this the only comparison
     may_cost_accuracy: bool = False  # it solved, finished or got through fewer, by more than the margin
     gains: str = ""  # in speed and cost, as in "It is ..."
 
@@ -44,24 +43,22 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
         {"cost_usd": "cheaper"} if is_priced else {"input_tokens": "lighter on input tokens"}
     )
     sides = {
-        word: each.side_of(0, tail)
+        word: each.side_of(0, tail if first[0] == second[0] else tail * _SHARE_FOR_SPEED)
         for name, word in savings.items()
         if (each := pairs.measure(name, only_checked=True))
     }
     gaps = (accuracy.mean, completion.mean if completion else 0, gap_in_scored)
 
     def lead(sign: int, skipping: float | None) -> Lead:
-        seems = accuracy.side_of(0, MARGIN) == sign
         claims = {
             "is more accurate": accuracy.side_of(0, tail) == sign,
             "finishes more of the unchecked cases": completion and completion.side_of(0, tail) == sign,
-            "got far more right, on too few cases to be sure": seems and abs(accuracy.mean) >= _FAR_BEHIND,
+            "got far more right": sign * accuracy.mean >= _FAR_BEHIND and accuracy.chance_between_coins <= tail,
         }
         counts = (skipping or 0) < _SKIPPING_THAT_MATTERS  # or it is quick by leaving optional calls out
         return Lead(
             is_comparable=True,
             in_accuracy=next((claim for claim, holds in claims.items() if holds), ""),
-            seems_more_accurate=seems,
             may_cost_accuracy=any(sign * gap < -set_ups.manifest.margins.accuracy_margin for gap in gaps),
             gains=" and ".join(word for word, side in sides.items() if counts and side == -sign),
         )

@@ -64,17 +64,27 @@ class _Decider:
         return said
 
     def _telling_rows(self) -> list[Json]:
-        places = {_key(arm): place for place, arm in enumerate(self._ranked)}
-        rows = sorted(self._rows, key=lambda row: (_MOST_TELLING_FIRST.index(row["advice"]), places[_key(row)]))
-        all_fit = len(rows) <= _MOST_ADVICE or not self._has_many_models
-        models = [arm["model"] for arm in (self._results.arms if all_fit else self._ranked)]
-        if all_fit:
-            models.sort(key=lambda model: -self._case_counts.get(model, 0))
-        recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
-        rows.sort(key=lambda row: (row["model"] not in recommended, models.index(row["model"])))
-        if all_fit:
-            return rows
+        if len(self._rows) <= _MOST_ADVICE or not self._has_many_models:
+            models = (arm["model"] for arm in self._results.arms)
+            return self._rows_by_model(sorted(models, key=lambda model: -self._case_counts.get(model, 0)))
+        rows = self._rows_by_model([arm["model"] for arm in self._ranked])
         return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_MODELS]
+
+    def _rows_by_model(self, models: list[str]) -> list[Json]:
+        """In that order but for the recommended models, which come first."""
+        places = {_key(arm): place for place, arm in enumerate(self._ranked)}
+        recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
+
+        def order(row: Json) -> tuple[int, ...]:
+            model = row["model"]
+            return (
+                model not in recommended,
+                models.index(model),
+                _MOST_TELLING_FIRST.index(row["advice"]),
+                places[_key(row)],
+            )
+
+        return sorted(self._rows, key=order)
 
     def _subject(self) -> str:
         trials, manifest = self._results.trials, self._manifest
@@ -137,8 +147,6 @@ class _Decider:
         if not best:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
-        if doubtful := [arm for arm in best[1:] if self._seems_to_trail(arm["model"], best[0])]:
-            return self._the_safest([arm for arm in best if arm not in doubtful], doubtful)
         if best[1:]:
             models = list(dict.fromkeys(arm["model"] for arm in best))
             is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
@@ -153,35 +161,9 @@ class _Decider:
             return lead, self._contrasts(best) + " More cases may separate them." * is_open
         (first,) = best
         grounds = f"It {_record(self._arms[_key(first)])}. {self._lead_over(first, self._other_models(first['model']))}"
-        if self._is_unsettled(first):
+        if self._advice.get(_key(first)) in ("your_call", "more_cases"):
             return f"Use {first['model']}.", f"It ranks first with {first['strategy']}, which is not settled. {grounds}"
         return f"Use {self._names(best)}.", grounds.strip()
-
-    def _seems_to_trail(self, model: str, first: Json) -> bool:
-        """Under every strategy, since the best of several set-ups beats some of them by chance."""
-        own = (arm for arm in self._ranked if arm["model"] == model and arm["rank"])
-        leads = (self._results.ranker.leads.get((_key(first), _key(arm))) for arm in own)
-        return all(lead and lead.seems_more_accurate for lead in leads)
-
-    def _is_unsettled(self, arm: Json) -> bool:
-        return self._advice.get(_key(arm)) in ("your_call", "more_cases")
-
-    def _the_safest(self, safe: list[Json], doubtful: list[Json]) -> tuple[str, str]:
-        """Of set-ups that are tied only because a gap in accuracy is not yet clear."""
-        first, other = safe[0], doubtful[0]
-        is_unsettled = any(map(self._is_unsettled, safe))
-        grounds = (
-            f"{self._names([first]) if safe[1:] or is_unsettled else 'It'} {_record(self._arms[_key(first)])}. "
-            f"Tied with it, but with fewer right: {self._names(doubtful)} "
-            f"({'the first got ' * bool(doubtful[1:])}{other['correct']:,} of {other['checked']:,}). "
-            "That gap could be chance."
-        )
-        if gains := self._results.ranker.leads[_key(other), _key(first)].gains:
-            grounds += f" {self._names([other])} is {gains}."
-        if is_unsettled:
-            models = listing(dict.fromkeys(arm["model"] for arm in safe), "or")
-            return f"The safest choice is {models}.", f"{grounds} The strategy is not settled."
-        return f"The safest choice is {self._names(safe, 'or')}.", grounds
 
     def _other_models(self, model: str) -> list[Json]:
         return [arm for arm in self._ranked if arm["model"] != model]
@@ -216,7 +198,7 @@ class _Decider:
         said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}, faster or cheaper."]
         is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
         spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
-        return " ".join(said if is_level else [*said, spread])
+        return " ".join(said if is_level else [*said, spread, "That gap could be chance."])
 
 
 def _key(row: Json) -> tuple[str, str]:

@@ -125,7 +125,7 @@ def interval_words(comparison: pd.DataFrame) -> str:
     level = f"{lowest:.{math.ceil(-math.log10(1 - lowest)) - 1}%}"
     return (
         f"A range holds the true difference with {level} confidence, and a difference is clear when its range leaves "
-        "out zero. That keeps the chance of any false alarm in this report under 5%. A limit that is "
+        "out zero. That keeps the chance of any false verdict in this report under 5%. A limit that is "
         "'95% sure' looks at one side of one comparison, and so is nearer."
     )
 
