@@ -215,6 +215,7 @@ def failing(native, batch):
 def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models):
     opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12)))
     assert "No model is clearly ahead." in opening and "got 2 of 14 right. That gap could be chance." in opening
+    assert opening.count("batch offers one tool") == 1
 
 
 def test_a_small_run_does_not_recommend_a_model_that_mostly_quits(compare_models):

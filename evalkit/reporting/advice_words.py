@@ -18,7 +18,7 @@ class Advised:
     background: str
 
 
-def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals: bool) -> Advised:
+def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals: bool, is_new: bool) -> Advised:
     """Takes a row of the comparison, and its two rows of the summary. A rival strategy may be the one to adopt."""
     name, baseline, advice = row["strategy"], row["baseline"], row["advice"]
     badge, action = {
@@ -33,7 +33,10 @@ def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals:
         ),
         "unscored": ("unscored", f"{name} could not be compared with {baseline}."),
     }[advice]
-    reasons, background = [row["cause"] or "No case was scored under both."], [_what_it_is(row, strategy)]
+    reasons, background = (
+        [row["cause"] or "No case was scored under both."],
+        [_what_it_is(row, strategy, is_new=is_new)],
+    )
     if row["cases"]:
         efficiency, accuracy = (
             [
@@ -135,8 +138,8 @@ def _uptake(arm: Json, strategy: Strategy) -> str:
     return f"The model used {nouns} in {used:,} of {count(arm['scored'], 'trial')}."
 
 
-def _what_it_is(row: Json, strategy: Strategy) -> str:
-    said = strategy.gists
+def _what_it_is(row: Json, strategy: Strategy, *, is_new: bool) -> str:
+    said = strategy.gists if is_new else []
     if tokens := round(row["offer_input_tokens"] or 0):
         said.append(f"makes each request {count(abs(tokens), 'token')} {'longer' if tokens > 0 else 'shorter'}")
     return f"{strategy.name} {', and '.join(said)}." if said else ""

@@ -43,14 +43,17 @@ class _Decider:
         self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
 
     def decision(self) -> Decision:
-        advice = list(map(self._advised, self._telling_rows()))
+        rows = self._telling_rows()
+        first_of = {row["strategy"]: row for row in reversed(rows)}
+        advice = [self._advised(row, is_new=row is first_of[row["strategy"]]) for row in rows]
         lead, grounds = self._lead()
         return Decision(self._subject(), lead, grounds, advice, len(self._rows) - len(advice), self._has_many_models)
 
-    def _advised(self, row: Json) -> Advised:
+    def _advised(self, row: Json, *, is_new: bool) -> Advised:
         strategy = next(each for each in self._manifest.strategies if each.name == row["strategy"])
         base = self._arms.get((row["model"], self._baseline), {})
-        said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=len(self._manifest.strategies) > 2)
+        has_rivals = len(self._manifest.strategies) > 2
+        said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=has_rivals, is_new=is_new)
         own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row["model"]}
         best, why = next(iter(own.values())), own.get(self._baseline, {}).get("reason")
         if row["advice"] == "keep" and own[row["strategy"]]["recommended"] and why:
