@@ -105,6 +105,7 @@ def test_what_quits_early_or_solves_nothing_is_not_recommended(serve, write):
     assert recommended(evalkit.run(dataset, models=model, strategies="batch")) == []
 
 
+@pytest.mark.slow
 def test_what_was_mostly_not_scored_is_neither_adopted_nor_recommended(serve, write):
     dataset = look_ups(130)
     for case in dataset["cases"][:60]:

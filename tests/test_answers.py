@@ -101,6 +101,7 @@ LAYOUTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 @given(st.lists(st.integers(-30, 45), min_size=3, max_size=3, unique=True))
 def test_only_the_right_order_of_values_passes(layout, numbers):

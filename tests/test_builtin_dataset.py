@@ -192,6 +192,7 @@ def lenient_run(serve, instant, monkeypatch, write):
     assert run.trials["correct"].tolist() == [True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "folder"),
     [

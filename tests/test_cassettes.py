@@ -75,6 +75,7 @@ def test_100_trials_recorded_32_at_a_time_replay_identically_with_no_key_in_any_
     assert_same(replayed, recorded)
 
 
+@pytest.mark.slow
 def test_errors_and_skips_replay_as_they_were(serve, instant):
     models = [serve(in_turn(error(401, "bad key"))).model(), "gemini@sim"]
     recorded = evalkit.run(models=models, limit=2, strategies=["native", "serial"], record="c")
@@ -159,6 +160,7 @@ def test_other_differences_on_the_wire_only_warn(shop, monkeypatch):
     assert ["new_field" in str(each.message) for each in caught if each.category is WireDriftWarning] == [True]
 
 
+@pytest.mark.slow
 def test_a_replay_runs_no_tool_and_imports_no_code(cli, write):
     write("tools.py", "def look_up():\n    return 5\n")
     write("evalkit.toml", 'tools = ["tools.py"]\ndatasets = ["shop.json"]')
@@ -180,6 +182,7 @@ def test_a_damaged_or_newer_cassette_is_named(shop, cli):
         assert outcome.code == 2 and str(path) in outcome.text and message in outcome.text
 
 
+@pytest.mark.slow
 def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatch):
     forbid_sockets(monkeypatch)
     outcome = cli("demo", "--out", "r")
@@ -197,6 +200,7 @@ def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatc
     assert committed.trials.equals(trials)
 
 
+@pytest.mark.slow
 def test_the_demo_was_recorded_from_todays_dataset():
     from evalkit.bundled import BUILTIN_DATASET, DEMO_CASSETTES
 

@@ -48,6 +48,7 @@ def description_in(request):
     return tool["function"]["description"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_chain_and_its_fan_out_take_one_message_and_replay_alike(write, provider, stream):
@@ -81,6 +82,7 @@ def test_a_message_that_a_program_could_have_held_is_named(coded, cli):
     assert "await list_orders()" in shown and "The code gave: b" in shown
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "said"),
     [
@@ -251,6 +253,7 @@ def test_a_signature_holds_what_the_schema_does(coded):
     assert "find(*, id: str = ..., email: str = ...)" in described and "as a JSON Schema" in described
 
 
+@pytest.mark.slow
 def test_a_run_is_not_resumed_with_another_type_of_result(write):
     def count() -> int:
         return 1
@@ -264,6 +267,7 @@ def test_a_run_is_not_resumed_with_another_type_of_result(write):
         evalkit.run("d.json", resume=True, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dataset", [None, "d.json"])
 @pytest.mark.parametrize("names_the_tools", [False, True])
 def test_a_recording_with_your_own_tools_replays_whatever_is_named(write, dataset, names_the_tools):

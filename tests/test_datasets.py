@@ -179,6 +179,7 @@ def test_check_audits_tools_and_writes_a_list_that_then_passes(cli, write):
     assert "No tool looks unsafe" in cli("check", write("d.json", cases), "--tools", "t.yaml").text
 
 
+@pytest.mark.slow
 def test_the_published_schema_is_current_and_tells_good_from_bad(cli):
     schema = json.loads(cli("schema").text)
     assert schema == json.loads((Path(__file__).parent.parent / "docs" / "dataset.schema.json").read_text())

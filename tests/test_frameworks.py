@@ -63,6 +63,7 @@ def test_they_are_offered_and_run(call, framework):
     assert tools["book"]["parameters"]["properties"]["seat"]["type"] == "integer"
 
 
+@pytest.mark.slow
 @each_framework
 def test_their_failures_are_told_apart(call, framework):
     calls = [("weekday", {"day": "soon"}), ("book", {"seat": 13}), ("plain", {"n": 5})]

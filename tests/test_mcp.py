@@ -26,6 +26,7 @@ def run_server(cli, write):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("result", "output"),
     [
@@ -60,6 +61,7 @@ def test_a_stuck_cursor_and_stray_output_are_one_warning_each(run_server):
     assert (outcome.text.count("never ends"), outcome.text.count("not MCP")) == (1, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", [{}, {"error": "not found"}])
 def test_a_dead_server_makes_errors_and_nothing_more_is_sent(run_server, step):
     assert run_server("--repeats", "5", "--concurrency", "1", "--require", "errors>=0", step=step).code == 3

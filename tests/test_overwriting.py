@@ -54,6 +54,7 @@ def test_a_cases_file_that_no_run_wrote_is_never_replaced(cli, write):
     assert cli("demo", "--out", ".", "--overwrite").code == 2 and Path("cases.jsonl").read_text() == CASES
 
 
+@pytest.mark.slow
 def test_while_a_run_goes_on_its_folder_holds_no_earlier_report(write):
     seen = []
 

@@ -285,6 +285,7 @@ def test_its_end_state_is_checked(run, write):
     assert "EVALKIT_STATE" in run(answer=script("Done."), datasets=dataset)[0].trials.detail[0]
 
 
+@pytest.mark.slow
 def test_a_replay_rescores_or_runs_the_real_agent_offline(cli, serve, monkeypatch):
     server = serve(script(THREE_CITIES, THREE_TEMPERATURES))
     options = {"models": server.model(), "cases": "three-cities", "record": "tapes"}
@@ -304,6 +305,7 @@ def test_a_replay_rescores_or_runs_the_real_agent_offline(cli, serve, monkeypatc
     assert cli("run", "--replay", "tapes", "--agent", agent("titles"), "--require", "accuracy>=1").code == 0
 
 
+@pytest.mark.slow
 def test_resume_shards_and_rescoring(cli, serve, write):
     dataset = write("d.json", [{"id": name, "prompt": "Go.", "steps": CONVERSATION["steps"]} for name in "ab"])
     answer = script(weather("Tokyo"), "Done.")

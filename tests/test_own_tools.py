@@ -90,6 +90,7 @@ def test_a_bad_tools_file_is_explained(cli, write, code, message):
     assert outcome.code == 2 and message in outcome.text
 
 
+@pytest.mark.slow
 def test_a_real_mcp_server(cli, serve, write):
     server = serve(
         script([("read_note", {"name": "a"}), ("read_note", {"name": "b"}), ("save_note", {"name": "c"})], "ok")

@@ -83,6 +83,7 @@ def test_a_program_that_does_not_wait_is_incorrect(scripted):
     assert run.trials.faults[0] == "premature"
 
 
+@pytest.mark.slow
 def test_a_program_that_never_ends_is_stopped(scripted):
     run, requests = scripted(openai(PROGRAM, call(1, "list_orders")), openai(call(1, "list_orders"), tokens=0))
     assert run.trials.status[0] == "max_turns" and len(requests) == 201

@@ -148,6 +148,7 @@ def runnable(blocks):
     return [call for calls in inner for call in calls if call[0] == "get_weather"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", REWRITTEN)
 @settings(max_examples=25)
 @given(st.lists(st.lists(a_block, min_size=1, max_size=3), max_size=4), st.booleans())

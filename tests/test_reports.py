@@ -49,6 +49,7 @@ def test_a_models_text_is_exact_in_the_record_and_inert_everywhere_else(hostile_
     assert (suite.get("tests"), suite.get("failures"), len(suite.findall("testcase/failure"))) == ("8", "2", 2)
 
 
+@pytest.mark.slow
 def test_the_files_have_the_frames_columns_and_values():
     run = evalkit.run(models=["openai:sloppy@sim", "gemini@sim"], tags="quick", out="r")
     for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison", "ranking"):

@@ -47,6 +47,7 @@ def simulate(**options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stream", [False, True])
 def test_the_requests_of_a_simulated_run(stream):
     simulate(stream=stream)
@@ -59,6 +60,7 @@ def test_the_requests_of_a_simulated_run(stream):
     assert_pinned(name, pd.DataFrame(rows, columns=["cassette", "requests", "sha256"]))
 
 
+@pytest.mark.slow
 def test_a_simulated_run_and_its_audit(cli):
     assert_run_is_pinned("simulated", simulate().path)
     assert cli("audit", "tapes", "--out", "audit").code == 0

@@ -92,6 +92,7 @@ def test_a_model_that_gives_up_early_is_never_better(serve, write):
     assert run.comparison["verdict"][0] == "worse" and run.summary["round_trips"].isna().tolist() == [False, True]
 
 
+@pytest.mark.slow
 def test_giving_up_on_unchecked_cases_cannot_borrow_accuracy_from_checked_ones(serve, write):
     dataset = look_ups(30, steps=None)
     dataset["cases"] += [{"id": f"k{n}", "prompt": "control", "answer": ["ok"]} for n in range(60)]
@@ -118,6 +119,7 @@ def test_unchecked_trials_that_stop_finishing_are_worse(serve, write):
     assert run.comparison["verdict"][0] == "worse" and "fails to finish" in run.comparison["summary"][0]
 
 
+@pytest.mark.slow
 def test_repeats_and_near_duplicates_add_no_samples(write):
     def row(dataset, repeats):
         return evalkit.run(
@@ -153,6 +155,7 @@ def test_compare_fails_on_worse_and_names_the_cases(cli, run_as):
     assert cli("compare", "b", "a").code == cli("compare", "b", "a", "--fail-on", "any-regression").code == 0
 
 
+@pytest.mark.slow
 def test_a_small_suite_can_be_held_to_more(cli, run_as):
     run_as("parallel", "a", "--tag", "weather", "--limit", "12")
     run_as("sloppy", "b", "--tag", "weather", "--limit", "12")
@@ -164,6 +167,7 @@ def test_a_small_suite_can_be_held_to_more(cli, run_as):
     )
 
 
+@pytest.mark.slow
 def test_what_is_missing_never_passes_a_gate(cli, run_as):
     run_as("parallel", "a")
     assert cli("compare", "a", run_as("parallel", "fewer", "--case", "three-cities")).code == 3

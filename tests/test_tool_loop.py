@@ -151,6 +151,7 @@ def test_the_last_allowed_turns_calls_are_recorded(converse):
     assert (run.trials["status"][0], len(run.calls), len(server.requests)) == ("max_turns", 6, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("provider", "first"), [("anthropic", "sunny"), ("openai", "sunny"), ("gemini", "rain")])
 def test_results_return_as_they_finished_except_where_position_pairs_them(serve, provider, first):
     import evalkit

@@ -339,6 +339,7 @@ def test_a_file_larger_than_the_window_is_read_an_entry_at_a_time(audit, monkeyp
     assert counts(audit([one_batch], [logs], [chat(conversation("d"))])) == [WHOLE] * 4
 
 
+@pytest.mark.slow
 @needs_corpora
 def test_every_form_of_the_shop_gives_its_truth():
     folders = [path for path in sorted((ROOT / "traces/shop").iterdir()) if path.is_dir()]

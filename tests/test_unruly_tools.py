@@ -37,6 +37,7 @@ def raising(error):
     return look
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [ConnectionError("refused"), RuntimeError("boom"), SystemExit(0)])
 def test_a_tool_that_fails_the_right_call_is_an_error_until_a_resume(run_with, cli, error):
     run = run_with(raising(error), out="r", record="c")
@@ -46,6 +47,7 @@ def test_a_tool_that_fails_the_right_call_is_an_error_until_a_resume(run_with, c
     assert evalkit.run(replay="c").trials["correct"].tolist() == [True]
 
 
+@pytest.mark.slow
 def test_a_failure_that_the_case_declares_is_the_models_to_handle(run_with, cli):
     assert run_with(raising(ConnectionError()), out="r").trials["status"][0] == "error"
     assert run_with(raising(ConnectionError()), steps=[{"tool": "look", "error": "down"}]).trials["correct"][0]
@@ -84,6 +86,7 @@ def test_a_call_that_fails_because_it_came_too_early_is_the_models(run_with, ser
     assert run.trials["correct"].tolist() == [False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [asyncio.CancelledError(), SystemExit(1), KeyboardInterrupt()])
 @pytest.mark.parametrize("in_a_task", [False, True])
 def test_an_async_tool_cannot_end_the_run(run_with, error, in_a_task):
@@ -135,6 +138,7 @@ def test_changing_the_arguments_does_not_change_the_record(run_with):
     assert run.trials["correct"][0] and json.loads(run.calls["arguments"][0]) == {"query": {"ids": [1]}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_async", [False, True])
 def test_nothing_starts_beside_a_timed_out_call_that_must_run_alone(run_with, is_async):
     release, started = threading.Event(), []
@@ -162,6 +166,7 @@ async def fetch():
     return "fetched"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("body", [lambda: fetch(), lambda: asyncio.run(fetch())])
 def test_a_plain_wrapper_around_an_async_function(run_with, body):
     run = run_with(functools.wraps(fetch)(lambda: body()), steps=[{"tool": "fetch", "result": "fetched"}])

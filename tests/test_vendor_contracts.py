@@ -40,6 +40,7 @@ def with_tool(write):
     return dataset
 
 
+@pytest.mark.slow
 def test_awkward_hints_and_results_pass_on_every_protocol(with_tool):
     dataset = with_tool({"at": [1, 2], "style": {"a": 1}, "tags": []})
     assert evalkit.run(dataset, tools=plot, models=SIMULATED).trials["correct"].tolist() == [True] * 10

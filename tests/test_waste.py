@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from harness import play
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -59,6 +60,7 @@ def solved_graphs(draw):
     return case_of({name: sorted(earlier) for name, earlier in after.items()}, optional), messages
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(solved_graphs())
 def test_each_wasted_trip_has_one_true_note(graph):

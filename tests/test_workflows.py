@@ -22,6 +22,7 @@ def cases():
     return cases_in(Path("workflows"))
 
 
+@pytest.mark.slow
 def test_it_is_what_its_solutions_give_on_todays_tools():
     built = subprocess.run([sys.executable, "-B", DATASETS / "recipe" / "build.py"], capture_output=True, check=True)
     assert built.stdout.decode().splitlines() == (DATASETS / "workflows.yaml").read_text("utf-8").splitlines()
@@ -80,6 +81,7 @@ def test_a_change_that_nobody_asked_for_shows_in_the_state():
     assert trial.scores.faults == "wrong_state unexpected"
 
 
+@pytest.mark.slow
 def test_it_replays_and_a_dataset_of_your_own_can_use_its_tools(write):
     write("own.yaml", "tools: [workflows.console]\ncases: [{id: a, prompt: Go, steps: [{tool: list_services}]}]")
     run = evalkit.run(["own.yaml", "workflows"], models="gemini:parallel@sim", cases=["a", "sold-out"], record="tapes")
