@@ -219,6 +219,14 @@ def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models)
     assert opening.count("batch offers one tool") == 1
 
 
+@pytest.mark.parametrize(("cases", "is_in_doubt"), [(20, True), (60, False)])
+def test_a_pick_for_speed_says_what_it_could_cost_in_accuracy(write, cases, is_in_doubt):
+    models = ["openai:one-at-a-time@sim", "openai:parallel@sim"]
+    opening = repr(evalkit.run(write("d.json", look_ups(cases)), models=models, strategies="native"))
+    assert f"Use {models[1]}. It got {cases} of {cases} right" in opening
+    assert ("less accurate" in opening) == (f"{models[1]} could still be up to 11.9 perc" in opening) == is_in_doubt
+
+
 def test_a_small_run_does_not_recommend_a_model_that_mostly_quits(compare_models):
     run = compare_models(numbered(5), quitter=failing(4, 4), good=script(*ONE_BY_ONE, "ok"))
     assert recommended(run) == [["good", "native"]] and run.ranking.reason[1] == "good with native got far more right."

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evalkit.analysis.comparison import SetUp, SetUps
+from evalkit.analysis.intervals import MARGIN
 from evalkit.analysis.pairs import Pairs
 from evalkit.trace import Json
 
@@ -28,6 +29,7 @@ class Lead:
     is_comparable: bool = False
     in_accuracy: str = ""  # as in "It ..."
     may_cost_accuracy: bool = False  # it solved, finished or got through fewer, by more than the margin
+    largest_loss: float = 0.0  # in accuracy, that these cases do not rule out
     gains: str = ""  # in speed and cost, as in "It is ..."
 
 
@@ -47,6 +49,7 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
         for name, word in savings.items()
         if (each := pairs.measure(name, only_checked=True))
     }
+    low, high = accuracy.interval(MARGIN)
     gaps = (accuracy.mean, completion.mean if completion else 0, gap_in_scored)
 
     def lead(sign: int, skipping: float | None) -> Lead:
@@ -60,6 +63,7 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
             is_comparable=True,
             in_accuracy=next((claim for claim, holds in claims.items() if holds), ""),
             may_cost_accuracy=any(sign * gap < -set_ups.manifest.margins.accuracy_margin for gap in gaps),
+            largest_loss=max(0.0, -low if sign > 0 else high),
             gains=" and ".join(word for word, side in sides.items() if counts and side == -sign),
         )
 

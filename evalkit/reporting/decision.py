@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
+from evalkit.analysis.sentences import points
 from evalkit.reporting.advice_words import Advised, advised, dollars_per_thousand, seconds
 from evalkit.text import count, listing
 from evalkit.trace import Json
@@ -154,7 +155,11 @@ class _Decider:
             models = list(dict.fromkeys(arm["model"] for arm in best))
             is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
             if len(models) == 1:
-                return f"Use {models[0]}.", self._lead_over(best[0], self._other_models(models[0]))
+                record = f"With {best[0]['strategy']} it {_record(self._arms[_key(best[0])])}."
+                return (
+                    f"Use {models[0]}.",
+                    f"{record} {self._lead_over(best[0], self._other_models(models[0]))}".strip(),
+                )
             tied = listing(models) if is_open else self._names(best)
             lead = (
                 "No model is clearly ahead."
@@ -187,8 +192,17 @@ class _Decider:
         if lead and lead.in_accuracy:
             return f"Next is {name}, which {record}: {self._names([first])} {lead.in_accuracy}."
         if lead and lead.gains:
-            return f"It is {lead.gains} than the next best, {name}, which {record}."
+            text = f"It is {lead.gains} than the next best, {name}, which {record}."
+            return f"{text} {self._at_stake(first, others[0])}".strip()
         return f"Next is {name}, which {record}."
+
+    def _at_stake(self, arm: Json, other: Json) -> str:
+        """Not being shown to be less accurate is no proof of being as accurate."""
+        lead = self._results.ranker.leads.get((_key(arm), _key(other)))
+        if not lead or lead.largest_loss <= self._manifest.margins.accuracy_margin:
+            return ""
+        loss = points(lead.largest_loss)
+        return f"{self._names([arm])} could still be up to {loss} percentage points less accurate (95% sure)."
 
     def _contrasts(self, tied: list[Json]) -> str:
         said = [
@@ -201,7 +215,9 @@ class _Decider:
         said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}, faster or cheaper."]
         is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
         spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
-        return " ".join(said if is_level else [*said, spread, "That gap could be chance."])
+        if not is_level:
+            said += [spread, "That gap could be chance.", self._at_stake(tied[-1], tied[0])]
+        return " ".join(said).strip()
 
 
 def _key(row: Json) -> tuple[str, str]:
