@@ -69,7 +69,8 @@ def write_pages(results: Results) -> None:
         "details": tables.detail_table(results),
         "differences": tables.difference_table(results.comparison),
         "model_differences": tables.difference_table(results.model_comparison),
-        "faults": tables.fault_table(results),
+        "faults": (faults := tables.fault_table(results)),
+        "fault_words": tables.fault_words(faults),
         "waste": waste,
     }
     page = shared | {

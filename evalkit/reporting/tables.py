@@ -17,6 +17,15 @@ from evalkit.trace import Json
 UNKNOWN = "–"
 Column = tuple[str, Callable[[Json], str]]
 _MOST_WASTEFUL = 10
+_FAULT_MEANINGS = {  # of those whose names do not say it
+    "Missing": "a required call was never made",
+    "Premature": "a call did not wait for a result, or for the user",
+    "Wrong state": "the tools' data did not end as expected",
+    "Unexpected": "a call that the case does not list",
+    "Call as text": "a call was written into the answer, and not run",
+    "Asked": "it stopped early, and had to be told to go on",
+    "Max turns": "it was still calling tools at the limit",
+}
 
 
 @dataclass
@@ -126,7 +135,7 @@ def interval_words(comparison: pd.DataFrame) -> str:
     return (
         f"A range holds the true difference with {level} confidence, and a difference is clear when its range leaves "
         "out zero. That keeps the chance of any false verdict in this report under 5%. A limit that is "
-        "'95% sure' looks at one side of one comparison, and so is nearer."
+        "'95% sure' looks at one side of one comparison, and so is narrower than a range."
     )
 
 
@@ -212,6 +221,11 @@ def fault_table(results: Results) -> Table:
     columns: list[Column] = [(name.replace("_", " ").capitalize(), if_any(name)) for name in (*FAULTS, *endings)]
     faulty = [tally for tally in tallies.values() if any(tally[name] for name in (*FAULTS, *endings))]
     return table_of(faulty, [*_ARM, ("Scored", formatted("scored", "{:,}")), *columns])
+
+
+def fault_words(faults: Table) -> str:
+    meanings = (f"{name}: {_FAULT_MEANINGS[name]}." for name in faults.headers if name in _FAULT_MEANINGS)
+    return " ".join(["Trials with each fault, for the set-ups that have any.", *meanings])
 
 
 def waste_table(results: Results) -> Table:
