@@ -1,6 +1,7 @@
 """Advice, the ranking, and the sentences that a report opens with."""
 
 import itertools
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -215,7 +216,7 @@ def failing(native, batch):
 
 def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models):
     opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12)))
-    assert "No model is clearly ahead." in opening and "got 2 of 14 right. That gap could be chance." in opening
+    assert "No model is clearly ahead." in opening and "2 of 14 right. Among 4 set-ups, a gap like that" in opening
     assert opening.count("batch offers one tool") == 1
 
 
@@ -225,6 +226,13 @@ def test_a_pick_for_speed_says_what_it_could_cost_in_accuracy(write, cases, is_i
     opening = repr(evalkit.run(write("d.json", look_ups(cases)), models=models, strategies="native"))
     assert f"Use {models[1]}. It got {cases} of {cases} right" in opening
     assert ("less accurate" in opening) == (f"{models[1]} could still be up to 11.9 perc" in opening) == is_in_doubt
+
+
+def test_a_cheaper_model_that_solved_fewer_is_picked_only_on_a_condition(write):
+    priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
+    write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
+    run = evalkit.run(strategies="native", limit=24)
+    assert run.ranking.correct.tolist() == [23, 24] and "Use cheap, unless accuracy comes first." in repr(run)
 
 
 def test_a_small_run_does_not_recommend_a_model_that_mostly_quits(compare_models):
@@ -315,6 +323,7 @@ def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write)
     calls_only = cli("run", write("d.json", look_ups(1)), "-m", "openai@sim").text
     assert "Only the calls were checked" in calls_only and "Incorrect" not in calls_only
     sloppy = cli("run", "-m", "openai:sloppy@sim", "--tag", "quick", "--out", "r").text
+    assert "Missing: a required call was never made." in Path("r/report.md").read_text(encoding="utf-8")
     assert "Only the calls" not in sloppy and "To see why: evalkit show r " in sloppy
 
 

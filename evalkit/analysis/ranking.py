@@ -155,7 +155,7 @@ class Ranking:
             return None
         if self._rows[key]["verdict"] == "worse":
             return f"It is worse than {self._baseline}."
-        return None if self.leads[key, baseline].gains else f"It gains nothing over {self._baseline}."
+        return None if self.leads[key, baseline].gains else f"No gain is shown over {self._baseline}."
 
 
 def _by_figures(arm: Json) -> tuple[float, float]:

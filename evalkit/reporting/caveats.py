@@ -96,7 +96,7 @@ def caveats(results: Results) -> list[Caveat]:
     if trials["tags"].str.contains(AS_RECORDED).any():
         text = (
             "These cases were drafted from traces. Correct means 'did what the recorded agent did', mistakes included. "
-            "They are only the moments with several calls, so a saving is a larger share of them than of your traffic."
+            "They are only the moments with several calls, so expect a smaller percentage saved in your traffic."
         )
         found.append(Caveat(text))
     elif results.total("checked") and not results.folder.expects_outcomes():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
-from evalkit.analysis.sentences import points
+from evalkit.analysis.sentences import points, shown
 from evalkit.reporting.advice_words import Advised, advised, dollars_per_thousand, seconds
 from evalkit.text import count, listing
 from evalkit.trace import Json
@@ -143,7 +143,8 @@ class _Decider:
         if kept := advised_to("keep"):
             ahead = [arm for arm in kept if arm["recommended"]]
             besides = f" But {self._names(ahead)} ranks first on time or cost." if ahead else ""
-            return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips without a loss.{besides}"
+            but = " without a loss" * any(shown(row, "credited_round_trips") < 0 for row in self._rows)
+            return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips{but}.{besides}"
         return "Nothing could be compared.", ""
 
     def _among_set_ups(self) -> tuple[str, str]:
@@ -151,27 +152,36 @@ class _Decider:
         if not best:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
+        models = list(dict.fromkeys(arm["model"] for arm in best))
+        return self._among_the_tied(best, models) if models[1:] else self._the_pick(best)
+
+    def _among_the_tied(self, best: list[Json], models: list[str]) -> tuple[str, str]:
+        is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
+        tied = listing(models) if is_open else self._names(best)
+        if len(models) == len(self._manifest.models):
+            lead = "No model is clearly ahead."
+        elif best[0]["accuracy"] == best[-1]["accuracy"]:
+            lead = f"Tied for first: {tied}."
+        else:
+            lead = f"It is not settled between {tied}."
+        return lead, self._contrasts(best) + " More cases may separate them." * is_open
+
+    def _the_pick(self, best: list[Json]) -> tuple[str, str]:
+        """The first rank's set-ups, which are all of one model."""
+        first, others = best[0], self._other_models(best[0]["model"])
+        record, ahead = _record(self._arms[_key(first)]), self._lead_over(first, others)
+        is_a_gamble = bool(others and self._at_stake(first, others[0]) and first["accuracy"] < others[0]["accuracy"])
+        unless = ", unless accuracy comes first" * is_a_gamble
         if best[1:]:
-            models = list(dict.fromkeys(arm["model"] for arm in best))
-            is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
-            if len(models) == 1:
-                record = f"With {best[0]['strategy']} it {_record(self._arms[_key(best[0])])}."
-                return (
-                    f"Use {models[0]}.",
-                    f"{record} {self._lead_over(best[0], self._other_models(models[0]))}".strip(),
-                )
-            tied = listing(models) if is_open else self._names(best)
-            lead = (
-                "No model is clearly ahead."
-                if len(models) == len(self._manifest.models)
-                else f"Tied for first: {tied}."
+            name, grounds = first["model"], f"With {first['strategy']} it {record}."
+        elif self._advice.get(_key(first)) in ("your_call", "more_cases"):
+            name, grounds = (
+                first["model"],
+                f"It ranks first with {first['strategy']}, which is not settled. It {record}.",
             )
-            return lead, self._contrasts(best) + " More cases may separate them." * is_open
-        (first,) = best
-        grounds = f"It {_record(self._arms[_key(first)])}. {self._lead_over(first, self._other_models(first['model']))}"
-        if self._advice.get(_key(first)) in ("your_call", "more_cases"):
-            return f"Use {first['model']}.", f"It ranks first with {first['strategy']}, which is not settled. {grounds}"
-        return f"Use {self._names(best)}.", grounds.strip()
+        else:
+            name, grounds = self._names(best), f"It {record}."
+        return f"Use {name}{unless}.", f"{grounds} {ahead}".strip()
 
     def _other_models(self, model: str) -> list[Json]:
         return [arm for arm in self._ranked if arm["model"] != model]
@@ -216,7 +226,9 @@ class _Decider:
         is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
         spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
         if not is_level:
-            said += [spread, "That gap could be chance.", self._at_stake(tied[-1], tied[0])]
+            ranked = sum(bool(arm["rank"]) for arm in self._ranked)
+            gap = f"Among {ranked} set-ups, a gap like that" if ranked > 2 else "That gap"
+            said += [spread, f"{gap} could be chance.", self._at_stake(tied[-1], tied[0])]
         return " ".join(said).strip()
 
 
