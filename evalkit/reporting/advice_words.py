@@ -95,8 +95,8 @@ def _changes(row: Json, name: str, task: str) -> str:
     by_case = row["round_trips_diff_by_case"]
     if shown(row, trips) and not skipped and abs(by_case - row["round_trips_diff"]) >= 0.1:
         text += (
-            f" There each of the {row['groups']:,} groups of related cases counts once; "
-            f"case by case, the difference is {abs(by_case):.1f} round trips."
+            f" These averages count each of the {row['groups']:,} groups of related cases once. "
+            f"Counting every case, as the table does, the difference is {abs(by_case):.1f} round trips."
         )
     if skipped:
         text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."

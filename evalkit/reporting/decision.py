@@ -239,7 +239,7 @@ def _key(row: Json) -> tuple[str, str]:
 def _score(arm: Json) -> str:
     text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
     if (unscored := arm["planned"] - arm["scored"]) > 0:
-        text += f" ({unscored:,} more were not scored)"
+        text += f" ({unscored:,} more not scored)"
     return text
 
 
