@@ -64,7 +64,7 @@ def show(
 
 
 def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -> None:
-    from evalkit.reporting.transcripts import silence_of
+    from evalkit.reporting.transcripts import output_of, silence_of
 
     def bar(start_s: float, end_s: float, mark: str, style: str) -> tuple[str, str]:
         if not longest_s:  # no times were recorded
@@ -93,7 +93,7 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             say(indent, (note, "yellow"))
         for line in turn.text.splitlines():
             say(indent, (line, "italic"))
-        if silence := silence_of(turn, has_content=not trial.traced or trial.traced.has_content):
+        if silence := silence_of(trial, turn):
             say(indent, (silence, "dim"))
         for program in turn.programs:
             for line in (program.code or "").strip().splitlines():
@@ -102,7 +102,7 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
             start_s, end_s = (now + (turn.model_s or 0 if at is None else at) for at in (call.started_s, call.ended_s))
             ids = f"  [{' '.join(filter(None, (call.id, call.provider_id, *call.repairs)))}]"
             say(bar(start_s, end_s, "=", "cyan"), f"  {call.name}({call.arguments_text})", (ids, "dim"))
-            output = NOT_RECORDED if trial.traced and call.output is None else as_text(call.output)
+            output = output_of(trial, call)
             say(indent, (f"  error: {call.error}", "red") if call.error else (f"  -> {output}", "dim"))
         for program in (each for each in turn.programs if each.output is not None):
             say(indent, (f"The code gave: {program.output}", "red" if program.is_error else "dim"))

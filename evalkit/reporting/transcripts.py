@@ -67,10 +67,7 @@ def transcript(trial: Trial, background: Background) -> Json:
         notes=[shown(note, _LONGEST_TEXT) for note in notes],
         mismatches=[[shown(each.subject, _LONGEST_VALUE), *marked(each)] for each in trial.mismatches],
         turns=[
-            _turn(
-                turn, background.notes.get(number, []), room, has_content=not trial.traced or trial.traced.has_content
-            )
-            for number, turn in enumerate(trial.turns, 1)
+            _turn(trial, turn, background.notes.get(number, []), room) for number, turn in enumerate(trial.turns, 1)
         ],
     )
 
@@ -79,17 +76,17 @@ def _filled(**fields: Any) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _turn(turn: Turn, notes: list[str], room: int, *, has_content: bool) -> Json:
+def _turn(trial: Trial, turn: Turn, notes: list[str], room: int) -> Json:
     longest_text, longest_value = _LONGEST_TEXT * room, _LONGEST_VALUE * room
     return _filled(
         user=turn.user is not None and shown(turn.user or NOT_RECORDED, longest_text),
         text=shown(turn.text, longest_text) if turn.text.strip() else None,
-        silence=silence_of(turn, has_content=has_content),
+        silence=silence_of(trial, turn),
         model=round(turn.model_s or 0, 3),
         tools=round(turn.tool_s, 3),
         stop=shown(turn.provider_stop or turn.stop, _LONGEST_NAME),
         more=max(len(turn.calls) - _MOST_CALLS, 0),
-        calls=[_call(call, longest_value, has_content) for call in turn.calls[:_MOST_CALLS]],
+        calls=[_call(trial, call, longest_value) for call in turn.calls[:_MOST_CALLS]],
         unread=[
             [
                 shown(each.name, _LONGEST_NAME),
@@ -107,20 +104,26 @@ def _turn(turn: Turn, notes: list[str], room: int, *, has_content: bool) -> Json
     )
 
 
-def silence_of(turn: Turn, *, has_content: bool) -> str:
+def silence_of(trial: Trial, turn: Turn) -> str:
     """What stands for a message with nothing in it."""
     if turn.text.strip() or turn.blocks or turn.calls or turn.programs:
         return ""
-    return "(The message is empty.)" if has_content else NOT_RECORDED
+    return "(The message is empty.)" if not trial.traced or trial.traced.has_content else NOT_RECORDED
 
 
-def _call(call: Call, longest: int, has_content: bool) -> list[Any]:
+def output_of(trial: Trial, call: Call) -> str:
+    """In traces and in an agent's traffic, a result is known only if it was sent to the model."""
+    is_from_traffic = trial.traced or trial.output is not None
+    return NOT_RECORDED if is_from_traffic and call.output is None else as_text(call.output)
+
+
+def _call(trial: Trial, call: Call, longest: int) -> list[Any]:
     return [
         call.id,
         shown(call.provider_id or "", _LONGEST_NAME),
         shown(call.name, _LONGEST_NAME),
         shown(call.arguments_text, longest),
-        shown(call.error or call.output, longest) if has_content or call.error else NOT_RECORDED,
+        shown(call.error or output_of(trial, call), longest),
         int(bool(call.error)),
         round(call.started_s or 0, 3),
         round(call.ended_s or 0, 3),
