@@ -83,6 +83,8 @@ def main():
         work_on(messages)
     if "titles" in HABITS:
         ask([*messages, {"role": "user", "content": "Sum that up."}], None)
+    if "prints" in HABITS:
+        print("Sorry." if "loses-it" in HABITS else messages[-1]["content"])
     if "adds-one" in HABITS:
         ask([*messages, {"role": "user", "content": "One more."}], None)
     if "reports" in HABITS:

@@ -197,6 +197,25 @@ def test_side_requests_are_counted_and_never_taken_for_the_answer(run, cli):
     )
 
 
+@pytest.mark.parametrize(
+    ("habits", "faults"), [((), ""), (("prints",), ""), (("prints", "loses-it"), "answer_not_printed")]
+)
+def test_an_answer_that_the_agent_does_not_pass_on_is_warned_of(run, habits, faults):
+    result, _ = run(*habits)
+    assert (result.trials.correct[0], result.trials.faults[0]) == (True, faults)
+    assert ("what your agent printed lacks it" in repr(result)) == bool(faults)
+
+
+def test_a_result_that_was_never_sent_is_not_shown_as_null(run, cli):
+    folder = run("crashes")[0].path
+    assert "-> (not recorded)" in cli("show", folder, "three-cities").text
+    assert '"(not recorded)",0,' in (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_simulated_pass_says_that_the_answer_was_copied(run):
+    assert "copy each case's `answer`" in repr(run(models="openai-chat@sim")[0])
+
+
 def with_tools(*messages, otherwise=lambda number: f"Text {number}"):
     """Whatever the history, a request that offers the agent's tools gets the next message."""
     left, numbers = list(messages), itertools.count()

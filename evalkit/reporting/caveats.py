@@ -29,6 +29,8 @@ def caveats(results: Results) -> list[Caveat]:
             Caveat(
                 f"Simulated{who('simulated')}: scripted models with made-up times and tokens. This says "
                 "nothing about a real model."
+                + " They copy each case's `answer`, so it is not checked against your tools."
+                * any(each.behind_agent for each in manifest.models)
             )
         )
     replayed = trials[(trials["origin"] == "replay") & (trials["status"] != "error")]  # a miss has today's date
@@ -58,7 +60,7 @@ def caveats(results: Results) -> list[Caveat]:
         commonest = commonest_cause(crashes)
         found.append(
             Caveat(
-                f"The agent crashed in {count(len(crashes), 'trial')}, which count against it. Most often: {commonest}",
+                f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it. Most often: {commonest}",
                 True,
             )
         )
@@ -91,6 +93,12 @@ def caveats(results: Results) -> list[Caveat]:
         text = (
             f"In {count(as_text, 'trial')}, a tool call arrived as text and was not run. If you host the model, check "
             "that the server's tool-call parser and chat template are the ones for it."
+        )
+        found.append(Caveat(text, True))
+    if unprinted := int(trials["faults"].str.contains("answer_not_printed").sum()):
+        text = (
+            f"In {count(unprinted, 'trial')}, the model's answer was right, but what your agent printed lacks it. "
+            "Only the model's messages are scored, so check what your users are shown."
         )
         found.append(Caveat(text, True))
     if trials["tags"].str.contains(AS_RECORDED).any():

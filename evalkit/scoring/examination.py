@@ -22,6 +22,7 @@ from evalkit.trace import Mismatch, Trial, Turn
 FAULTS = (
     *("missing", "premature", "wrong_answer", "wrong_state"),
     *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error"),
+    "answer_not_printed",
 )
 _MOST_MISMATCHES = 40
 _ENDINGS = {
@@ -207,7 +208,10 @@ class Examination:
         if not answer and is_checked(self._trial, case):
             note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
         elif part.answer:
-            facts = list(unstated(part.answer, answer, f"{case.system or ''}\n{part.prompt}"))
+            question = f"{case.system or ''}\n{part.prompt}"
+            facts = list(unstated(part.answer, answer, question))
+            if not facts and number == len(case.parts):
+                self._examine_what_was_printed(part.answer, question)
             if facts:
                 wanted = "\n".join(map(_as_a_demand, facts))
                 self._found.mismatches.append(Mismatch(f"{where}The answer", wanted, answer, is_a_rule=True))
@@ -216,6 +220,14 @@ class Examination:
                 if matcher_name(fact) == "$not":
                     what = f"states what it must not: {described(fact['$not'])}"
                 note("wrong_answer", f"{where}The answer {shorten(what, 200)}.", fails=True)
+
+    def _examine_what_was_printed(self, facts: Sequence[Any], question: str) -> None:
+        """It fails nothing, since an agent may print only its log and answer its user in another way."""
+        printed = (self._trial.output or "").strip()
+        wanted = [fact for fact in facts if matcher_name(fact) != "$not"]
+        if printed and (lacking := list(unstated(wanted, printed, question))):
+            reason = f"The model's answer was right, but what the agent printed lacks {described(lacking[0])}"
+            self._found.note("answer_not_printed", f"{shorten(reason, 280)}.", fails=False)
 
     def _examine_the_end(self) -> None:
         trial, case, found = self._trial, self._case, self._found

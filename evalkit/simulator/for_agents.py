@@ -10,7 +10,7 @@ from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
 
-_SIDE_ANSWER = "Simulated reply to a side request."
+_SIDE_ANSWER = "Simulated reply to a request that offers none of the case's tools."
 _FIRST_SIDE_TURN = 1000  # so that its ids are not the conversation's
 
 
