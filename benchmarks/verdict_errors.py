@@ -106,9 +106,10 @@ if __name__ == "__main__":
         for size in (30, 150):
             rates = simulate(each, size, runs=4000)
             print_row(each.name if size == 30 else "", size, *(f"{rates[name]:.1%}" for name in columns))
-    print_header(["Models", "Strategies", "Reports that call any pair different"])
+    sizes = (5, 12, 150)
+    print_header(["Models", "Strategies", *(f"{size} cases" for size in sizes)])
     for shape in ((2, 1), (3, 1), (6, 1), (3, 2), (8, 5)):
-        print_row(*shape, f"{false_alarms(*shape, runs=4000 if shape < (8, 5) else 500):.1%}")
+        print_row(*shape, *(f"{false_alarms(*shape, 4000 if shape < (8, 5) else 500, size):.1%}" for size in sizes))
     print_header(["Truth", "Settled, from 12 cases", "From 40"])
     for each in SCENARIOS:
         print_row(each.name, *("{1:.0%} of {0}".format(*followed(each, size, runs=300)) for size in (12, 40)))
