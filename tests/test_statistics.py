@@ -10,7 +10,7 @@ from servers import script
 
 import evalkit
 from benchmarks import verdict_errors
-from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference
+from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
 from evalkit.analysis.sizing import cases_to_settle
 from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.store.manifest import Margins
@@ -55,6 +55,17 @@ def test_tangos_interval_agrees_with_mcnemars_test_at_zero():
     from scipy.special import ndtr
 
     assert RateDifference(50, 9, 1).interval(1 - ndtr(8 / 10**0.5))[0] == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize(("groups", "worst"), [(5, 0.051), (14, 0.059), (30, 0.053), (52, 0.069)])
+def test_how_often_a_loss_as_large_as_the_margin_passes_for_less(groups, worst):
+    """Summed over every outcome, for set-ups that disagree on few cases or on most."""
+    from scipy.stats import multinomial
+
+    outcomes = [(won, lost, groups - won - lost) for won in range(groups + 1) for lost in range(groups + 1 - won)]
+    passing = [each for each in outcomes if RateDifference(groups, *each[:2]).side_of(-0.05, MARGIN) > 0]
+    rates = [(gain / 100, (gain + 5) / 100, (95 - 2 * gain) / 100) for gain in range(46)]
+    assert max(multinomial.pmf(passing, groups, each).sum() for each in rates) == pytest.approx(worst, abs=0.001)
 
 
 @given(st.lists(st.sampled_from([-1, -0.5, 0, 1 / 3, 1]), min_size=1, max_size=40))
