@@ -329,3 +329,9 @@ def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write)
 
 def test_a_replay_without_the_agent_says_that_it_did_not_run():
     assert "Your agent was not run" in repr(evalkit.run(replay=DEMO_TRACES))
+
+
+def test_a_difference_with_no_range_says_why(write):
+    run = evalkit.run(write("d.json", look_ups(3)), models="openai:one-at-a-time@sim")
+    assert "-2.00 (too few cases)" in (run.path / "report.html").read_text(encoding="utf-8")
+    assert "They solved 3 cases in common" in repr(run) and "Allowing for chance, batch could still" in repr(run)

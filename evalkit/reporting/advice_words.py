@@ -68,7 +68,8 @@ def _changes(row: Json, name: str, task: str) -> str:
     if not row["round_trips_cases"]:
         return "No case was solved under both, so their speed and cost cannot be compared."
     if row["round_trips_low"] is None:
-        return f"Both solved {count(row['round_trips_cases'], 'case')}: too little to compare their speed and cost."
+        solved = count(row["round_trips_cases"], "case")
+        return f"They solved {solved} in common: too little to compare their speed and cost."
     skipped = saved_by_skipping(row)
     trips = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
     by_direction: dict[int, list[str]] = {-1: [], 1: [], 0: []}
@@ -127,7 +128,7 @@ def _accuracy(row: Json, base: Json, new: Json) -> str:
     elif (loss := row["largest_accuracy_loss"]) and row["advice"] != "keep":
         is_small = row["verdict"] in ("better", "same")
         how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"
-        text += f". Allowing for chance, it {how} percentage points less accurate (95% sure)"
+        text += f". Allowing for chance, {row['strategy']} {how} percentage points less accurate (95% sure)"
     return f"{text}.{unfinished}"
 
 

@@ -108,7 +108,9 @@ class _Decider:
         said = f"{label}: {what}, with {who}, on {cases}{f' from {sources}' * bool(sources)}{repeats}."
         fewest = min(self._case_counts.values(), default=0)
         if fewest < trials["case"].nunique():
-            said += f" Not every model ran them all (as few as {fewest:,}), so two are compared on those they share."
+            said += (
+                f" Not every model ran them all (as few as {fewest:,}), so each pair is compared on those it shares."
+            )
         return said
 
     def _lead(self) -> tuple[str, str]:

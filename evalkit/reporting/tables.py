@@ -169,7 +169,7 @@ def difference_text(row: Json, measure: str, pattern: str, scale: float = 1) -> 
     if row[f"{measure}_diff"] is None:
         return UNKNOWN
     value, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
-    interval = "one sample" if low is None else f"{pattern.format(low * scale)} to {pattern.format(high * scale)}"
+    interval = "too few cases" if low is None else f"{pattern.format(low * scale)} to {pattern.format(high * scale)}"
     return f"{pattern.format(value * scale)} ({interval})"
 
 
