@@ -335,3 +335,11 @@ def test_a_difference_with_no_range_says_why(write):
     run = evalkit.run(write("d.json", look_ups(3)), models="openai:one-at-a-time@sim")
     assert "-2.00 (too few cases)" in (run.path / "report.html").read_text(encoding="utf-8")
     assert "They solved 3 cases in common" in repr(run) and "Allowing for chance, batch could still" in repr(run)
+
+
+@pytest.mark.parametrize(("other", "tied", "picked"), [("parallel", 2, 0), ("stubborn", 0, 1)])
+def test_the_ranking_tells_a_tie_from_a_pick(write, other, tied, picked):
+    models = ["openai:parallel@sim", f"anthropic:{other}@sim"]
+    run = evalkit.run(write("d.json", look_ups(12)), models=models, strategies="native")
+    page = (run.path / "report.md").read_text(encoding="utf-8")
+    assert (page.count("Tied: none is shown"), page.count("Recommended.")) == (tied, picked)

@@ -105,9 +105,10 @@ def ranking_table(results: Results) -> Table:
     rows = [arms[row["model"], row["strategy"]] | row for row in plain_records(results.ranking)]
     if len(rows) < 3 and len(results.manifest.models) < 2:
         return Table([], [])
+    first = "Recommended." if results.ranking["recommended"].sum() == 1 else "Tied: none is shown to beat it."
     columns: list[Column] = [
         *_ARM,
-        ("Why", lambda row: row["reason"] or "Recommended."),
+        ("Why", lambda row: row["reason"] or first),
         ("Rank", lambda row: str(row["rank"] or "none")),
         ("Correct", _correct),
         ("Mean latency", formatted("latency_s", "{:.2f} s")),
