@@ -343,3 +343,13 @@ def test_the_ranking_tells_a_tie_from_a_pick(write, other, tied, picked):
     run = evalkit.run(write("d.json", look_ups(12)), models=models, strategies="native")
     page = (run.path / "report.md").read_text(encoding="utf-8")
     assert (page.count("Tied: none is shown"), page.count("Recommended.")) == (tied, picked)
+
+
+def test_a_model_that_had_easier_cases_is_also_scored_on_those_that_all_ran(cli, serve, write):
+    for name, limit in (("few", 4), ("all", 10)):
+        write("evalkit.toml", f'[models.{name}]\nmodel = "{serve(failing(3, 3)).model()}"\n')
+        evalkit.run(write("d.json", numbered(10)), strategies="native", limit=limit, out=name)
+    cli("report", "few", "all", "--out", "both")
+    both, alone = (Path(name, "report.md").read_text(encoding="utf-8").replace("\\", "") for name in ("both", "all"))
+    assert both.count("On the 4 that all ran") == both.count("70% (7/10) | 25% (1/4)") == 2
+    assert "that all ran" not in alone

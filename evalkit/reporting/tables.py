@@ -75,6 +75,22 @@ def _correct(arm: Json) -> str:
     return f"{_share('accuracy', 'checked')(arm)[:-1]}{besides})"
 
 
+def _correct_on_shared_cases(results: Results) -> list[Column]:
+    """Where set-ups ran different cases, one may look better only for having had easier ones."""
+    arms = {key: arm for key, arm in results.trials.groupby(["model", "strategy"]) if arm["correct"].notna().any()}
+    ran = [set(arm["case"]) for arm in arms.values()]
+    shared = set.intersection(*ran) if ran else set()
+    if not shared or all(each == shared for each in ran):
+        return []
+
+    def cell(row: Json) -> str:
+        arm = arms.get((row["model"], row["strategy"]), results.trials[:0])
+        outcomes = arm.loc[arm["case"].isin(shared), "correct"].dropna()
+        return _share("rate", "of")({"rate": outcomes.mean(), "of": len(outcomes)}) if len(outcomes) else UNKNOWN
+
+    return [(f"On the {len(shared):,} that all ran", cell)]
+
+
 def _minimum(arm: Json) -> str:
     text, known = formatted("min_round_trips", "{:.2f}")(arm), arm["min_round_trips_trials"]
     return text if known in (0, arm["efficiency_trials"]) else f"{text} (of {count(known, 'trial')})"
@@ -86,6 +102,7 @@ def main_table(results: Results) -> Table:
         [
             *_ARM,
             ("Correct", _correct),
+            *_correct_on_shared_cases(results),
             ("Round trips", formatted("round_trips", "{:.2f}")),
             ("Minimum", _minimum),
             ("Calls per message", formatted("calls_per_message", "{:.2f}")),
@@ -111,6 +128,7 @@ def ranking_table(results: Results) -> Table:
         ("Why", lambda row: row["reason"] or first),
         ("Rank", lambda row: str(row["rank"] or "none")),
         ("Correct", _correct),
+        *_correct_on_shared_cases(results),
         ("Mean latency", formatted("latency_s", "{:.2f} s")),
         ("Cost per correct", formatted("cost_per_correct_usd", "${:.5f}")),
     ]
