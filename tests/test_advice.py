@@ -353,3 +353,9 @@ def test_a_model_that_had_easier_cases_is_also_scored_on_those_that_all_ran(cli,
     both, alone = (Path(name, "report.md").read_text(encoding="utf-8").replace("\\", "") for name in ("both", "all"))
     assert both.count("On the 4 that all ran") == both.count("70% (7/10) | 25% (1/4)") == 2
     assert "that all ran" not in alone
+
+
+def test_models_with_no_price_are_not_said_to_cost_alike(compare_models, write):
+    assert "shown to be more accurate or faster." in repr(compare_models(numbered(3), a=failing(0, 0), b=failing(0, 0)))
+    write("evalkit.toml", PRICED + "\n" + PRICED.replace("models.m", "models.n"))
+    assert "shown to be more accurate, faster or cheaper." in repr(evalkit.run("d.json", strategies="native"))

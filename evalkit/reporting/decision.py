@@ -224,7 +224,9 @@ class _Decider:
             if (lead := self._results.ranker.leads.get((_key(one), _key(other)))) and lead.gains
         ]
         opening = f"{'None' if tied[2:] else 'Neither'} is shown to be more accurate"
-        said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}, faster or cheaper."]
+        is_priced = all(self._arms[_key(arm)]["cost_usd"] is not None for arm in tied)
+        nor = ", faster or cheaper" if is_priced else " or faster"
+        said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}{nor}."]
         is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
         spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
         if not is_level:
