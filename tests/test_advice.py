@@ -359,3 +359,12 @@ def test_models_with_no_price_are_not_said_to_cost_alike(compare_models, write):
     assert "shown to be more accurate or faster." in repr(compare_models(numbered(3), a=failing(0, 0), b=failing(0, 0)))
     write("evalkit.toml", PRICED + "\n" + PRICED.replace("models.m", "models.n"))
     assert "shown to be more accurate, faster or cheaper." in repr(evalkit.run("d.json", strategies="native"))
+
+
+def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_saving(write):
+    priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
+    write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
+    run = evalkit.run(strategies="native", limit=12)
+    costs = run.trials[run.trials.correct].pivot(index="case", columns="model", values="cost_usd").dropna()
+    saved = 1000 * (costs.dear - costs.cheap).mean()
+    assert f"cheap is cheaper than dear, by ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -31,6 +31,7 @@ class Lead:
     may_cost_accuracy: bool = False  # it solved, finished or got through fewer, by more than the margin
     largest_loss: float = 0.0  # in accuracy, that these cases do not rule out
     gains: str = ""  # in speed and cost, as in "It is ..."
+    savings: Mapping[str, float] = field(default_factory=dict)  # the size of each of those gains, by measure
 
 
 def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -> tuple[Lead, Lead]:
@@ -41,13 +42,14 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
         return Lead(), Lead()
     # Two strategies of one model have the same price for a token, whatever it is.
     is_priced = first[0] != second[0] or pairs.measure("cost_usd") is not None
-    savings = {"latency_s": "faster"} | (
+    words = {"latency_s": "faster"} | (
         {"cost_usd": "cheaper"} if is_priced else {"input_tokens": "lighter on input tokens"}
     )
-    sides = {
-        word: each.side_of(0, tail if first[0] == second[0] else tail * _SHARE_FOR_SPEED)
-        for name, word in savings.items()
+    clear = {
+        name: each.mean
+        for name in words
         if (each := pairs.measure(name, only_checked=True))
+        and each.side_of(0, tail if first[0] == second[0] else tail * _SHARE_FOR_SPEED)
     }
     low, high = accuracy.interval(MARGIN)
     gaps = (accuracy.mean, completion.mean if completion else 0, gap_in_scored)
@@ -59,12 +61,14 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
             "got far more right": sign * accuracy.mean >= _FAR_BEHIND and accuracy.chance_between_coins <= tail,
         }
         counts = (skipping or 0) < _SKIPPING_THAT_MATTERS  # or it is quick by leaving optional calls out
+        savings = {name: abs(change) for name, change in clear.items() if counts and sign * change < 0}
         return Lead(
             is_comparable=True,
             in_accuracy=next((claim for claim, holds in claims.items() if holds), ""),
             may_cost_accuracy=any(sign * gap < -set_ups.manifest.margins.accuracy_margin for gap in gaps),
             largest_loss=max(0.0, -low if sign > 0 else high),
-            gains=" and ".join(word for word, side in sides.items() if counts and side == -sign),
+            gains=" and ".join(words[name] for name in savings),
+            savings=savings,
         )
 
     return lead(1, pairs.mean(pairs.saved_by_skipping)), lead(-1, pairs.mean(pairs.added_by_not_skipping))

@@ -64,6 +64,17 @@ def dollars_per_thousand(value: float) -> str:
     return f"${1000 * value:,.{2 if value >= 1e-5 else 4}f}"
 
 
+def amount(measure: str, value: float) -> str:
+    """Of a change on an average task."""
+    if measure == "latency_s":
+        return seconds(value)
+    if measure == "cost_usd":
+        return f"{dollars_per_thousand(value)} per 1,000 tasks"
+    if measure == "input_tokens":
+        return f"{value:,.0f} input tokens"
+    return f"{value:.{1 if value >= 0.1 else 2}f} round trips"
+
+
 def _changes(row: Json, name: str, task: str) -> str:
     if not row["round_trips_cases"]:
         return "No case was solved under both, so their speed and cost cannot be compared."
@@ -73,12 +84,12 @@ def _changes(row: Json, name: str, task: str) -> str:
     skipped = saved_by_skipping(row)
     trips = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
     by_direction: dict[int, list[str]] = {-1: [], 1: [], 0: []}
-    for measure, of, noun, amount in (
-        (trips, "round_trips", "round trips", lambda value: f"{value:.{1 if value >= 0.1 else 2}f} round trips"),
-        ("latency_s", "latency_s", "time", seconds),
-        ("cost_usd", "cost_usd", "cost", lambda value: f"{dollars_per_thousand(value)} per 1,000 tasks")
+    for measure, of, noun in (
+        (trips, "round_trips", "round trips"),
+        ("latency_s", "latency_s", "time"),
+        ("cost_usd", "cost_usd", "cost")
         if row["cost_usd_diff"] is not None
-        else ("input_tokens", "input_tokens", "input tokens", lambda value: f"{value:,.0f} input tokens"),
+        else ("input_tokens", "input_tokens", "input tokens"),
     ):
         if row[f"{measure}_diff"] is None:
             continue
@@ -86,7 +97,7 @@ def _changes(row: Json, name: str, task: str) -> str:
         if skipped and direction < 0 and measure != trips:  # which cannot be told from what skipping saved
             continue
         share = f" ({size / row[f'{of}_base']:.0%})" if row[f"{of}_base"] else ""
-        by_direction[direction].append(amount(size) + share if direction else noun)
+        by_direction[direction].append(amount(of, size) + share if direction else noun)
     saves, adds, unclear = by_direction.values()
     clauses = [f"{verb} {listing(each)}" for verb, each in (("saves", saves), ("adds", adds)) if each]
     text = ", but ".join(clauses)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
 from evalkit.analysis.sentences import points, shown
-from evalkit.reporting.advice_words import Advised, advised, dollars_per_thousand, seconds
+from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.text import count, listing
 from evalkit.trace import Json
 
@@ -218,7 +218,8 @@ class _Decider:
 
     def _contrasts(self, tied: list[Json]) -> str:
         said = [
-            f"{self._names([one])} is {lead.gains} than {self._names([other])}"
+            f"{self._names([one])} is {lead.gains} than {self._names([other])}, "
+            f"by {listing(itertools.starmap(amount, lead.savings.items()))}"
             f"{', but solved fewer' * lead.may_cost_accuracy}."
             for one, other in itertools.permutations(tied, 2)
             if (lead := self._results.ranker.leads.get((_key(one), _key(other)))) and lead.gains
