@@ -368,3 +368,11 @@ def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_saving(write)
     costs = run.trials[run.trials.correct].pivot(index="case", columns="model", values="cost_usd").dropna()
     saved = 1000 * (costs.dear - costs.cheap).mean()
     assert f"cheap is cheaper than dear, by ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)
+
+
+def test_a_models_note_comes_before_the_advice_and_says_whose_it_is(cli, write):
+    write("evalkit.toml", PRICED + '\nnote = "Quantized."\n' + PRICED.replace("models.m", "models.n"))
+    dataset = write("d.json", look_ups(2))
+    assert "from d. m: Quantized.\n" in repr(evalkit.run(dataset))
+    assert "from d. Quantized.\n" in repr(evalkit.run(dataset, models="m", out="r"))
+    assert cli("compare", "r", "r").text.count("Quantized.") == 1

@@ -78,9 +78,10 @@ def _show_audits(gate: "Gate") -> None:
 
 
 def _show_runs(gate: "Gate", before: "Results", after: "Results") -> None:
-    from evalkit.reporting.caveats import caveats
+    from evalkit.reporting.caveats import caveats, model_notes
 
-    for text in dict.fromkeys(caveat.text for results in (before, after) for caveat in caveats(results)):
+    warnings = (caveat.text for results in (before, after) for caveat in caveats(results))
+    for text in dict.fromkeys([*model_notes(before), *model_notes(after), *warnings]):
         say((text, "dim"))
     if gate.edited_cases:
         edited = shorten(", ".join(gate.edited_cases), 400)

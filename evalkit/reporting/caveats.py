@@ -17,6 +17,15 @@ class Caveat:
     is_warning: bool = False
 
 
+def model_notes(results: Results) -> list[str]:
+    """A note names its models, unless it is on all of them."""
+    models, notes = results.manifest.models, []
+    for note in dict.fromkeys(model.note for model in models if model.note):
+        labels = [model.label for model in models if model.note == note]
+        notes.append(note if len(labels) == len(models) else f"{listing(labels)}: {note}")
+    return notes
+
+
 def caveats(results: Results) -> list[Caveat]:
     trials, manifest, found = results.trials, results.manifest, []
 
@@ -41,7 +50,6 @@ def caveats(results: Results) -> list[Caveat]:
         )
     if manifest.options.get("replay") and not manifest.agent and any(each.behind_agent for each in manifest.models):
         found.append(Caveat("Your agent was not run: this only scored its recording. To test it, add --agent.", True))
-    found += [Caveat(note) for note in dict.fromkeys(model.note for model in manifest.models if model.note)]
     real = (arm for arm in results.arms if arm["scored"] and arm["origin"] != "simulated")
     if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
         found.append(Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing."))

@@ -7,6 +7,7 @@ from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
 from evalkit.analysis.sentences import points, shown
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
+from evalkit.reporting.caveats import model_notes
 from evalkit.text import count, listing
 from evalkit.trace import Json
 
@@ -111,7 +112,7 @@ class _Decider:
             said += (
                 f" Not every model ran them all (as few as {fewest:,}), so each pair is compared on those it shares."
             )
-        return said
+        return " ".join([said, *model_notes(self._results)])
 
     def _lead(self) -> tuple[str, str]:
         if not self._results.total("scored"):
