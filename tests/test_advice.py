@@ -376,3 +376,9 @@ def test_a_models_note_comes_before_the_advice_and_says_whose_it_is(cli, write):
     assert "from d. m: Quantized.\n" in repr(evalkit.run(dataset))
     assert "from d. Quantized.\n" in repr(evalkit.run(dataset, models="m", out="r"))
     assert cli("compare", "r", "r").text.count("Quantized.") == 1
+
+
+@pytest.mark.parametrize(("failures", "warns"), [(2, False), (3, True)])
+def test_a_report_warns_where_even_the_best_fails_most_cases(compare_models, failures, warns):
+    run = compare_models(numbered(4), a=failing(4, 4), b=failing(failures, failures))
+    assert ("No set-up got half of its checked trials right" in repr(run)) == warns

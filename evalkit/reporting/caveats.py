@@ -53,6 +53,9 @@ def caveats(results: Results) -> list[Caveat]:
     real = (arm for arm in results.arms if arm["scored"] and arm["origin"] != "simulated")
     if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
         found.append(Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing."))
+    if 0 < results.summary["accuracy"].fillna(0).max() < 0.5:
+        text = "No set-up got half of its checked trials right. See why they failed before you act on speed or cost."
+        found.append(Caveat(text, True))
     planned = results.total("planned")
     for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
         details = trials.loc[trials["status"] == status, "detail"]
