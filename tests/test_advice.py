@@ -382,3 +382,11 @@ def test_a_models_note_comes_before_the_advice_and_says_whose_it_is(cli, write):
 def test_a_report_warns_where_even_the_best_fails_most_cases(compare_models, failures, warns):
     run = compare_models(numbered(4), a=failing(4, 4), b=failing(failures, failures))
     assert ("No set-up got half of its checked trials right" in repr(run)) == warns
+
+
+@pytest.mark.parametrize(("model", "times"), [("parallel", 1), ("stubborn", 0)])
+def test_keep_says_where_there_is_no_waste_to_remove(write, model, times):
+    run = evalkit.run(
+        write("d.json", look_ups(16)), models=f"openai:{model}@sim", strategies=["native", "batch", "list"]
+    )
+    assert set(run.comparison.advice) == {"keep"} and repr(run).count("native already takes the fewest") == times

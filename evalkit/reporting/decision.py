@@ -62,6 +62,10 @@ class _Decider:
             return replace(
                 said, reasons=f"{said.reasons} That advice is about round trips, and the ranking differs: {why}"
             )
+        kept = (each for each in self._rows if each["model"] == row["model"] and each["advice"] == "keep")
+        if row is next(kept, None) and _has_a_minimum(base) and not base["excess_round_trips"]:
+            fewest = f"{self._baseline} already takes the fewest round trips that plain calls need."
+            said = replace(said, reasons=f"{said.reasons} {fewest}")
         if self._has_many_models and self._ranked[0]["recommended"] and not best["recommended"]:
             return replace(
                 said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
@@ -123,8 +127,7 @@ class _Decider:
             return self._among_set_ups()
         if not self._rows:
             arm = self._results.arms[0]
-            has_a_minimum = arm["min_round_trips_trials"] == arm["efficiency_trials"] > 0
-            minimum = f" The minimum is {arm['min_round_trips']:.1f} round trips." if has_a_minimum else ""
+            minimum = f" The minimum is {arm['min_round_trips']:.1f} round trips." if _has_a_minimum(arm) else ""
             return f"{self._baseline} {_record(arm)}.", f"{minimum} Name a second strategy or model for advice.".strip()
         return self._among_strategies() if len(self._rows) > 1 else ("", "")
 
@@ -240,6 +243,10 @@ class _Decider:
 
 def _key(row: Json) -> tuple[str, str]:
     return row["model"], row["strategy"]
+
+
+def _has_a_minimum(arm: Json) -> bool:
+    return bool(arm["min_round_trips_trials"] == arm["efficiency_trials"] > 0)
 
 
 def _score(arm: Json) -> str:
