@@ -351,8 +351,8 @@ def test_a_model_that_had_easier_cases_is_also_scored_on_those_that_all_ran(cli,
         evalkit.run(write("d.json", numbered(10)), strategies="native", limit=limit, out=name)
     cli("report", "few", "all", "--out", "both")
     both, alone = (Path(name, "report.md").read_text(encoding="utf-8").replace("\\", "") for name in ("both", "all"))
-    assert both.count("On the 4 that all ran") == both.count("70% (7/10) | 25% (1/4)") == 2
-    assert "that all ran" not in alone
+    assert both.count("On 4 shared cases") == both.count("70% (7/10) | 25% (1/4)") == 2
+    assert "shared cases" not in alone
 
 
 def test_models_with_no_price_are_not_said_to_cost_alike(compare_models, write):

@@ -64,7 +64,7 @@ class _Decider:
             )
         kept = (each for each in self._rows if each["model"] == row["model"] and each["advice"] == "keep")
         if row is next(kept, None) and _has_a_minimum(base) and not base["excess_round_trips"]:
-            fewest = f"{self._baseline} already takes the fewest round trips that plain calls need."
+            fewest = f"Where it succeeds, {self._baseline} already takes the fewest round trips that plain calls need."
             said = replace(said, reasons=f"{said.reasons} {fewest}")
         if self._has_many_models and self._ranked[0]["recommended"] and not best["recommended"]:
             return replace(

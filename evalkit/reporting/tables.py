@@ -88,7 +88,7 @@ def _correct_on_shared_cases(results: Results) -> list[Column]:
         outcomes = arm.loc[arm["case"].isin(shared), "correct"].dropna()
         return _share("rate", "of")({"rate": outcomes.mean(), "of": len(outcomes)}) if len(outcomes) else UNKNOWN
 
-    return [(f"On the {len(shared):,} that all ran", cell)]
+    return [(f"On {count(len(shared), 'shared case')}", cell)]
 
 
 def _minimum(arm: Json) -> str:
