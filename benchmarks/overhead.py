@@ -17,14 +17,14 @@ from benchmarks import server
 from benchmarks.measuring import EVALKIT, Usage, measure, print_header, print_row
 
 PEERS = Path(__file__).with_name("peers.py")
-SIZES = {
-    "bare": (100, 1300),
-    "bare, 8 at once": (100, 1300),
-    "evalkit": (100, 1300),
-    "evalkit --record": (100, 1300),
-    "evalkit --replay": (100, 1300),
-    "pydantic-evals": (50, 350),
-    "inspect": (50, 250),
+SIZES = {  # far enough apart that the noise of starting up is a small part of the difference
+    "bare": (100, 5100),
+    "bare, 8 at once": (100, 5100),
+    "evalkit": (100, 5100),
+    "evalkit --record": (100, 5100),
+    "evalkit --replay": (100, 5100),
+    "pydantic-evals": (50, 850),
+    "inspect": (50, 450),
 }
 ROUNDS, SLOW = 5, ("pydantic-evals", "inspect")  # which are measured once
 
@@ -53,6 +53,11 @@ def run(harness: str, url: str, conversations: int, venv: Path, scratch: Path) -
     return usage, times
 
 
+def summary(values: list[float], digits: int, unit: str = "") -> str:
+    spread = f" ({min(values):.{digits}f} to {max(values):.{digits}f})" if values[1:] else ""
+    return f"{statistics.median(values):.{digits}f}{unit}{spread}"
+
+
 def main(venv: Path, scratch: Path) -> None:
     reported = {}
     with server.running(delay_s=0.2) as url:
@@ -72,10 +77,9 @@ def main(venv: Path, scratch: Path) -> None:
                     small, large = (run(harness, url, size, venv, scratch)[0].cpu_s for size in (few, many))
                     cpu_ms[harness].append(1000 * (large - small) / (many - few))
     for harness, slopes in cpu_ms.items():
-        median = statistics.median(slopes)
-        spread = f" ({min(slopes):.1f} to {max(slopes):.1f})" if slopes[1:] else ""
-        ratio = median / statistics.median(cpu_ms["bare"])
-        print_row(harness, *reported.get(harness, [""] * 3), f"{median:.1f} ms{spread}", f"{ratio:.2f}")
+        ratios = [own / bare for own, bare in zip(slopes, cpu_ms["bare"], strict=False)]  # within a round
+        ratio = "1.00" if harness == "bare" else summary(ratios, 2)
+        print_row(harness, *reported.get(harness, [""] * 3), summary(slopes, 1, " ms"), ratio)
     ours, theirs = (
         min(measure(program, "--help").wall_s for _ in range(3))
         for program in (Path(sys.executable).with_name("evalkit"), venv / "bin/inspect")
