@@ -49,5 +49,5 @@ if __name__ == "__main__":
         for name in PROVIDERS:
             for streamed in (False, True):
                 row(name, streamed, 64, 0.2, Path(folder))
-        for limit, delay in ((256, 0.2), (256, 2.0), (512, 2.0)):
+        for limit, delay in ((64, 0.05), (64, 0.02), (256, 0.2), (256, 2.0), (512, 2.0)):
             row("openai-chat", True, limit, delay, Path(folder))

@@ -16,7 +16,7 @@ from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response,
 
 import evalkit
 from benchmarks import chaos
-from evalkit.agents.pacing import Lane
+from evalkit.agents.pacing import Governor, Lane
 from evalkit.files import sole_writer
 from evalkit.running.loops import run_to_end
 from evalkit.trace import Trial
@@ -311,3 +311,19 @@ def test_a_finished_trial_is_freed_without_the_garbage_collector(strategy):
         assert (len(run.trials), trials_in_memory()) == (5, before)
     finally:
         gc.enable()
+
+
+def test_queued_requests_leave_in_pairs_and_a_lone_one_at_once():
+    async def departures():
+        governor, clock = Governor(), asyncio.get_running_loop().time
+
+        async def waited_ms():
+            began = clock()
+            await governor.wait_to_send()
+            return round(1000 * (clock() - began))
+
+        queued = await asyncio.gather(*(waited_ms() for _ in range(6)))
+        await asyncio.sleep(1)
+        return queued, await waited_ms()
+
+    assert run_to_end(departures, simulated_time=True) == ([0, 3, 3, 9, 9, 15], 0)

@@ -42,12 +42,14 @@ class Governor:
     """Spaces all sends so that the event loop is idle often enough to see each response as it arrives.
 
     A response that waits for a busy loop looks slow. A request that waits to be sent does not: that is queueing.
+    Queued requests leave in pairs, because a core that has been idle runs the first at about half speed. Larger
+    groups would save more CPU, and show in the latency of a fast host.
     """
 
     def __init__(self, tool_loop: asyncio.AbstractEventLoop | None = None) -> None:
         self._loop = asyncio.get_running_loop()
         self._gap_s = _FIRST_GAP_S
-        self._next_send = 0.0
+        self._next_send = self._slot_with_room = 0.0
         self._sends = 0
         self._cpu_at_estimate = time.thread_time()
         self._lags = [_Lag(loop) for loop in (self._loop, tool_loop) if loop]
@@ -55,8 +57,11 @@ class Governor:
 
     async def wait_to_send(self) -> None:
         now = self._loop.time()
-        slot = max(now, self._next_send)
-        self._next_send = slot + self._gap_s
+        if self._slot_with_room > now:
+            slot, self._slot_with_room = self._slot_with_room, 0.0
+        else:
+            slot = self._slot_with_room = max(now, self._next_send)
+        self._next_send = max(now, self._next_send) + self._gap_s
         if slot > now:
             self._held_s += slot - now
             await asyncio.sleep(slot - now)
