@@ -20,6 +20,7 @@ COLUMNS = ("model", "strategy", "rank", "recommended", "reason", *_FROM_THE_SUMM
 _FAR_BEHIND = 0.5  # in accuracy, where an exact test sees what the interval of a small run cannot
 _SHARE_FOR_SPEED = 0.25  # of two models' chance of a false alarm, which their verdict has mostly used
 _SKIPPING_THAT_MATTERS = 0.05  # round trips
+_GAINS = {"latency_s": "faster", "cost_usd": "cheaper", "input_tokens": "lighter on input tokens"}
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,12 @@ class Lead:
     in_accuracy: str = ""  # as in "It ..."
     may_cost_accuracy: bool = False  # it solved, finished or got through fewer, by more than the margin
     largest_loss: float = 0.0  # in accuracy, that these cases do not rule out
-    gains: str = ""  # in speed and cost, as in "It is ..."
-    savings: Mapping[str, float] = field(default_factory=dict)  # the size of each of those gains, by measure
+    savings: Mapping[str, float] = field(default_factory=dict)  # the clear ones in speed and cost, by measure
+
+    @property
+    def gains(self) -> str:
+        """As in "It is ..."."""
+        return " and ".join(_GAINS[measure] for measure in self.savings)
 
 
 def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -> tuple[Lead, Lead]:
@@ -42,12 +47,9 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
         return Lead(), Lead()
     # Two strategies of one model have the same price for a token, whatever it is.
     is_priced = first[0] != second[0] or pairs.measure("cost_usd") is not None
-    words = {"latency_s": "faster"} | (
-        {"cost_usd": "cheaper"} if is_priced else {"input_tokens": "lighter on input tokens"}
-    )
     clear = {
         name: each.mean
-        for name in words
+        for name in ("latency_s", "cost_usd" if is_priced else "input_tokens")
         if (each := pairs.measure(name, only_checked=True))
         and each.side_of(0, tail if first[0] == second[0] else tail * _SHARE_FOR_SPEED)
     }
@@ -67,7 +69,6 @@ def _leads(set_ups: SetUps, first: SetUp, second: SetUp, gap_in_scored: float) -
             in_accuracy=next((claim for claim, holds in claims.items() if holds), ""),
             may_cost_accuracy=any(sign * gap < -set_ups.manifest.margins.accuracy_margin for gap in gaps),
             largest_loss=max(0.0, -low if sign > 0 else high),
-            gains=" and ".join(words[name] for name in savings),
             savings=savings,
         )
 
