@@ -48,15 +48,14 @@ def formatted(name: str, pattern: str) -> Callable[[Json], str]:
     return lambda record: UNKNOWN if record[name] is None else pattern.format(record[name])
 
 
-def _share(name: str, of: str) -> Callable[[Json], str]:
-    def cell(record: Json) -> str:
-        if record[name] is None:
-            return UNKNOWN
-        part, whole = round(record[name] * record[of]), int(record[of])
-        # Rounding must not turn a failure into 100%.
-        return f"{min(record[name], 0.99) if part < whole else 1:.0%} ({part:,}/{whole:,})"
+def _share_text(rate: float, whole: int) -> str:
+    part = round(rate * whole)
+    # Rounding must not turn a failure into 100%.
+    return f"{min(rate, 0.99) if part < whole else 1:.0%} ({part:,}/{whole:,})"
 
-    return cell
+
+def _share(name: str, of: str) -> Callable[[Json], str]:
+    return lambda record: UNKNOWN if record[name] is None else _share_text(record[name], int(record[of]))
 
 
 def if_any(name: str) -> Callable[[Json], str]:
@@ -77,18 +76,16 @@ def _correct(arm: Json) -> str:
 
 def _correct_on_shared_cases(results: Results) -> list[Column]:
     """Where set-ups ran different cases, one may look better only for having had easier ones."""
-    arms = {key: arm for key, arm in results.trials.groupby(["model", "strategy"]) if arm["correct"].notna().any()}
-    ran = [set(arm["case"]) for arm in arms.values()]
+    trials = results.trials[["model", "strategy", "case", "correct"]]
+    ran = [set(arm["case"]) for _, arm in trials.groupby(["model", "strategy"]) if arm["correct"].notna().any()]
     shared = set.intersection(*ran) if ran else set()
     if not shared or all(each == shared for each in ran):
         return []
-
-    def cell(row: Json) -> str:
-        arm = arms.get((row["model"], row["strategy"]), results.trials[:0])
-        outcomes = arm.loc[arm["case"].isin(shared), "correct"].dropna()
-        return _share("rate", "of")({"rate": outcomes.mean(), "of": len(outcomes)}) if len(outcomes) else UNKNOWN
-
-    return [(f"On {count(len(shared), 'shared case')}", cell)]
+    checked = trials[trials["case"].isin(shared) & trials["correct"].notna()]
+    texts = {key: _share_text(arm["correct"].mean(), len(arm)) for key, arm in checked.groupby(["model", "strategy"])}
+    return [
+        (f"On {count(len(shared), 'shared case')}", lambda row: texts.get((row["model"], row["strategy"]), UNKNOWN))
+    ]
 
 
 def _minimum(arm: Json) -> str:
