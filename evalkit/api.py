@@ -20,6 +20,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import from_here, refuse_to_replace, sole_writer
+from evalkit.redaction.redactor import Redactor
 from evalkit.reporting.audit import AUDIT_FILES
 from evalkit.reporting.run import Run
 from evalkit.reporting.writing import RUN_FILES, fail_junit, withdraw_report, write_report
@@ -31,7 +32,6 @@ from evalkit.store.folder import RunFolder
 from evalkit.tools.threads import on_a_thread
 from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.trace import Json, Trial
-from evalkit.transport.redaction import Redactor
 
 StrPath = str | os.PathLike[str]
 

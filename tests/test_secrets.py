@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from servers import error, in_turn, script
 
+from evalkit.redaction.redactor import Redactor
 from evalkit.text import shorten
-from evalkit.transport.redaction import Redactor
 
 KEY = "sk-made-up-0123456789abcdefghijklmnopqrstuvwxyz"
 RUN = ("run", "--case", "capital-of-australia", "-s", "native", "--out", "r", "--record", "c", "--max-retries", "0")

@@ -11,12 +11,12 @@ from evalkit.agents.lines import ReplayLine
 from evalkit.agents.own.trial import recorded_trial
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
+from evalkit.redaction.redactor import Redactor
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Notes, Recording
 from evalkit.store.recordings import Miss, Recordings, drift
 from evalkit.strategies.answering import ReadBlock
 from evalkit.trace import Call, Trial
-from evalkit.transport.redaction import Redactor
 
 if TYPE_CHECKING:
     from evalkit.agents.own.agent import OwnAgent

@@ -20,12 +20,12 @@ from evalkit.auditing.trials import STRATEGY, TrialBuilder
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.redaction.redactor import Redactor
 from evalkit.scoring.traced import Assumptions, score_traced
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes, Manifest, Margins
 from evalkit.strategies.base import Strategy
 from evalkit.trace import Json, Trial
-from evalkit.transport.redaction import Redactor
 from evalkit.version import __version__
 
 OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much

@@ -12,9 +12,9 @@ from evalkit.auditing.replies import moment
 from evalkit.auditing.sightings import Unreadable
 from evalkit.auditing.transcripts import ID_KEYS
 from evalkit.json_values import listed
+from evalkit.redaction.redactor import is_credential
+from evalkit.redaction.urls import secrets_in
 from evalkit.trace import Json
-from evalkit.transport.redaction import is_credential
-from evalkit.urls import secrets_in
 
 
 @dataclass

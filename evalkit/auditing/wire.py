@@ -14,8 +14,8 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
+from evalkit.redaction.redactor import Redactor
 from evalkit.trace import Json
-from evalkit.transport.redaction import Redactor
 
 _PATHS = {
     "chat": r"/chat/completions$",

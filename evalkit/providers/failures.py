@@ -7,8 +7,8 @@ from http.client import responses as reason_phrases
 from typing import Any, Literal
 
 from evalkit.providers.delays import delay_in_body, delay_in_headers
+from evalkit.redaction.urls import without_credentials
 from evalkit.text import as_text, shorten
-from evalkit.urls import without_credentials
 
 FailureKind = Literal[
     "transient",

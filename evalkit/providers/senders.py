@@ -15,9 +15,9 @@ import httpx2
 from evalkit.errors import EvalkitError
 from evalkit.providers.hosts import NOWHERE, Host, hidden_vendor_variables, host_of
 from evalkit.providers.models import PROVIDERS, Model
+from evalkit.redaction.redactor import PLACEHOLDER_KEY, Redactor
 from evalkit.trace import Json
 from evalkit.transport.exchange import CURRENT, Exchange, Source
-from evalkit.transport.redaction import PLACEHOLDER_KEY, Redactor
 
 Post = Callable[[Json], Awaitable[Any]]
 Envelope = tuple[str, dict[str, str]]  # a request's address and headers

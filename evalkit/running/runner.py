@@ -10,6 +10,7 @@ from evalkit.agents.judge import Judge, RecordedJudge
 from evalkit.agents.live import LiveAgent
 from evalkit.agents.replay import ReplayAgent
 from evalkit.errors import EvalkitError
+from evalkit.redaction.redactor import Redactor
 from evalkit.running.plan import Plan
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
@@ -17,7 +18,6 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Place
 from evalkit.store.recordings import Miss
 from evalkit.trace import UNSCORED, Judging, Trial
-from evalkit.transport.redaction import Redactor
 
 if TYPE_CHECKING:
     from evalkit.agents.own.agent import OwnAgent
@@ -99,7 +99,7 @@ class TrialRunner:
     async def run(self, planned: PlannedTrial) -> Trial:
         finished = await self._agent.run(planned)
         for exchange in finished.exchanges:
-            self.redact.learn(exchange)
+            self.redact.learn(exchange.request_headers)
         trial = self._scored(planned, finished.trial)
         if self._recordings:
             self._recordings.save(
@@ -124,7 +124,7 @@ class TrialRunner:
     async def _ask_the_judge(self, judge: Judge, planned: PlannedTrial, trial: Trial) -> None:
         asked = await judge.rule(planned, trial)
         for exchange in asked.exchanges:
-            self.redact.learn(exchange)
+            self.redact.learn(exchange.request_headers)
         if self._recordings:
             self._recordings.save_judges(
                 planned, self._place(planned), judge.model, asked.trial, asked.exchanges, self.redact

@@ -17,6 +17,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
+from evalkit.redaction.redactor import Redactor
 from evalkit.store import asked
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Notes, Place, RecordedTurn, Recording
@@ -25,7 +26,6 @@ from evalkit.text import shorten
 from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import MAX_MEGABYTES, NotACassette, damaged
 from evalkit.transport.exchange import Exchange
-from evalkit.transport.redaction import Redactor
 
 _DIFFERENCE_LINES = 16
 _JUDGE_SUFFIX = ".judge.json"

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from evalkit.errors import EvalkitError
-from evalkit.transport.redaction import is_credential
-from evalkit.urls import secrets_in, without_credentials
+from evalkit.redaction.redactor import is_credential
+from evalkit.redaction.urls import secrets_in, without_credentials
 
 _HEADER = re.compile(r"(?:(?P<url>https?://\S+)\s+)?(?P<name>[\w-]+):\s*(?P<value>.+)", re.ASCII)
 _LIKE_A_KEY = re.compile(r"(?=.*\d)\S{16,}")

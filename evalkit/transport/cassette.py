@@ -8,9 +8,9 @@ from typing import Self
 
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
+from evalkit.redaction.urls import without_credentials
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
-from evalkit.urls import without_credentials
 
 CASSETTE_FORMAT = 2
 MAX_MEGABYTES = 256

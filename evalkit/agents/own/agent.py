@@ -25,6 +25,7 @@ from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.redaction.redactor import Redactor
 from evalkit.scoring.assignment import effects_in
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
@@ -32,7 +33,6 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Recording
 from evalkit.trace import Trial
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.transport.redaction import Redactor
 
 _POLL_S = 0.02
 NEVER_CALLED = (

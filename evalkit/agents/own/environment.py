@@ -11,8 +11,8 @@ from evalkit.agents.proxy.routes import base_urls
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import parse_json
+from evalkit.redaction.redactor import KEY_VARIABLES, PLACEHOLDER_KEY
 from evalkit.trace import Json
-from evalkit.transport.redaction import KEY_VARIABLES, PLACEHOLDER_KEY
 
 PROMPT = "{prompt}"
 CASE_VARIABLE, STATE_VARIABLE = "EVALKIT_CASE", "EVALKIT_STATE"

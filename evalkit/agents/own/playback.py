@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
+from evalkit.redaction.redactor import Redactor
 from evalkit.store.recordings import difference
 from evalkit.transport.exchange import Exchange
-from evalkit.transport.redaction import Redactor
 
 
 class AgentPlayback:

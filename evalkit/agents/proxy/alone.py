@@ -14,13 +14,13 @@ from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
 from evalkit.auditing.threads import last_reply
 from evalkit.providers.models import Model
+from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.urls import secrets_in, without_credentials
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.network import Network
-from evalkit.transport.redaction import Redactor
-from evalkit.urls import secrets_in, without_credentials
 
 _TIMEOUT_S = 3600  # the client has its own
 
@@ -48,7 +48,7 @@ class _Log:
         self._say(self._redact(f"Refused: {reason}"))
 
     def _keep(self, exchange: Exchange) -> None:
-        self._redact.learn(exchange)
+        self._redact.learn(exchange.request_headers)
         for secret in secrets_in(exchange.url):
             self._redact.add(secret)
         line = {

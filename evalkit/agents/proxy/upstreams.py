@@ -10,10 +10,10 @@ from evalkit.messages import Request
 from evalkit.providers.hosts import NOWHERE
 from evalkit.providers.models import PROVIDERS, Model, Settings
 from evalkit.providers.senders import Sender, key_of
+from evalkit.redaction.redactor import PLACEHOLDER_KEY
 from evalkit.store.planned import merged, written
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.transport.redaction import PLACEHOLDER_KEY
 
 _CLIENTS_KEYS = ("authorization", "x-api-key", "x-goog-api-key", "api-key", "cookie")
 _VENDORS_OWN = ("openai-organization", "openai-project", "x-goog-user-project")

@@ -4,12 +4,11 @@ import json
 import operator
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from urllib.parse import unquote
 
-from evalkit.transport.exchange import Exchange
-from evalkit.urls import REDACTED, secrets_in
+from evalkit.redaction.urls import REDACTED, secrets_in
 
 KEY_VARIABLES = (
     "OPENAI_API_KEY",
@@ -69,9 +68,9 @@ class Redactor:
             spellings = {secret, json.dumps(secret)[1:-1], secret.replace("/", "\\\\/")}
             self._secrets = sorted({*self._secrets, *spellings}, key=len, reverse=True)
 
-    def learn(self, exchange: Exchange) -> None:
+    def learn(self, headers: Mapping[str, str]) -> None:
         """Note the credentials that an SDK sent, such as a token that it fetched itself."""
-        for name, value in exchange.request_headers.items():
+        for name, value in headers.items():
             if name not in self._header_names:
                 self._header_names[name] = is_credential(name)
             # A signature is new for each request and holds no secret, and keeping them all would slow every write.
