@@ -142,7 +142,7 @@ def write_an_audit(
         folder = RunFolder.new(out)
         with sole_writer(folder.path):
             refuse_to_overwrite(folder)  # another process may have come and gone since the first look
-            auditor.write(folder)
+            auditor.write(folder.path)
             write_report(results := AuditResults(folder.path))
     return results
 
@@ -225,7 +225,7 @@ class Execution:
             if not options.record or options.record.resolve() != folder.path.resolve():
                 locks.enter_context(sole_writer(folder.path))
             self._refuse_to_overwrite()  # another process may have come and gone since the first look
-            folder = RunFolder(folder.path.absolute())  # a tool may change the working folder
+            folder = RunFolder(folder.path.absolute(), self._runner.redact)  # a tool may change the working folder
             scheduler = Scheduler(self._plan, self._runner, folder)
             done = scheduler.prepare()
             withdraw_report(folder.path)

@@ -66,10 +66,11 @@ class _TrialItem(pytest.Item):
         self._replay = replay
 
     def runtest(self) -> None:
+        from evalkit.redaction.redactor import Redactor
         from evalkit.text import printable
 
         trial: Trial = self._replay()
-        why = printable(trial.detail or "\n".join(trial.reasons))
+        why = printable(Redactor()(trial.detail or "\n".join(trial.reasons)))
         if trial.status == "skipped":
             pytest.skip(why)
         if trial.status != "completed" or trial.scores.correct is False or trial.scores.stale:

@@ -176,7 +176,7 @@ def test_a_replay_runs_no_tool_and_imports_no_code(cli, write):
 def test_a_damaged_or_newer_cassette_is_named(shop, cli):
     path = next(Path("c").rglob("a.1.json"))
     text = path.read_text()
-    for damage, message in ((text[:200], "damaged"), (text.replace('"format": 2', '"format": 3'), "newer evalkit")):
+    for damage, message in ((text[:200], "damaged"), (text.replace('"format": 3', '"format": 4'), "newer evalkit")):
         path.write_text(damage)
         outcome = cli("run", "--replay", "c")
         assert outcome.code == 2 and str(path) in outcome.text and message in outcome.text

@@ -43,7 +43,7 @@ def test_it_resumes_and_becomes_todays_format(cli, old):
     lines = (old / "run" / "trials.jsonl").read_text().splitlines(keepends=True)
     (old / "run" / "trials.jsonl").write_text("".join(lines[:2]))
     assert cli("run", old / "cases.yaml", "--resume", "--out", old / "run").code == 0
-    assert json.loads((old / "run" / "run.json").read_text())["format"] == 2
+    assert json.loads((old / "run" / "run.json").read_text())["format"] == 3
     resumed, stored = (evalkit.load(folder / "run").trials for folder in (old, STORED))
     assert resumed.round_trips.equals(stored.round_trips) and resumed.correct.all()
 
@@ -67,7 +67,7 @@ def test_its_cassettes_are_kept_beside_new_ones(old):
 
 def test_a_later_format_asks_for_an_upgrade(cli, old):
     manifest = json.loads((old / "run" / "run.json").read_text())
-    (old / "run" / "run.json").write_text(json.dumps(manifest | {"format": 3}))
+    (old / "run" / "run.json").write_text(json.dumps(manifest | {"format": 4}))
     shown = cli("show", old / "run")
     assert shown.code == 2 and "Upgrade" in shown.text
 

@@ -13,6 +13,7 @@ from evalkit.agents.tool_loop import failures_as_status
 from evalkit.messages import Message, Request
 from evalkit.providers.models import Model
 from evalkit.providers.senders import Sender
+from evalkit.redaction.urls import public_label
 from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
 from evalkit.simulator.behaviours import ruling_on
 from evalkit.simulator.endpoint import SimulatedEndpoint
@@ -43,7 +44,7 @@ class Judge:
 
 class RecordedJudge:
     def __init__(self, recordings: Recordings, wanted: str | None) -> None:
-        self._recordings, self._wanted = recordings, wanted
+        self._recordings, self._wanted = recordings, wanted and public_label(wanted)
         self._senders: dict[str, Sender] = {}
 
     async def rule(self, planned: PlannedTrial, trial: Trial) -> None:
@@ -65,7 +66,7 @@ class RecordedJudge:
             trial.judging = Judging(self._wanted or "", error=opening.detail)
 
     def _change(self, planned: PlannedTrial, recording: Recording) -> str | None:
-        if self._wanted not in (None, recording.notes.model.label):
+        if self._wanted not in (None, public_label(recording.notes.model.label)):
             return f"the recorded judge is {recording.notes.model.label}"
         return "its criteria changed" if self._recordings.criteria_of(recording) != planned.case.criteria else None
 

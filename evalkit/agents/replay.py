@@ -11,10 +11,9 @@ from evalkit.agents.lines import ReplayLine
 from evalkit.agents.own.trial import recorded_trial
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
-from evalkit.redaction.redactor import Redactor
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import Notes, Recording
-from evalkit.store.recordings import Miss, Recordings, drift
+from evalkit.store.recordings import Recordings, drift
 from evalkit.strategies.answering import ReadBlock
 from evalkit.trace import Call, Trial
 
@@ -59,21 +58,11 @@ class _Recorded:
 
 
 class ReplayAgent:
-    def __init__(
-        self, recordings: Recordings, connections: Connections, redact: Redactor, agent: "OwnAgent | None"
-    ) -> None:
+    def __init__(self, recordings: Recordings, connections: Connections, agent: "OwnAgent | None") -> None:
         """Only the user's own agent, if there is one, really runs."""
         self._agent = agent
-        self._recordings, self._connections, self._redact = recordings, connections, redact
+        self._recordings, self._connections = recordings, connections
         self._has_warned = False
-
-    async def run(self, planned: PlannedTrial) -> Finished:
-        try:
-            return await self.play(planned, self._recordings.open(planned))
-        except Miss as miss:
-            trial = planned.new_trial("replay")
-            trial.status, trial.detail = "error", str(miss)
-            return Finished(trial)
 
     async def play(self, planned: PlannedTrial, recording: Recording) -> Finished:
         if planned.model.behind_agent:
@@ -81,8 +70,9 @@ class ReplayAgent:
             return (
                 await self._agent.play(planned, recording, advice)
                 if self._agent
-                else Finished(recorded_trial(planned, recording))
+                else Finished(recorded_trial(recording.masking(planned), recording))
             )
+        planned = recording.masking(planned)
         trial, notes = planned.new_trial("replay"), recording.notes
         trial.date = notes.date
         if notes.status == "skipped":
@@ -100,10 +90,9 @@ class ReplayAgent:
 
     def _warn_of_drift(self, planned: PlannedTrial, recording: Recording, line: ReplayLine) -> None:
         for then, now in () if self._has_warned else line.playback.differing:
-            if shown := drift(recording, then, self._redact(now.decode())):
+            if shown := drift(recording, then, now):
                 self._has_warned = True
-                message = (
-                    f"{self._recordings.path(planned)}: a request differs from the recorded one. The scores stand."
-                )
-                warnings.warn(f"{message}\n{shown}", WireDriftWarning, stacklevel=1)
+                path = self._recordings.path(planned)
+                message = f"{path}: a request differs from the recorded one. The scores stand.\n{shown}"
+                warnings.warn(self._recordings.redact(message), WireDriftWarning, stacklevel=1)
                 return

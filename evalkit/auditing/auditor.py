@@ -10,6 +10,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from evalkit.auditing.inputs import Inputs
 from evalkit.auditing.joining import Joiner
@@ -74,11 +75,12 @@ class Auditor:
                 f"vcrpy cassettes, and logs of requests and responses.{problems}"
             )
 
-    def write(self, folder: RunFolder) -> None:
+    def write(self, path: Path) -> None:
+        folder = RunFolder(path, self._redact)
         with _storage_errors():
             contexts = self._spool.db.execute("SELECT digest, value FROM contexts")
-            folder.write_contexts(self._redact(json.dumps({"id": each[0]} | json.loads(each[1]))) for each in contexts)
-            folder.replace_trials(map(self._redact, self._lines()))
+            folder.write_contexts({"id": each[0]} | json.loads(each[1]) for each in contexts)
+            folder.replace_trials(self._lines())
         self._notes.side_effects = self._assumptions.side_effects
         self._notes.stated = sorted(self._assumptions.stated.keys() & self._notes.side_effects.keys())
         manifest = Manifest(
@@ -94,11 +96,9 @@ class Auditor:
             cases={},
             audit=self._notes,
         )
-        folder.write_manifest(
-            Manifest.model_validate(json.loads(self._redact(json.dumps(manifest.model_dump(mode="json")))))
-        )
+        folder.write_manifest(manifest)
 
-    def _lines(self) -> Iterator[str]:
+    def _lines(self) -> Iterator[tuple[str, str]]:
         total = self._joiner.count()
         for number, conversation in enumerate(self._joiner.conversations(), 1):
             try:
@@ -113,7 +113,7 @@ class Auditor:
                 continue
             self._by_model[trial.model] += 1
             self._on_progress("Auditing", number, total)
-            yield line
+            yield (trial.traced.contexts[0][1] if trial.traced and trial.turns else ""), line
 
     def _trial(self, conversation: Conversation) -> Trial:
         builder = TrialBuilder(conversation, self._spool.tool_runs, self._tool_names)

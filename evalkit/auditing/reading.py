@@ -139,7 +139,7 @@ class Reader:
             if len(self._secrets) < _MOST_SECRETS_EVERYWHERE:
                 self._secrets.add(secret)
                 self._redact.add(secret)
-        own = Redactor(traffic.secrets, from_environment=False) if traffic.secrets else None
+        own = Redactor(traffic.secrets, from_environment=False).without_known if traffic.secrets else None
         if current := read_exchange(traffic, str(self._files[file]), own):
             self._spool.add_request(current, file)
         else:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -14,7 +15,6 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.redaction.redactor import Redactor
 from evalkit.trace import Json
 
 _PATHS = {
@@ -29,7 +29,7 @@ _UNREAD_PATHS = re.compile(r"/converse(-stream)?$|/invoke-with-response-stream$"
 _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
 
 
-def read_exchange(traffic: Traffic, source: str, redact: Redactor | None = None) -> Sighting | None:
+def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | None = None) -> Sighting | None:
     """None for a call to some other service."""
     path = unquote(urlsplit(traffic.url).path).lower().rstrip("/")
     protocol = next((name for name, ending in _PATHS.items() if re.search(ending, path)), None)
@@ -57,7 +57,7 @@ def read_exchange(traffic: Traffic, source: str, redact: Redactor | None = None)
     return current
 
 
-def _request(traffic: Traffic, redact: Redactor | None, *, is_to_a_model: bool) -> Json:
+def _request(traffic: Traffic, redact: Callable[[str], str] | None, *, is_to_a_model: bool) -> Json:
     if isinstance(traffic.request, dict) and not redact:
         return traffic.request
     text = decoded(traffic.request, None).decode(errors="replace")

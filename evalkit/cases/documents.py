@@ -15,6 +15,7 @@ from evalkit.cases.typed import TypedNumber
 from evalkit.cases.yaml_slips import slips
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.json_values import MAX_NESTING, nests_too_deeply
+from evalkit.redaction.redactor import Mask, Redactor
 
 Location = Sequence[str | int]
 MAX_ALIASED_VALUES = 1_000_000
@@ -200,7 +201,10 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def dump(value: Any, suffix: str = ".yaml") -> str:
-    """The text of a file with this suffix."""
+    """The text of a file with this suffix, less any secrets."""
+    text = json.dumps(value)
+    if mask := Mask.of_a_case(Redactor(), lambda: text):
+        value = json.loads(mask.applied_to(text))
     if suffix.lower() == ".jsonl" and "cases" in value:
         shared = {name: value[name] for name in ("now", "system", "tools") if name in value}
         return "".join(json.dumps(case | shared, ensure_ascii=False) + "\n" for case in value["cases"])

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import itertools
+import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -14,6 +15,8 @@ from evalkit.cases.history import PastMessage
 from evalkit.cases.matchers import arguments_match, with_sets_unordered
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
+from evalkit.redaction.recovery import Recovery
+from evalkit.redaction.values import PLACEHOLDER
 from evalkit.trace import DEFAULT_MAX_TURNS, Json
 
 AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agent did
@@ -192,6 +195,15 @@ class Case(CaseFields):
 
     def stored(self) -> Json:
         return self.model_dump(exclude_defaults=True, exclude={"tools"}) | {"tools": [t.stored for t in self.tools]}
+
+    def stored_text(self) -> str:
+        return json.dumps(self.stored())
+
+    def masked_like(self, stored: Json, recovery: Recovery | None = None) -> "Case":
+        """With the placeholders that a stored copy has for its secrets, as that copy's trials do."""
+        if not PLACEHOLDER.search(json.dumps(stored)):
+            return self
+        return StoredCases().read((recovery or Recovery()).as_stored(stored, self.stored()))
 
 
 class StoredCases:

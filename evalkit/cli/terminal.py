@@ -1,10 +1,11 @@
-"""Everything that is printed goes through here, so that no one's text can act as markup or a control code."""
+"""Everything that is printed goes through here, so that it holds no secret, and no markup or control code."""
 
 import enum
 import itertools
 import sys
 from typing import TYPE_CHECKING, TextIO
 
+from evalkit.redaction.redactor import Redactor
 from evalkit.text import printable
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def console(stream: TextIO | None = None) -> "Console":
 
 def _writable(text: str, stream: TextIO) -> str:
     encoding = stream.encoding or "utf-8"
-    return printable(text).encode(encoding, errors="replace").decode(encoding)
+    return printable(Redactor()(text)).encode(encoding, errors="replace").decode(encoding)
 
 
 def say(*parts: str | tuple[str, str], stream: TextIO | None = None) -> None:

@@ -1,5 +1,6 @@
 """What a model is: a provider, a name, an endpoint, and the settings that shape its conversations."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from evalkit.errors import EvalkitError, suggest
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Codec
+from evalkit.redaction.redactor import found_in, is_credential
+from evalkit.redaction.urls import public_label, secrets_in
 from evalkit.trace import DEFAULT_MAX_TURNS, Json
 
 SIMULATOR = "sim"
@@ -84,7 +87,7 @@ class Access(BaseModel):
 
 
 class Model(Access):
-    label: str  # as typed
+    label: str  # as typed, less any key in its address
     provider: str
     name: str
     endpoint: str | None = None
@@ -119,12 +122,18 @@ class Model(Access):
     def expanded_headers(self) -> dict[str, str]:
         return {name: _VARIABLE.sub(lambda found: self.secret(found[1]), value) for name, value in self.headers.items()}
 
-    def secrets(self) -> list[str]:
+    def own_keys(self) -> list[str]:
+        """The values of the variables that it names."""
         names = [
             self.api_key_env or "",
             *(name for value in self.headers.values() for name in _VARIABLE.findall(value)),
         ]
         return [os.environ.get(name, "") for name in names]
+
+    def secrets(self) -> list[str]:
+        typed = (value for name, value in self.headers.items() if is_credential(name))
+        in_the_body = found_in(json.dumps(self.settings.extra_body))
+        return [*self.own_keys(), *typed, *in_the_body, *secrets_in(self.endpoint or "")]
 
     def secret(self, variable: str) -> str:
         value = os.environ.get(variable, "").strip()
@@ -173,7 +182,7 @@ def parse_model(spec: str, *, label: str | None = None, access: Access | None = 
     url = endpoint or os.environ.get(provider.url_variable or "")
     return Model(
         **dict(access),
-        label=label or spec,
+        label=public_label(label or spec),
         provider=parts["provider"].lower(),
         name=name,
         endpoint=endpoint,

@@ -15,7 +15,8 @@ import httpx2
 from evalkit.errors import EvalkitError
 from evalkit.providers.hosts import NOWHERE, Host, hidden_vendor_variables, host_of
 from evalkit.providers.models import PROVIDERS, Model
-from evalkit.redaction.redactor import PLACEHOLDER_KEY, Redactor
+from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.trace import Json
 from evalkit.transport.exchange import CURRENT, Exchange, Source
 

@@ -8,10 +8,11 @@ from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import sole_writer, write_whole
-from evalkit.reporting.audit import write_audit
+from evalkit.reporting.audit import AUDIT_FILES, write_audit
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.junit import UNFINISHED, JUnitWriter
 from evalkit.reporting.page import write_pages
+from evalkit.store.migrations import may_hold_secrets
 
 _REPORT_FILES = (
     *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
@@ -44,6 +45,9 @@ def write_report(results: Results) -> None:
             write_audit(results)
         else:
             _write_run(results)
+        if may_hold_secrets(results.manifest):
+            names = AUDIT_FILES if results.manifest.audit else _REPORT_FILES
+            results.folder.remove_secrets_from(name for name in names if ".json" not in name)
     except OSError as error:
         raise StorageError(
             f"{folder}: the report could not be written ({error.strerror}). The trials are kept. "

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
+from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Margins
 from evalkit.strategies.choosing import StrategyPreset
 from evalkit.tools.mcp_addresses import McpAddress, mcp_addresses
@@ -102,4 +103,5 @@ class RunOptions(Settings, Margins):
         """For run.json. Code, commands and anything that could hold a key are left out."""
         hidden = {"tools", "mcp", "mcp_headers", "api_key_env", "model_presets", "strategy_presets", "default_settings"}
         hidden |= {"agent", "out", "resume", "overwrite"} | ({"replay"} if self.replay == DEMO_CASSETTES else set())
-        return self.model_dump(mode="json", exclude_unset=True, exclude=hidden)
+        stored = self.model_dump(mode="json", exclude_unset=True, exclude=hidden)
+        return stored | ({"judge": public_label(self.judge)} if self.judge else {})

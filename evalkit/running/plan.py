@@ -20,6 +20,7 @@ from evalkit.providers.models import (
     parse_model,
     with_settings,
 )
+from evalkit.redaction.urls import public_label
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_for_an_agent, check_models, check_strategies
 from evalkit.simulator.behaviours import BEHAVIOURS
@@ -264,8 +265,9 @@ def _replayed_model_plans(
 ) -> list[ModelPlan]:
     model_plans = []
     chose_cases = options.own_datasets or options.cases or options.tags or options.limit or options.shard
-    for label in dict.fromkeys(options.models or recorded.models):
-        recordings.recorded_as[label] = _recorded_label(label, recorded)
+    for typed in dict.fromkeys(options.models or recorded.models):
+        label = public_label(typed)
+        recordings.recorded_as[label] = _recorded_label(typed, recorded)
         known = recorded.models[recordings.recorded_as[label]]
         if label in options.model_presets:
             model = model_named(label, options, known.model.settings)
@@ -286,8 +288,8 @@ def _replayed_model_plans(
 
 def _recorded_label(label: str, recorded: Contents) -> str:
     """A server that has moved to another address is still the model that was recorded."""
-    if label in recorded.models:
-        return label
+    if known := next((each for each in recorded.models if public_label(each) == public_label(label)), None):
+        return known
     name, at_url, _ = label.partition("@http")
     moved = [known for known in recorded.models if at_url and known.startswith(name + at_url)]
     if len(moved) != 1:

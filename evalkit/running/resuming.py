@@ -1,6 +1,7 @@
 """Going on with a run that was stopped."""
 
 import itertools
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.providers.models import Model
+from evalkit.redaction.recovery import Recovery
+from evalkit.redaction.values import REDACTED
 from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
 from evalkit.scoring.rescoring import rescore
@@ -30,6 +33,10 @@ def with_stored_options(options: RunOptions) -> RunOptions:
     if folder is None or not (folder.path / "run.json").exists():
         return options
     stored = {name: value for name, value in folder.manifest().options.items() if name in RunOptions.model_fields}
+    for name in stored.keys() - options.model_fields_set:
+        if REDACTED[:-1] in json.dumps(stored[name]) and not (name == "models" and options.replay):
+            flag = "-m" if name == "models" else f"--{name.replace('_', '-')}"
+            raise EvalkitError(f"{options.out}: its {flag} held a secret, which is never stored. Give it again.")
     return RunOptions.model_validate(stored | {name: getattr(options, name) for name in options.model_fields_set})
 
 
@@ -53,10 +60,12 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     progress = Progress(spent_usd=then.spent_on_errors_usd)
     now.spent_on_errors_usd = then.spent_on_errors_usd
 
-    by_id = {case.id: case for case in cases}
+    stored = {case.id: case.stored() for case in folder.cases()} if folder.trials_file.exists() else {}
+    by_id = {case.id: case.masked_like(stored.get(case.id, {})) for case in cases}
+    folder.expect(cases)
     max_turns = {model.label: model.settings.max_turns for model in now.models}
 
-    def kept() -> Iterator[str]:
+    def kept() -> Iterator[tuple[str, str]]:
         for trial in folder.trials() if folder.trials_file.exists() else ():
             cost = 0.0 if trial.origin == "replay" else cost_so_far(trial)
             progress.spent_usd += cost
@@ -68,7 +77,7 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
                 now.spent_on_errors_usd += cost
             elif trial.key not in progress.done:
                 progress.done.add(trial.key)
-                yield trial.to_json()
+                yield trial.case, trial.to_json()
 
     folder.replace_trials(kept())
     return progress
@@ -82,11 +91,12 @@ def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[C
         }
 
     for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None), ("judge", None)):
-        if then.options.get(name, default) != now.options.get(name, default):
+        if not Recovery().fits(then.options.get(name, default), now.options.get(name, default)):
             yield f"--{name} (it was {then.options.get(name, default)})"
     if then.agent != now.agent:
         yield "the command of --agent"
-    before, after = by_name(then), by_name(now)
+    before = by_name(then)
+    after = Recovery().as_stored(before, by_name(now))
     for name in before | after:
         if name not in before or name not in after:
             yield f"{name} was {'removed' if name in before else 'added'}"

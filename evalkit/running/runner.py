@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
-from evalkit.agents.base import Agent
+from evalkit.agents.base import Agent, Finished
 from evalkit.agents.connections import Connections, RequestLimits
 from evalkit.agents.judge import Judge, RecordedJudge
 from evalkit.agents.live import LiveAgent
 from evalkit.agents.replay import ReplayAgent
 from evalkit.errors import EvalkitError
-from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.redactor import Redactor, found_in
+from evalkit.redaction.urls import public_label
 from evalkit.running.plan import Plan
 from evalkit.scoring.scores import score
 from evalkit.scoring.staleness import flag_if_stale
@@ -31,13 +32,16 @@ class TrialRunner:
         limits = RequestLimits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
-        self.redact = Redactor([*secrets, *(secret for model in models for secret in model.secrets())])
+        secrets += [secret for command in (options.agent or "", *options.mcp) for secret in found_in(command)]
+        self.redact = plan.recordings.redact if plan.recordings else Redactor()
+        for secret in (*secrets, *(secret for model in models for secret in model.secrets())):
+            self.redact.add(secret)
         self._plan, self._recordings = plan, plan.recordings
         self._own_agent = own = self._own(options.agent) if options.agent is not None else None
         self._agent = (
             agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
         )
-        self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, self.redact, own)
+        self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
         self._recorded_judge = plan.recordings and RecordedJudge(plan.recordings, options.judge)
         for model in models:
@@ -54,7 +58,6 @@ class TrialRunner:
             command,
             models,
             self.connections,
-            self.redact,
             timeout_s=options.timeout,
             seed=options.seed,
             offline=bool(options.replay),
@@ -76,19 +79,17 @@ class TrialRunner:
         options, recordings, replayer = self._plan.options, self._recordings, self._replayer
         if not (recordings and replayer and (options.replay or options.record_missing)):
             return None
-        if options.replay:
-            trial = self._scored(planned, (await replayer.run(planned)).trial, replayed=True)
-            return await self._judged(planned, trial, replayed=True)
         try:
             recording = recordings.open(planned)
-        except Miss:
-            return None
-        trial = self._scored(planned, (await replayer.play(planned, recording)).trial, replayed=True)
-        if trial.status == "error":
+        except Miss as miss:
+            missed = Finished.unsent(planned.new_trial("replay"), "error", str(miss)).trial
+            return self._scored(planned, missed) if options.replay else None
+        trial, planned = (await replayer.play(planned, recording)).trial, recording.masking(planned)
+        if self._scored(planned, trial, replayed=True).status == "error" and not options.replay:
             return None
         trial = await self._judged(planned, trial, replayed=True)
-        if trial.status != "error":  # or the folder would hold criteria that its judge never saw
-            recordings.refresh(planned, self._place(planned), recording, self.redact)
+        if trial.status != "error" and not options.replay:  # or the folder would hold criteria that its judge never saw
+            recordings.refresh(planned, self._place(planned), recording)
         return trial
 
     async def judge_again(self, planned: PlannedTrial, trial: Trial) -> Trial:
@@ -102,9 +103,7 @@ class TrialRunner:
             self.redact.learn(exchange.request_headers)
         trial = self._scored(planned, finished.trial)
         if self._recordings:
-            self._recordings.save(
-                planned, self._place(planned), trial, finished.exchanges, self.redact, finished.ending
-            )
+            self._recordings.save(planned, self._place(planned), trial, finished.exchanges, finished.ending)
         return await self._judged(planned, trial, replayed=False)
 
     async def _judged(self, planned: PlannedTrial, trial: Trial, *, replayed: bool) -> Trial:
@@ -113,7 +112,7 @@ class TrialRunner:
             return trial
         if trial.status != "completed":  # it is incorrect, whatever a judge would say
             named = self._plan.options.judge
-            trial.judging = Judging(named) if named else None
+            trial.judging = Judging(public_label(named)) if named else None
         else:
             if replayed and self._recorded_judge:
                 await self._recorded_judge.rule(planned, trial)
@@ -126,9 +125,7 @@ class TrialRunner:
         for exchange in asked.exchanges:
             self.redact.learn(exchange.request_headers)
         if self._recordings:
-            self._recordings.save_judges(
-                planned, self._place(planned), judge.model, asked.trial, asked.exchanges, self.redact
-            )
+            self._recordings.save_judges(planned, self._place(planned), judge.model, asked.trial, asked.exchanges)
 
     def _place(self, planned: PlannedTrial) -> Place:
         plan = self._plan
@@ -144,5 +141,4 @@ class TrialRunner:
             score(trial, planned.case)
         if replayed:
             flag_if_stale(trial, planned.case, planned.model.settings.max_turns)
-        trial.detail = trial.detail and self.redact(trial.detail)
         return trial

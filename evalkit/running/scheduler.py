@@ -48,8 +48,8 @@ class Scheduler:
                 self._progress = resume(self._folder, self._manifest, self._plan.cases)
             else:
                 self._folder.trials_file.unlink(missing_ok=True)
-            self._folder.write_cases(self._plan.cases, self._runner.redact)
-            self._write_manifest()
+            self._folder.write_cases(self._plan.cases)
+            self._folder.write_manifest(self._manifest)
         return len(self._progress.done)
 
     def run(self, on_trial: Callable[[Trial], None], stop: Future[None] | None = None) -> None:
@@ -68,20 +68,16 @@ class Scheduler:
                     run_to_end(lambda: self._run(file, on_trial), simulated_time=all_simulated, stop=stop)
                 finally:
                     self._manifest.clock = self._runner.connections.clock
-                    self._write_manifest()
+                    self._folder.write_manifest(self._manifest)
         finally:
             gc.unfreeze()
-
-    def _write_manifest(self) -> None:
-        self._folder.write_manifest(Manifest.model_validate_json(self._runner.redact(self._manifest.model_dump_json())))
 
     async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
         plan, options = self._plan, self._plan.options
         connections = self._runner.connections
 
         def keep(trial: Trial) -> None:
-            file.write(self._runner.redact(trial.to_json()).encode() + b"\n")
-            file.flush()
+            self._folder.append_trial(file, trial)
             on_trial(trial)
 
         if options.max_cost and not options.replay:

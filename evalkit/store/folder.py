@@ -2,10 +2,11 @@
 
 import datetime as dt
 import hashlib
+import itertools
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -16,14 +17,18 @@ from evalkit.cases.history import PastMessage
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
+from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store.manifest import RUN_FORMAT, DatasetName, Manifest
-from evalkit.store.migrations import upgraded_trial
+from evalkit.store.migrations import upgraded_manifest, upgraded_trial
 from evalkit.trace import Json, Trial
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """Whatever it writes loses its secrets here."""
+
+    def __init__(self, path: Path, redact: Redactor | None = None) -> None:
+        self.path, self.redact = path, redact or Redactor()
+        self._masks: dict[str, Mask] = {}  # by the id of a case, or of an audit's context
         self.trials_file = path / "trials.jsonl"
 
     @classmethod
@@ -77,29 +82,37 @@ class RunFolder:
             stored = json.loads(read_text(path, max_megabytes=500))
             if stored["format"] > RUN_FORMAT:
                 raise EvalkitError(f"{path}: it was written by a newer evalkit. Upgrade evalkit.")
-            return Manifest.model_validate(stored | {"format": RUN_FORMAT})  # format 1 differs only in its trials
+            return Manifest.model_validate(upgraded_manifest(stored))
         except (ValueError, LookupError, TypeError) as error:
             why = "a field is missing or wrong" if isinstance(error, ValidationError | LookupError) else error
             raise EvalkitError(f"{path}: it is damaged ({why}). Restore it from a copy.") from None
 
     def write_manifest(self, manifest: Manifest) -> None:
-        stored = manifest.model_dump(mode="json")
+        stored = json.loads(self.redact(json.dumps(manifest.model_dump(mode="json"))))
         lines = (
             f" {json.dumps(name)}: {json.dumps(value, indent=None if name == 'cases' else 1)}"
             for name, value in stored.items()
         )
         write_whole(self.path / "run.json", "{\n" + ",\n".join(line.replace("\n", "\n ") for line in lines) + "\n}\n")
 
-    def write_cases(self, cases: Iterable[Case], redact: Callable[[str], str] = str) -> None:
+    def expect(self, cases: Iterable[Case]) -> None:
+        """Before their trials are written."""
+        for case in cases:
+            if case.id not in self._masks:
+                self._masks[case.id] = Mask.of_a_case(self.redact, case.stored_text)
+
+    def write_cases(self, cases: Sequence[Case]) -> None:
         """A line leaves out `tools` where they are those of the line above."""
+        self.expect(cases)
         tools = None
         with (self.path / "cases.jsonl").open("w", encoding="utf-8") as file:
             for case in cases:
-                stored = case.stored()
+                mask = self._masks[case.id]
+                stored = json.loads(mask.applied_to(json.dumps(case.stored()))) if mask else case.stored()
                 if stored["tools"] == tools:
                     del stored["tools"]
                 tools = stored.get("tools", tools)
-                file.write(redact(json.dumps(stored)) + "\n")
+                file.write(json.dumps(stored) + "\n")
 
     def cases(self) -> Iterator[Case]:
         path, reader = self.path / "cases.jsonl", StoredCases()
@@ -112,10 +125,14 @@ class RunFolder:
             except (ValueError, AttributeError):
                 raise EvalkitError(f"{path}, line {number}: it is damaged. Restore it from a copy.") from None
 
-    def write_contexts(self, lines: Iterable[str]) -> None:
+    def write_contexts(self, contexts: Iterable[Json]) -> None:
         """An audit has these in place of cases: each system text and list of tools, once."""
         with (self.path / "contexts.jsonl").open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(line + "\n" for line in lines)
+            for context in contexts:
+                mask = Mask(self.redact)
+                file.write(mask(json.dumps(context)) + "\n")
+                if mask:
+                    self._masks[context["id"]] = mask
 
     def contexts(self, wanted: Collection[str]) -> dict[str, Json]:
         path = self.path / "contexts.jsonl"
@@ -194,6 +211,16 @@ class RunFolder:
                     yield offset, upgraded_trial(record)
                 offset += len(line)
 
+    def remove_secrets_from(self, derived: Iterable[str]) -> None:
+        """Files made from a record whose format let secrets in. The record itself is left as it is."""
+        mask = Mask(Redactor(secret for model in self.manifest().models for secret in model.secrets()))
+        for path in (*self.path.glob("*.jsonl"), self.path / "run.json"):
+            with path.open(encoding="utf-8", errors="replace") as lines:
+                for line in lines:
+                    mask.note(line)
+        for path in (self.path / name for name in derived if mask):
+            write_whole(path, mask.applied_to(path.read_bytes().decode()))
+
     def digest(self, size: int) -> str:
         """Of the first bytes of the trials, which appending to a run leaves as they are."""
         digest = hashlib.sha256()
@@ -212,11 +239,20 @@ class RunFolder:
                 file.seek(offset)
                 yield Trial.from_dict(upgraded_trial(json.loads(file.readline())))
 
-    def replace_trials(self, lines: Iterable[str]) -> None:
+    def append_trial(self, file: BinaryIO, trial: Trial) -> None:
+        file.write(self._line(trial.case, trial.to_json()).encode())
+        file.flush()
+
+    def _line(self, about: str, trial: str) -> str:
+        mask = self._masks.get(about)
+        return (self.redact if mask is None else mask.copy())(trial) + "\n"
+
+    def replace_trials(self, trials: Iterable[tuple[str, str]]) -> None:
+        """Each as JSON, after the id of its case or its context."""
         draft = self.path / ".trials.jsonl.partial"
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(line + "\n" for line in lines)
+                file.writelines(itertools.starmap(self._line, trials))
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self.trials_file)

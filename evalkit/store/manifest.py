@@ -9,7 +9,7 @@ from evalkit.providers.models import StoredModel
 from evalkit.strategies.base import Strategy
 from evalkit.trace import Json
 
-RUN_FORMAT = 2
+RUN_FORMAT = 3
 Counts = dict[str, dict[str, int]]
 
 
@@ -53,7 +53,7 @@ class AuditNotes(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: int = RUN_FORMAT
+    format: int = RUN_FORMAT  # of the files beside it
     id: str
     created: str
     versions: dict[str, str]

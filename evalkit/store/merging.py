@@ -14,7 +14,7 @@ from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest
 from evalkit.store.folder import RunFolder
-from evalkit.store.manifest import Counts, Manifest
+from evalkit.store.manifest import RUN_FORMAT, Counts, Manifest
 from evalkit.strategies.base import Strategy
 from evalkit.tools.of_agents import catalogue_for, for_an_agent
 
@@ -48,12 +48,14 @@ class Merge:
                         "so they cannot "
                         "be paired. Add --rescore if only its expectations changed, or use `evalkit compare`."
                     )
-            self._cases |= {case.id: corrected.get(case.id, case) for case in stored}
+            for case in stored:
+                self._cases[case.id] = corrected[case.id].masked_like(case.stored()) if case.id in corrected else case
         first = self._inputs[0].manifest
         models, strategies = self._models(), self._strategies()
         clocks = [run.manifest.clock for run in self._inputs if run.manifest.clock]
         self.manifest = first.model_copy(
             update={
+                "format": RUN_FORMAT,
                 "id": uuid.uuid4().hex,
                 "versions": {
                     name: ", ".join(dict.fromkeys(p.manifest.versions.get(name, "?") for p in self._inputs))
@@ -129,12 +131,16 @@ class Merge:
         }
 
     def write(self, out: RunFolder) -> None:
+        for model in (model for run in self._inputs for model in run.manifest.models):
+            for secret in model.secrets():  # which an earlier format may have kept
+                out.redact.add(secret)
+        out.expect(self._cases.values())
         out.replace_trials(self._lines())
         out.write_cases(sorted(self._cases.values(), key=lambda case: self.manifest.cases[case.id][0]))
         self.manifest.datasets = out.with_relative_paths(self.manifest.datasets)
         out.write_manifest(self.manifest)
 
-    def _lines(self) -> Iterator[str]:
+    def _lines(self) -> Iterator[tuple[str, str]]:
         """The same trial in a later run is a further repeat, unless it is the very same conversation, as a replay
         is.
         """
@@ -154,7 +160,7 @@ class Merge:
                 repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
                 if self._rescore:
                     rescore(trial, self._cases[trial.case], max_turns[trial.model])
-                yield trial.to_json()
+                yield trial.case, trial.to_json()
 
 
 def _are_the_same(first: Model, second: Model) -> bool:
@@ -173,7 +179,7 @@ def _corrected(run: _Input, stored: list[Case], datasets: Sequence[Path], notes:
     for case in stored:
         if case.id not in now:
             notes.append(f"The case '{case.id}' is no longer in the dataset, and keeps its old expectations.")
-        elif changed := asked.changed(asked.question(case), asked.question(now[case.id])):
+        elif changed := asked.changed(asked.question(case), asked.question(now[case.id].masked_like(case.stored()))):
             raise EvalkitError(
                 f"The case '{case.id}' now has another {' and '.join(changed)}, so its stored trials do not answer it. "
                 "Change that back to rescore, or run it again."

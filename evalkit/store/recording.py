@@ -8,7 +8,9 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from evalkit.providers.models import StoredModel
+from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
+from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.trace import Call, ErrorKind, Json, Program, Status, Turn
 from evalkit.transport.cassette import Cassette, damaged
@@ -94,5 +96,10 @@ class Recording:
         except ValueError as error:
             raise damaged(path, error) from None
 
-    def to_json(self) -> str:
-        return Cassette(self.exchanges, self.notes.model_dump()).to_json()
+    def masking(self, planned: PlannedTrial) -> PlannedTrial:
+        """With the placeholders that this recording has for the case's secrets, so that its calls meet the steps."""
+        case = planned.case.masked_like(self.notes.case)
+        return planned if case is planned.case else replace(planned, case=case)
+
+    def to_json(self, mask: Mask) -> str:
+        return Cassette(self.exchanges, self.notes.model_dump()).to_json(mask)

@@ -17,7 +17,8 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.providers.models import Model
-from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.recovery import Recovery
+from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Notes, Place, RecordedTurn, Recording
@@ -59,7 +60,7 @@ class Contents:
 
 class Recordings:
     def __init__(self, folder: Path, datasets: Sequence[Path] = (), *, beside_tools: bool = False) -> None:
-        self.folder = folder
+        self.folder, self.redact = folder, Redactor()
         self._root = folder.absolute() if beside_tools else folder  # a tool may change the working folder
         self._datasets = datasets
         self.recorded_as: dict[str, str] = {}  # a model's label: its label when it was recorded
@@ -125,6 +126,7 @@ class Recordings:
         except EvalkitError as error:
             raise Miss(str(error)) from None
         then, now = recorded.asked(), planned.asked()
+        now = Recovery().as_stored(then, now)
         if notes.portable_requests and not planned.model.behind_agent:
             then["strict"], now["strict"] = ([tool.strict for tool in each.case.tools] for each in (recorded, planned))
         if changed := asked.changed(then, now):
@@ -139,7 +141,6 @@ class Recordings:
             "evalkit",
             "run",
             *self._datasets,
-            *(("--agent", "COMMAND") if planned.model.behind_agent else ()),
             *(("-m", planned.model.label) if planned.model.name else ()),
             "-s",
             planned.strategy.name,
@@ -147,7 +148,8 @@ class Recordings:
             planned.case.id,
         ]
         command = shlex.join(map(str, [*words, "--record", self.folder, "--record-missing"]))
-        return f"Record it again, adding any other flags that you recorded with: {command}"
+        agent = "your --agent and " if planned.model.behind_agent else ""  # whose command may hold a key
+        return f"Record it again, adding {agent}any other flags that you recorded with: {command}"
 
     def save(
         self,
@@ -155,7 +157,6 @@ class Recordings:
         place: Place,
         trial: Trial,
         exchanges: list[Exchange],
-        redact: Redactor,
         agent: AgentEnding | None = None,
     ) -> None:
         """An outage never replaces a recording that worked."""
@@ -165,7 +166,7 @@ class Recordings:
         turns = [] if agent else list(map(RecordedTurn.of, trial.turns))  # an agent's results are in its requests
         notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent)
         self.judges_path(planned).unlink(missing_ok=True)
-        self._write(self.path(planned), Recording(notes, exchanges), redact)
+        self._write(self.path(planned), Recording(notes, exchanges), planned.case)
 
     def judges_path(self, planned: PlannedTrial) -> Path:
         return self.path(planned).with_suffix(_JUDGE_SUFFIX)
@@ -177,22 +178,22 @@ class Recordings:
         judge: Model,
         asking: Trial,
         exchanges: list[Exchange],
-        redact: Redactor,
     ) -> None:
         """`asking` is the judge's own conversation."""
         outcome = {name: getattr(asking, name) for name in ("date", "status", "detail")}
         described = _description(planned, place) | {"model": judge}
         notes = Notes(**described, **outcome, turns=list(map(RecordedTurn.of, asking.turns)))
-        self._write(self.judges_path(planned), Recording(notes, exchanges), redact)
+        self._write(self.judges_path(planned), Recording(notes, exchanges), planned.case)
 
     def criteria_of(self, recording: Recording) -> list[tuple[int, str]]:
         return self._stored_cases.read(recording.notes.case).criteria
 
-    def refresh(self, planned: PlannedTrial, place: Place, recording: Recording, redact: Redactor) -> None:
+    def refresh(self, planned: PlannedTrial, place: Place, recording: Recording) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
+        planned = recording.masking(planned)
         current = recording.notes.model_copy(update=_description(planned, place))
-        if current.model_dump() != recording.notes.model_dump():
-            self._write(self.path(planned), Recording(current, recording.exchanges), redact)
+        if not Recovery().fits(recording.notes.model_dump(), current.model_dump()):
+            self._write(self.path(planned), Recording(current, recording.exchanges), planned.case)
 
     def _holds_an_answer(self, planned: PlannedTrial) -> bool:
         try:
@@ -200,13 +201,14 @@ class Recordings:
         except EvalkitError:
             return False
 
-    def _write(self, path: Path, recording: Recording, redact: Redactor) -> None:
+    def _write(self, path: Path, recording: Recording, case: Case) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
-        text = redact(recording.to_json())
+        mask = Mask.of_a_case(self.redact, case.stored_text)
+        text = recording.to_json(mask)
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
             detail = f"This trial was too large to record: a cassette may be {MAX_MEGABYTES} MB."
             notes = recording.notes.model_copy(update={"status": "error", "detail": detail, "turns": [], "agent": None})
-            text = redact(Recording(notes, []).to_json())
+            text = Recording(notes, []).to_json(mask)
         write_whole(path, text)
 
 
@@ -225,13 +227,14 @@ def _without(fields: Json, *names: str) -> Json:
     return {name: value for name, value in fields.items() if name not in names}
 
 
-def drift(recording: Recording, recorded: bytes, sent: str) -> str | None:
+def drift(recording: Recording, recorded: bytes, sent: bytes) -> str | None:
     """How a request differs from the recorded one, other than by evalkit's own corrections since."""
     before, after = json.loads(recorded), json.loads(sent)
     if not recording.notes.portable_requests:
         if recorded != recording.exchanges[0].request_body:
             return None
         before, after = (_without(body, "tools", "include") for body in (before, after))
+    after = Recovery().as_stored(before, after)
     return difference(before, after) if before != after else None
 
 

@@ -1,18 +1,22 @@
 """A cassette is one trial: a vcrpy file in JSON, with timings in each response and the rest in its metadata."""
 
+import io
+import itertools
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import responses as reason_phrases
 from pathlib import Path
 from typing import Self
 
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
+from evalkit.redaction.redactor import Mask
+from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import without_credentials
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
 
-CASSETTE_FORMAT = 2
+CASSETTE_FORMAT = 3
 MAX_MEGABYTES = 256
 _KEPT_REQUEST_HEADERS = ("content-type", "accept", "anthropic-version")
 _KEPT_RESPONSE_HEADERS = ("content-type", "retry-after", "retry-after-ms", "x-should-retry")
@@ -27,8 +31,13 @@ class Cassette:
     exchanges: list[Exchange]
     metadata: Json
 
-    def to_json(self) -> str:
-        interactions = [_interaction(exchange) for exchange in self.exchanges]
+    def to_json(self, mask: Mask) -> str:
+        mask.note(text := self._json(self.exchanges))
+        masked = [_masked(exchange, mask) for exchange in self.exchanges]
+        return mask.applied_to(self._json(masked)) if mask else text
+
+    def _json(self, exchanges: list[Exchange]) -> str:
+        interactions = [_interaction(exchange) for exchange in exchanges]
         metadata = {"evalkit": {"format": CASSETTE_FORMAT} | self.metadata}
         return json.dumps({"version": 1, "metadata": metadata, "interactions": interactions}, ensure_ascii=False) + "\n"
 
@@ -49,6 +58,17 @@ class Cassette:
 def damaged(path: Path, error: Exception) -> EvalkitError:
     why = f"{type(error).__name__}: {str(error).splitlines()[0]}"
     return EvalkitError(f"{path}: the cassette is damaged ({why}). Restore it, or delete it and record again.")
+
+
+def _masked(exchange: Exchange, mask: Mask) -> Exchange:
+    """Each line of a stream still ends in the chunk that it ended in, so that the times stay true."""
+    body = exchange.body.decode(errors="replace")
+    if (masked := masked_response(body, mask)) == body:
+        return exchange
+    lines = io.BytesIO(masked.encode(errors="replace"))
+    chunks = [(at, b"".join(itertools.islice(lines, chunk.count(b"\n")))) for at, chunk in exchange.chunks]
+    chunks[-1] = chunks[-1][0], chunks[-1][1] + lines.read()
+    return replace(exchange, chunks=chunks)
 
 
 def _interaction(exchange: Exchange) -> Json:
@@ -82,7 +102,7 @@ def _exchange(interaction: Json) -> Exchange:
     timing, body = response["evalkit"], response["body"]["string"].encode(errors="replace")
     chunks, start = [], 0
     for number, (at, length) in enumerate(timing["chunks"], 1):
-        # The last chunk takes the rest, because removing a key changes the length.
+        # The last chunk takes the rest, because bytes that were not UTF-8 change the length.
         chunks.append((at, body[start : start + length] if number < len(timing["chunks"]) else body[start:]))
         start += length
     return Exchange(

@@ -6,6 +6,7 @@ import signal
 import tempfile
 import warnings
 from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from evalkit.agents.base import Finished
@@ -25,7 +26,7 @@ from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for_traced, set_costs
-from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.recovery import Recovery
 from evalkit.scoring.assignment import effects_in
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
@@ -47,17 +48,16 @@ class OwnAgent:
         command: str,
         models: Sequence[Model],
         connections: Connections,
-        redact: Redactor,
         *,
         timeout_s: float,
         seed: int,
         offline: bool,
     ) -> None:
         """Raises EvalkitError for a command or a key that is missing."""
-        self._command, self._connections, self._redact = command_of(command), connections, redact
+        self._command, self._connections = command_of(command), connections
         self._timeout_s, self._seed, self._proxy = timeout_s, seed, Proxy()
         self._upstreams = {each.label: Upstreams(each if each.name else None, offline=offline) for each in models}
-        self._secrets = [secret for model in models for secret in model.secrets()]
+        self._secrets = [secret for model in models for secret in model.own_keys()]
         self._stopped_by: dict[str, str] = {}  # by model
         self._has_answered: set[str] = set()
         self._warned_of: set[str] = set()
@@ -105,12 +105,11 @@ class OwnAgent:
             return Finished(recorded_trial(planned, recording))
         trial, recorded = planned.new_trial("replay"), recording.notes.agent
         trial.date = recording.notes.date
-        playback = AgentPlayback(
-            recording.exchanges, self._redact, lambda why: watcher.stop("error", f"{why}\n{advice}")
-        )
+        masked = replace(planned, case=planned.case.masked_like(recording.notes.case, secrets := Recovery()))
+        playback = AgentPlayback(recording.exchanges, secrets, lambda why: watcher.stop("error", f"{why}\n{advice}"))
         watcher = TrialWatcher(planned, playback, lambda: asyncio.sleep(0))
         with failures_as_status(trial):
-            ending = await self._run(planned, watcher)
+            ending = AgentEnding(**secrets.hidden((await self._run(planned, watcher)).model_dump()))
             played = set(map(id, playback.played))
             kept = [
                 (each, cost)
@@ -126,7 +125,7 @@ class OwnAgent:
                     f"Cassette miss: the agent made fewer requests than were recorded.\n{advice}",
                 )
             notes = recording.notes.model_copy(update={"agent": ending})
-            trial = recorded_trial(planned, Recording(notes, [each for each, _ in kept]))
+            trial = recorded_trial(masked, Recording(notes, [each for each, _ in kept]))
         return Finished(trial)
 
     async def _run(self, planned: PlannedTrial, watcher: TrialWatcher) -> AgentEnding:
@@ -152,7 +151,7 @@ class OwnAgent:
                 status, reason = "crashed", next(iter(watcher.refusals), None) or silence
             elif status == "crashed" and watcher.refusals:  # it may only have passed the refusal on
                 status, reason = "error", watcher.refusals[-1]
-            output = self._redact(process.output.replace(address, "PROXY"))
+            output = process.output.replace(address, "PROXY")
             return AgentEnding(status=status, reason=reason, output=output, state=end_state(folder))
 
     async def _until_it_ends(self, process: Process, watcher: TrialWatcher) -> None:

@@ -11,7 +11,8 @@ from evalkit.agents.proxy.routes import base_urls
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import parse_json
-from evalkit.redaction.redactor import KEY_VARIABLES, PLACEHOLDER_KEY
+from evalkit.redaction.environment import KEY_VARIABLES
+from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.trace import Json
 
 PROMPT = "{prompt}"

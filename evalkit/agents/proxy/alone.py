@@ -14,7 +14,8 @@ from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
 from evalkit.auditing.threads import last_reply
 from evalkit.providers.models import Model
-from evalkit.redaction.redactor import Redactor
+from evalkit.redaction.redactor import Mask, Redactor
+from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import secrets_in, without_credentials
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
@@ -31,6 +32,7 @@ class _Log:
     ) -> None:
         self.source: Source = self
         self._network, self._own_url, self._file, self._redact, self._say = network, own_url, file, redact, say
+        self._mask = Mask(redact)  # one for all lines, since each repeats the history of the one before
 
     async def respond(self, exchange: Exchange) -> None:
         if exchange.url.replace("localhost", "127.0.0.1", 1).startswith(self._own_url + "/"):
@@ -51,25 +53,23 @@ class _Log:
         self._redact.learn(exchange.request_headers)
         for secret in secrets_in(exchange.url):
             self._redact.add(secret)
+        request = self._mask(exchange.request_body.decode(errors="replace"))
         line = {
-            "request": {
-                "url": without_credentials(exchange.url),
-                "body": exchange.request_body.decode(errors="replace"),
-            },
+            "request": {"url": without_credentials(exchange.url), "body": request},
             "response": {
                 "status": 599 if exchange.failure else exchange.status,
-                "body": exchange.body.decode(errors="replace"),
+                "body": masked_response(exchange.body.decode(errors="replace"), self._mask),
             },
             "start_time": exchange.start,
             "elapsed_s": exchange.elapsed_s,
         }
-        self._file.write(self._redact(json.dumps(line)) + "\n")
+        self._file.write(self._mask(json.dumps(line)) + "\n")
         self._file.flush()
         if current := sighting_of(exchange):
             said = " ".join(each.text for each in current.history[last_reply(current.history)[1] :]).strip()
             lines = [f"User: {shorten(said, 200)}"] if said else []
             lines.append(f"  {exchange.elapsed_s:5.1f} s  {current.turn.brief if current.turn else current.failure}")
-            self._say(self._redact("\n".join(lines)))
+            self._say(self._mask("\n".join(lines)))
 
 
 async def serve_alone(

@@ -10,7 +10,7 @@ from evalkit.messages import Request
 from evalkit.providers.hosts import NOWHERE
 from evalkit.providers.models import PROVIDERS, Model, Settings
 from evalkit.providers.senders import Sender, key_of
-from evalkit.redaction.redactor import PLACEHOLDER_KEY
+from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.store.planned import merged, written
 from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
