@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evalkit
+from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.opportunities import opportunities_in
 from evalkit.scoring.origins import instruction_tokens
-from evalkit.tools.names import sounds_like_a_look_up
 from evalkit.trace import Call, Trial, Turn
 
 FAILS = object()

@@ -8,10 +8,10 @@ from evalkit.analysis.drafted_steps import tool_name
 from evalkit.cases.definitions import read_definitions, validator_of
 from evalkit.cases.documents import Document
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import is_a_scratchpad
 from evalkit.errors import EvalkitError
 from evalkit.scoring.traced import Assumptions
 from evalkit.strategies.base import all_techniques
-from evalkit.tools.names import is_a_scratchpad
 from evalkit.trace import Call, Json
 
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}

@@ -9,10 +9,10 @@ from evalkit.auditing.findings import faults_in, faults_in_a_log
 from evalkit.auditing.outcomes import take_results, take_runs
 from evalkit.auditing.sightings import Conversation, Sighting, ToolRun
 from evalkit.auditing.threads import last_reply
+from evalkit.effects.names import is_an_answer
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.strategies.answering import BlockReader
-from evalkit.tools.names import is_an_answer
 from evalkit.trace import Call, Finding, Json, Traced, Trial, Turn, read_block
 
 STRATEGY = "observed"

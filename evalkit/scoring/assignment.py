@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
-from evalkit.tools.names import sounds_like_a_change
+from evalkit.effects.names import sounds_like_a_change
 from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position

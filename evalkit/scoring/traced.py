@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import is_a_scratchpad, sounds_like_a_look_up
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.scores import count_effort, count_spending
 from evalkit.text import as_text
-from evalkit.tools.names import is_a_scratchpad, sounds_like_a_look_up
 from evalkit.trace import Json, Trial
 
 

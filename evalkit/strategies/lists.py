@@ -5,11 +5,11 @@ from typing import Any
 
 from evalkit.cases.portable import portable
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.json_values import parse_json
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
-from evalkit.tools.names import sounds_like_a_look_up
 from evalkit.trace import Block, Call, Json, read_block
 
 SUFFIX = "_many"

@@ -7,8 +7,8 @@ from evalkit.bundled import is_bundled
 from evalkit.cases.loading import Catalogue
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import sounds_like_a_change
 from evalkit.tools.builtin import BUILTIN_TOOLS
-from evalkit.tools.names import sounds_like_a_change
 from evalkit.tools.workflows import tools_called
 from evalkit.trace import Json
 

@@ -10,8 +10,8 @@ from evalkit.cases.matchers import ABSENT, NoExample, example, matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import CHANGING_VERBS, words_of
 from evalkit.errors import EvalkitError, suggest
-from evalkit.tools.names import CHANGING_VERBS, words_of
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
 

@@ -10,12 +10,12 @@ from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
 from evalkit.auditing.trials import TrialBuilder
 from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
+from evalkit.effects.names import is_an_answer
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Recording
 from evalkit.strategies.answering import BlockReader
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
-from evalkit.tools.names import is_an_answer
 from evalkit.trace import Status, Trial, Turn
 from evalkit.transport.exchange import Exchange
 

@@ -9,13 +9,13 @@ from functools import lru_cache
 from evalkit.agents.proxy.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.auditing.offers import definitions_in
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.rewriting import REWRITERS
 from evalkit.providers.rewriting.base import Rewriter
 from evalkit.strategies.answering import BlockReader, ReadBlock
 from evalkit.strategies.base import Strategy
-from evalkit.tools.names import sounds_like_a_look_up
 from evalkit.trace import Json
 
 

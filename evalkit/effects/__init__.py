@@ -1,0 +1,1 @@
+"""Whether a call changes anything. Runs, agents, audits and drafts all ask here."""
