@@ -4,9 +4,9 @@ import json
 from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
+from evalkit.cases.flow import draws_on
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.scoring.flow import draws_on
 from evalkit.store.folder import RunFolder
 from evalkit.trace import Call, Json, Trial
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalkit.cases.flow import tokens, values_in
 from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_an_answer, words_of
-from evalkit.scoring.flow import tokens, values_in
 from evalkit.scoring.origins import Known
 from evalkit.text import as_text
 from evalkit.trace import Call, Trial, Turn

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from evalkit.cases.flow import tokens, values_in
 from evalkit.cases.spellings import fold, spans_of_date
-from evalkit.scoring.flow import tokens, values_in
 from evalkit.trace import Call
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")

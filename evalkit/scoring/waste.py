@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from evalkit.cases.flow import draws_on
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import MadeCall
 from evalkit.scoring.fitting import Fit
-from evalkit.scoring.flow import draws_on
 from evalkit.trace import Turn
 
 
