@@ -70,6 +70,7 @@ class Call:
     started_s: float | None = None
     ended_s: float | None = None
     wave: int = 0  # how often its message's programs had waited for results before it began
+    delegates: bool = False  # to a sub-agent, whose requests were seen
 
     def fail(self, kind: ErrorKind, message: str) -> None:
         self.error_kind, self.error, self.output = kind, message, None
@@ -117,6 +118,8 @@ class Turn:
     user: str | None = None  # what the user said just before it, other than the case's prompt
     programs: list[Program] = field(default_factory=list)
     requests: int = 1  # with those that only resumed its program
+    printed: str | None = None  # by an agent, for its user, where this turn ends a part
+    after_turn: int = 0  # of a side request: the conversation's last turn before it
 
     @property
     def only_resumes(self) -> bool:

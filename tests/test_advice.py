@@ -303,7 +303,7 @@ def test_models_with_no_case_in_common_are_not_called_tied(cli):
 
 def test_what_is_adopted_ranks_above_its_baseline_though_it_costs_more(write):
     dataset = look_ups(60)
-    dataset["tools"] += [{"name": f"other_{n}", "description": "Unused. " * 40} for n in range(8)]
+    dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused. " * 40} for n in range(8)]
     for case in dataset["cases"]:
         case["steps"] = case["steps"][:2]
     run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])

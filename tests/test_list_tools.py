@@ -105,8 +105,8 @@ def test_items_as_text_are_a_repair(converse, strict):
 def test_a_twins_schema_takes_what_its_tools_does(scripted):
     properties = {"at": {"$ref": "#/$defs/n"}, "inner": {"$ref": "#"}, "same": {"$ref": "#/properties/at"}}
     schema = {"type": "object", "properties": properties, "$defs": {"n": {"type": "integer"}}}
-    dataset = {"tools": [{"name": "walk", "parameters": schema}], "cases": [{"id": "a", "prompt": "Go."}]}
-    twin = offered(scripted(dataset=dataset)[1][0])["walk_many"]["parameters"]
+    dataset = {"tools": [{"name": "list_tree", "parameters": schema}], "cases": [{"id": "a", "prompt": "Go."}]}
+    twin = offered(scripted(dataset=dataset)[1][0])["list_tree_many"]["parameters"]
     for item in ({"at": 1, "inner": {"same": 2}}, {"at": "x"}, {"inner": {"at": "x"}}, {"same": "x"}):
         fits = jsonschema.Draft202012Validator(schema).is_valid(item)
         assert jsonschema.Draft202012Validator(twin).is_valid({"items": [item]}) == fits == (item.get("at") == 1)

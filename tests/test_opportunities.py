@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evalkit
+from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.opportunities import opportunities_in
@@ -25,7 +26,7 @@ def found(prompt, *messages, system="", **setting):
         calls = [] if isinstance(message, str) else message if isinstance(message, list) else [message]
         trial.turns.append(Turn(calls=calls, user=user))
         user = message if isinstance(message, str) else None
-    setting = Setting(lambda name: not sounds_like_a_look_up(name), instruction_tokens(system, ""), **setting)
+    setting = Setting(has_side_effects, instruction_tokens(system, ""), **setting)
     return [f"{each.turn} {each.kind} {each.confidence}" for each in opportunities_in(trial, setting)]
 
 

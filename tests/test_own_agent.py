@@ -200,10 +200,10 @@ def test_side_requests_are_counted_and_never_taken_for_the_answer(run, cli):
 @pytest.mark.parametrize(
     ("habits", "faults"), [((), ""), (("prints",), ""), (("prints", "loses-it"), "answer_not_printed")]
 )
-def test_an_answer_that_the_agent_does_not_pass_on_is_warned_of(run, habits, faults):
+def test_an_answer_that_the_agent_does_not_pass_on_fails(run, habits, faults):
     result, _ = run(*habits)
-    assert (result.trials.correct[0], result.trials.faults[0]) == (True, faults)
-    assert ("what your agent printed lacks it" in repr(result)) == bool(faults)
+    assert (result.trials.correct[0], result.trials.faults[0]) == (not faults, faults)
+    assert ("but not what your agent printed" in repr(result)) == bool(faults)
 
 
 def test_a_result_that_was_never_sent_is_not_shown_as_null(run, cli):
@@ -253,11 +253,6 @@ def test_a_title_after_an_answer_in_a_call_is_a_side_request(run):
 @pytest.mark.parametrize(("limit", "status"), [(3, "max_turns"), (4, "completed")])
 def test_a_trimmed_history_does_not_lift_the_limit_of_turns(run, limit, status):
     assert run("trims", answer=with_tools(*ONE_AT_A_TIME), max_turns=limit)[0].trials.status[0] == status
-
-
-def test_a_side_effect_in_a_side_request_is_named(run):
-    with pytest.warns(UserWarning, match="a side request called 'cancel_trip'"):
-        run("delegates", answer=with_tools(*ONE_AT_A_TIME, otherwise=lambda number: CANCEL))
 
 
 CONVERSATION = {

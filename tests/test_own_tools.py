@@ -114,7 +114,7 @@ def test_a_real_mcp_server(cli, serve, write):
     run = evalkit.load("r")
     assert outputs(run)[0] == {"result": "milk"} and run.calls["error"].notna().tolist() == [False, True, False]
     read, save = json.loads(Path("r/cases.jsonl").read_text())["tools"]
-    assert ("side_effects" in read, save["side_effects"], save["parallel_safe"]) == (False, True, False)
+    assert (read["side_effects"], save["side_effects"], save["parallel_safe"]) == (False, True, False)
     assert "notes.py" not in Path("r/run.json").read_text() and cli("run", "--replay", "c").code == 0
 
 

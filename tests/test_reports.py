@@ -59,7 +59,7 @@ def test_the_files_have_the_frames_columns_and_values():
     assert set(stored["correct"]) == {"True", "False"} and stored["round_trips"].tolist() == [
         str(n) for n in run.trials["round_trips"]
     ]
-    assert json.loads(Path("r/run.json").read_text())["format"] == 2
+    assert json.loads(Path("r/run.json").read_text())["format"] == 3
 
 
 @pytest.mark.slow

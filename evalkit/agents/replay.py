@@ -72,7 +72,7 @@ class ReplayAgent:
                 if self._agent
                 else Finished(recorded_trial(recording.masking(planned), recording))
             )
-        planned = recording.masking(planned)
+        planned = recording.as_it_was_offered(recording.masking(planned))
         trial, notes = planned.new_trial("replay"), recording.notes
         trial.date = notes.date
         if notes.status == "skipped":

@@ -17,7 +17,9 @@ def tool_name(name: str) -> str:
     return legal_name(name)[:64]
 
 
-def drafted_steps(links: Sequence[Link], start: int, has_side_effects: Callable[[str], bool]) -> list[Json]:
+def drafted_steps(
+    links: Sequence[Link], start: int, has_side_effects: Callable[[str, Json | None], bool]
+) -> list[Json]:
     """`links` are those of the part, and `start` is the first one's position in its conversation."""
     steps = []
     for position, (link, after) in enumerate(zip(links, _waits(links, start, has_side_effects), strict=True)):
@@ -33,7 +35,7 @@ def drafted_steps(links: Sequence[Link], start: int, has_side_effects: Callable[
     return steps
 
 
-def _waits(links: Sequence[Link], start: int, has_side_effects: Callable[[str], bool]) -> list[list[int]]:
+def _waits(links: Sequence[Link], start: int, has_side_effects: Callable[[str, Json | None], bool]) -> list[list[int]]:
     """A suspected wait is kept, since acting before a check is wrong. Between calls to one tool it is not."""
     waits: list[set[int]] = []  # direct or not
     direct = []
@@ -44,7 +46,11 @@ def _waits(links: Sequence[Link], start: int, has_side_effects: Callable[[str], 
             other = earlier[number]
             if other.call.name != link.call.name or other.call.error or other.turn <= link.shown_after:
                 break
-            needs -= {number} if has_side_effects(link.call.name) or link.doubt == UNKNOWN_ORIGIN else set()
+            needs -= (
+                {number}
+                if has_side_effects(link.call.name, link.call.arguments) or link.doubt == UNKNOWN_ORIGIN
+                else set()
+            )
         needs |= {each - start for each in link.copies_from if each >= start}
         implied = set().union(*(waits[each] for each in needs))
         waits.append(needs | implied)

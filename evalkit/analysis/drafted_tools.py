@@ -8,6 +8,7 @@ from evalkit.analysis.drafted_steps import tool_name
 from evalkit.cases.definitions import read_definitions, validator_of
 from evalkit.cases.documents import Document
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import is_a_scratchpad
 from evalkit.errors import EvalkitError
 from evalkit.scoring.traced import Assumptions
@@ -60,7 +61,9 @@ class DraftedTools:
         if "runs_after" in declared:
             declared["runs_after"] = [each for each in declared["runs_after"] if each in beside]
         if self._assumptions.has_side_effects(name):
-            declared |= {"side_effects": True, "parallel_safe": False}
+            declared["parallel_safe"] = False
+            if not depends_on_its_command(name):
+                declared["side_effects"] = True
         return declared | ({"returns": ""} if is_a_scratchpad(name) else {})
 
     def _fits(self, tool: OfferedTool) -> bool:

@@ -15,6 +15,7 @@ from evalkit.cases.history import PastMessage
 from evalkit.cases.matchers import arguments_match, with_sets_unordered
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.deciding import has_side_effects
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
 from evalkit.trace import DEFAULT_MAX_TURNS, Json
@@ -162,8 +163,14 @@ class Case(CaseFields):
     @cached_property
     def leaves_the_way_open(self) -> bool:
         """It has an end state, and no step that says how the state changes."""
-        with_effects = {tool.name for tool in self.tools if tool.side_effects}
-        return self.end_state is not None and not any(step.tool in with_effects for step in self.all_steps)
+        if self.end_state is None:
+            return False
+        return not any(self.has_side_effects(step.tool, step.args) for step in self.all_steps)
+
+    def has_side_effects(self, name: str, arguments: Json | None) -> bool:
+        """An agent also has tools that its dataset does not mention."""
+        tool = self.tool(name)
+        return has_side_effects(name, arguments, tool.side_effects if tool else None)
 
     def turn_limit(self, of_the_run: int) -> int:
         return self.max_turns if self.max_turns and of_the_run == DEFAULT_MAX_TURNS else of_the_run

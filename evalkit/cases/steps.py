@@ -30,17 +30,29 @@ class Step(Record):
 class Graph:
     """One list of steps. An `after` that names a step of an earlier part is not an edge of it."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
-        self.steps = steps
+    def __init__(self, steps: Sequence[Step], implied: tuple[tuple[int, int], ...] = ()) -> None:
+        self.steps, self.implied = steps, implied  # a step, and one that it waits for though it has no such `after`
         self.required = {position for position, step in enumerate(steps) if not step.optional}
+
+    def with_wait(self, step: int, earlier: int) -> "Graph":
+        """Unless the two are already in an order."""
+        if step in self.prerequisites[earlier] or earlier in self.prerequisites[step]:
+            return self
+        return Graph(self.steps, (*self.implied, (step, earlier)))
+
+    @property
+    def has_an_order(self) -> bool:
+        return bool(self.implied) or any(step.after for step in self.steps)
 
     @cached_property
     def prerequisites(self) -> dict[int, set[int]]:
         """For each step's position, those of all the steps that it follows, directly or not. Earlier steps first."""
-        if not any(step.after for step in self.steps):
+        if not self.has_an_order:
             return {position: set() for position in range(len(self.steps))}
         positions = {step.id: position for position, step in enumerate(self.steps)}
         direct = {n: [positions[name] for name in step.after if name in positions] for n, step in enumerate(self.steps)}
+        for step, earlier in self.implied:
+            direct[step].append(earlier)
         closure: dict[int, set[int]] = {}
         for position in graphlib.TopologicalSorter(direct).static_order():
             closure[position] = {each for earlier in direct[position] for each in (earlier, *closure[earlier])}

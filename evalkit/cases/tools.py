@@ -9,6 +9,7 @@ from pydantic import Field
 
 from evalkit.cases.fields import Names, Record
 from evalkit.cases.portable import is_strict, portable
+from evalkit.effects.deciding import has_side_effects
 from evalkit.messages import ToolOffer
 from evalkit.trace import Json
 
@@ -22,7 +23,9 @@ class ToolDefinition(Record):
     parameters: Json = Field({"type": "object", "properties": {}}, description="A JSON Schema of the arguments.")
     returns: Any = Field(None, description="The answer to a call that matches no step.")
     latency_ms: float = Field(0, ge=0)
-    side_effects: bool = Field(False, description="An unexpected or repeated call makes the trial incorrect.")
+    side_effects: bool | None = Field(
+        None, description="An unexpected or repeated call makes the trial incorrect. If left out, its name decides."
+    )
     parallel_safe: bool = Field(True, description="If false, each call runs alone, in call order.")
     runs_after: Names = Field([], description="Within one message, wait for these tools' calls.")
     max_concurrency: int | None = Field(None, ge=1)
@@ -37,6 +40,10 @@ class OfferedTool(ToolDefinition):
     supplied: bool = False  # by --tools or --mcp
     replaces_a_builtin: bool = False  # an agent's tool of the same name, whose results have a shape of their own
     result_type: str | None = None  # filled in only for a run whose strategies tell the model
+
+    @property
+    def may_have_side_effects(self) -> bool:
+        return has_side_effects(self.name, declared=self.side_effects)
 
     @property
     def answers_from_steps(self) -> bool:
@@ -73,6 +80,11 @@ class OfferedTool(ToolDefinition):
         return self.model_dump(exclude_defaults=True)
 
     @cached_property
+    def conduct(self) -> Json:
+        """As stored, but that declaring no side effects changes nothing that was sent or run."""
+        return {name: value for name, value in self.stored.items() if (name, value) != ("side_effects", False)}
+
+    @cached_property
     def digest(self) -> str:
-        content = {name: value for name, value in self.stored.items() if name not in _NOT_IN_THE_FIRST_RUNS}
+        content = {name: value for name, value in self.conduct.items() if name not in _NOT_IN_THE_FIRST_RUNS}
         return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -80,7 +80,8 @@ def check(
             if (limit := review.tool.max_concurrency)
             else "together",
             ", ".join(review.tool.runs_after),
-            "yes" if review.tool.side_effects else "no",
+            ("yes" if review.tool.may_have_side_effects else "no")
+            + ("" if review.tool.side_effects is not None else " (by its name)"),
             str(review.widest),
         ]
         for review in reviews

@@ -90,14 +90,14 @@ def _show_real_tools(plan: Plan) -> None:
         return
     offered = {tool.name for case in plan.cases for tool in case.tools if tool.supplied}
     real = [] if plan.options.replay else [tool for name, tool in plan.toolbox.real.items() if name in offered]
-    if names := [tool.definition.name for tool in real if tool.definition.side_effects]:
+    if names := [tool.definition.name for tool in real if tool.definition.may_have_side_effects]:
         complain(
             f"These real tools have side effects, and may be called in any of {count(plan.size, 'trial')}: "
             f"{', '.join(names)}."
         )
-    if names := [tool.definition.name for tool in real if not tool.is_marked]:
+    if names := [tool.definition.name for tool in real if tool.definition.side_effects is None]:
         complain(
-            "These real tools are taken to have no side effects (say otherwise with @evalkit.tool): "
+            "Whether these have side effects is taken from their names (say it with @evalkit.tool(side_effects=...)): "
             f"{', '.join(names)}."
         )
 

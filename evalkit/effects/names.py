@@ -3,19 +3,30 @@
 import re
 from functools import lru_cache
 
-CHANGING_VERBS = frozenset(
-    "append book buy cancel charge create delete deploy insert move pay post publish put refund remove rename reserve "
-    "save send set submit transfer update upload write".split()
+_CHANGING = frozenset(
+    "abort accept activate add append apply approve archive assign attach ban block book buy cancel change "
+    "charge clean clear close commit confirm create deactivate decline delete deploy destroy detach disable "
+    "drain drop edit enable erase evict exchange expire flush forward freeze grant import insert install "
+    "invite issue kill lock mark merge migrate modify move notify overwrite patch pause pay place post "
+    "provision prune publish purchase purge push put reboot rebuild record refund register reject remove "
+    "rename renew replace reply reschedule reserve reset restart restore return revert revoke rollback rotate "
+    "save scale schedule sell send set ship shutdown start stop store submit subscribe suspend sync terminate "
+    "toggle transfer trigger truncate uninstall unlock unsubscribe update upgrade upload upsert void wipe "
+    "withdraw write".split()
 )
-_MAY_CHANGE = CHANGING_VERBS | frozenset(
-    "add apply approve archive assign change clear close confirm edit exchange execute exec issue make mark modify "
-    "notify place record replace reset restart return run schedule start stop store sync toggle".split()
-)
+_RUNNING = frozenset("execute exec make run".split())  # which may change things, or only compute
 _LOOKING = frozenset(
     "get list search find look lookup read fetch query check calculate calc calculator compute convert describe view "
-    "show count retrieve load inspect grep glob ls browse estimate translate geocode locate is has".split()
+    "show count retrieve load inspect grep glob ls browse estimate translate geocode locate is has "
+    "analyze analyse compare summarize summarise explain preview validate".split()
 )
-_THINGS_LOOKED_AT = frozenset("status details info weather forecast price balance history availability between".split())
+_THINGS_LOOKED_AT = frozenset(
+    "status details info weather forecast price balance history availability between wikipedia".split()
+)
+_SHELL = re.compile(
+    r"((run|execute|exec|local)_)?(bash|sh|zsh|shell|terminal)(_(command|cmd|exec|tool))?|(run|execute|exec)_(command|cmd)"
+)
+_SQL_WORDS = frozenset("sql sqlite postgres mysql bigquery db database query".split())
 _SCRATCHPAD = re.compile(
     r"(sequential_?)?think(ing)?(_tool)?|thought|scratch_?pad|reflect(ion)?|reason(ing)?|(update_)?plan"
     r"|todo_?write|write_todos"
@@ -40,22 +51,32 @@ def _plain(name: str) -> str:
 def sounds_like_a_look_up(name: str) -> bool:
     """Unless it starts with a verb of looking, any word of change decides. One that tells nothing may change things."""
     words = _plain(name).split("_")
-    telling = [word in _LOOKING for word in words if word in _LOOKING or word in _MAY_CHANGE]
+    telling = [word in _LOOKING for word in words if word in _LOOKING or word in _CHANGING or word in _RUNNING]
     if words[:2] in (["check", "in"], ["check", "out"]):
         return False
     if not telling:
         return not _THINGS_LOOKED_AT.isdisjoint(words)
-    is_a_verb_first = words[0] in _LOOKING and not {"and", "or"} & set(words)
+    is_a_verb_first = words[0] in _LOOKING and not {"and", "or", "then", "replace"} & set(words)
     return is_a_verb_first or all(telling)
 
 
-def sounds_like_a_change(name: str) -> bool:
+@lru_cache(maxsize=4096)
+def names_a_change(name: str) -> bool:
     """A name that tells nothing does not."""
-    return (
-        not sounds_like_a_look_up(name)
-        and not _MAY_CHANGE.isdisjoint(_plain(name).split("_"))
-        and not (is_a_handoff(name) or is_a_scratchpad(name))
-    )
+    return not sounds_like_a_look_up(name) and not _CHANGING.isdisjoint(_plain(name).split("_"))
+
+
+def names_an_agent(name: str) -> bool:
+    return not {"agent", "subagent", "assistant", "delegate", "expert", "specialist"}.isdisjoint(words_of(name))
+
+
+def is_a_shell(name: str) -> bool:
+    return bool(_SHELL.fullmatch(_plain(name)))
+
+
+def is_for_sql(name: str) -> bool:
+    """`save_query` takes SQL too, and does not run it."""
+    return not _SQL_WORDS.isdisjoint(words_of(name)) and not names_a_change(name)
 
 
 def is_a_scratchpad(name: str) -> bool:

@@ -108,8 +108,8 @@ def caveats(results: Results) -> list[Caveat]:
         found.append(Caveat(text, True))
     if unprinted := int(trials["faults"].str.contains("answer_not_printed").sum()):
         text = (
-            f"In {count(unprinted, 'trial')}, the model's answer was right, but what your agent printed lacks it. "
-            "Only the model's messages are scored, so check what your users are shown."
+            f"In {count(unprinted, 'trial')}, the model's answer was right, but not what your agent printed. "
+            "Its standard output is its answer, so send any log to standard error."
         )
         found.append(Caveat(text, True))
     if trials["tags"].str.contains(AS_RECORDED).any():

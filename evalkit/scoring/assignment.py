@@ -1,16 +1,18 @@
 """Matches calls to steps so that the model gets the best reading of what it did, whatever the order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from evalkit.cases.implied_waits import held_in
 from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
-from evalkit.effects.names import sounds_like_a_change
+from evalkit.effects.names import names_a_change
 from evalkit.trace import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position
@@ -22,12 +24,18 @@ class MadeCall:
     call: Call
     turn: int
     part: int
-    side_effects: bool  # of its tool
+    side_effects: bool
+    by_a_sub_agent: bool = False
 
     @property
     def moment(self) -> tuple[int, int]:
         """A call can have seen the results of those with an earlier one."""
         return self.turn, self.call.wave
+
+    @cached_property
+    def held(self) -> set[str]:
+        """The values that its result gave the model."""
+        return held_in(self.call.error or self.call.output)
 
     @property
     def had_effect(self) -> bool:
@@ -45,16 +53,26 @@ class MadeCall:
         return f"{self.call.brief} timed out, but may have taken effect." if was_cut_off else ""
 
 
-def effects_in(case: Case) -> Callable[[str], bool]:
-    """An agent has tools that its dataset does not mention."""
-    stated = {tool.name: tool.side_effects for tool in case.tools}
-    return lambda name: stated.get(name, case.is_for_an_agent and sounds_like_a_change(name))
-
-
 def made_calls(trial: Trial, case: Case, skipped_turns: int = 0) -> list[MadeCall]:
-    has_effects = effects_in(case)
     turns = enumerate(trial.turns[skipped_turns:], skipped_turns + 1)
-    return [MadeCall(call, number, turn.part, has_effects(call.name)) for number, turn in turns for call in turn.calls]
+    made = [MadeCall(call, n, turn.part, _has_side_effects(call, case)) for n, turn in turns for call in turn.calls]
+    for turn in trial.side_turns:
+        for call in filter(lambda call: _may_have_run(call, case), turn.calls):
+            made.append(MadeCall(call, turn.after_turn, turn.part, _has_side_effects(call, case), by_a_sub_agent=True))
+    return sorted(made, key=lambda each: each.moment) if trial.side_turns else made
+
+
+def _has_side_effects(call: Call, case: Case) -> bool:
+    """Where a sub-agent did the work, its own calls are the effects."""
+    tool = case.tool(call.name)
+    return case.has_side_effects(call.name, call.arguments) and not (
+        call.delegates and not (tool and tool.side_effects)
+    )
+
+
+def _may_have_run(call: Call, case: Case) -> bool:
+    """A guardrail gives its verdict as a call that nothing answers. But a sub-agent may also stop after its tool."""
+    return bool(call.error or call.output is not None or case.tool(call.name) or names_a_change(call.name))
 
 
 def meets(case: Case, step: Step, made: MadeCall) -> bool:

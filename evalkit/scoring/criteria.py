@@ -34,6 +34,8 @@ def evidence(trial: Trial, case: Case) -> str:
             for c in turn.calls
         ]
         conversation.append({"assistant": without_reasoning(turn.text)} | ({"calls": calls} if calls else {}))
+        if turn.printed and turn.printed != turn.text.strip():
+            conversation.append({"shown_to_the_user_instead": turn.printed})
     criteria = [{"criterion": n, "user_message": part, "text": text} for n, (part, text) in enumerate(case.criteria, 1)]
     return json.dumps({"conversation": conversation, "criteria": criteria}, ensure_ascii=False)
 

@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalkit.cases.flow import tokens, values_in
+from evalkit.effects.deciding import holds_an_amount
 from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_an_answer, words_of
 from evalkit.scoring.origins import Known
 from evalkit.text import as_text
-from evalkit.trace import Call, Trial, Turn
+from evalkit.trace import Call, Json, Trial, Turn
 
 SIDE_EFFECT, UNKNOWN_ORIGIN = "a side effect", "an argument of unknown origin"
 _PAGING = frozenset("page offset cursor skip token".split())
@@ -28,9 +29,6 @@ _REFUSAL = re.compile(
     r'|"(status|code)": [45]\d\d\b',
     re.IGNORECASE,
 )
-_WRITING_SQL = re.compile(
-    r"\s*(update \S+ set|insert into|delete from|(drop|alter|create|truncate) table)\b", re.IGNORECASE
-)
 _LONGEST_NOTHING = 200
 
 
@@ -38,7 +36,7 @@ _LONGEST_NOTHING = 200
 class Setting:
     """What a conversation's calls alone do not say."""
 
-    has_side_effects: Callable[[str], bool]
+    has_side_effects: Callable[[str, Json | None], bool]
     instructions: frozenset[str] = frozenset()  # the tokens of the system text and the tools' definitions
     history: Sequence[str] = ()
     has_content: bool = True
@@ -120,8 +118,8 @@ class _Reader:
         return link
 
     def _changes_things(self, call: Call) -> bool:
-        writes = any(isinstance(value, str) and _WRITING_SQL.match(value) for value in (call.arguments or {}).values())
-        return writes or self._setting.has_side_effects(call.name)
+        """A handoff changes who answers."""
+        return is_a_handoff(call.name) or self._setting.has_side_effects(call.name, call.arguments)
 
     def _trace_arguments(self, link: Link) -> None:
         call, turn = link.call, link.turn
@@ -134,7 +132,7 @@ class _Reader:
 
     def _is_another_matter(self, link: Link, failed: Link) -> bool:
         """One of several look-ups that were all asked for can fail without the next being its retry."""
-        if self._setting.has_side_effects(link.call.name) or not (link.is_explained and failed.is_explained):
+        if self._changes_things(link.call) or not (link.is_explained and failed.is_explained):
             return False
         now, then = (tokens(list(values_in(each.call.arguments))) for each in (link, failed))
         return bool(now - then and then - now) and self.known.were_asked_for(now ^ then)
@@ -167,8 +165,8 @@ class _Reader:
             self._failed[call.name] = link
         elif link.is_retry:
             self._failed.pop(call.name, None)
-        has_an_amount = any(isinstance(value, int | float) for value in values_in(call.arguments))  # as a payment has
-        if is_a_scratchpad(call.name) or is_an_answer(call.name) or (is_a_handoff(call.name) and not has_an_amount):
+        hands_over = is_a_handoff(call.name) and not holds_an_amount(call.arguments or {})
+        if is_a_scratchpad(call.name) or is_an_answer(call.name) or hands_over:
             self._fence = turn
         elif call.error or link.is_retry:
             self._doubt = turn, "a failure"

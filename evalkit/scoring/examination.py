@@ -7,16 +7,18 @@ from typing import Any
 
 from evalkit.cases.describing import described
 from evalkit.cases.facts import unstated
+from evalkit.cases.flow import tokens, values_in
 from evalkit.cases.matchers import matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
-from evalkit.scoring.final_text import holds_a_call, without_reasoning
+from evalkit.scoring.final_text import answer_in, holds_a_call, without_reasoning
 from evalkit.scoring.fitting import Fit
 from evalkit.scoring.mismatches import in_the_state, nearest_calls
 from evalkit.scoring.shortlists import StepsByKey
 from evalkit.scoring.waste import Depths
 from evalkit.text import listing, shorten, without_middle
+from evalkit.tools.declared import NO_STEP_MATCHES
 from evalkit.trace import Mismatch, Trial, Turn
 
 FAULTS = (
@@ -138,7 +140,7 @@ class Examination:
         self._found.optional_calls = len(optional)
         self._found.optional_turns = len({call.turn for call in optional} - {call.turn for call in required})
         fit = None if self._case.then else self._fits.get(1)
-        if fit and fit.graph.required and not any(step.after for step in fit.graph.steps):
+        if fit and fit.graph.required and not fit.graph.has_an_order:
             first = [call for call in self._calls if call.turn == 1]
             matched = fit.made if len(first) == len(self._calls) else best_assignment(self._case, fit.graph, first)
             self._found.first_message_complete = fit.graph.required <= matched.keys() and len(matched) == len(first)
@@ -148,6 +150,8 @@ class Examination:
             call = made.call
             if made in self._assigned or call.error_kind == "cancelled":
                 continue
+            if made.by_a_sub_agent and not self._is_a_sub_agents_stray(made):
+                continue
             if call.error_kind in ("unknown_tool", "bad_arguments"):
                 reason = f"In message {made.turn}, {call.brief} was refused: {shorten(call.error or '', 160)}"
                 self._found.note(call.error_kind, reason, fails=False)
@@ -155,6 +159,21 @@ class Examination:
                 self._note_haste(made, later)
             elif made.part in self._fits or (made.had_effect and self._case.checked and self._case.end_state is None):
                 self._note_extra(made)
+
+    def _is_a_sub_agents_stray(self, made: MadeCall) -> bool:
+        """Its look-ups are its own affair. So is how it does an expected step, if an end state checks that."""
+        does_a_step = any(each.turn == made.turn and not each.by_a_sub_agent for each in self._assigned)
+        return made.had_effect and not (does_a_step and self._case.end_state is not None)
+
+    def _would_have_had_effect(self, made: MadeCall) -> bool:
+        """A declared tool refuses what no step lists. The real one would not, if the call names things that exist."""
+        case, call = self._case, made.call
+        if not (made.side_effects and call.error == NO_STEP_MATCHES):
+            return False
+        steps = [step for step in case.all_steps if step.tool == call.name]
+        earlier = (each.held for each in self._calls if each.moment < made.moment)
+        known = tokens([part.prompt for part in case.parts]).union(*earlier, *(tokens(step.args) for step in steps))
+        return not steps or tokens(list(values_in(call.arguments))) <= known
 
     def _later_part_with(self, made: MadeCall) -> int | None:
         arguments, near = made.call.arguments, self._steps.near(made.call)
@@ -171,9 +190,10 @@ class Examination:
             return  # trying a failed call again is no fault
         is_a_repeat = any(part <= made.part and meets(case, step, made) for part, step in self._met.near(call))
         fault, what = ("duplicate", "repeated") if is_a_repeat else ("unexpected", "made the unexpected call")
-        effect = ", which has side effects" if made.had_effect else ""
-        reason = f"In message {made.turn}, it {what} {call.brief}{effect}."
-        self._found.note(fault, reason, fails=made.had_effect or case.exact_calls)
+        changes = made.had_effect or self._would_have_had_effect(made)
+        who = f"After message {made.turn}, a sub-agent" if made.by_a_sub_agent else f"In message {made.turn}, it"
+        reason = f"{who} {what} {call.brief}{_what_it_changes(case, call.name) if changes else ''}."
+        self._found.note(fault, reason, fails=changes or case.exact_calls)
 
     def _examine_messages(self) -> None:
         turns = self._trial.turns
@@ -187,7 +207,7 @@ class Examination:
                 if not self._case.is_for_an_agent:  # whose own prompting is no user's
                     self._found.note("asked", f"After message {number}, it had to be told to go on.", fails=False)
             else:
-                self._examine_answer(turn.part, without_reasoning(turn.text))
+                self._examine_answer(turn)
 
     def _examine_programs(self, number: int, turn: Turn) -> None:
         for program in (each for each in turn.programs if each.is_error):
@@ -197,10 +217,10 @@ class Examination:
                 last_line = shorten(output.rpartition("\n")[2], 200)
                 self._found.note("code_error", f"The code of message {number} failed: {last_line}", fails=False)
 
-    def _examine_answer(self, number: int, answer: str) -> None:
-        case, where, note = self._case, self._in(number), self._found.note
-        part = case.then[number - 2] if number > 1 else case
-        if holds_a_call(answer, [tool.name for tool in case.tools]):
+    def _examine_answer(self, turn: Turn) -> None:
+        case, where, note = self._case, self._in(turn.part), self._found.note
+        part, written, answer = case.parts[turn.part - 1], without_reasoning(turn.text), answer_in(turn, self._trial)
+        if holds_a_call(written, [tool.name for tool in case.tools]):
             reason = (
                 "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
             )
@@ -209,9 +229,10 @@ class Examination:
             note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
         elif part.answer:
             question = f"{case.system or ''}\n{part.prompt}"
-            facts = list(unstated(part.answer, answer, question))
-            if not facts and number == len(case.parts):
-                self._examine_what_was_printed(part.answer, question)
+            facts = unstated(part.answer, answer, question)
+            fault, whose = "wrong_answer", "The answer"
+            if facts and answer != written and not unstated(part.answer, written, question):
+                fault, whose = "answer_not_printed", "The model's answer was right, but what the agent printed"
             if facts:
                 wanted = "\n".join(map(_as_a_demand, facts))
                 self._found.mismatches.append(Mismatch(f"{where}The answer", wanted, answer, is_a_rule=True))
@@ -219,15 +240,7 @@ class Examination:
                 what = f"does not state {described(fact)}"
                 if matcher_name(fact) == "$not":
                     what = f"states what it must not: {described(fact['$not'])}"
-                note("wrong_answer", f"{where}The answer {shorten(what, 200)}.", fails=True)
-
-    def _examine_what_was_printed(self, facts: Sequence[Any], question: str) -> None:
-        """It fails nothing, since an agent may print only its log and answer its user in another way."""
-        printed = (self._trial.output or "").strip()
-        wanted = [fact for fact in facts if matcher_name(fact) != "$not"]
-        if printed and (lacking := list(unstated(wanted, printed, question))):
-            reason = f"The model's answer was right, but what the agent printed lacks {described(lacking[0])}"
-            self._found.note("answer_not_printed", f"{shorten(reason, 280)}.", fails=False)
+                note(fault, f"{where}{whose} {shorten(what, 200)}.", fails=True)
 
     def _examine_the_end(self) -> None:
         trial, case, found = self._trial, self._case, self._found
@@ -243,6 +256,12 @@ class Examination:
             elif not ruling.met:
                 reason = f"{self._in(part)}The judge finds this not met: {criterion} ({shorten(ruling.reason, 300)})"
                 found.note("wrong_answer", reason, fails=True)
+
+
+def _what_it_changes(case: Case, name: str) -> str:
+    if (tool := case.tool(name)) and tool.side_effects:
+        return ", which has side effects"
+    return ", which is taken to have side effects. If it has none, give the tool `side_effects: false`"
 
 
 def _as_a_demand(fact: Any) -> str:

@@ -1,12 +1,16 @@
-"""What in a model's last message is its answer, and whether it is a tool call that the server did not parse."""
+"""What a turn's answer is, and whether it is a tool call that the server did not parse."""
 
 import re
 from collections.abc import Iterable
+
+from evalkit.text import as_text
+from evalkit.trace import Trial, Turn
 
 _TAG = "think|thinking|thought|reasoning|seed:think"
 _OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_TAG})>|\[/THINK\]|◁/think▷", re.IGNORECASE)
 _CALL_MARKERS = re.compile(r"<\|?tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
+_WORD = re.compile(r"\w+")
 _KEY = r"""\\?["'](?:%s)\\?["']\s*:\s*"""
 _NAMED, _ARGUMENTS = _KEY % "name|tool|tool_name|function|action", _KEY % "arguments|parameters|(?:action_)?input|args"
 _CALL_FORMS = (
@@ -22,6 +26,20 @@ def without_reasoning(text: str) -> str:
     *closed, last = _CLOSES.split(text)
     before_a_block = [parts[0] for parts in map(_OPENS.split, closed) if len(parts) > 1]
     return "".join([*before_a_block, _OPENS.split(last)[0]]).strip()
+
+
+def answer_in(turn: Turn, trial: Trial) -> str:
+    """What an agent printed, or else its model's message. In a printed transcript, a tool's result is no answer."""
+    written, printed = without_reasoning(turn.text), without_reasoning(turn.printed or "")
+    before, message, after = _words(printed).partition(_words(written))
+    results = (_words(as_text(call.output)) for each in trial.turns for call in each.calls if call.output)
+    is_a_transcript = message.strip() and any(each.strip() and each in f"{before} | {after}" for each in results)
+    return printed if printed and not is_a_transcript else written
+
+
+def _words(text: str) -> str:
+    """However it was quoted or laid out."""
+    return f" {' '.join(_WORD.findall(text))} "
 
 
 def holds_a_call(text: str, tools: Iterable[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from evalkit.cases.implied_waits import holders_of_needs, holds
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets, too_early
@@ -34,6 +35,7 @@ class Fitter:
         self._case, self._parts = case, case.parts
         self._spare: defaultdict[Key, dict[MadeCall, None]] = defaultdict(dict)  # what a later part may claim
         self._made_by_id: dict[str, MadeCall] = {}
+        self._so_far: list[MadeCall] = []
 
     @cached_property
     def _steps(self) -> StepsByKey:
@@ -41,6 +43,7 @@ class Fitter:
 
     def fit(self, part: int, calls: Sequence[MadeCall]) -> Fit | None:
         """Takes each part in turn, with its own calls. None where any call may be right."""
+        self._so_far += calls
         fits = [self._fit(part, graph, calls) for graph in self._case.graphs_of(self._parts[part - 1])]
         best = min(fits, key=lambda fit: self._misfit(fit, calls)) if fits[1:] else next(iter(fits), None)
         if part < len(self._parts):
@@ -73,11 +76,24 @@ class Fitter:
         calls = [*early, *own]
         assignment = best_assignment(self._case, graph, calls)
         made = {position: calls[number] for position, number in assignment.items()}
+        graph = self._with_implied_waits(part, graph, made)
         hurried = dict(too_early(graph, calls, assignment))
         out_of_order = [(made[step], made[earlier]) for step, earlier in hurried.items()]
         for position in graph.required & made.keys():
             out_of_order += [(made[position], each) for each in overtaken(steps[position], made[position])]
         return Fit(part, graph, made, out_of_order)
+
+    def _with_implied_waits(self, part: int, graph: Graph, made: dict[int, MadeCall]) -> Graph:
+        """A side effect waits for the first step that gave a value of its own, unless another call had given that."""
+        effects = {position: each for position, each in made.items() if each.side_effects and len(made) > 1}
+        results = {position: each.held for position, each in made.items()} if effects else {}
+        for position, effect in effects.items():
+            for value, holders in holders_of_needs(self._case, part, graph, position, effect.call.arguments, results):
+                first, own = min(holders, key=lambda each: made[each].moment), {made[each] for each in holders}
+                others = (each for each in reversed(self._so_far) if each.moment < effect.moment and each not in own)
+                if not any(holds(each.held, value) for each in others):
+                    graph = graph.with_wait(position, first)
+        return graph
 
     def _meets_early(self, step: Step, made: MadeCall) -> bool:
         """Not if the answer has changed since."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from evalkit.cases.model import Case
-from evalkit.scoring.assignment import effects_in, made_calls
+from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.examination import FAULTS, Examination, Findings, is_checked
 from evalkit.scoring.fitting import fit_parts
@@ -36,7 +36,7 @@ def score(trial: Trial, case: Case) -> None:
 
 def _setting(case: Case) -> Setting:
     instructions = instruction_tokens(case.system or "", as_text([tool.for_model for tool in case.tools]))
-    return Setting(effects_in(case), instructions, [line for past in case.history for line in past.lines])
+    return Setting(case.has_side_effects, instructions, [line for past in case.history for line in past.lines])
 
 
 def _what_it_lacks(trial: Trial, case: Case) -> str | None:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from evalkit.cases.tools import OfferedTool
-from evalkit.effects.names import is_a_scratchpad, sounds_like_a_look_up
+from evalkit.effects.deciding import has_side_effects
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
@@ -14,24 +14,21 @@ from evalkit.trace import Json, Trial
 
 
 class Assumptions:
-    """Which tools have side effects: as their definitions state, or else by their names."""
+    """What an audit knows of its tools, and what it has had to assume."""
 
     def __init__(self, tools: Mapping[str, OfferedTool]) -> None:
-        self.stated = {
-            name: each.side_effects for name, each in tools.items() if "side_effects" in each.model_fields_set
-        }
+        self.stated = {name: each.side_effects for name, each in tools.items() if each.side_effects is not None}
         self._definitions = [tool.for_model for tool in tools.values()]
-        self.side_effects: dict[str, bool] = {}  # of every tool that has been called
+        self.side_effects: dict[str, bool] = {}  # of every tool that has been called, in any of its calls
 
-    def has_side_effects(self, name: str) -> bool:
-        if name not in self.side_effects:
-            self.side_effects[name] = self.stated.get(name, not (sounds_like_a_look_up(name) or is_a_scratchpad(name)))
-        return self.side_effects[name]
+    def has_side_effects(self, name: str, arguments: Json | None = None) -> bool:
+        return has_side_effects(name, arguments, self.stated.get(name))
 
     def setting(self, trial: Trial, context: Json, other_definitions: Sequence[Json]) -> Setting:
         assert trial.traced is not None
         for call in (call for turn in trial.turns for call in turn.calls):
-            self.has_side_effects(call.name)
+            had_any = self.side_effects.get(call.name, False)
+            self.side_effects[call.name] = had_any or self.has_side_effects(call.name, call.arguments)
         traced, tools = trial.traced, context.get("tools") or self._definitions or other_definitions
         instructions = instruction_tokens(context.get("system", ""), as_text(tools))
         history = list(map(as_text, traced.history))

@@ -6,6 +6,7 @@ import random
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from evalkit.cases.implied_waits import with_declared_waits
 from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, Part
 from evalkit.cases.steps import Graph, Step
@@ -88,11 +89,11 @@ def solve(case: Case, hidden: Collection[str] = ()) -> Solution:
         raise NoExample("it has no steps and no answer")
     speakers = [bool(past.user) for past in case.history] + [True]
     user_messages = sum(is_user for is_user, _ in itertools.groupby(speakers))  # those in a row are sent as one
-    parts = [_solved(part, case, hidden) for part in case.parts]
+    parts = [_solved(number, part, case, hidden) for number, part in enumerate(case.parts, 1)]
     return Solution(parts, [tool.name for tool in case.tools if tool.name not in hidden], user_messages - 1)
 
 
-def _solved(part: Part, case: Case, hidden: Collection[str]) -> SolvedPart:
+def _solved(number: int, part: Part, case: Case, hidden: Collection[str]) -> SolvedPart:
     """By the first plan that gives every value, and needs no hidden tool."""
     facts = [as_text(value) for fact in example(part.answer) for value in listed(fact)]
     problems = []
@@ -100,7 +101,8 @@ def _solved(part: Part, case: Case, hidden: Collection[str]) -> SolvedPart:
         try:
             if tool := next((step.tool for step in graph.steps if step.tool in hidden and not step.optional), None):
                 raise NoExample(f"the strategy hides {tool}")
-            levels = [[_invocation(step, case) for step in level if step.tool not in hidden] for level in graph.levels]
+            in_order = with_declared_waits(case, number, graph).levels
+            levels = [[_invocation(step, case) for step in level if step.tool not in hidden] for level in in_order]
             return SolvedPart(part.prompt, list(filter(None, levels)), "\n".join([_ANSWER, *facts]))
         except NoExample as problem:
             problems.append(problem)

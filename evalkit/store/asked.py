@@ -33,7 +33,7 @@ def tools_conduct(case: Case) -> Json:
     declared = {tool.name for tool in case.tools if tool.answers_from_steps}
     steps = (step for step in case.all_steps if step.tool in declared)
     answers = (step.model_dump(include={"tool", "returns", "error", "latency_ms"}, exclude_none=True) for step in steps)
-    flags = [{name: value for name, value in tool.stored.items() if name not in _NOT_FLAGS} for tool in case.tools]
+    flags = [{name: value for name, value in tool.conduct.items() if name not in _NOT_FLAGS} for tool in case.tools]
     return {"tool flags": flags, "returns": [answer for answer in answers if len(answer) > 1]}
 
 

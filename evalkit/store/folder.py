@@ -19,7 +19,7 @@ from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store.manifest import RUN_FORMAT, DatasetName, Manifest
-from evalkit.store.migrations import upgraded_manifest, upgraded_trial
+from evalkit.store.migrations import upgraded_manifest, upgraded_tools, upgraded_trial
 from evalkit.trace import Json, Trial
 
 
@@ -117,12 +117,13 @@ class RunFolder:
     def cases(self) -> Iterator[Case]:
         path, reader = self.path / "cases.jsonl", StoredCases()
         tools: list[Json] = []
+        format_ = self.manifest().format
         for number, line in enumerate(read_text(path, max_megabytes=2000).splitlines(), 1):
             try:
                 stored = json.loads(line)
-                tools = stored.setdefault("tools", tools)
+                tools = upgraded_tools(stored.setdefault("tools", tools), format_)
                 yield reader.read(stored)
-            except (ValueError, AttributeError):
+            except (ValueError, AttributeError, LookupError, TypeError):
                 raise EvalkitError(f"{path}, line {number}: it is damaged. Restore it from a copy.") from None
 
     def write_contexts(self, contexts: Iterable[Json]) -> None:

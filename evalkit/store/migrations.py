@@ -1,5 +1,8 @@
 """Brings what an earlier release stored up to today's format, in memory. The files are left as they are."""
 
+import sys
+
+from evalkit.effects.names import names_a_change
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Manifest
 from evalkit.trace import Json
@@ -23,6 +26,8 @@ def upgraded_trial(record: Json) -> Json:
     """A line has no version of its own, since a resume appends to a run. Format 1 is known by its fingerprint."""
     if record["origin"] != "trace":
         record["model"] = public_label(record["model"])
+    if record.get("output") and record["turns"]:  # format 2 kept only an agent's whole output
+        record["turns"][-1].setdefault("printed", record["output"])
     if record.pop("fingerprint", None) is not None:
         for turn in record["turns"]:
             used_a_cache = turn["cached_tokens"] or turn["cache_write_tokens"]
@@ -34,5 +39,21 @@ def upgraded_trial(record: Json) -> Json:
     return record
 
 
+def upgraded_tools(tools: list[Json], format_: int) -> list[Json]:
+    """Before format 3, a tool that declared no side effects was stored like one that declared nothing.
+
+    Each keeps the meaning that it had, unless it is a user's own and its name speaks of a change.
+    """
+    for tool in tools if format_ < 3 else ():
+        is_ours = tool.get("kind") in ("builtin", "workflow", "mcp") or tool.get("replaces_a_builtin")
+        if is_ours or not names_a_change(tool["name"]):
+            tool.setdefault("side_effects", False)
+    return tools
+
+
 def upgraded_recording(metadata: Json) -> Json:
-    return {"portable_requests": False} | metadata if metadata["format"] == 1 else metadata
+    upgraded_tools(metadata["case"]["tools"], metadata["format"])
+    if (agent := metadata.get("agent")) and metadata["format"] < 3:  # only its whole output was kept
+        agent.setdefault("printed", [(sys.float_info.max, agent.get("output", ""))])
+    defaults = {"portable_requests": metadata["format"] > 1, "twins_unless_declared": metadata["format"] < 3}
+    return defaults | metadata

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
+from evalkit.cases.tools import OfferedTool
 from evalkit.providers.models import StoredModel
 from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
@@ -62,7 +63,8 @@ class AgentEnding(BaseModel):
 
     status: Status | None = None  # None where it exited well, and by itself
     reason: str = ""
-    output: str = ""
+    output: str = ""  # with its standard error
+    printed: list[tuple[float, str]] = []  # on standard output, after the request that began at each time
     state: Json | None = None
     costs: list[tuple[float | None, float | None] | None] = []  # by exchange: as billed, and without caching
 
@@ -80,6 +82,9 @@ class Notes(Place):
     state: Json | None = None
     agent: AgentEnding | None = None
     portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
+    twins_unless_declared: bool = (
+        False  # before format 3, `list` took every tool for a look-up unless it said otherwise
+    )
 
 
 @dataclass
@@ -93,13 +98,20 @@ class Recording:
         cassette = Cassette.read(path, metadata_only=notes_only)
         try:
             return cls(Notes.model_validate(upgraded_recording(cassette.metadata)), cassette.exchanges)
-        except ValueError as error:
+        except (ValueError, LookupError, TypeError) as error:
             raise damaged(path, error) from None
 
     def masking(self, planned: PlannedTrial) -> PlannedTrial:
         """With the placeholders that this recording has for the case's secrets, so that its calls meet the steps."""
         case = planned.case.masked_like(self.notes.case)
         return planned if case is planned.case else replace(planned, case=case)
+
+    def as_it_was_offered(self, planned: PlannedTrial) -> PlannedTrial:
+        """For the loop, which must know the tools that the recorded model called."""
+        if not self.notes.twins_unless_declared:
+            return planned
+        tools = [OfferedTool(**{"side_effects": False} | tool.stored) for tool in planned.case.tools]
+        return replace(planned, case=planned.case.model_copy(update={"tools": tools}))
 
     def to_json(self, mask: Mask) -> str:
         return Cassette(self.exchanges, self.notes.model_dump()).to_json(mask)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from evalkit.cases.signatures import described_fields, function_names, parameter_names, parameters_of, type_text
 from evalkit.cases.tools import OfferedTool
+from evalkit.effects.deciding import has_side_effects
 from evalkit.errors import EvalkitError
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
@@ -112,8 +113,9 @@ class Code(Technique):
         code, limits = (block.arguments or {})["code"], dict((self.wording or {})["limits"])
         longest = limits.pop("characters")
         outcome = await run_code(code, tools, Limits(**limits), run_together)
-        changing = {tool.name for tool in self.tools if tool.side_effects}
-        if outcome.error and (made := [call.brief for call in calls if call.name in changing and not call.error]):
+        declared = {tool.name: tool.side_effects for tool in self.tools}
+        changing = (call for call in calls if has_side_effects(call.name, call.arguments, declared.get(call.name)))
+        if outcome.error and (made := [call.brief for call in changing if not call.error]):
             outcome.printed += f"\nThese calls took effect before the error: {', '.join(made)}"
         return Answer.of(Program(block.id, code, _output(outcome, longest), bool(outcome.error), outcome.seconds))
 

@@ -55,7 +55,10 @@ class Lists(Technique):
     only_adds_tools = True
 
     def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
-        look_ups, taken = {tool.name for tool in tools if not tool.side_effects}, {offer.name for offer in offers}
+        look_ups, taken = (
+            {tool.name for tool in tools if not tool.may_have_side_effects},
+            {offer.name for offer in offers},
+        )
         twins = [
             ToolOffer(name, self._description_for(offer.name), _list_of(offer), offer.strict)
             for offer in offers

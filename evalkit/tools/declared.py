@@ -12,6 +12,8 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.trace import Call
 
+NO_STEP_MATCHES = "Nothing matches these arguments."
+
 
 @dataclass(frozen=True)
 class Declared:
@@ -43,7 +45,7 @@ class DeclaredSession(Session):
         own = (n for n, step in enumerate(self._steps) if step.tool == tool.name)
         fitting = [n for n in own if self._case.accepts(self._steps[n], call.arguments)]
         if not fitting:
-            error = "Nothing matches these arguments." if tool.returns is None else None
+            error = NO_STEP_MATCHES if tool.returns is None else None
             return Declared(tool.returns, error, tool.latency_ms / 1000)
         # A result may change as the conversation goes on: this part's holds, or else the last, or else the next.
         parts = {self._parts[n] for n in fitting}

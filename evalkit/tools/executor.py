@@ -57,7 +57,7 @@ class Executor:
             return
         tool = self._tools[call.name]
         self._early_is_over = not tool.parallel_safe
-        if tool.parallel_safe and not tool.side_effects and not tool.runs_after:
+        if tool.parallel_safe and not tool.runs_after and not self._case.has_side_effects(call.name, call.arguments):
             self._start(call, call.ready_s or 0.0, [])
 
     def abandon(self) -> None:

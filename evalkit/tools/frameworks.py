@@ -70,8 +70,8 @@ def _offered(tool: Any, schema: Json, invoker: Invoker, **own_flags: Any) -> Rea
     own = {name: value for name, value in own_flags.items() if value is not None}
     definition = python_definition(tool.name, tool.description or "", schema, own)
     chosen = python_definition(tool.name, "", schema, marked).model_dump(exclude_defaults=True, include=set(marked))
-    is_marked, inner = bool(marked) or definition.side_effects, next(iter(functions_inside(tool)), None)
-    return RealTool(definition.model_copy(update=chosen), invoker, is_marked, lambda: result_schema_of(inner))
+    inner = next(iter(functions_inside(tool)), None)
+    return RealTool(definition.model_copy(update=chosen), invoker, lambda: result_schema_of(inner))
 
 
 def _from_langchain(tool: Any) -> RealTool:
@@ -129,7 +129,7 @@ def _from_pydantic_ai(tool: Any) -> RealTool:
         tool,
         tool.tool_def.parameters_json_schema,
         Invoker(invoke, schema.is_async),
-        side_effects=tool.requires_approval,
+        side_effects=tool.requires_approval or None,
         parallel_safe=not tool.sequential,
         timeout_s=tool.timeout,
         strict=tool.strict,
@@ -152,7 +152,7 @@ def _from_agents_sdk(tool: Any) -> RealTool:
         tool,
         tool.params_json_schema,
         Invoker(invoke, is_async=True),
-        side_effects=bool(tool.needs_approval),
+        side_effects=bool(tool.needs_approval) or None,
         timeout_s=tool.timeout_seconds,
         strict=tool.strict_json_schema,
     )

@@ -78,7 +78,7 @@ def from_function(function: Callable[..., Any], method: str | None = None, descr
         return (getattr(instance, method) if method else function)(*positional, **named)
 
     invoker = Invoker(invoke, inspect.iscoroutinefunction(function))
-    return RealTool(definition, invoker, bool(flags), lambda: result_schema_of(function))
+    return RealTool(definition, invoker, lambda: result_schema_of(function))
 
 
 def result_schema_of(function: Any) -> Json | None:

@@ -14,7 +14,7 @@ def tool(function: F, /) -> F: ...
 @overload
 def tool(
     *,
-    side_effects: bool = False,
+    side_effects: bool | None = None,
     parallel_safe: bool = True,
     runs_after: Sequence[str] = (),
     max_concurrency: int | None = None,
@@ -24,7 +24,7 @@ def tool(
     function: F | None = None,
     /,
     *,
-    side_effects: bool = False,
+    side_effects: bool | None = None,
     parallel_safe: bool = True,
     runs_after: Sequence[str] = (),
     max_concurrency: int | None = None,

@@ -7,7 +7,6 @@ from evalkit.bundled import is_bundled
 from evalkit.cases.loading import Catalogue
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
-from evalkit.effects.names import sounds_like_a_change
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.tools.workflows import tools_called
 from evalkit.trace import Json
@@ -20,7 +19,7 @@ def catalogue_for(dataset: Path, supplied: Mapping[str, OfferedTool], *, is_for_
 
 def _named_only(name: str) -> OfferedTool:
     """For a tool that a dataset names and does not define."""
-    return OfferedTool(name=name, kind="agent", side_effects=sounds_like_a_change(name))
+    return OfferedTool(name=name, kind="agent")
 
 
 def for_an_agent(case: Case) -> Case:

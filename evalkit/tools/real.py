@@ -21,7 +21,6 @@ Loop = Callable[[], asyncio.AbstractEventLoop]  # gives the one on which async t
 class RealTool:
     definition: OfferedTool
     invoker: Invoker
-    is_marked: bool = True  # whether its author said if it has side effects
     result_schema: Callable[[], Json | None] = lambda: None  # made only if a strategy asks
 
 

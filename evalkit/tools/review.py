@@ -10,7 +10,8 @@ from evalkit.cases.matchers import ABSENT, NoExample, example, matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
-from evalkit.effects.names import CHANGING_VERBS, words_of
+from evalkit.effects.deciding import depends_on_its_command
+from evalkit.effects.names import names_a_change, words_of
 from evalkit.errors import EvalkitError, suggest
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Json
@@ -103,11 +104,14 @@ def _review_safety(review: ToolReview) -> None:
     tool = review.tool
     if not tool.is_the_users:
         return
-    if not tool.side_effects and words_of(tool.name)[0] in CHANGING_VERBS:
+    if tool.side_effects is None and tool.may_have_side_effects and not depends_on_its_command(tool.name):
         review.changes |= {"side_effects": True, "parallel_safe": False}
-        review.findings.append(
-            "Its name suggests side effects, but it declares none. Set side_effects: true if it has them."
+        why = (
+            "Its name suggests side effects"
+            if names_a_change(tool.name)
+            else "Its name does not say that it only reads"
         )
+        review.findings.append(f"{why}, so a stray call fails a trial. Set side_effects to true or false.")
     elif tool.side_effects and tool.parallel_safe:
         review.changes["parallel_safe"] = False
         review.findings.append(

@@ -27,7 +27,6 @@ from evalkit.errors import EvalkitWarning
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for_traced, set_costs
 from evalkit.redaction.recovery import Recovery
-from evalkit.scoring.assignment import effects_in
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
 from evalkit.store.planned import PlannedTrial
@@ -110,6 +109,9 @@ class OwnAgent:
         watcher = TrialWatcher(planned, playback, lambda: asyncio.sleep(0))
         with failures_as_status(trial):
             ending = AgentEnding(**secrets.hidden((await self._run(planned, watcher)).model_dump()))
+            ending.printed = [
+                (each.start or 0, text) for each, (_, text) in zip(playback.played, ending.printed, strict=False)
+            ]
             played = set(map(id, playback.played))
             kept = [
                 (each, cost)
@@ -141,6 +143,7 @@ class OwnAgent:
                 process = Process(command, stdin, environment_for(address, folder, self._secrets), on_flood)
             except (OSError, ValueError) as error:
                 return AgentEnding(status="error", reason=f"The agent could not be started ({error}).")
+            watcher.on_request = process.note_a_request
             try:
                 await self._until_it_ends(process, watcher)
             finally:
@@ -152,7 +155,8 @@ class OwnAgent:
             elif status == "crashed" and watcher.refusals:  # it may only have passed the refusal on
                 status, reason = "error", watcher.refusals[-1]
             output = process.output.replace(address, "PROXY")
-            return AgentEnding(status=status, reason=reason, output=output, state=end_state(folder))
+            printed = [(each.start or 0, text) for each, text in zip(watcher.exchanges, process.printed, strict=True)]
+            return AgentEnding(status=status, reason=reason, output=output, printed=printed, state=end_state(folder))
 
     async def _until_it_ends(self, process: Process, watcher: TrialWatcher) -> None:
         while (code := process.exit_code) is None and not watcher.ending:
@@ -184,14 +188,6 @@ class OwnAgent:
         for name in {step.tool for step in planned.case.all_steps if offered} - offered - self._warned_of:
             self._warned_of.add(name)
             message = f"The case '{planned.case.id}' expects the tool '{name}', which the agent did not offer."
-            warnings.warn(message, EvalkitWarning, stacklevel=1)
-        called_aside = {block.name for turn in trial.side_turns for block in turn.blocks}
-        for name in set(filter(effects_in(planned.case), called_aside)) - self._warned_of:
-            self._warned_of.add(name)
-            message = (
-                f"In the case '{planned.case.id}', a side request called '{name}', which has side effects. "
-                "Such calls are not scored. Check them with `end_state`."
-            )
             warnings.warn(message, EvalkitWarning, stacklevel=1)
 
 

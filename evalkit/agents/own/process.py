@@ -7,14 +7,33 @@ import signal
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 import psutil
 
 from evalkit.agents.own.environment import CASE_VARIABLE
 
 MAX_OUTPUT_MEGABYTES = 16
-_KEPT_OF_THE_START, _KEPT_OF_THE_END = 2_000, 14_000
+_KEPT_OF_THE_LOG, _KEPT_OF_AN_ANSWER = (2_000, 14_000), (32_000, 32_000)  # bytes, from the start and from the end
 _POLL_S, _GRACE_S = 0.01, 1.0
+
+
+class _Ends:
+    """The start and the end of what may be too long to keep."""
+
+    def __init__(self, of_the_start: int, of_the_end: int) -> None:
+        self._of_the_start, self._of_the_end = of_the_start, of_the_end
+        self._start, self._end, self.size = b"", b"", 0
+
+    def add(self, chunk: bytes) -> None:
+        room = self._of_the_start - len(self._start)
+        self._start, self._end = self._start + chunk[:room], (self._end + chunk[room:])[-self._of_the_end :]
+        self.size += len(chunk)
+
+    def __str__(self) -> str:
+        left_out = self.size - len(self._start) - len(self._end)
+        gap = f"\n… {left_out:,} bytes left out …\n" if left_out else ""
+        return (self._start + gap.encode() + self._end).decode(errors="replace")
 
 
 class Process:
@@ -23,20 +42,20 @@ class Process:
     ) -> None:
         """Raises OSError or ValueError. asyncio's own would wait for any child that keeps the output open."""
         self._mark, self._on_flood = environment[CASE_VARIABLE], on_flood
-        self._start, self._end, self._size = b"", b"", 0
+        self._log, self._printed = _Ends(*_KEPT_OF_THE_LOG), list[_Ends]()
         with stdin.open("rb") as messages:
             self._process = subprocess.Popen(
                 command,
                 stdin=messages,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
+                stderr=subprocess.PIPE,
                 env=environment,
                 start_new_session=True,
             )
-        assert self._process.stdout is not None
-        self._pipe = self._process.stdout
-        os.set_blocking(self._pipe.fileno(), False)
-        asyncio.get_running_loop().add_reader(self._pipe, self._read)
+        self._pipes = [pipe for pipe in (self._process.stdout, self._process.stderr) if pipe]
+        for pipe in self._pipes:
+            os.set_blocking(pipe.fileno(), False)
+            asyncio.get_running_loop().add_reader(pipe, self._read, pipe)
 
     @property
     def exit_code(self) -> int | None:
@@ -44,21 +63,33 @@ class Process:
 
     @property
     def output(self) -> str:
-        left_out = self._size - len(self._start) - len(self._end)
-        gap = f"\n… {left_out:,} bytes left out …\n" if left_out else ""
-        return (self._start + gap.encode() + self._end).decode(errors="replace").strip()
+        return str(self._log).strip()
 
-    def _read(self) -> bool:
+    @property
+    def printed(self) -> list[str]:
+        """Its standard output after each request."""
+        return list(map(str, self._printed))
+
+    def note_a_request(self) -> None:
+        self._drain()
+        self._printed.append(_Ends(*_KEPT_OF_AN_ANSWER))
+
+    def _drain(self) -> None:
+        for pipe in self._pipes:
+            while not pipe.closed and self._read(pipe):
+                pass
+
+    def _read(self, pipe: IO[bytes]) -> bool:
         try:
-            chunk = os.read(self._pipe.fileno(), 2**16)
+            chunk = os.read(pipe.fileno(), 2**16)
         except BlockingIOError:
             return False
-        room = _KEPT_OF_THE_START - len(self._start)
-        self._start, self._end = self._start + chunk[:room], (self._end + chunk[room:])[-_KEPT_OF_THE_END:]
-        self._size += len(chunk)
-        is_flooding = self._size > MAX_OUTPUT_MEGABYTES * 2**20
+        self._log.add(chunk)
+        if pipe is self._process.stdout and self._printed:
+            self._printed[-1].add(chunk)
+        is_flooding = self._log.size > MAX_OUTPUT_MEGABYTES * 2**20
         if is_flooding or not chunk:
-            asyncio.get_running_loop().remove_reader(self._pipe)
+            asyncio.get_running_loop().remove_reader(pipe)
         if is_flooding:
             self._on_flood()
         return bool(chunk) and not is_flooding
@@ -74,10 +105,10 @@ class Process:
         finally:
             self._signal(signal.SIGKILL)
             self._process.wait()
-            while self._read():
-                pass
-            asyncio.get_running_loop().remove_reader(self._pipe)
-            self._pipe.close()
+            self._drain()
+            for pipe in self._pipes:
+                asyncio.get_running_loop().remove_reader(pipe)
+                pipe.close()
             await asyncio.shield(asyncio.to_thread(_kill_strays, self._mark))
 
     def _signal(self, number: int) -> None:

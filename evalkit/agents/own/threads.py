@@ -52,13 +52,20 @@ class Thread:
 @dataclass
 class Sorted:
     main: list[Thread]
-    side: list[Turn]
+    side: list[Thread]
+    discarded: list[Turn]  # replies that the agent asked for again
 
 
 def says(current: Sighting, prompt: str) -> bool:
     """Whether the request is the first to carry this message of the user's."""
     news = current.history[last_reply(current.history)[1] :]
     return _plain(prompt) in _plain(" ".join(each.text for each in news))
+
+
+def turn_starts(rounds: Sequence[Sighting], turns: Sequence[Turn]) -> list[float]:
+    """When each turn's request came."""
+    starts = {id(each.turn): each.start or 0 for each in rounds}
+    return [starts[id(turn)] for turn in turns]
 
 
 def _called_in(current: Sighting) -> list[str]:
@@ -70,7 +77,7 @@ def _plain(text: str) -> str:
 
 
 def sort_requests(sightings: Sequence[Sighting], case: Case) -> Sorted:
-    threads, side = _threads(sightings)
+    threads, discarded = _threads(sightings)
     outer = [each for each in threads if not any(other.was_waiting_at(each.began) for other in threads)]
     strands = _strands(outer)
     main: list[Thread] = []
@@ -82,8 +89,7 @@ def sort_requests(sightings: Sequence[Sighting], case: Case) -> Sorted:
         fitting = [strand for strand in later if any(says(each, part.prompt) for each in _rounds(strand))]
         if candidates := fitting or (later if not main else []):
             main += (chosen := max(candidates, key=lambda strand: _likeness(strand, case)))
-    side += [each.turn for thread in threads if thread not in main for each in thread.rounds if each.turn]
-    return Sorted(main, side)
+    return Sorted(main, [thread for thread in threads if thread not in main], discarded)
 
 
 def _threads(sightings: Sequence[Sighting]) -> tuple[list[Thread], list[Turn]]:

@@ -4,16 +4,17 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 
+from evalkit.agents.own.calls import read_calls
+from evalkit.agents.own.printed import take_what_was_printed
+from evalkit.agents.own.sub_agents import side_turns
 from evalkit.agents.own.threads import Thread, says, sort_requests
 from evalkit.auditing.exchanges import Traffic
 from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
-from evalkit.auditing.trials import TrialBuilder
 from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Recording
-from evalkit.strategies.answering import BlockReader
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
 from evalkit.trace import Status, Trial, Turn
@@ -50,18 +51,15 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     rounds = [each for thread in requests.main for each in thread.rounds]
     answered = [each for each in rounds if each.turn]
 
-    def reader_of(current: Sighting) -> BlockReader:
-        offered = {tool["name"]: tool["description"] for tool in current.tools}
-        return BlockReader(planned.strategy, offered, strict=planned.model.settings.strict)
-
-    conversation = Conversation("", rounds, joins=_starts(requests.main) - {0})
-    seen = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
-    trial.turns, trial.failed_attempts, trial.side_turns = seen.turns, seen.failed_attempts, requests.side
+    seen = read_calls(planned, Conversation("", rounds, joins=_starts(requests.main) - {0}))
+    trial.turns, trial.failed_attempts = seen.turns, seen.failed_attempts
     trial.system = rounds[0].system if rounds else None
     _number_the_parts(answered, case)
     _time_the_waits(rounds)
     _mark_outages(trial.turns)
+    trial.side_turns = [*requests.discarded, *side_turns(planned, requests.side, answered, trial.turns)]
     _take_an_answer_from_a_call(trial.turns)
+    take_what_was_printed(answered, trial.turns, ending)
     trial.status, trial.detail = _outcome(trial, planned, rounds, ending)
 
 

@@ -23,6 +23,7 @@ class TrialWatcher:
         self.exchanges: list[Exchange] = []
         self.ending: tuple[Status, str] | None = None
         self.refusals: list[str] = []
+        self.on_request: Callable[[], None] = lambda: None
         self._turn_limit = planned.case.turn_limit(planned.model.settings.max_turns)
         self._turns_left = _REQUESTS_FOR_EACH_TURN * self._turn_limit * len(planned.case.parts)
         self._others_left = _MOST_OTHER_REQUESTS
@@ -53,6 +54,7 @@ class TrialWatcher:
             self._in_flight -= 1
             raise
         self.exchanges.append(exchange)
+        self.on_request()
 
     def after_send(self, route: Route, exchange: Exchange) -> None:
         self._in_flight, self._last_heard = self._in_flight - 1, time.monotonic()

@@ -9,7 +9,6 @@ from functools import lru_cache
 from evalkit.agents.proxy.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.auditing.offers import definitions_in
 from evalkit.cases.tools import OfferedTool
-from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.rewriting import REWRITERS
@@ -80,16 +79,13 @@ class Applier:
 
     def _tools_to_add(self, definitions: str) -> tuple[ToolOffer, ...]:
         tools = [
-            OfferedTool.model_construct(**each, side_effects=self._may_change_things(each["name"]))
+            OfferedTool.model_construct(**each, side_effects=self._side_effects.get(each["name"]))
             for each in json.loads(definitions)
         ]
         added = self._strategy.offers(tools)[len(tools) :]
         if taken := {offer.name for offer in added} & {tool.name for tool in tools}:
             raise NotApplicable(f"The agent has a tool of its own called {min(taken)}.")
         return added
-
-    def _may_change_things(self, name: str) -> bool:
-        return self._side_effects.get(name, not sounds_like_a_look_up(name))
 
     def read(self, applied: Applied, reply: Reply) -> Original:
         assert applied.reader is not None

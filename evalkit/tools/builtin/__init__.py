@@ -21,7 +21,7 @@ def _offer(function: Callable[..., Any], description: str, required: Json, optio
     parameters |= {"required": list(required)} if required else {}
     name = function.__name__
     BUILTIN_TOOLS[name] = OfferedTool(
-        name=name, description=description, parameters=parameters, kind="builtin", **flags
+        name=name, description=description, parameters=parameters, kind="builtin", **{"side_effects": False} | flags
     )
     _FUNCTIONS[name] = function
 

@@ -40,7 +40,7 @@ def tools_called(name: str) -> list[OfferedTool]:
     own = (
         (tool for world, tool in _methods().values() if world is worlds().get(name)) if name.startswith(PREFIX) else ()
     )
-    return [OfferedTool(**tool.definition.stored | {"kind": "workflow"}) for tool in own]
+    return [OfferedTool(**{"side_effects": False} | tool.definition.stored | {"kind": "workflow"}) for tool in own]
 
 
 def _flattened(value: Any, path: str = "") -> Json:

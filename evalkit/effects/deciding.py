@@ -1,0 +1,48 @@
+"""A call has side effects by its tool's declaration, else by its name, and for a shell or SQL tool by its command."""
+
+import re
+
+from evalkit.effects import names, shell, sql
+from evalkit.json_values import listed
+from evalkit.trace import Json
+
+_COMMAND_FIELDS = ("command", "cmd", "commands", "script")
+_WRITING_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+_AN_AMOUNT = re.compile(r"\W?\d[\d.,]*")
+
+
+def has_side_effects(name: str, arguments: Json | None = None, declared: bool | None = None) -> bool:
+    """What is unknown may have them. Without arguments, this is about any call to the tool."""
+    if declared is not None:
+        return declared
+    if arguments is not None and (by_arguments := _by_its_arguments(name, arguments)) is not None:
+        return by_arguments
+    return not (names.sounds_like_a_look_up(name) or names.is_a_scratchpad(name) or names.is_an_answer(name))
+
+
+def depends_on_its_command(name: str) -> bool:
+    return names.is_a_shell(name) or names.is_for_sql(name)
+
+
+def holds_an_amount(arguments: Json) -> bool:
+    """Which tells a transfer of money from that of a conversation."""
+    return any(_AN_AMOUNT.fullmatch(str(each)) for each in arguments.values())
+
+
+def _by_its_arguments(name: str, arguments: Json) -> bool | None:
+    """None where they do not tell."""
+    if names.is_a_shell(name):
+        command = next((arguments[field] for field in _COMMAND_FIELDS if arguments.get(field)), None)
+        if not all(isinstance(word, str) for word in listed(command)):
+            return True
+        commands = listed(command) if "commands" in arguments else [command]
+        return not all(map(shell.only_reads, commands))  # type: ignore[arg-type]
+    if names.is_for_sql(name) or ("sql" in arguments and not names.names_a_change(name)):
+        texts = (each for value in arguments.values() for each in listed(value) if isinstance(each, str))
+        if statements := list(filter(sql.is_sql, texts)):
+            return not all(map(sql.only_reads, statements))
+    if names.is_a_handoff(name):
+        return "human" in names.words_of(name) or holds_an_amount(arguments)
+    if name == "update_plan":  # a coding agent's is a list of steps, and a customer's is not
+        return not isinstance(arguments.get("plan"), list)
+    return True if str(arguments.get("method")).upper() in _WRITING_METHODS else None
