@@ -8,6 +8,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from evalkit.billing import Billing
 from evalkit.json_values import parse_json
 from evalkit.text import as_text, shorten
 
@@ -118,6 +119,7 @@ class Turn:
     user: str | None = None  # what the user said just before it, other than the case's prompt
     programs: list[Program] = field(default_factory=list)
     requests: int = 1  # with those that only resumed its program
+    billing: Billing | None = None
     printed: str | None = None  # by an agent, for its user, where this turn ends a part
     after_turn: int = 0  # of a side request: the conversation's last turn before it
 
@@ -144,6 +146,7 @@ class Turn:
         turn.blocks = [Block(**block) for block in record["blocks"]]
         turn.calls = [Call(**call) for call in record["calls"]]
         turn.programs = [Program(**program) for program in record.get("programs", ())]
+        turn.billing = Billing.from_dict(record["billing"]) if record.get("billing") else None
         return turn
 
 

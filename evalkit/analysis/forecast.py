@@ -8,6 +8,7 @@ from evalkit.analysis.intervals import MeanDifference, RateDifference, fewest_gr
 from evalkit.analysis.sizing import cases_to_settle
 from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.cases.model import Case
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.prices import pricer_for
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.store.planned import PlannedTrial
@@ -41,7 +42,9 @@ def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
             opening = len(json.dumps(PlannedTrial(case, model, strategy, 1).first_request())) // _CHARACTERS_PER_TOKEN
             for side, turns in enumerate(bounds):
                 sent = opening + _HISTORY_TOKENS_PER_TURN * (turns - 1) // 2
-                typical = pricer(Turn(input_tokens=sent, output_tokens=_OUTPUT_TOKENS_PER_TURN)) if pricer else None
+                turn = Turn(input_tokens=sent, output_tokens=_OUTPUT_TOKENS_PER_TURN)
+                add_billing(turn, model.settings.extra_body)  # a tier is asked for in the words that report it
+                typical = pricer(turn) if pricer else None
                 requests[side] += turns * model_plan.repeats
                 cost[side] += (typical or 0.0) * turns * model_plan.repeats
     return Forecast(model.label, trials, (requests[0], requests[1]), (cost[0], cost[1]) if pricer else None)

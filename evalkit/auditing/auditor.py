@@ -126,16 +126,15 @@ class Auditor:
             pricer_for_traced(*each) if turn.input_tokens else None
             for turn, each in zip(trial.turns, builder.served_by, strict=True)
         ]
-        for turn, pricer in zip(trial.turns, pricers, strict=True):
-            set_costs(turn, pricer)
+        for turn, pricer, at in zip(trial.turns, pricers, builder.sent_at, strict=True):
+            set_costs(turn, pricer, at)
         context: Json = self._context(trial.traced.contexts[0][1]) if trial.turns else {}
         score_traced(trial, self._assumptions.setting(trial, context, self._notes.definitions))
         for each in trial.traced.opportunities:
             turn, pricer = trial.turns[each.turn - 1], pricers[each.turn - 1]
             # Calls that move to another message are still written, and paid for.
-            each.cost_usd = (
-                pricer(turn if each.kind == "repeat" else replace(turn, output_tokens=0)) if pricer else None
-            )
+            saved = turn if each.kind == "repeat" else replace(turn, output_tokens=0)
+            each.cost_usd = pricer(saved, builder.sent_at[each.turn - 1]) if pricer else None
         return trial
 
     def _tool_names(self, context: str) -> frozenset[str]:

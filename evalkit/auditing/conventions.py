@@ -10,6 +10,7 @@ from evalkit.auditing.replies import read_usage, set_tokens, turn_of
 from evalkit.auditing.sightings import Sighting, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
 from evalkit.json_values import listed
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.trace import Json
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
@@ -94,6 +95,7 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
     )
     turn = turn_of([each.message for each in outputs if each.message], reason)
     set_tokens(turn, *(first(attributes, *names) for names in _USAGE))
+    add_billing(turn, {}, tier=first(attributes, "openai.response.service_tier", "gen_ai.openai.response.service_tier"))
     if turn.input_tokens is None and isinstance(payload := structured_if_it_is(attributes.get("output.value")), dict):
         read_usage(turn, payload.get("usage") or {})
     turn.model_s = round(max(span.end - span.start, 0), 6) if span.start and span.end else None

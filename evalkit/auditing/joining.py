@@ -226,7 +226,15 @@ class Joiner:
         for (twin,) in self._db.execute("SELECT id FROM requests WHERE twin_of = ?", (number,)).fetchall():
             other: Sighting = self._spool.load(twin)
             current.model, current.serial = current.model or other.model, current.serial or other.serial
-            for name in ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "model_s", "ttft_s"):
+            for name in (
+                "input_tokens",
+                "output_tokens",
+                "cached_tokens",
+                "cache_write_tokens",
+                "billing",
+                "model_s",
+                "ttft_s",
+            ):
                 if current.turn and other.turn and getattr(current.turn, name) is None:
                     setattr(current.turn, name, getattr(other.turn, name))
         return current

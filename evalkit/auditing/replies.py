@@ -8,6 +8,7 @@ from typing import Any
 from evalkit.auditing.logged import first
 from evalkit.messages import Message, ToolUse, all_of
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import AttemptFailed
 from evalkit.trace import Json, Turn, read_block
 
@@ -44,6 +45,7 @@ def read_usage(turn: Turn, usage: Json) -> None:
         usage.get("cache_read_tokens") or first(details, "cache_read", "cached_tokens") or apart[0],
         usage.get("cache_write_tokens") or details.get("cache_creation") or apart[1],
     )
+    add_billing(turn, usage)
 
 
 def moment(value: Any) -> float | None:

@@ -40,6 +40,7 @@ class TrialBuilder:
         self._reader_of = reader_of or (lambda current: any_tools)
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
+        self.sent_at: list[dt.datetime | None] = []  # each turn's
         self.was_cut = self._may_hide_calls = False
 
     def build(self) -> Trial:
@@ -115,7 +116,10 @@ class TrialBuilder:
             traced.contexts.append((number, current.context))
         traced.has_content |= bool(said or turn.text or any(call.arguments for call in turn.calls))
         trial.add_turn(turn)
-        self.served_by += [(current.model, current.provider)] if trial.turns[-1] is turn else []
+        if trial.turns[-1] is turn:
+            self.served_by.append((current.model, current.provider))
+            at = current.start or current.end
+            self.sent_at.append(dt.datetime.fromtimestamp(at, dt.UTC) if at else None)
         self._last, self._last_words = current, said or self._last_words
         self._blocks_so_far += len(turn.blocks)
         self.was_cut |= current.is_cut

@@ -61,7 +61,7 @@ class Settings(BaseModel):
 
 
 class Price(BaseModel):
-    """US dollars per million tokens."""
+    """US dollars per million tokens, and per thousand of the searches that a vendor runs."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -69,6 +69,7 @@ class Price(BaseModel):
     output: float = Field(ge=0)
     cached_input: float | None = Field(None, ge=0)
     cache_write: float | None = Field(None, ge=0)
+    search: float | None = Field(None, ge=0)
 
 
 class Access(BaseModel):

@@ -6,6 +6,7 @@ from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
 from evalkit.providers.codecs.chat_fragments import CallFragments
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
 from evalkit.trace import Json
 
@@ -68,13 +69,16 @@ class _ChatReader(Reader):
         self._fragments = CallFragments()
         self._finish_reason: str | None = None
         self._usage: Json | None = None
+        self._tier: str | None = None
 
     def read_whole(self, body: Json) -> None:
         choice = body["choices"][0]
         self._head, self._usage, self._message = body, body.get("usage") or choice.get("usage"), choice["message"]
+        self._tier = body.get("service_tier")
         self._read_ending(choice)
 
     def read_event(self, event: Json) -> None:
+        self._tier = event.get("service_tier") or self._tier
         if event.get("id"):
             self._head = event
         self._usage = event.get("usage") or (event.get("x_groq") or {}).get("usage") or self._usage
@@ -146,6 +150,7 @@ class _ChatReader(Reader):
         if turn.input_tokens is not None and usage.get("total_tokens"):
             # xAI and Gemini leave reasoning out of completion_tokens.
             turn.output_tokens = max(turn.output_tokens or 0, usage["total_tokens"] - turn.input_tokens)
+        add_billing(turn, usage, tier=self._tier)
 
 
 def _call_item(call_id: str | None, name: str | None, arguments: Any, source: Json) -> Json:

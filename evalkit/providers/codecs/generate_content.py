@@ -14,6 +14,7 @@ from evalkit.providers.codecs.base import (
 )
 from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.trace import Json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
@@ -81,6 +82,7 @@ class _GenerateContentReader(Reader):
         super().__init__()
         self._head: Json = {}
         self._usage: Json = {}
+        self._queries: set[str] = set()
         self._parts: list[Json] = []
         self._calls: list[Json] = []
         self._done_at: list[float | None] = []
@@ -105,6 +107,7 @@ class _GenerateContentReader(Reader):
                     self._read_call(part)
                 else:
                     self._read_other(part)
+            self._queries.update((candidate.get("groundingMetadata") or {}).get("webSearchQueries") or ())
             if candidate.get("finishReason"):
                 self._finish_reason, self.ended = candidate["finishReason"], True
                 self.turn.detail = candidate.get("finishMessage")
@@ -172,5 +175,6 @@ class _GenerateContentReader(Reader):
         if turn.input_tokens is not None:  # this protocol leaves out counts of zero
             turn.output_tokens = total((usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount"), 0))
             turn.cached_tokens = usage.get("cachedContentTokenCount", 0)
+        add_billing(turn, usage, web_searches=len(self._queries - {""}))
         echo = [{"role": "model", "parts": self._parts}] if self._parts else []
         return Reply(turn, echo, self._calls, self._head.get("responseId"), self._head.get("modelVersion"))

@@ -5,6 +5,7 @@ from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUs
 from evalkit.providers.codecs.base import Codec, Reader, Reply, given, text_of, total
 from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
 from evalkit.text import as_text
 from evalkit.trace import Json
@@ -136,4 +137,7 @@ class _InteractionsReader(Reader):
         turn.input_tokens = total((usage.get("total_input_tokens"), usage.get("total_tool_use_tokens")))
         turn.output_tokens = total((usage.get("total_output_tokens"), usage.get("total_thought_tokens")))
         turn.cached_tokens = usage.get("total_cached_tokens")
+        grounding = usage.get("grounding_tool_count") or ()
+        searches = sum(each.get("count") or 0 for each in grounding if each.get("type") == "google_search")
+        add_billing(turn, usage, tier=interaction.get("service_tier"), web_searches=searches)
         return Reply(turn, steps, calls, interaction.get("id"), interaction.get("model"))

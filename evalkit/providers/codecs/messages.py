@@ -3,6 +3,7 @@
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs.base import Codec, Reader, Reply, given, legal_name, text_of, total
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.text import as_text
 from evalkit.trace import Json, Program, read_block
 
@@ -138,6 +139,7 @@ class _MessagesReader(Reader):
         turn.cache_write_tokens = usage.get("cache_creation_input_tokens")
         turn.input_tokens = total((usage.get("input_tokens"), turn.cached_tokens, turn.cache_write_tokens))
         turn.output_tokens = usage.get("output_tokens")
+        add_billing(turn, usage)
         is_empty = all(block["type"] in ("thinking", "redacted_thinking") for block in content)  # and refused back
         echo = [] if is_empty else [{"role": "assistant", "content": content}]
         return Reply(turn, echo, calls, self._message.get("id"), self._message.get("model"), given(container=container))

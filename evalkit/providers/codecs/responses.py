@@ -3,6 +3,7 @@
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
 from evalkit.providers.codecs.stops import stop_of
+from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
 from evalkit.trace import Json, Program
 
@@ -152,6 +153,14 @@ class _ResponsesReader(Reader):
         details = usage.get("input_tokens_details") or {}
         turn.input_tokens, turn.output_tokens = usage.get("input_tokens"), usage.get("output_tokens")
         turn.cached_tokens, turn.cache_write_tokens = details.get("cached_tokens"), details.get("cache_write_tokens")
+        searches = [item for item in output if item.get("type") == "web_search_call"]
+        add_billing(
+            turn,
+            usage,
+            tier=response.get("service_tier"),
+            web_searches=sum((item.get("action") or {}).get("type") in (None, "search") for item in searches),
+            file_searches=sum(item.get("type") == "file_search_call" for item in output),
+        )
         if all(item.get("type") == "reasoning" for item in output):  # refused back with no item to follow it
             output = []
         return Reply(turn, output, calls, response.get("id"), response.get("model"))

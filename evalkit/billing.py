@@ -1,0 +1,34 @@
+"""What a request is billed by, besides a turn's four counts of tokens."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+
+@dataclass
+class Usage:
+    """One pass of a model. Input includes what was read from a cache or written to one."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    cache_write_1h_tokens: int = 0  # of those written, as are the next
+    cache_write_12h_tokens: int = 0
+    model: str | None = None  # where it is not the one that was asked
+
+
+@dataclass
+class Billing:
+    cache_write_1h_tokens: int = 0
+    cache_write_12h_tokens: int = 0
+    web_searches: int = 0
+    file_searches: int = 0
+    terms: dict[str, str] = field(default_factory=dict)  # such as the service tier, in genai-prices' words
+    fallback_model: str | None = None  # that answered, after the one that was asked had declined
+    other_passes: list[Usage] = field(default_factory=list)  # such as a compaction. The turn's counts include them
+
+    @classmethod
+    def from_dict(cls, record: dict[str, Any]) -> Self:
+        billing = cls(**record)
+        billing.other_passes = [Usage(**each) for each in record["other_passes"]]
+        return billing
