@@ -277,3 +277,12 @@ def test_a_recording_with_your_own_tools_replays_whatever_is_named(write, datase
     write("d.json", [{"id": "a", "prompt": "Go", "steps": [{"tool": "count"}]}])
     evalkit.run("d.json", models="openai@sim", strategies="code", tools=[count], record="tapes")
     assert evalkit.run(dataset, replay="tapes", tools=[count] * names_the_tools).trials.correct.tolist() == [True]
+
+
+def test_gathered_sleeps_overlap(coded):
+    code = (
+        "woke = []\nasync def nap(seconds):\n    await asyncio.sleep(seconds)\n    woke.append(seconds)\n"
+        "await asyncio.gather(nap(0.1), nap(0.05), *[nap(0.1) for _ in range(90)], list_orders())\nwoke[:2]"
+    )
+    run, requests = coded(code)
+    assert result_in(requests[1]) == "[0.05, 0.1]" and run.turns.tool_s[0] < 1

@@ -27,8 +27,10 @@ made so far run together, so await a call before making one that must follow it.
 and has no `return_exceptions`. A call that fails raises RuntimeError. Results are plain dicts, lists, strings and \
 numbers, and `?` marks a key that may be missing.
 
-The sandbox has no files, network, environment or clock, and keeps no variables between runs. It lacks `del`, `yield` \
-and methods as values: write `key=lambda k: d[k]`, not `key=d.get`. You can import asyncio, collections, datetime, \
+The sandbox has no files, network, environment or clock, and keeps no variables between runs. It lacks `del`, `yield`, \
+`async with`, `asyncio.TaskGroup`, `asyncio.wait_for`, subclasses of Exception, and methods as values: write \
+`key=lambda k: d[k]`, not `key=d.get`. A generator expression is a list, so it must be finite. \
+You can import asyncio, collections, datetime, \
 decimal, functools, itertools, json, math, re and statistics. A run is limited to {seconds} s, {megabytes} MB, \
 {calls} calls and {characters} characters of output."""
 _NOT_IN_A_SIGNATURE = {"$ref", "anyOf", "oneOf", "allOf", "if", "patternProperties", "dependentRequired"}

@@ -101,6 +101,7 @@ class _Driver:
         self._functions, self._limits, self._run_together = functions, limits, run_together
         self._calls, self.slept_s = 0, 0.0
         self.waiting: dict[int, Wanted] = {}
+        self._sleepers: dict[int, float] = {}  # the seconds that each has left
 
     async def to_the_end(self, paused: monty.AsyncSnapshot) -> Any:
         while not isinstance(paused, monty.MontyComplete):
@@ -109,7 +110,10 @@ class _Driver:
             elif isinstance(paused, monty.AsyncNameLookupSnapshot):
                 name = paused.variable_name
                 paused = await (paused.resume(value=_named(name)) if name in self._functions else paused.resume())
-            elif paused.is_os_function and paused.function_name in ("time.sleep", "asyncio.sleep"):
+            elif paused.is_os_function and paused.function_name == "asyncio.sleep":
+                self._sleepers[paused.call_id] = max(float(paused.args[0]), 0.0)
+                paused = await paused.resume({"future": ...})
+            elif paused.is_os_function and paused.function_name == "time.sleep":
                 await self._sleep(max(float(paused.args[0]), 0.0))
                 paused = await paused.resume({"return_value": None})
             elif paused.is_os_function:
@@ -124,6 +128,10 @@ class _Driver:
             raise _Stopped(f"The code was stopped at the limit of {self._limits.sleep_s:g} s of sleep.")
         self.slept_s += seconds
         await asyncio.sleep(seconds)
+        self._let_pass(seconds)
+
+    def _let_pass(self, seconds: float) -> None:
+        self._sleepers = {each: max(left - seconds, 0.0) for each, left in self._sleepers.items()}
 
     def _begin(self, made: monty.AsyncFunctionSnapshot) -> monty.ExternalResult:
         name = made.function_name
@@ -140,9 +148,16 @@ class _Driver:
         return {"future": ...}
 
     async def _results(self, ids: list[int]) -> dict[int, monty.ExternalSettledResult]:
-        wanted = {each: self.waiting.pop(each) for each in ids}
-        await self._run_together(list(wanted.values()))
-        return {each: _settled(call) for each, call in wanted.items()}
+        """Those of the calls; or with none to make, of the sleeps that end first. All sleeps run meanwhile."""
+        if wanted := {each: self.waiting.pop(each) for each in ids if each in self.waiting}:
+            began = (clock := asyncio.get_running_loop().time)()
+            await self._run_together(list(wanted.values()))
+            self._let_pass(clock() - began)
+            return {each: _settled(call) for each, call in wanted.items()}
+        await self._sleep(min(self._sleepers[each] for each in ids))
+        woken = [each for each in ids if self._sleepers[each] < 1e-9]
+        self._sleepers = {each: left for each, left in self._sleepers.items() if each not in woken}
+        return {each: {"return_value": None} for each in woken}
 
 
 def _settled(call: Wanted) -> monty.ExternalSettledResult:
