@@ -22,6 +22,7 @@ class ToolUse:
     id: str | None
     name: str | None
     arguments: Any  # an object, or text where the protocol sends it so
+    namespace: str | None = None
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
         ("gemini/error-429-retry-info", "rate_limit", 48.939935699),
         ("gemini/error-400-bad-key", "access", None),
         ("gemini/error-404-model", "access", None),
-        ("anthropic/error-400-prompt-too-long", "bad_prompt", None),
+        ("anthropic/error-400-prompt-too-long", "too_long", None),
         ("anthropic/error-529-after-call", "transient", None),
         ("anthropic/error-overloaded-in-stream", "transient", None),
         ("openai-responses/error-400-model", "access", None),

@@ -32,7 +32,7 @@ def take_results(turn: Turn, history: Sequence[Message]) -> None:
         result = next(same_id, None) or next((each for each in unnamed if each.name in (None, block.name)), None)
         if result:
             results.remove(result)
-            _take_result(block, [call for call in turn.calls if block.id in (call.id, call.parent_id)], result)
+            share_result(block, [call for call in turn.calls if block.id in (call.id, call.parent_id)], result)
 
 
 def _start_of(turn: Turn, history: Sequence[Message]) -> int:
@@ -55,7 +55,8 @@ def settle(call: Call, result: Any, *, is_error: bool) -> None:
     _settle(call, _unwrapped(result), is_error=is_error)
 
 
-def _take_result(block: Block, calls: list[Call], result: ToolResult) -> None:
+def share_result(block: Block, calls: list[Call], result: ToolResult) -> None:
+    """Each call of a batch gets its own item, where there is one for each."""
     value = _unwrapped(result.value)
     items = next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value
     is_itemized = block.is_batch and isinstance(items, list) and len(items) == len(calls)

@@ -15,7 +15,17 @@ from evalkit.cases.typed import settled, settled_schema
 from evalkit.trace import Json
 
 _SCHEMA_FIELDS = ("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
-_VENDOR_FIELDS = ("type", "cache_control", "input_examples", "eager_input_streaming", "response", "behavior")
+_VENDOR_FIELDS = (
+    "type",
+    "cache_control",
+    "input_examples",
+    "eager_input_streaming",
+    "response",
+    "behavior",
+    "namespace",
+    "defer_loading",
+    "allowed_callers",
+)
 _TYPES = ("OBJECT", "ARRAY", "STRING", "NUMBER", "INTEGER", "BOOLEAN", "NULL")
 
 

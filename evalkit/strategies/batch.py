@@ -70,14 +70,14 @@ class Batch(Technique):
         name, repairs = reader.resolve(block.name, also=[BATCH_TOOL])
         if name in _UNDECLARED_BATCH and name not in (reader.tools or ()):
             return self._unwrap(block, [*block.repairs, *repairs, "undeclared_batch"], reader)
-        if name == BATCH_TOOL and (self.wording or reader.tools is None):
-            return self._unwrap(block, [*block.repairs, *repairs], reader)
-        if reader.tools is None and (entries := _someone_elses_invocations(block)):
+        if reader.tools is None and not self.wording and (entries := _someone_elses_invocations(block)):
             block.arguments = {"invocations": entries}
             calls = self._unwrap(block, [], reader)
             for call in calls:
                 call.repairs = []  # its shape is its owner's to choose
             return calls
+        if name == BATCH_TOOL and (self.wording or reader.tools is None):
+            return self._unwrap(block, [*block.repairs, *repairs], reader)
         return None
 
     @property

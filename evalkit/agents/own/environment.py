@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from evalkit.agents.proxy.routes import base_urls
+from evalkit.agents.proxy.routes import variables_for
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import parse_json
@@ -66,7 +66,7 @@ def environment_for(address: str, folder: Path, secrets: Iterable[str]) -> dict[
         | direct
         | quiet
         | dict.fromkeys(_DUMMIES, PLACEHOLDER_KEY)
-        | base_urls(address)
+        | variables_for(address)
         | files
     )
 

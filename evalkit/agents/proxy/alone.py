@@ -9,7 +9,7 @@ from typing import TextIO
 from evalkit.agents.own.trial import sighting_of
 from evalkit.agents.proxy.applying import Applier
 from evalkit.agents.proxy.relay import Relay
-from evalkit.agents.proxy.routes import Route, base_urls
+from evalkit.agents.proxy.routes import Route, variables_for
 from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
 from evalkit.auditing.threads import last_reply
@@ -88,5 +88,5 @@ async def serve_alone(
         # With a key of evalkit's own behind it, the address must not be one that any program could guess.
         has_a_key = bool(model and (model.api_key_env or model.headers or model.cloud))
         with proxy.address_for(Relay(upstreams, Applier(strategy), watcher), is_secret=has_a_key) as address:
-            on_ready(base_urls(address))
+            on_ready(variables_for(address))
             await asyncio.Event().wait()

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from evalkit.agents.proxy.agents_tools import AgentsTools
 from evalkit.agents.proxy.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.auditing.offers import definitions_in
+from evalkit.auditing.sightings import Sighting
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.providers.codecs.base import Reply
@@ -15,6 +17,7 @@ from evalkit.providers.rewriting import REWRITERS
 from evalkit.providers.rewriting.base import Rewriter
 from evalkit.strategies.answering import BlockReader, ReadBlock
 from evalkit.strategies.base import Strategy
+from evalkit.strategies.lists import NO_LOOK_UPS, Lists
 from evalkit.trace import Json
 
 
@@ -35,6 +38,22 @@ def why_not(strategy: Strategy, protocol: str | None) -> str | None:
     return None
 
 
+def never_reached(strategy: Strategy, requests: Sequence[Sighting]) -> str | None:
+    """Why a trial with these requests was no trial of the strategy."""
+    offered = [(tool["name"], tool["description"]) for each in requests for tool in each.tools]
+    parts = [any(technique.has_added(*tool) for tool in offered) for technique in strategy.techniques]
+    if strategy.system:
+        parts.append(any(strategy.system in each.system for each in requests))
+    if strategy.serial:
+        parts.append(any(each.serial for each in requests))
+    if all(parts):
+        return None
+    why = "Each of the agent's requests forced a tool, or held none, as when they are in a cache on the server."
+    if offered and Lists.key in strategy.wordings:
+        why = NO_LOOK_UPS
+    return f"{strategy.name} never reached the model. {why}"
+
+
 def changes_requests(strategy: Strategy) -> bool:
     return bool(strategy.wordings or strategy.system or strategy.serial or strategy.edits_the_case)
 
@@ -47,6 +66,7 @@ class Applied:
     rewriter: Rewriter
     reader: BlockReader | None  # None where the model was offered nothing of ours
     place: str  # in its conversation, as the agent sees that
+    tools: AgentsTools
 
 
 class Applier:
@@ -63,25 +83,26 @@ class Applier:
         if reason := why_not(strategy, protocol):
             raise NotApplicable(reason)
         rewriter, tools = REWRITERS[protocol], definitions_in(body.get("tools"))
+        own = AgentsTools(tools, rewriter.allowed_tools(body))
         request, place = await self._memory.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)
         if not (tools and (has_a_choice or was_restored)):  # a history's signatures are tied to its tools
-            return Applied(request, rewriter, None, place) if was_restored else None
+            return Applied(request, rewriter, None, place, own) if was_restored else None
         added = self._added(json.dumps(tools))
         request = rewriter.with_tools(request, added) if added else request
+        if added and has_a_choice and own.allowed is not None:
+            request = rewriter.allowing(request, own.usable_among(offer.name for offer in added))
         request = rewriter.with_system(request, strategy.system) if strategy.system else request
         request = rewriter.without_parallel_calls(request) if strategy.serial and has_a_choice else request
-        offered = {tool["name"]: tool["description"] for tool in tools} | {
-            each.name: each.description for each in added
-        }
+        offered = own.descriptions | {each.name: each.description for each in added}
         reader = BlockReader(strategy, offered, strict=self._strict) if added else None
-        return Applied(request, rewriter, reader, place)
+        return Applied(request, rewriter, reader, place, own)
 
     def _tools_to_add(self, definitions: str) -> tuple[ToolOffer, ...]:
-        tools = [
-            OfferedTool.model_construct(**each, side_effects=self._side_effects.get(each["name"]))
-            for each in json.loads(definitions)
-        ]
+        own, tools = AgentsTools(json.loads(definitions)), []
+        for each in own.definitions:
+            declared = self._side_effects.get(each["name"]) if own.can_have_a_twin(each) else True
+            tools.append(OfferedTool.model_construct(**each, side_effects=declared))
         added = self._strategy.offers(tools)[len(tools) :]
         if taken := {offer.name for offer in added} & {tool.name for tool in tools}:
             raise NotApplicable(f"The agent has a tool of its own called {min(taken)}.")
@@ -91,6 +112,9 @@ class Applier:
         assert applied.reader is not None
         applied.rewriter.codec.give_missing_ids(reply, 0)
         blocks = [applied.reader.read(block) for block in reply.turn.blocks]
+        for call in (call for each in blocks if each.technique for call in each.calls if not call.error):
+            if problem := applied.tools.problem_with(call.name):
+                call.fail("unknown_tool", problem)
         is_whole = reply.turn.stop == "tool_calls"
         shown = [
             _standing_in(each, number, applied) if is_whole or not each.technique else []
@@ -114,5 +138,8 @@ def _standing_in(block: ReadBlock, number: int, applied: Applied) -> list[ToolUs
     seed = json.dumps([applied.place, number, block.block.provider_id, block.block.arguments])
     stem = applied.rewriter.id_prefix + hashlib.sha256(seed.encode()).hexdigest()[:20]
     has_ids = block.block.provider_id is not None
-    runnable = (call for call in block.calls if not call.error)
-    return [ToolUse(f"{stem}{n:03}" if has_ids else None, c.name, c.arguments or {}) for n, c in enumerate(runnable)]
+    uses = []
+    for number, call in enumerate(call for call in block.calls if not call.error):
+        tool, call_id = applied.tools.named(call.name)[0], f"{stem}{number:03}" if has_ids else None
+        uses.append(ToolUse(call_id, tool["name"], call.arguments or {}, tool.get("namespace")))
+    return uses

@@ -44,8 +44,11 @@ class Relay:
         try:
             return await self._answer(route, raw, client)
         except (Refusal, NotApplicable) as reason:
-            self._watcher.refused(route, reason)
-            return client.fail(route.vendor, getattr(reason, "status", 400), str(reason))
+            return self.refuse(route, reason, client)
+
+    def refuse(self, route: Route, reason: Exception, client: Client) -> web.StreamResponse:
+        self._watcher.refused(route, reason)
+        return client.fail(route.vendor, getattr(reason, "status", 400), str(reason))
 
     async def _answer(self, route: Route, raw: bytes, client: Client) -> web.StreamResponse:
         self._upstreams.of(route)

@@ -147,7 +147,11 @@ async def _restored(rewriter: Rewriter, each: _Round) -> list[Json]:
         known = each.results, await answers_to(rewriter, original, each.results) if original.blocks else each.results
     each.rewritten.last_answered, results = known, known[1]
     is_held_by_the_server = not each.said
-    return results if is_held_by_the_server else [*each.rewritten.hidden, *original.message, *results]
+    return (
+        results
+        if is_held_by_the_server
+        else [*each.rewritten.hidden, *rewriter.with_breakpoints(original.message, each.said), *results]
+    )
 
 
 async def answers_to(rewriter: Rewriter, original: Original, items: Sequence[Json]) -> list[Json]:

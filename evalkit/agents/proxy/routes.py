@@ -1,5 +1,6 @@
 """The proxy's addresses: which vendor and protocol a path stands for, and the variables that lead an SDK there."""
 
+import os
 import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlencode
@@ -70,9 +71,15 @@ def vendor_of(model: Model) -> str:
     return _VENDOR_OF_SDK[PROVIDERS[model.provider].sdk]
 
 
-def base_urls(address: str) -> dict[str, str]:
-    return {
+def variables_for(address: str) -> dict[str, str]:
+    """Those that lead a client to the proxy, and keep it working as it does without one."""
+    urls = {
         variable: f"{address}/{name}{vendor.suffix}"
         for name, vendor in VENDORS.items()
         for variable in vendor.url_variables
     }
+    # Behind any other address, Claude Code loads every tool's schema unless it is told that searching works.
+    has_its_own_way = os.environ.get("ENABLE_TOOL_SEARCH") or os.environ.get("ANTHROPIC_BASE_URL", "").rstrip(
+        "/"
+    ) not in ("", VENDORS["anthropic"].default_url)
+    return urls if has_its_own_way else urls | {"ENABLE_TOOL_SEARCH": "true"}

@@ -1,9 +1,12 @@
 """The proxy's socket, and the addresses that are live on it."""
 
 import contextlib
+import io
 import logging
 import secrets
 import socket
+import sys
+import zlib
 from collections.abc import AsyncIterator, Iterator
 
 from aiohttp import web
@@ -11,9 +14,16 @@ from aiohttp import web
 from evalkit.agents.proxy.client import Client, error_response
 from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.routes import Route
+from evalkit.agents.proxy.upstreams import Refusal
 from evalkit.errors import EvalkitError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 MAX_BODY_MEGABYTES = 64
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _HOST = "127.0.0.1"
 _QUIET = logging.getLogger("evalkit.proxy")  # a client that hangs up is no news
 _QUIET.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], ConnectionError)))
@@ -32,7 +42,9 @@ class Proxy:
             why = getattr(error, "strerror", error)
             raise EvalkitError(f"--port {port}: it cannot be used ({why}). Choose another.") from None
         self.url = f"http://{_HOST}:{listening.getsockname()[1]}"
-        server = web.Server(self._handle, handler_cancellation=True, access_log=None, logger=_QUIET)
+        server = web.Server(
+            self._handle, handler_cancellation=True, access_log=None, logger=_QUIET, auto_decompress=False
+        )
         runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await runner.setup()
         try:
@@ -59,18 +71,38 @@ class Proxy:
             return error_response("openai", 403, "This is not the address of a live trial.")
         if route is None:
             return error_response("openai", 404, "This is not a path of OpenAI's, Anthropic's or Gemini's API.")
-        if "upgrade" in request.headers and "websocket" in request.headers["upgrade"].lower():
-            return error_response(route.vendor, 400, "WebSockets are not served. Have the client use HTTP.")
-        if (raw := await _body(request)) is None:
-            return error_response(route.vendor, 413, f"A request may be {MAX_BODY_MEGABYTES} MB.")
-        return await relay.answer(route, raw, Client(request))
+        client = Client(request)
+        try:
+            if "websocket" in request.headers.get("upgrade", "").lower():
+                raise Refusal("WebSockets are not served. Have the client use HTTP.")
+            raw = await _body(request)
+        except Refusal as reason:
+            return relay.refuse(route, reason, client)
+        return await relay.answer(route, raw, client)
 
 
-async def _body(request: web.BaseRequest) -> bytes | None:
+async def _body(request: web.BaseRequest) -> bytes:
     limit, chunks, size = MAX_BODY_MEGABYTES * 2**20, [], 0
     if request.headers.get("expect", "").lower() == "100-continue" and (request.content_length or 0) <= limit:
         await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
     while max(size, request.content_length or 0) <= limit and (chunk := await request.content.readany()):
         chunks.append(chunk)
         size += len(chunk)
-    return b"".join(chunks) if max(size, request.content_length or 0) <= limit else None
+    if max(size, request.content_length or 0) <= limit:
+        raw = _decompressed(b"".join(chunks), request.headers.get("content-encoding", "").strip().lower(), limit + 1)
+        if len(raw) <= limit:
+            return raw
+    raise Refusal(f"A request may be {MAX_BODY_MEGABYTES} MB.", 413)
+
+
+def _decompressed(raw: bytes, coding: str, most: int) -> bytes:
+    try:
+        if coding in ("", "identity"):
+            return raw
+        if coding in ("gzip", "deflate"):
+            return zlib.decompressobj(_GZIP_OR_ZLIB).decompress(raw, most)
+        if coding == "zstd":
+            return zstd.ZstdFile(io.BytesIO(raw)).read(most)
+    except (zlib.error, zstd.ZstdError, EOFError):
+        raise Refusal(f"The request is not compressed with {coding}, though it says so.") from None
+    raise Refusal(f"The request is compressed with {coding}. Have the client use gzip, zstd or none.", 415)

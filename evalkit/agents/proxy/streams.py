@@ -3,12 +3,14 @@
 import contextlib
 import json
 import re
+import time
 
 from evalkit.providers.rewriting.base import Rewriter, Shown
 from evalkit.trace import Json
 
 _END_OF_EVENT = re.compile(rb"\r?\n\r?\n")
 _DONE = b"[DONE]"
+_LONGEST_SILENCE_S = 1.0
 
 
 class HeldStream:
@@ -16,6 +18,7 @@ class HeldStream:
         self._rewriter, self._is_holding = rewriter, from_the_start
         self._unread, self._held = b"", list[bytes]()
         self.parts_passed_on: list[Json] = []
+        self._last_passed = time.monotonic()
 
     def feed(self, chunk: bytes) -> bytes:
         """What may go on now."""
@@ -29,6 +32,10 @@ class HeldStream:
             if not self._is_holding and (part := self._rewriter.part_passed_on(event)):
                 self.parts_passed_on.append(part)
         self._unread = self._unread[start:]
+        if not passed and time.monotonic() - self._last_passed > _LONGEST_SILENCE_S:
+            passed.append(self._rewriter.ping)  # the host is alive, and clients give up on a silent stream
+        if passed:
+            self._last_passed = time.monotonic()
         return b"".join(passed)
 
     def rest(self) -> bytes:

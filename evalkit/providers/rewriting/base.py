@@ -1,7 +1,7 @@
 """What every rewriter does. A codec writes a whole request; a rewriter keeps all that it does not have to change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -25,10 +25,14 @@ class Rewriter(ABC):
     codec: ClassVar[Codec]
     id_prefix: ClassVar[str] = "call_"
     names_its_events: ClassVar[bool] = False
+    ping: ClassVar[bytes] = b": ping\n\n"  # which its clients pass over
 
     def with_tools(self, body: Json, offers: Sequence[ToolOffer]) -> Json:
         added = self.codec.write_request(Request([], tools=tuple(offers)))["tools"]
-        return body | {"tools": [*body.get("tools", ()), *added]}
+        *own, last = body["tools"]
+        marks = last_breakpoint([last])  # which is meant to cache every tool
+        last = {name: value for name, value in last.items() if name not in marks}
+        return body | {"tools": [*own, last, *added[:-1], added[-1] | marks]}
 
     @abstractmethod
     def with_system(self, body: Json, text: str) -> Json: ...
@@ -39,6 +43,14 @@ class Rewriter(ABC):
     @abstractmethod
     def leaves_no_choice(self, body: Json) -> bool:
         """Whether it forces one tool or forbids all, or asks for several replies."""
+
+    def allowed_tools(self, body: Json) -> set[str] | None:
+        """None where the model may choose among them all."""
+        return None
+
+    def allowing(self, body: Json, names: Sequence[str]) -> Json:
+        """For a request that allows only some."""
+        return body
 
     def history(self, body: Json) -> list[Json]:
         items = body.get(self.codec.history_field) or []
@@ -59,6 +71,10 @@ class Rewriter(ABC):
 
     def own_message(self, reply: Reply, request: Json) -> list[Json]:
         return reply.echo
+
+    def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
+        """The model's own message, cached as the agent asked for its copy to be."""
+        return message
 
     def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
         """Each result in items that hold some, and whatever else they hold."""
@@ -103,5 +119,33 @@ def openai_error(status: int, message: str) -> Json:
 
 
 def forces_openai(body: Json) -> bool:
+    choice, tools = body.get("tool_choice"), body.get("tools", ())
+    if subset := _subset(body):
+        choice, tools = subset.get("mode"), subset["tools"]
+    return isinstance(choice, dict) or choice == "none" or (choice == "required" and len(tools) == 1)
+
+
+def allowed_by_openai(body: Json) -> set[str] | None:
+    subset = _subset(body)
+    return {tool.get("function", tool).get("name") for tool in subset["tools"]} if subset else None
+
+
+def _subset(body: Json) -> Json:
+    """Chat Completions nests it once more than Responses does."""
     choice = body.get("tool_choice")
-    return isinstance(choice, dict) or choice == "none" or (choice == "required" and len(body.get("tools", ())) == 1)
+    return (
+        choice.get("allowed_tools", choice)
+        if isinstance(choice, dict) and choice.get("type") == "allowed_tools"
+        else {}
+    )
+
+
+def last_breakpoint(parts: Iterable[Json]) -> Json:
+    """The marks that tell a host to cache up to here. Without them, the bill would rise under a strategy."""
+    return {
+        name: part[name] for part in parts for name in ("cache_control", "prompt_cache_breakpoint") if part.get(name)
+    }
+
+
+def parts_of(items: Iterable[Json]) -> list[Json]:
+    return [part for item in items if isinstance(item.get("content"), list) for part in item["content"]]

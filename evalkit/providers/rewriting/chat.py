@@ -1,10 +1,20 @@
 """Rewrites Chat Completions."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
+from evalkit.messages import ToolResult
 from evalkit.providers.codecs.chat import ChatCodec
-from evalkit.providers.rewriting.base import Rewriter, Shown, forces_openai, openai_error
+from evalkit.providers.rewriting.base import (
+    Rewriter,
+    Shown,
+    allowed_by_openai,
+    forces_openai,
+    last_breakpoint,
+    openai_error,
+    parts_of,
+)
 from evalkit.trace import Json
 
 
@@ -21,6 +31,23 @@ class ChatRewriter(Rewriter):
 
     def leaves_no_choice(self, body: Json) -> bool:
         return forces_openai(body) or (body.get("n") or 1) > 1
+
+    def allowed_tools(self, body: Json) -> set[str] | None:
+        return allowed_by_openai(body)
+
+    def allowing(self, body: Json, names: Sequence[str]) -> Json:
+        choice, added = body["tool_choice"], ({"type": "function", "function": {"name": name}} for name in names)
+        subset = choice["allowed_tools"] | {"tools": [*choice["allowed_tools"]["tools"], *added]}
+        return body | {"tool_choice": choice | {"allowed_tools": subset}}
+
+    def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
+        return [*message[:-1], *(_marked(item, sent_back) for item in message[-1:])]
+
+    def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
+        item, parts = _marked(super().written(result, merged_from), merged_from), parts_of(merged_from)
+        if media := [part for part in parts if "text" not in part]:
+            item["content"] = [*(parts_of([item]) or [{"type": "text", "text": item["content"]}]), *media]
+        return item
 
     def readdressed(self, result: Json, call_id: str | None) -> Json:
         return result | {"tool_call_id": call_id}
@@ -45,6 +72,15 @@ class ChatRewriter(Rewriter):
 
     def error(self, status: int, message: str) -> Json:
         return openai_error(status, message)
+
+
+def _marked(item: Json, like: Sequence[Json]) -> Json:
+    """Gateways take a breakpoint on a message, and OpenAI on a part of its content."""
+    item = item | last_breakpoint(like)
+    marks = last_breakpoint(part for part in parts_of(like) if "text" in part)
+    if marks and isinstance(item["content"], str):
+        item["content"] = [{"type": "text", "text": item["content"]} | marks]
+    return item
 
 
 def _calls(shown: Shown) -> list[Json]:

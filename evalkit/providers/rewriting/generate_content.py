@@ -1,5 +1,6 @@
 """Rewrites Gemini's generateContent. Its clients spell a field in camel or in snake case."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -24,6 +25,7 @@ def _field(fields: Json, camel: str) -> Any:
 
 class GenerateContentRewriter(Rewriter):
     codec = GenerateContentCodec()
+    ping = b"\n"  # its SDK takes a comment for the start of an error
 
     def with_tools(self, body: Json, offers: Sequence[ToolOffer]) -> Json:
         added = self.codec.write_request(Request([], tools=tuple(offers)))["tools"][0]["functionDeclarations"]
@@ -42,8 +44,16 @@ class GenerateContentRewriter(Rewriter):
         calling = _field(_field(body, "toolConfig"), "functionCallingConfig")
         declared = sum(len(_field(tool, "functionDeclarations")) for tool in listed(body.get("tools") or []))
         mode, allowed = calling.get("mode", "AUTO").upper(), _field(calling, "allowedFunctionNames")
-        is_forced = mode == "NONE" or bool(allowed) or (mode == "ANY" and declared == 1)
+        is_forced = mode == "NONE" or (mode == "ANY" and (len(allowed) or declared) == 1)
         return is_forced or (_field(_field(body, "generationConfig"), "candidateCount") or 1) > 1
+
+    def allowed_tools(self, body: Json) -> set[str] | None:
+        return set(_field(_field(_field(body, "toolConfig"), "functionCallingConfig"), "allowedFunctionNames")) or None
+
+    def allowing(self, body: Json, names: Sequence[str]) -> Json:
+        config = copy.deepcopy(_field(body, "toolConfig"))
+        _field(_field(config, "functionCallingConfig"), "allowedFunctionNames").extend(names)
+        return body | {_spelled(body, "toolConfig"): config}
 
     def marks_in(self, item: Json) -> list[str]:
         """Clients re-encode a signature in URL-safe base64."""

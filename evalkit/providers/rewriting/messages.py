@@ -6,7 +6,7 @@ from typing import Any
 
 from evalkit.messages import ToolResult, ToolUse
 from evalkit.providers.codecs.messages import MessagesCodec
-from evalkit.providers.rewriting.base import Rewriter, Shown
+from evalkit.providers.rewriting.base import Rewriter, Shown, last_breakpoint, parts_of
 from evalkit.trace import Json
 
 
@@ -14,6 +14,7 @@ class MessagesRewriter(Rewriter):
     codec = MessagesCodec()
     id_prefix = "toolu_"
     names_its_events = True
+    ping = b'event: ping\ndata: {"type": "ping"}\n\n'
 
     def with_system(self, body: Json, text: str) -> Json:
         system = body.get("system")
@@ -39,11 +40,16 @@ class MessagesRewriter(Rewriter):
 
     def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
         block = super().written(result, merged_from)
-        inner = [part for each in merged_from if isinstance(each.get("content"), list) for part in each["content"]]
+        inner = parts_of(merged_from)
         if media := [part for part in inner if part.get("type") != "text"]:
             block["content"] = [{"type": "text", "text": block["content"]}, *media]
-        breakpoints = [each["cache_control"] for each in (*inner, *merged_from) if each.get("cache_control")]
-        return block | ({"cache_control": breakpoints[-1]} if breakpoints else {})
+        return block | last_breakpoint([*inner, *merged_from])
+
+    def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
+        if not (message and (marks := last_breakpoint(parts_of(sent_back)))):
+            return message
+        *blocks, last = message[0]["content"]
+        return [message[0] | {"content": [*blocks, last | marks]}]
 
     def readdressed(self, result: Json, call_id: str | None) -> Json:
         return result | {"tool_use_id": call_id}

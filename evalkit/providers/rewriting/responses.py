@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.messages import ToolResult, ToolUse
-from evalkit.providers.codecs.base import Reply
+from evalkit.providers.codecs.base import Reply, given
 from evalkit.providers.codecs.responses import ResponsesCodec
-from evalkit.providers.rewriting.base import Rewriter, Shown, forces_openai, openai_error
+from evalkit.providers.rewriting.base import (
+    Rewriter,
+    Shown,
+    allowed_by_openai,
+    forces_openai,
+    last_breakpoint,
+    openai_error,
+)
 from evalkit.trace import Json
 
 _OPENINGS = ("response.created", "response.in_progress", "response.queued")
@@ -22,6 +29,13 @@ class ResponsesRewriter(Rewriter):
 
     def leaves_no_choice(self, body: Json) -> bool:
         return forces_openai(body) or bool(body.get("background"))
+
+    def allowed_tools(self, body: Json) -> set[str] | None:
+        return allowed_by_openai(body)
+
+    def allowing(self, body: Json, names: Sequence[str]) -> Json:
+        choice, added = body["tool_choice"], ({"type": "function", "name": name} for name in names)
+        return body | {"tool_choice": choice | {"tools": [*choice["tools"], *added]}}
 
     def is_the_models(self, item: Json) -> bool:
         kind = str(item.get("type"))
@@ -39,8 +53,12 @@ class ResponsesRewriter(Rewriter):
     def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
         item = super().written(result, merged_from)
         parts = [part for each in merged_from if isinstance(each.get("output"), list) for part in each["output"]]
-        if media := [part for part in parts if "text" not in part]:
-            item["output"] = [{"type": "input_text", "text": item["output"]}, *media]
+        text = {"type": "input_text", "text": item["output"]} | last_breakpoint(
+            part for part in parts if "text" in part
+        )
+        media = [part for part in parts if "text" not in part]
+        if media or len(text) > 2:
+            item["output"] = [text, *media]
         return item
 
     def readdressed(self, result: Json, call_id: str | None) -> Json:
@@ -95,7 +113,9 @@ class ResponsesRewriter(Rewriter):
 
 def _item(use: ToolUse) -> Json:
     call = {"call_id": use.id, "name": use.name, "arguments": json.dumps(use.arguments)}
-    return {"id": f"fc_{use.id}", "type": "function_call", "status": "completed"} | call
+    return (
+        {"id": f"fc_{use.id}", "type": "function_call", "status": "completed"} | call | given(namespace=use.namespace)
+    )
 
 
 def _events(use: ToolUse, index: int) -> list[Json]:
