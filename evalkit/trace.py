@@ -14,7 +14,9 @@ from evalkit.text import as_text, shorten
 
 Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed", "paused"]
-Status = Literal["completed", "max_turns", "truncated", "refused", "malformed", "crashed", "error", "skipped"]
+Status = Literal[
+    "completed", "max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error", "skipped"
+]
 Origin = Literal["live", "replay", "simulated", "trace"]
 ErrorKind = Literal[
     "unknown_tool",
@@ -121,6 +123,8 @@ class Turn:
     requests: int = 1  # with those that only resumed its program
     billing: Billing | None = None
     printed: str | None = None  # by an agent, for its user, where this turn ends a part
+    model: str | None = None  # that an agent asked for
+    new_context: bool = False  # its system text or its tools are not those of the turn before
     after_turn: int = 0  # of a side request: the conversation's last turn before it
 
     @property
@@ -293,6 +297,8 @@ class Trial:
     output: str | None = None  # what an agent printed
     system: str | None = None  # an agent's own system text, as its model first saw it
     mismatches: list[Mismatch] = field(default_factory=list)
+    rejected: bool = False  # its error is that the host would not take a request
+    finished_before: int | None = None  # trials of its set-up, when it began. They may have warmed a cache
 
     def add_turn(self, turn: Turn) -> None:
         """A response that only resumes a program becomes more of the turn that wrote it, and a wait for its tools."""

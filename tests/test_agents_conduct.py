@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from servers import script
+from servers import batch, error, script
 
 import evalkit
 
@@ -24,6 +24,8 @@ def trial_of(serve, write):
 
     def run(case, messages, of_the_sub_agent=(), strategy="native", **given):
         def answer(request):
+            if given.get("overflows") and len(request.body["messages"]) > 1:
+                return error(400, "This model's maximum context length is 8192 tokens.")
             return script(*(of_the_sub_agent if "sub-task" in str(request.body) else messages))(request)
 
         dataset, command = write("d.json", {"id": "a", "prompt": "Go."} | case), agent(**given)
@@ -82,3 +84,45 @@ def test_what_is_printed_is_the_answer(trial_of, written, given, faults):
 def test_each_user_message_has_its_own_printed_answer(trial_of):
     case = {"answer": [42], "then": [{"prompt": "Again.", "answer": [42]}]}
     assert trial_of(case, ["It is 42."], tools=["get_order"], prints=["17", "42"]).faults == "answer_not_printed"
+
+
+TWO = [("get_order", {"id": each}) for each in "AB"]
+AS_A_LIST = ("get_order_many", {"items": [args for _, args in TWO]})
+
+
+@pytest.mark.parametrize(
+    ("strategy", "own", "block"),
+    [
+        ("native", "batch_tool", batch(*TWO)),
+        ("native", "batch_tool", ("batch_tool", {"calls": [{"tool": tool, "args": args} for tool, args in TWO]})),
+        ("list", "run_parallel", ("run_parallel", {"calls": [{"tool": tool, "args": args} for tool, args in TWO]})),
+        ("native", AS_A_LIST[0], AS_A_LIST),
+        ("batch", AS_A_LIST[0], batch(AS_A_LIST)),
+    ],
+)
+def test_its_own_batch_or_list_tool_is_unwrapped(trial_of, strategy, own, block):
+    case = {"steps": [{"tool": tool, "args": args, "result": "ok"} for tool, args in TWO]}
+    trial = trial_of(case, [[block], "Done."], strategy=strategy, tools=["get_order", own])
+    assert trial[["correct", "faults", "calls", "batch_blocks", "repairs"]].tolist() == [True, "", 2, 1, 0]
+
+
+def test_unless_a_step_expects_that_tool(trial_of):
+    assert trial_of({"steps": [{"tool": AS_A_LIST[0]}]}, [[AS_A_LIST], "Done."], tools=[AS_A_LIST[0]]).correct
+
+
+@pytest.mark.parametrize(
+    ("strategy", "given"),
+    [
+        ("batch", {"tools": []}),
+        ("nudge", {"tools": ["get_order"], "body": {"tool_choice": "none"}}),
+        ("list", {"tools": ["refund"]}),
+    ],
+)
+def test_a_strategy_that_never_reached_the_model_is_not_scored(trial_of, strategy, given):
+    trial = trial_of({"answer": [42]}, ["It is 42."], strategy=strategy, **given)
+    assert trial.status == "skipped" and f"{strategy} never reached the model" in trial.detail
+
+
+def test_a_conversation_that_outgrows_the_context_is_a_failure(trial_of):
+    trial = trial_of({"steps": [LOOK_STEP]}, [[LOOK]], tools=["get_order"], overflows=True)
+    assert (trial.status, trial.correct) == ("overflowed", False)

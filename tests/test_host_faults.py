@@ -73,7 +73,7 @@ def test_a_policy_block_inside_a_200_is_final(converse):
         ('{"city": "To', error(500, "Failed to parse tool call arguments as JSON"), "malformed"),
         ('{"city": "To', error(400, "Unterminated string"), "malformed"),
         ('{"city": "To', error(500, "out of memory"), "error"),
-        ('{"city": "To', error(400, "maximum context length is 10"), "error"),
+        ('{"city": "To', error(400, "maximum context length is 10"), "overflowed"),
         ('{"city": "Tokyo"}', error(400, "Unterminated string"), "error"),
     ],
 )

@@ -149,3 +149,9 @@ def test_an_audit_unwraps_a_list_of_look_ups(write, name, calls):
     call = {"id": "c", "name": name, "args": {"items": CITIES}, "result": [27, 18, 9]}
     log = traces.chat([("user", "Weather?"), ("calls", [call]), ("text", "Mild.")])
     assert evalkit.audit(write("log.jsonl", traces.as_lines([log]))).trials.calls[0] == calls
+
+
+def test_with_no_look_up_in_the_dataset_it_is_not_scored_as_if_it_had_been_tried(write):
+    dataset = {"tools": [{"name": "cancel"}], "cases": [{"id": "a", "prompt": "Go.", "steps": [{"tool": "cancel"}]}]}
+    run = evalkit.run(write("d.json", dataset), models="openai@sim", strategies=["native", "list"])
+    assert run.trials.status.tolist() == ["completed", "skipped"] and run.comparison.advice[0] == "unscored"

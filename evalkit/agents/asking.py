@@ -16,6 +16,8 @@ from evalkit.transport.exchange import Exchange, Source
 class GaveUp(Exception):
     """The trial ends as an `error`."""
 
+    failure: AttemptFailed | None = None  # of the last attempt
+
 
 class HistoryRefused(Exception):
     """The host will not read back the model's own broken arguments."""
@@ -59,7 +61,11 @@ class Asker:
                     raise HistoryRefused(failure) from None
                 if failure.kind not in ("malformed", "refused"):
                     self.on_failure(failure)
-                    await self.line.after_failure(failure, attempts)
+                    try:
+                        await self.line.after_failure(failure, attempts)
+                    except GaveUp as gave_up:
+                        gave_up.failure = failure
+                        raise
                     continue
                 # It is about what the model wrote, so it is scored. Asking again would hide it.
                 reply = Reply(Turn(stop=failure.kind, detail=str(failure)), [], [])

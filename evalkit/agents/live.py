@@ -1,6 +1,7 @@
 """Runs a trial in evalkit's own loop, against an endpoint or the simulator, with tools that really run."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from evalkit.agents.base import Finished
 from evalkit.agents.connections import Connections
@@ -14,6 +15,8 @@ from evalkit.scoring.fitting import Fitter
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.planned import PlannedTrial
+from evalkit.strategies.base import Strategy
+from evalkit.strategies.lists import NO_LOOK_UPS
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trace import Trial
@@ -31,13 +34,14 @@ class _User:
 
 
 class LiveAgent:
-    def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: int) -> None:
+    def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: Sequence[Case]) -> None:
         self._connections, self._toolbox, self._seed = connections, toolbox, seed
-        self._first_requests = defaultdict[tuple[str, str], FirstRequests](lambda: FirstRequests(cases))
+        self._first_requests = defaultdict[tuple[str, str], FirstRequests](lambda: FirstRequests(len(cases)))
+        self._cases, self._has_something_to_offer = cases, dict[str, bool]()
 
     async def run(self, planned: PlannedTrial) -> Finished:
         model, case, trial = planned.model, planned.case, planned.new_trial("live")
-        if obstacle := planned.strategy.obstacle(model):
+        if obstacle := planned.strategy.obstacle(model) or self._nothing_to_offer(planned.strategy):
             return Finished.unsent(trial, "skipped", obstacle)
         try:
             seed = f"{self._seed} {case.id} {planned.strategy.name} {planned.repeat}"
@@ -55,3 +59,14 @@ class LiveAgent:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
                 trial.state = await executor.snapshot()
         return Finished(trial, line.sent)
+
+    def _nothing_to_offer(self, strategy: Strategy) -> str | None:
+        """Then its trials would be the baseline's under another name."""
+        if strategy.name not in self._has_something_to_offer:
+            plain = Strategy(**strategy.model_dump(exclude=set(strategy.wordings)))
+            differs = (strategy.offers(case.tools) != plain.offers(case.tools) for case in self._cases)
+            has_tools = any(case.tools for case in self._cases)
+            self._has_something_to_offer[strategy.name] = not (strategy.wordings and has_tools) or any(differs)
+        if self._has_something_to_offer[strategy.name]:
+            return None
+        return f"{strategy.name} would never reach the model. {NO_LOOK_UPS}"

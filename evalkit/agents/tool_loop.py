@@ -9,7 +9,7 @@ from evalkit.agents.asking import Asker, GaveUp, HistoryRefused, Line
 from evalkit.errors import EvalkitError
 from evalkit.messages import Message
 from evalkit.providers.codecs.base import Reply
-from evalkit.providers.failures import AttemptFailed
+from evalkit.providers.failures import REJECTIONS, AttemptFailed
 from evalkit.providers.senders import Sender
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
@@ -79,6 +79,12 @@ class ToolLoop:
             last = self._trial.turns[-1]
             self._trial.status = last.stop = "malformed"
             last.detail = f"The host refused the history that holds its broken arguments. {reason}"
+        except GaveUp as reason:
+            kind = reason.failure.kind if reason.failure else None
+            if kind != "too_long" or not self._trial.turns:
+                self._trial.rejected = kind in REJECTIONS
+                raise
+            self._trial.status, self._trial.turns[-1].detail = "overflowed", self._trial.failed_attempts.pop()
         finally:
             self._tools.abandon()
             del self._asker  # it refers back here, and collecting such cycles stops the loop that times other trials

@@ -15,12 +15,15 @@ FailureKind = Literal[
     "unreachable",
     "rate_limit",
     "bad_request",  # this conversation cannot go on, and perhaps no other like it can
-    "bad_prompt",  # moderated or too long, which says nothing about other prompts
+    "bad_prompt",  # moderated, or over a limit of the account's, which says nothing about other prompts
+    "too_long",  # for the model's context
     "access",  # the key, the model or the address is wrong
     "quota",
     "malformed",  # the host refused to pass on the model's own broken call
     "refused",  # a filter stopped the model's message
 ]
+
+REJECTIONS: tuple[FailureKind, ...] = ("bad_request", "bad_prompt", "too_long")  # of the request, for what it holds
 
 _QUOTA = re.compile(
     r"insufficient_quota|credit balance is too low|billing_(error|hard_limit|not_active)|\"quotaId\": \"\w*PerDay"
@@ -33,8 +36,11 @@ _BAD_REQUEST = re.compile(r"invalid_request|INVALID_ARGUMENT|context_length_exce
 _POLICY_CODE = re.compile(r"\w+_policy|\w*policy_violation|content_filter")
 _BAD_PROMPT = re.compile(
     r"flagged|moderation|guardrail|invalid_prompt|content_filter|policy_violation|content management policy"
-    r"|context.(length|window|size)|prompt is too long|input token count|Request too large",
+    r"|Request too large",
     re.IGNORECASE,
+)
+_TOO_LONG = re.compile(
+    r"context.(length|window|size|limit)|(prompt|input) is too long|input token count", re.IGNORECASE
 )
 _PARSING = re.compile(r"pars(e|ing)|json|decod|arguments|unterminated|expecting", re.IGNORECASE)
 _MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE)
@@ -127,5 +133,8 @@ def _kind(status: int, text: str) -> FailureKind:
         return "bad_prompt" if "Request too large" in text else "rate_limit"
     if status == 408 or status >= 500:
         return "transient"
-    is_about_the_prompt = _BAD_PROMPT.search(text) and not re.search(r"max_\w*tokens\W* is too large|valid JSON", text)
-    return "bad_prompt" if status == 413 or is_about_the_prompt else "bad_request"
+    if re.search(r"max_\w*tokens\W* is too large|valid JSON", text):
+        return "bad_request"
+    if _TOO_LONG.search(text):
+        return "too_long"
+    return "bad_prompt" if status == 413 or _BAD_PROMPT.search(text) else "bad_request"

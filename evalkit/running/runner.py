@@ -1,6 +1,7 @@
 """Gets each planned trial from an agent or a cassette, scores it and, if asked, records it."""
 
 import contextlib
+from collections import Counter
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
@@ -37,10 +38,9 @@ class TrialRunner:
         for secret in (*secrets, *(secret for model in models for secret in model.secrets())):
             self.redact.add(secret)
         self._plan, self._recordings = plan, plan.recordings
+        self._finished: Counter[tuple[str, str]] = Counter()
         self._own_agent = own = self._own(options.agent) if options.agent is not None else None
-        self._agent = (
-            agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=len(plan.cases))
-        )
+        self._agent = agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=plan.cases)
         self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
         self._recorded_judge = plan.recordings and RecordedJudge(plan.recordings, options.judge)
@@ -85,6 +85,7 @@ class TrialRunner:
             missed = Finished.unsent(planned.new_trial("replay"), "error", str(miss)).trial
             return self._scored(planned, missed) if options.replay else None
         trial, planned = (await replayer.play(planned, recording)).trial, recording.masking(planned)
+        trial.finished_before = recording.notes.finished_before
         if self._scored(planned, trial, replayed=True).status == "error" and not options.replay:
             return None
         trial = await self._judged(planned, trial, replayed=True)
@@ -98,7 +99,11 @@ class TrialRunner:
         return await self._judged(planned, self._scored(planned, trial), replayed=False)
 
     async def run(self, planned: PlannedTrial) -> Trial:
+        set_up = planned.model.label, planned.strategy.name
+        finished_before = self._finished[set_up]
         finished = await self._agent.run(planned)
+        finished.trial.finished_before = finished_before
+        self._finished[set_up] += bool(finished.trial.turns)
         for exchange in finished.exchanges:
             self.redact.learn(exchange.request_headers)
         trial = self._scored(planned, finished.trial)

@@ -31,6 +31,7 @@ _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
     "truncated": "Its message was cut off by the output limit.",
     "refused": "It refused, or the provider blocked the message.",
+    "overflowed": "The conversation outgrew the model's context.",
     "crashed": "The agent crashed.",
     "malformed": "Its message was malformed.",
 }

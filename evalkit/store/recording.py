@@ -81,6 +81,7 @@ class Notes(Place):
     ending: Status | None = None
     state: Json | None = None
     agent: AgentEnding | None = None
+    finished_before: int | None = None
     portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
     twins_unless_declared: bool = (
         False  # before format 3, `list` took every tool for a look-up unless it said otherwise

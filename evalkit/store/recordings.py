@@ -162,7 +162,9 @@ class Recordings:
         """An outage never replaces a recording that worked."""
         if trial.status == "error" and self._holds_an_answer(planned):
             return
-        outcome = {name: getattr(trial, name) for name in ("date", "status", "detail", "ending", "state")}
+        outcome = {
+            name: getattr(trial, name) for name in ("date", "status", "detail", "ending", "state", "finished_before")
+        }
         turns = [] if agent else list(map(RecordedTurn.of, trial.turns))  # an agent's results are in its requests
         notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent)
         self.judges_path(planned).unlink(missing_ok=True)

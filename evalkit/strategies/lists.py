@@ -12,6 +12,7 @@ from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
 from evalkit.trace import Block, Call, Json, read_block
 
+NO_LOOK_UPS = "A list tool is offered only beside a look-up: give those `side_effects: false`."
 SUFFIX = "_many"
 _DESCRIPTION = "Call {tool} once for each item, and get the results as a list"
 _SHAPE = 'The valid shape is {"items": [{"x": 1}, {"x": 2}]}, where each item is the arguments of one call.'

@@ -8,11 +8,13 @@ from evalkit.agents.own.calls import read_calls
 from evalkit.agents.own.printed import take_what_was_printed
 from evalkit.agents.own.sub_agents import side_turns
 from evalkit.agents.own.threads import Thread, says, sort_requests
+from evalkit.agents.proxy.applying import never_reached
 from evalkit.auditing.exchanges import Traffic
 from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
 from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
+from evalkit.providers.failures import REJECTIONS
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Recording
 from evalkit.text import as_text
@@ -41,6 +43,8 @@ def sighting_of(exchange: Exchange) -> Sighting | None:
             continue
         if current:
             current.failure, current.end = failure or current.failure, exchange.end
+            if current.turn:
+                current.turn.model = current.model
         return current
     return None
 
@@ -55,12 +59,15 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     trial.turns, trial.failed_attempts = seen.turns, seen.failed_attempts
     trial.system = rounds[0].system if rounds else None
     _number_the_parts(answered, case)
+    _mark_new_contexts(answered)
     _time_the_waits(rounds)
     _mark_outages(trial.turns)
     trial.side_turns = [*requests.discarded, *side_turns(planned, requests.side, answered, trial.turns)]
     _take_an_answer_from_a_call(trial.turns)
     take_what_was_printed(answered, trial.turns, ending)
     trial.status, trial.detail = _outcome(trial, planned, rounds, ending)
+    if trial.status == "completed" and (reason := never_reached(planned.strategy, sightings)):
+        trial.status, trial.detail = "skipped", reason
 
 
 def recorded_trial(planned: PlannedTrial, recording: Recording) -> Trial:
@@ -100,6 +107,12 @@ def _time_the_waits(rounds: Sequence[Sighting]) -> None:
             current.turn.tool_s = round(max(following.start - current.end, 0), 6)
 
 
+def _mark_new_contexts(answered: Sequence[Sighting]) -> None:
+    for last, current in itertools.pairwise(answered):
+        if current.turn:
+            current.turn.new_context = (last.system, last.tools) != (current.system, current.tools)
+
+
 def _mark_outages(turns: Sequence[Turn]) -> None:
     for call in (call for turn in turns for call in turn.calls if call.error_kind == "failed"):
         if kind_of_real_failure(RuntimeError(call.error)) == "unavailable":
@@ -125,7 +138,11 @@ def _outcome(
         return ending.status, ending.reason
     if rounds and rounds[-1].turn is None and ending.status != "max_turns":
         kind, failure = rounds[-1].failure_kind, rounds[-1].failure
+        if kind == "too_long" and trial.turns:
+            trial.turns[-1].detail = trial.failed_attempts.pop()
+            return "overflowed", None
         if kind not in ("malformed", "refused"):  # the host's doing, whatever the agent then did
+            trial.rejected = kind in REJECTIONS
             return "error", failure
         trial.turns.append(
             Turn(stop=kind, detail=trial.failed_attempts.pop(), part=trial.turns[-1].part if trial.turns else 1)
