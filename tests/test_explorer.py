@@ -21,6 +21,7 @@ FILLER = "All work and no play. " * 400
     ("expected", "words"),
     [
         ({"$any_of": ["Rome", "Roma"]}, "Rome or Roma"),
+        ({"$pair": [{"$optional": "total"}, 217.71]}, "217.71"),
         ({"city": {"$not": {"$any_of": ["a", 1]}}, "n": 2}, '{"city": (anything but ("a" or 1)), "n": 2}'),
         ({"$number": 7.5, "$tolerance": 0.1, "$unit": "kg"}, "7.5 ± 0.1 kg"),
         ({"$regex": r"\d+", "$example": "12"}, r'"12" or any other match of /\d+/'),
@@ -37,6 +38,14 @@ def test_marks_cover_exactly_what_differs(expected, actual):
     sides = marked(Mismatch("x", expected, actual))
     assert ["".join(text for text, _ in side) for side in sides] == [expected, actual]
     assert len({"".join(text for text, differs in side if not differs) for side in sides}) == 1
+
+
+@pytest.mark.parametrize("word", ["word{}", "again"])
+def test_each_change_in_a_long_value_has_its_own_mark(word):
+    expected = [word.format(number) for number in range(3000)]
+    actual = [f"changed{number}" if number in (10, 1500, 2900) else each for number, each in enumerate(expected)]
+    _, pieces = marked(Mismatch("x", " ".join(expected), " ".join(actual)))
+    assert [text for text, differs in pieces if differs] == ["changed10", "changed1500", "changed2900"]
 
 
 @pytest.fixture

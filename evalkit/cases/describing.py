@@ -43,6 +43,8 @@ def _rule(name: str, expected: Any, quoted: bool) -> str:
             return f"anything but {part(operand)}"
         case "$any_order":
             return f"{', '.join(map(part, operand))}, in any order"
+        case "$pair" if matcher_name(operand[0]) == "$optional":  # the label need not be stated
+            return described(operand[1])
         case "$pair":
             return f"{part(operand[0])}: {described(operand[1])}"
         case "$contains":
