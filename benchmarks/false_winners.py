@@ -39,6 +39,7 @@ def with_random_scores(blank: Results, chance: np.random.Generator) -> Results:
         latency_s=latency,
         cost_usd=cost,
         uncached_cost_usd=cost,
+        steady_cost_usd=cost,
     )
     return results
 

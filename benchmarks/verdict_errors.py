@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.measuring import print_header, print_row
 from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference, shared_tails
 from evalkit.analysis.sizing import cases_needed
-from evalkit.analysis.verdicts import Evidence, advice, verdict
+from evalkit.analysis.verdicts import Evidence, Setting, advice, verdict
 from evalkit.store.manifest import Margins
 
 MARGINS = Margins()
@@ -53,7 +53,7 @@ def arm(scenario: Scenario, cases: int, chance: np.random.Generator, *, is_the_c
 def evidence_of(base: np.ndarray, new: np.ndarray, tail: float = SHOWN) -> Evidence:
     differences = (new[1] - base[1])[base[0] & new[0] > 0]
     trips = MeanDifference.of(differences) if len(differences) else None
-    return Evidence(RateDifference.of(new[0] - base[0]), trips, trips, trips, tail=tail)
+    return Evidence(RateDifference.of(new[0] - base[0]), trips, trips, trips, setting=Setting(tail))
 
 
 def simulate(scenario: Scenario, cases: int, runs: int) -> dict[str, float]:

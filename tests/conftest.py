@@ -79,3 +79,14 @@ def converse(serve, instant):
         return evalkit.run(models=server.model(provider), cases=case, strategies=strategies, **options), server
 
     return run
+
+
+@pytest.fixture
+def compare_models(serve, write):
+    def run(dataset, strategies="native", **answers):
+        write(
+            "evalkit.toml", "".join(f'[models.{name}]\nmodel = "{serve(f).model()}"\n' for name, f in answers.items())
+        )
+        return evalkit.run(write("d.json", dataset), strategies=strategies, max_turns=5, max_retries=0)
+
+    return run

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from servers import Response, script
+from servers import Response, error, script
 from test_statistics import evidence, lazy_with_batch, look_ups
 
 import evalkit
@@ -107,7 +107,7 @@ def test_what_quits_early_or_solves_nothing_is_not_recommended(serve, write):
 
 
 @pytest.mark.slow
-def test_what_was_mostly_not_scored_is_neither_adopted_nor_recommended(serve, write):
+def test_what_the_host_mostly_rejects_is_neither_adopted_nor_recommended(serve, write):
     dataset = look_ups(130)
     for case in dataset["cases"][:60]:
         case["prompt"] = "easy"
@@ -118,7 +118,7 @@ def test_what_was_mostly_not_scored_is_neither_adopted_nor_recommended(serve, wr
         return refusing_the_batch_tool(request)
 
     run = evalkit.run(write("d.json", dataset), models=serve(answer).model(), concurrency=1, max_retries=0)
-    assert run.comparison.advice[0] in ("more_cases", "unscored") and "batch" not in dict(recommended(run)).values()
+    assert run.comparison.advice[0] == "keep" and "batch" not in dict(recommended(run)).values()
 
 
 def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write):
@@ -140,7 +140,7 @@ def test_every_form_opens_with_the_same_advice_and_its_figures(cli, write):
         "Simulated: batch against native, with the model m, on 60 cases from d.",
         "Adopt batch.",
         f"saves 2.0 round trips (50%), {-row.latency_s_diff:.2f} s",
-        f"{-1000 * row.cost_usd_diff:.2f} per 1,000 tasks",
+        f"{-1000 * row.steady_cost_usd_diff:.2f} per 1,000 tasks",
         "60 of 60 right",
         "used the batch tool in 60 of 60 trials",
     )
@@ -179,21 +179,10 @@ def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
     models = ["gemini:stubborn@sim", "openai:parallel@sim"]
     run = evalkit.run(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
     assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
-    assert "It is faster than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)
+    assert "takes fewer round trips than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)
 
 
 ALL_AT_ONCE = [call for message in ONE_BY_ONE for call in message]
-
-
-@pytest.fixture
-def compare_models(serve, write):
-    def run(dataset, strategies="native", **answers):
-        write(
-            "evalkit.toml", "".join(f'[models.{name}]\nmodel = "{serve(f).model()}"\n' for name, f in answers.items())
-        )
-        return evalkit.run(write("d.json", dataset), strategies=strategies, max_turns=5, max_retries=0)
-
-    return run
 
 
 def numbered(count):
@@ -228,16 +217,9 @@ def test_a_pick_for_speed_says_what_it_could_cost_in_accuracy(write, cases, is_i
     assert ("less accurate" in opening) == (f"{models[1]} could still be up to 11.9 perc" in opening) == is_in_doubt
 
 
-def test_a_cheaper_model_that_solved_fewer_is_picked_only_on_a_condition(write):
-    priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
-    write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
-    run = evalkit.run(strategies="native", limit=24)
-    assert run.ranking.correct.tolist() == [23, 24] and "Use cheap, unless accuracy comes first." in repr(run)
-
-
 def test_a_small_run_does_not_recommend_a_model_that_mostly_quits(compare_models):
     run = compare_models(numbered(5), quitter=failing(4, 4), good=script(*ONE_BY_ONE, "ok"))
-    assert recommended(run) == [["good", "native"]] and run.ranking.reason[1] == "good with native got far more right."
+    assert recommended(run) == [["good", "native"]] and run.ranking.reason[1] == "good with native is more accurate."
 
 
 @pytest.mark.slow
@@ -283,10 +265,11 @@ def test_errors_are_named_beside_the_score_that_they_flatter(compare_models):
         case["prompt"] = "hard"
 
     def answer(request):
-        return (refusing_the_batch_tool if "hard" in str(request.body) else script(ALL_AT_ONCE, "ok"))(request)
+        is_down = "hard" in str(request.body) and "batch_tool" in str(request.body)
+        return error(503) if is_down else script(ALL_AT_ONCE, "ok")(request)
 
     opening = repr(compare_models(dataset, ["native", "batch"], m=answer))
-    assert "15 of 15 right" in opening and "Only 15 of the 20 trials of batch could be scored: HTTP 400" in opening
+    assert "15 of 15 right" in opening and "Only 15 of the 20 trials of batch could be scored: HTTP 503" in opening
 
 
 def test_a_simulated_model_is_not_recommended_because_the_real_one_is_down(serve, write):
@@ -367,7 +350,7 @@ def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_saving(write)
     run = evalkit.run(strategies="native", limit=12)
     costs = run.trials[run.trials.correct].pivot(index="case", columns="model", values="cost_usd").dropna()
     saved = 1000 * (costs.dear - costs.cheap).mean()
-    assert f"cheap is cheaper than dear, by ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)
+    assert f"Against dear, cheap is cheaper, saving ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)
 
 
 def test_a_models_note_comes_before_the_advice_and_says_whose_it_is(cli, write):

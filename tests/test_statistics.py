@@ -16,10 +16,10 @@ from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.store.manifest import Margins
 
 
-def evidence(accuracy, trips, latency=None):
+def evidence(accuracy, trips, latency=None, **more):
     rounds = MeanDifference.of(trips) if trips else None
     rate, seconds = accuracy and RateDifference.of(accuracy), latency and MeanDifference.of(latency)
-    return Evidence(rate, rounds, rounds, rate and rounds, seconds)
+    return Evidence(rate, rounds, rounds, rate and rounds, seconds, **more)
 
 
 @pytest.mark.parametrize(

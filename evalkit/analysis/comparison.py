@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from evalkit.analysis.frames import commonest_cause
-from evalkit.analysis.intervals import MARGIN, SHOWN, shared_tails
+from evalkit.analysis.intervals import MARGIN, shared_tails
 from evalkit.analysis.pairs import EFFICIENCY, Pairs, by_case
 from evalkit.analysis.sentences import describe, what_would_settle
 from evalkit.analysis.sizing import cases_needed, has_enough_to_estimate
-from evalkit.analysis.verdicts import Difference, advice, verdict
+from evalkit.analysis.verdicts import Difference, Evidence, Setting, Verdict, advice, verdict
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.text import count
-from evalkit.trace import UNSCORED, Json
+from evalkit.trace import Json
 
 SetUp = tuple[str, str]  # a model and a strategy
 Arms = dict[SetUp, pd.DataFrame]  # a row per scored case
@@ -25,11 +25,12 @@ _PARTS = ("base", "new", "diff", "low", "high", "cases")
 _COLUMNS = (
     *("verdict", "summary", "origin", "reverse_verdict", "cases", "groups", "unchecked_cases", "cases_needed"),
     "largest_accuracy_loss",
-    *(f"{measure}_{part}" for measure in ("accuracy", *EFFICIENCY[:-1]) for part in _PARTS),
+    *(f"{measure}_{part}" for measure in ("accuracy", *EFFICIENCY[:-2]) for part in _PARTS),
     *(f"{measure}_{part}" for measure in ("credited_round_trips", "completion") for part in _PARTS[2:5]),
     *("round_trips_saved_by_skipping", "offer_input_tokens"),
     *(f"billed_cost_usd_{part}" for part in _PARTS),
     *("advice", "cause", "cases_needed_low", "largest_round_trip_saving", "interval_level"),
+    *(f"steady_cost_usd_{part}" for part in _PARTS),
 )
 _WORDS = ("verdict", "summary", "origin", "reverse_verdict", "advice", "cause")
 _WHOLE_NUMBERS = ("cases_needed", "cases_needed_low")
@@ -40,12 +41,12 @@ def compare(
     new: pd.DataFrame,
     margins: Margins,
     names: tuple[str, str],
-    tail: float = SHOWN,
+    setting: Setting,
     cause: str | None = None,
 ) -> Json:
-    """Takes two `by_case` frames. `cause` says why most trials of one side were not scored."""
+    """Takes two `by_case` frames. `cause` says why too many trials of one side were not scored."""
     pairs = Pairs(base, new)
-    evidence, row = pairs.evidence(tail), dict.fromkeys(_COLUMNS)
+    evidence, row, tail = pairs.evidence(setting), dict.fromkeys(_COLUMNS), setting.tail
     found: dict[str, Difference] = {name: pairs.measure(name) for name in EFFICIENCY}
     found |= {
         "accuracy": evidence.accuracy,
@@ -64,9 +65,10 @@ def compare(
     most_saved = -evidence.credited.interval(MARGIN)[0] if evidence.credited else math.inf
     row |= {
         "verdict": (found_verdict := verdict(evidence, margins)),
-        "reverse_verdict": verdict(Pairs(new, base).evidence(tail), margins),
+        "reverse_verdict": verdict(Pairs(new, base).evidence(setting.swapped()), margins),
         "advice": advice(evidence, found_verdict),
         "cause": cause,
+        "evidence": evidence,
         "cases": pairs.cases,
         "groups": pairs.groups,
         "unchecked_cases": int(np.isnan(pairs.differences["accuracy"]).sum()),
@@ -85,7 +87,9 @@ def compare(
     if row["round_trips_cases"]:
         row["round_trips_diff_by_case"] = float(np.nanmean(pairs.differences["round_trips"]))
     if row["unchecked_cases"] and row["accuracy_cases"]:  # where giving up on the others cannot pass for a saving
-        row["on_checked"] = compare(base.dropna(subset="accuracy"), new.dropna(subset="accuracy"), margins, names, tail)
+        row["on_checked"] = compare(
+            base.dropna(subset="accuracy"), new.dropna(subset="accuracy"), margins, names, setting
+        )
     row["what_would_settle"] = cause or what_would_settle(row, can_estimate=has_enough_to_estimate(evidence))
     return row | {"summary": describe(row, *names, margins)}
 
@@ -96,6 +100,7 @@ class SetUps:
 
     trials: pd.DataFrame
     manifest: Manifest
+    _evidence: dict[tuple[SetUp, SetUp], Evidence] = field(default_factory=dict)
 
     @cached_property
     def _trials_of(self) -> dict[SetUp, pd.DataFrame]:
@@ -117,15 +122,43 @@ class SetUps:
         against = sum(strategy != self.baseline and (model, self.baseline) in scored for model, strategy in scored)
         return shared_tails(against, len(scored))
 
-    def tail(self, first: SetUp, second: SetUp) -> float:
-        return self._tails[0 if first[0] == second[0] and self.baseline in (first[1], second[1]) else 1]
+    def _setting(self, base: SetUp, new: SetUp) -> Setting:
+        is_of_a_strategy = base[0] == new[0] and self.baseline in (base[1], new[1])
+        return Setting(
+            tail=self._tails[0 if is_of_a_strategy else 1],
+            is_of_two_models=base[0] != new[0],
+            lost_to_errors=self._share_lost.get(new, 0) - self._share_lost.get(base, 0),
+            offer_went_unused=is_of_a_strategy and new in self._unused_offers,
+        )
+
+    @cached_property
+    def _share_lost(self) -> dict[SetUp, float]:
+        """To errors, or because the run stopped."""
+        return {
+            (model, strategy): 1 - (trials["scored"] | trials["status"].eq("skipped")).sum() / planned
+            for (model, strategy), trials in self._trials_of.items()
+            if (planned := self.manifest.planned[model][strategy])
+        }
+
+    @cached_property
+    def _unused_offers(self) -> set[SetUp]:
+        offering = {strategy.name for strategy in self.manifest.strategies if strategy.wordings}
+        return {key for key, own in self._trials_of.items() if key[1] in offering and not own["batch_blocks"].sum()}
+
+    def evidence(self, base: SetUp, new: SetUp) -> Evidence:
+        if (base, new) not in self._evidence:
+            self._evidence[base, new] = Pairs(self.arms[base], self.arms[new]).evidence(self._setting(base, new))
+        return self._evidence[base, new]
+
+    def verdict(self, base: SetUp, new: SetUp) -> Verdict:
+        return verdict(self.evidence(base, new), self.manifest.margins)
 
     def _unscored(self, key: SetUp, name: str) -> tuple[str, bool]:
         """How many of its trials were not scored, in the words of whatever stopped them; and whether that is half."""
         trials, planned = self._trials_of.get(key), self.manifest.planned[key[0]].get(key[1], 0)
         if trials is None or trials.empty:
             return f"No trial of {name} was run.", True
-        details = trials.loc[trials["status"].isin(UNSCORED), "detail"]
+        details = trials.loc[~trials["scored"], "detail"]
         scored = len(trials) - len(details)
         if scored >= planned:
             return "", False
@@ -138,8 +171,11 @@ class SetUps:
         names = base[side], new[side]
         gaps = self._unscored(new, names[1]), self._unscored(base, names[0])
         cause = next((text for text, is_half in gaps if is_half), None)
+        setting = self._setting(base, new)
+        if not cause and setting.lost_to_errors > self.manifest.margins.accuracy_margin:
+            cause = gaps[0][0]
         before = self.arms.get(base, self.arms[new].iloc[:0])
-        row = compare(before, self.arms[new], self.manifest.margins, names, self.tail(base, new), cause)
+        row = compare(before, self.arms[new], self.manifest.margins, names, setting, cause)
         row["unscored"] = "" if cause else gaps[0][0] or gaps[1][0]
         origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
         return row | {"model": new[0], "strategy": new[1], "baseline": names[0], "origin": " ".join(sorted(origins))}

@@ -13,7 +13,7 @@ import pandas as pd
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.text import shorten
-from evalkit.trace import Call, Json, Scores, Traced, Trial, Turn
+from evalkit.trace import UNSCORED, Call, Json, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
 _SCORES = tuple(field.name for field in dataclasses.fields(Scores))
@@ -21,6 +21,7 @@ _FIRST_RELEASE = _SCORES.index("stale") + 1  # later scores go last, so that no 
 TRIAL_COLUMNS = (
     *(*KEY, "provider", "status", *_SCORES[:_FIRST_RELEASE]),
     *("origin", "group", "tags", "date", "detail", *_SCORES[_FIRST_RELEASE:]),
+    "steady_cost_usd",
 )
 _TRACED_COLUMNS = ("source", "conversation", "conversation_id")
 TURN_COLUMNS = (
@@ -51,7 +52,7 @@ CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part", "conversat
 
 def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
     """In the order of the plan. The index is each trial's offset in trials.jsonl."""
-    parts, rows, names = [], {}, (*TRIAL_COLUMNS, *(_TRACED_COLUMNS if manifest.audit else ()))
+    parts, rows, names = [], {}, (*TRIAL_COLUMNS[:-1], *(_TRACED_COLUMNS if manifest.audit else ("rejected",)))
     for offset, record in folder.records():
         scores = record["scores"]
         record |= record.get("traced") or {}
@@ -68,9 +69,26 @@ def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
         "model": {model.label: position for position, model in enumerate(manifest.models)},
         "strategy": {strategy.name: position for position, strategy in enumerate(manifest.strategies)},
     }
-    return frame.drop_duplicates(list(KEY), keep="last").sort_values(
+    frame = frame.drop_duplicates(list(KEY), keep="last").sort_values(
         list(KEY), key=lambda column: column.map(order[str(column.name)]) if column.name in order else column
     )
+    return _with_rejections_scored(frame)
+
+
+def _with_rejections_scored(trials: pd.DataFrame) -> pd.DataFrame:
+    """Adds `scored`. A request that the host rejects is the strategy's failure if it took that case under another.
+
+    A strategy of which it took nothing was never tested.
+    """
+    trials["scored"] = scored = ~trials["status"].isin(UNSCORED)
+    if (rejected := trials["rejected"].fillna(False) & ~scored).any():
+        of_the_case, of_the_set_up = (trials.groupby(["model", each]) for each in ("case", "strategy"))
+        here = trials.groupby(["model", "strategy", "case"])["scored"].transform("sum")
+        taken_elsewhere = of_the_case["scored"].transform("sum") > here
+        counts = rejected & taken_elsewhere & of_the_set_up["scored"].transform("any")
+        trials.loc[counts & (of_the_case["correct"].transform("count") > 0), "correct"] = False
+        trials["scored"] = scored | counts
+    return trials
 
 
 def _shared(value: Any) -> Any:

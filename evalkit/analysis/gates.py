@@ -11,6 +11,7 @@ from evalkit.analysis.comparison import compare
 from evalkit.analysis.frames import KEY
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
+from evalkit.analysis.verdicts import Setting
 from evalkit.errors import EvalkitError, suggest
 from evalkit.store.manifest import Margins
 from evalkit.text import count
@@ -91,7 +92,9 @@ def compare_runs(
         case for case, (_, content) in base.manifest.cases.items() if case in now and now[case][1] != content
     ]
     for model, strategy in common:
-        row = compare(before[model, strategy], after[model, strategy], margins, ("the base run", "the new run"))
+        row = compare(
+            before[model, strategy], after[model, strategy], margins, ("the base run", "the new run"), Setting()
+        )
         changes = _changes(before[model, strategy], after[model, strategy])
         gate.rows.append(row | {"model": model, "strategy": strategy, "changes": changes})
         name, regressions = f"{model} under {strategy}", sum(change["worse"] for change in changes)

@@ -68,11 +68,12 @@ class MeanDifference:
     mean: float
     deviation: float
     unit: float  # one round trip's worth of the measure
+    base: float = 0.0  # the baseline's mean, for margins that are a share of it
 
     @classmethod
-    def of(cls, differences: ArrayLike, unit: float = 1.0) -> Self:
+    def of(cls, differences: ArrayLike, unit: float = 1.0, base: float = 0.0) -> Self:
         values = np.asarray(differences, dtype=float)
-        return cls(len(values), float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else 0.0, unit)
+        return cls(len(values), float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else 0.0, unit, base)
 
     def scaled(self, factor: float) -> Self:
         return replace(self, groups=self.groups * factor)

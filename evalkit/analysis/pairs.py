@@ -6,30 +6,29 @@ from numpy.typing import NDArray
 
 from evalkit.analysis.frames import counts_for_efficiency, sample_units
 from evalkit.analysis.intervals import MeanDifference, RateDifference
-from evalkit.analysis.verdicts import Evidence
-from evalkit.trace import UNSCORED
+from evalkit.analysis.verdicts import SKIPPING_THAT_MATTERS, Evidence, Setting
 
 Values = NDArray[np.float64]
+COSTS = ("cost_usd", "billed_cost_usd", "steady_cost_usd")  # without caching, as billed, and the one that decides
 EFFICIENCY = (
     "round_trips",
     "calls_per_message",
     "latency_s",
     "input_tokens",
     "output_tokens",
-    "cost_usd",
-    "billed_cost_usd",
+    *COSTS,
 )
 
 
 def by_case(arm: pd.DataFrame) -> pd.DataFrame:
-    scored = arm[~arm["status"].isin(UNSCORED)]
-    # What a cache saves depends on which request came first, and not on the strategy.
+    scored = arm[arm["scored"]]
     scored = scored.assign(billed_cost_usd=scored["cost_usd"], cost_usd=scored["uncached_cost_usd"])
     measures = scored[[*EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
     measures.loc[~counts_for_efficiency(scored)] = np.nan
     measures["accuracy"] = scored["correct"].astype("float64")
     measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
     measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
+    measures["bill"] = scored["steady_cost_usd"]  # of failures too
     cases = measures.groupby(scored["case"]).mean()
     cases["unit"] = sample_units(scored).groupby(scored["case"]).first()  # the last column, and the only text
     return cases
@@ -50,8 +49,6 @@ class Pairs:
         # The most that the candidate can have saved merely by making fewer optional calls.
         limits = (-self.differences["round_trips"], -self.differences["optional_calls"], self.base["optional_turns"])
         self.saved_by_skipping = np.minimum.reduce(limits).clip(min=0)
-        limits = (self.differences["round_trips"], self.differences["optional_calls"], self.new["optional_turns"])
-        self.added_by_not_skipping = np.minimum.reduce(limits).clip(min=0)
 
     def by_group(self, values: Values) -> Values:
         known = ~np.isnan(values)
@@ -64,18 +61,21 @@ class Pairs:
     def rate(self, measure: str) -> RateDifference | None:
         return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
 
-    def spread(self, values: Values, unit: float = 1.0) -> MeanDifference | None:
-        return MeanDifference.of(groups, unit) if len(groups := self.by_group(values)) else None
+    def spread(self, values: Values) -> MeanDifference | None:
+        return MeanDifference.of(groups) if len(groups := self.by_group(values)) else None
 
     def measure(self, name: str, *, only_checked: bool = False) -> MeanDifference | None:
-        per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
         differences = self.where_checked(self.differences[name]) if only_checked else self.differences[name]
-        return self.spread(differences, per_trip or 0.0)
+        if not len(groups := self.by_group(differences)):
+            return None
+        base = self.mean(np.where(np.isnan(differences), np.nan, self.base[name])) or 0.0
+        per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
+        return MeanDifference.of(groups, per_trip or 0.0, base)
 
     def where_checked(self, values: Values) -> Values:
         return np.where(np.isnan(self.differences["accuracy"]), np.nan, values)
 
-    def evidence(self, tail: float) -> Evidence:
+    def evidence(self, setting: Setting) -> Evidence:
         credited = self.differences["round_trips"] + self.saved_by_skipping
         return Evidence(
             accuracy=self.rate("accuracy"),
@@ -83,6 +83,11 @@ class Pairs:
             credited=self.spread(credited),
             credited_checked=self.spread(self.where_checked(credited)),
             latency=self.measure("latency_s"),
+            latency_checked=self.measure("latency_s", only_checked=True),
+            cost=self.measure("steady_cost_usd"),
+            cost_checked=self.measure("steady_cost_usd", only_checked=True),
+            bill=self.measure("bill"),
             completion=self.rate("completion"),
-            tail=tail,
+            skips_calls=(self.mean(self.saved_by_skipping) or 0) >= SKIPPING_THAT_MATTERS,
+            setting=setting,
         )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from evalkit.analysis import comparison, frames
 from evalkit.analysis.ranking import Ranking
+from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import METRICS, summarize
 from evalkit.store.folder import RunFolder
 from evalkit.trace import Json, Trial
@@ -25,6 +26,8 @@ class Results:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
         self.trials = frames.trials_frame(self.folder, self.manifest)
+        if not self.manifest.audit:
+            self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
 
     def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
         return frames.turn_rows(trial.key, trial.turns)
@@ -50,7 +53,7 @@ class Results:
 
     @cached_property
     def ranker(self) -> Ranking:
-        return Ranking(self.set_ups, self.arms, self.set_ups.against_the_baseline)
+        return Ranking(self.set_ups, self.arms)
 
     @cached_property
     def ranking(self) -> pd.DataFrame:

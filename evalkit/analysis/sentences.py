@@ -1,5 +1,8 @@
 """Says what a comparison shows, and no more."""
 
+import math
+
+from evalkit.analysis.verdicts import SKIPPING_THAT_MATTERS
 from evalkit.store.manifest import Margins
 from evalkit.text import count
 from evalkit.trace import Json
@@ -10,16 +13,42 @@ def shown(row: Json, measure: str) -> int:
     return 0 if low is None or high is None else int(low > 0) - int(high < 0)
 
 
+def where_savings_count(row: Json) -> Json:
+    """Giving up on an unchecked case looks like a saving, so a gain is stated for the checked ones. A loss is not."""
+    has_a_loss = any(shown(row, measure) > 0 for measure in ("round_trips", "latency_s", "steady_cost_usd"))
+    checked: Json = row.get("on_checked", row)
+    return row if has_a_loss and row["verdict"] in ("worse", "tradeoff") else checked
+
+
+def shown_cost(row: Json) -> int:
+    """What skipping optional calls saves cannot be told from the rest, so then only a rise is stated."""
+    return max(shown(row, "steady_cost_usd"), 0 if saved_by_skipping(row) else -1)
+
+
+def dearer_failures(row: Json) -> str:
+    """Where the cases that both solved do not show why it counts as dearer."""
+    evidence = row["evidence"]
+    if not evidence.is_dearer or shown(row, "steady_cost_usd") > 0 or not evidence.bill.base:
+        return ""
+    return f"With the trials that failed, its bill is {evidence.bill.mean / evidence.bill.base:.0%} higher."
+
+
 def describe(row: Json, base: str, new: str, margins: Margins) -> str:
     if not row["cases"]:
         return f"{new} cannot be compared with {base}: no case was scored under both. {row['cause'] or ''}".strip()
+    checked = where_savings_count(row)
     if row["verdict"] == "same":
         within = f"{points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
         text = f"{new} and {base} are the same, to within {within}."
         if shown(row, "latency_s"):
             text += f" But {new} {_latency(row)}."
     else:
-        text = f"{new} {_efficiency(row)}, {accuracy_clause(row, margins)}."
+        where = "" if checked is row else "On the checked cases, "
+        text = f"{where}{new} {_efficiency(checked)}, {accuracy_clause(row, margins)}."
+    if cost := shown_cost(checked):
+        share = abs(checked["steady_cost_usd_diff"]) / (checked["steady_cost_usd_base"] or math.nan)
+        text += f" It costs {f'{share:.0%} ' if math.isfinite(share) else ''}{'more' if cost > 0 else 'less'}."
+    text += f" {dearer_failures(row)}".rstrip()
     if shown(row, "completion") < 0:
         text += f" It fails to finish {points(-row['completion_diff'])} points more of the unchecked cases."
     if skipped := saved_by_skipping(row):
@@ -28,7 +57,7 @@ def describe(row: Json, base: str, new: str, margins: Margins) -> str:
 
 
 def what_would_settle(row: Json, *, can_estimate: bool) -> str:
-    is_open = row["advice"] == "more_cases" or (row["advice"] == "your_call" and row["verdict"] == "fewer_trips")
+    is_open = row["advice"] == "more_cases" or (row["advice"] == "your_call" and row["verdict"] != "tradeoff")
     fewest, most = row["cases_needed_low"], row["cases_needed"]
     if not is_open:
         return ""
@@ -46,7 +75,7 @@ def what_would_settle(row: Json, *, can_estimate: bool) -> str:
 def saved_by_skipping(row: Json) -> float:
     """Zero where it would round to nothing."""
     saved: float = row["round_trips_saved_by_skipping"] or 0
-    return saved if saved >= 0.05 else 0
+    return saved if saved >= SKIPPING_THAT_MATTERS else 0
 
 
 def points(share: float) -> str:
@@ -92,7 +121,11 @@ def accuracy_clause(row: Json, margins: Margins) -> str:
     if change := shown(row, "accuracy"):
         least, most = sorted((abs(low), abs(high)))
         verb = "gains" if change > 0 else "loses"
-        return f"and {verb} {points(abs(difference))} points of accuracy ({points(least)} to {points(most)}){unchecked}"
+        by = f"{points(abs(difference))} points of accuracy ({points(least)} to {points(most)})"
+        grouped = ", counting each group of related cases once" if row["groups"] < row["cases"] else ""
+        return f"and {verb} {by}{grouped}{unchecked}"
+    if change := row["evidence"].in_accuracy:
+        return f"and gets far {'more' if change > 0 else 'fewer'} right{unchecked}"
     loss = row["largest_accuracy_loss"]
     if loss > margins.accuracy_margin:
         return f"and could be up to {points(loss)} points less accurate{unchecked}"

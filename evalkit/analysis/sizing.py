@@ -39,6 +39,7 @@ def cases_needed(evidence: Evidence, margins: Margins, cases: int) -> tuple[int 
 
     if not has_enough_to_estimate(evidence) or is_settled(evidence):
         return None, None
+    evidence = _without_what_may_be_chance(evidence)
     # Most changes change nothing, and that takes the most cases to show, so the number must also serve for it.
     families = [list(_futures(evidence, is_alike=is_alike)) for is_alike in (True, False)]
 
@@ -49,6 +50,13 @@ def cases_needed(evidence: Evidence, margins: Margins, cases: int) -> tuple[int 
     most = _first(cases, 1.25, is_enough)
     fewest = _first(cases, 1.1, lambda size: is_settled(evidence.scaled(size / cases)))
     return min(filter(None, (fewest, most)), default=None), most
+
+
+def _without_what_may_be_chance(evidence: Evidence) -> Evidence:
+    """With enough cases like these, any stray difference in time or cost would be shown."""
+    names = ["latency", "latency_checked", "cost", "bill", *([] if evidence.may_be_cheaper else ["cost_checked"])]
+    unshown: dict[str, Any] = {name: None for name in names if not evidence.direction(getattr(evidence, name))}
+    return replace(evidence, **unshown)
 
 
 def _first(cases: int, growth: float, is_enough: Callable[[int], bool]) -> int | None:

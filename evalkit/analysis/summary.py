@@ -7,7 +7,7 @@ import pandas as pd
 from evalkit.analysis.frames import counts_for_efficiency, sample_units
 from evalkit.analysis.intervals import wilson
 from evalkit.store.manifest import Manifest
-from evalkit.trace import UNSCORED, Json
+from evalkit.trace import Json
 
 _MEANS = (
     "round_trips",
@@ -69,12 +69,13 @@ def _number(value: Any) -> float | None:
 
 
 def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
-    scored = arm[~arm["status"].isin(UNSCORED)]
+    scored = arm[arm["scored"]]
+    answered = scored[scored["status"] != "error"]
     checked = scored[scored["correct"].notna()]
     efficient = scored[counts_for_efficiency(scored)]
     correct = int(checked["correct"].sum())
     cost, uncached_cost = (
-        float(arm[name].sum()) if len(scored) and scored[name].notna().all() else None
+        float(arm[name].sum()) if len(scored) and answered[name].notna().all() else None
         for name in ("cost_usd", "uncached_cost_usd")
     )
     row: Json = {
@@ -92,7 +93,7 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "cost_usd": cost,
         "uncached_cost_usd": uncached_cost,
         "cost_per_correct_usd": float(checked["cost_usd"].sum()) / correct if correct and cost is not None else None,
-        "batch_use": _number((scored["batch_blocks"] > 0).mean()) if offers_batch else None,
+        "batch_use": _number((scored["batch_blocks"].fillna(0) > 0).mean()) if offers_batch else None,
         "first_message_accuracy": _number(scored["first_message_complete"].mean()),
         "first_message_trials": int(scored["first_message_complete"].count()),
         "retries": int(arm["retries"].sum()),

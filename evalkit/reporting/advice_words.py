@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalkit.analysis.sentences import points, saved_by_skipping, shown
+from evalkit.analysis.sentences import dearer_failures, points, saved_by_skipping, shown, where_savings_count
 from evalkit.strategies.base import Strategy
 from evalkit.text import count, listing
 from evalkit.trace import Json
@@ -38,14 +38,10 @@ def advised(row: Json, base: Json, new: Json, strategy: Strategy, *, has_rivals:
         [_what_it_is(row, strategy, is_new=is_new)],
     )
     if row["cases"]:
-        efficiency, accuracy = (
-            [
-                _changes(row.get("on_checked") or row, name, "checked task" if "on_checked" in row else "task"),
-                _most_saved(row),
-            ],
-            [_accuracy(row, base, new)],
-        )
-        reasons = accuracy + efficiency if shown(row, "accuracy") else efficiency + accuracy
+        stated = where_savings_count(row)
+        changes = _changes(stated, name, "task" if stated is row else "checked task")
+        efficiency, accuracy = [changes, dearer_failures(row), _most_saved(stated)], [_accuracy(row, base, new)]
+        reasons = accuracy + efficiency if row["evidence"].in_accuracy else efficiency + accuracy
         reasons += [row["unscored"], row["what_would_settle"]]
         if new["batch_use"] == 0:  # which explains the rest
             reasons.insert(0, _uptake(new, strategy))
@@ -68,7 +64,7 @@ def amount(measure: str, value: float) -> str:
     """Of a change on an average task."""
     if measure == "latency_s":
         return seconds(value)
-    if measure == "cost_usd":
+    if measure == "steady_cost_usd":
         return f"{dollars_per_thousand(value)} per 1,000 tasks"
     if measure == "input_tokens":
         return f"{value:,.0f} input tokens"
@@ -87,8 +83,8 @@ def _changes(row: Json, name: str, task: str) -> str:
     for measure, of, noun in (
         (trips, "round_trips", "round trips"),
         ("latency_s", "latency_s", "time"),
-        ("cost_usd", "cost_usd", "cost")
-        if row["cost_usd_diff"] is not None
+        ("steady_cost_usd", "steady_cost_usd", "cost")
+        if row["steady_cost_usd_diff"] is not None
         else ("input_tokens", "input_tokens", "input tokens"),
     ):
         if row[f"{measure}_diff"] is None:
@@ -134,8 +130,8 @@ def _accuracy(row: Json, base: Json, new: Json) -> str:
         return f"No answer was checked, so it may have cost accuracy.{unfinished}"
     text = f"{row['strategy']} got {new['correct']:,} of {new['checked']:,} right, and {row['baseline']} "
     text += f"{base['correct']:,} of {base['checked']:,}"
-    if direction := shown(row, "accuracy"):
-        text += f": a clear {'gain' if direction > 0 else 'loss'} of {points(abs(row['accuracy_diff']))} points"
+    if direction := row["evidence"].in_accuracy:
+        text += f": a clear {'gain' if direction > 0 else 'loss'}"
     elif (loss := row["largest_accuracy_loss"]) and row["advice"] != "keep":
         is_small = row["verdict"] in ("better", "same")
         how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"

@@ -9,6 +9,7 @@ from evalkit.text import count, listing
 
 _LAG_WORTH_A_WARNING = 0.05  # of a typical request
 _TIMER_RESOLUTION_MS = 2
+_CORRECTION_WORTH_A_WORD = 0.02  # of the bill
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def caveats(results: Results) -> list[Caveat]:
         found.append(Caveat(text, True))
     planned = results.total("planned")
     for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
-        details = trials.loc[trials["status"] == status, "detail"]
+        details = trials.loc[(trials["status"] == status) & ~trials["scored"], "detail"]
         if len(details):
             commonest = commonest_cause(details)
             found.append(
@@ -67,6 +68,19 @@ def caveats(results: Results) -> list[Caveat]:
                     status == "error",
                 )
             )
+    if len(rejected := trials.loc[(trials["status"] == "error") & trials["scored"], "detail"]):
+        text = (
+            f"The host rejected {count(len(rejected), 'trial')} of cases that it took under another strategy. That "
+            f"counts against the strategy. Most often: {commonest_cause(rejected)}"
+        )
+        found.append(Caveat(text, True))
+    billed, steady = trials["cost_usd"].sum(), trials["steady_cost_usd"].sum()
+    if (trials["cost_usd"] - trials["steady_cost_usd"]).abs().sum() > _CORRECTION_WORTH_A_WORD * billed:
+        text = (
+            "Some requests found the cache cold, or warmed by another run of their case. Comparisons price them as in "
+            f"steady use: ${steady:,.4f} in all, where the bill was ${billed:,.4f}."
+        )
+        found.append(Caveat(text))
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         commonest = commonest_cause(crashes)
         found.append(

@@ -3,15 +3,15 @@
 import math
 from collections import Counter, defaultdict
 
-import pandas as pd
-
 from evalkit.analysis.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.analysis.results import Results
-from evalkit.analysis.sentences import saved_by_skipping, shown
+from evalkit.analysis.sentences import saved_by_skipping, shown, where_savings_count
 from evalkit.reporting.tables import difference_text
+from evalkit.text import count
 from evalkit.trace import Json
 
 _MOST_TAGS = 24
+_CREDITED = ("accuracy", "round_trips")  # which skipping optional calls cannot flatter
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 28, 310, 10, 140
 
 
@@ -24,8 +24,8 @@ def _stacked(results: Results, total: str, first: str, label: str) -> list[Json]
         part = min(arm[first], whole) if is_split else whole
         text = label.format(whole) if arm[total] is not None else "none solved" if arm["scored"] else "not scored"
         bar = {"strategy": arm["strategy"], "first": 100 * part / longest, "second": 100 * (whole - part) / longest}
-        bar |= {"is_split": is_split, "is_unchecked": bool(arm["scored"] and not arm["checked"])}
-        models.setdefault(arm["model"], []).append(bar | {"label": text, "trials": arm["efficiency_trials"]})
+        bar |= {"is_split": is_split, "label": text, "trials": arm["efficiency_trials"]}
+        models.setdefault(arm["model"], []).append(bar | {"unchecked": arm["efficiency_trials"] - arm["correct"]})
     return [{"model": model, "bars": bars} for model, bars in models.items()]
 
 
@@ -37,15 +37,24 @@ def latency_bars(results: Results) -> list[Json]:
     return _stacked(results, "latency_s", "model_s", "{:.2f} s")
 
 
-def difference_plots(comparison: pd.DataFrame) -> list[Json]:
-    rows = [row for row in plain_records(comparison) if row["cases"]]
-    for row in filter(saved_by_skipping, rows):  # as in the advice, skipping optional calls saves nothing
-        row |= {f"round_trips_{part}": row[f"credited_round_trips_{part}"] for part in ("diff", "low", "high")}
+def _as_the_advice_has_it(row: Json) -> Json:
+    """Neither skipping optional calls nor giving up on unchecked cases saves anything."""
+    stated = where_savings_count(row)
+    name = row["strategy"] if stated is row else f"{row['strategy']}, on {count(stated['cases'], 'checked case')}"
+    stated = stated | {"model": row["model"], "name": name}
+    if saved_by_skipping(stated):
+        stated |= {f"round_trips_{part}": stated[f"credited_round_trips_{part}"] for part in ("diff", "low", "high")}
+    return stated
+
+
+def difference_plots(comparison: list[Json]) -> list[Json]:
+    rows = [_as_the_advice_has_it(row) for row in comparison if row["cases"]]
     plots = []
     for title, measure, pattern, scale, good in (
         ("Round trips", "round_trips", "{:+z.2f}", 1, -1),
         ("Accuracy, in points", "accuracy", "{:+z.1f}", 100, 1),
         ("Latency, in seconds", "latency_s", "{:+z.2f}", 1, -1),
+        ("Cost, in $ per 1,000 tasks", "steady_cost_usd", "{:+z.2f}", 1000, -1),
     ):
         known = [row for row in rows if row[f"{measure}_diff"] is not None]
         reach = (
@@ -59,13 +68,15 @@ def difference_plots(comparison: pd.DataFrame) -> list[Json]:
                 edge if value is None else 50 + 47 * value / reach
                 for value, edge in zip(values, (0, 50, 100), strict=True)
             )
-            tone = {good: "good", -good: "bad", 0: "plain"}[shown(row, measure)]
-            tone = "plain" if measure == "latency_s" and tone == "good" and saved_by_skipping(row) else tone
+            direction = row["evidence"].in_accuracy if measure == "accuracy" else shown(row, measure)
+            tone = {good: "good", -good: "bad", 0: "plain"}[direction]
+            is_in_doubt = not row["accuracy_cases"] or (measure not in _CREDITED and saved_by_skipping(row))
+            tone = "plain" if tone == "good" and is_in_doubt else tone
             text = difference_text(row, measure, pattern, scale)
             marks.append(
                 {
                     "model": row["model"],
-                    "strategy": row["strategy"],
+                    "strategy": row["name"],
                     "low": low,
                     "middle": middle,
                     "high": high,

@@ -4,8 +4,10 @@ import itertools
 from dataclasses import dataclass, replace
 
 from evalkit.analysis.frames import plain_records
+from evalkit.analysis.intervals import MARGIN
 from evalkit.analysis.results import Results
 from evalkit.analysis.sentences import points, shown
+from evalkit.analysis.verdicts import Evidence
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
 from evalkit.text import count, listing
@@ -57,11 +59,7 @@ class _Decider:
         has_rivals = len(self._manifest.strategies) > 2
         said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=has_rivals, is_new=is_new)
         own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row["model"]}
-        best, why = next(iter(own.values())), own.get(self._baseline, {}).get("reason")
-        if row["advice"] == "keep" and own[row["strategy"]]["recommended"] and why:
-            return replace(
-                said, reasons=f"{said.reasons} That advice is about round trips, and the ranking differs: {why}"
-            )
+        best = next(iter(own.values()))
         kept = (each for each in self._rows if each["model"] == row["model"] and each["advice"] == "keep")
         if row is next(kept, None) and _has_a_minimum(base) and not base["excess_round_trips"]:
             fewest = f"Where it succeeds, {self._baseline} already takes the fewest round trips that plain calls need."
@@ -146,11 +144,9 @@ class _Decider:
         if still_open := advised_to("more_cases"):
             lead = "Score more trials." if all(row["cause"] for row in self._rows) else "Run more cases."
             return lead, f"These do not settle whether {self._names(still_open, 'or')} is better."
-        if kept := advised_to("keep"):
-            ahead = [arm for arm in kept if arm["recommended"]]
-            besides = f" But {self._names(ahead)} ranks first on time or cost." if ahead else ""
+        if advised_to("keep"):
             but = " without a loss" * any(shown(row, "credited_round_trips") < 0 for row in self._rows)
-            return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips{but}.{besides}"
+            return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips or money{but}."
         return "Nothing could be compared.", ""
 
     def _among_set_ups(self) -> tuple[str, str]:
@@ -159,14 +155,22 @@ class _Decider:
             first = self._ranked[0]
             return "Nothing can be recommended.", f"Of {self._names([first])}: {first['reason']}"
         models = list(dict.fromkeys(arm["model"] for arm in best))
-        return self._among_the_tied(best, models) if models[1:] else self._the_pick(best)
+        ranked = {arm["model"] for arm in self._ranked if arm["rank"]}
+        absent = _each_models_first([arm for arm in self._ranked if arm["model"] not in ranked])
+        why = " ".join(f"{self._names([arm])} has no rank: {arm['reason']}" for arm in absent[:_MOST_CONTRASTS])
+        if len(ranked) == 1:
+            grounds = f"{why} {self._names(best[:1])} {_record(self._arms[_key(best[0])])}."
+            return f"{models[0]} could not be compared with {listing(arm['model'] for arm in absent)}.", grounds
+        lead, grounds = self._among_the_tied(best, models) if models[1:] else self._the_pick(best)
+        return lead, f"{grounds} {why}".strip()
 
     def _among_the_tied(self, best: list[Json], models: list[str]) -> tuple[str, str]:
+        best = _each_models_first(best)
         is_open = any(self._advice.get(_key(arm)) == "more_cases" for arm in best)
         tied = listing(models) if is_open else self._names(best)
         if len(models) == len(self._manifest.models):
             lead = "No model is clearly ahead."
-        elif best[0]["accuracy"] == best[-1]["accuracy"]:
+        elif len({arm["accuracy"] for arm in best}) == 1:
             lead = f"Tied for first: {tied}."
         else:
             lead = f"It is not settled between {tied}."
@@ -176,8 +180,6 @@ class _Decider:
         """The first rank's set-ups, which are all of one model."""
         first, others = best[0], self._other_models(best[0]["model"])
         record, ahead = _record(self._arms[_key(first)]), self._lead_over(first, others)
-        is_a_gamble = bool(others and self._at_stake(first, others[0]) and first["accuracy"] < others[0]["accuracy"])
-        unless = ", unless accuracy comes first" * is_a_gamble
         if best[1:]:
             name, grounds = first["model"], f"With {first['strategy']} it {record}."
         elif self._advice.get(_key(first)) in ("your_call", "more_cases"):
@@ -187,7 +189,7 @@ class _Decider:
             )
         else:
             name, grounds = self._names(best), f"It {record}."
-        return f"Use {name}{unless}.", f"{grounds} {ahead}".strip()
+        return f"Use {name}.", f"{grounds} {ahead}".strip()
 
     def _other_models(self, model: str) -> list[Json]:
         return [arm for arm in self._ranked if arm["model"] != model]
@@ -203,42 +205,60 @@ class _Decider:
     def _lead_over(self, first: Json, others: list[Json]) -> str:
         if not (others and others[0]["rank"]):
             return ""
-        name, lead = self._names(others[:1]), self._results.ranker.leads.get((_key(first), _key(others[0])))
-        record = _record(self._arms[_key(others[0])])
-        if lead and lead.in_accuracy:
-            return f"Next is {name}, which {record}: {self._names([first])} {lead.in_accuracy}."
-        if lead and lead.gains:
-            text = f"It is {lead.gains} than the next best, {name}, which {record}."
-            return f"{text} {self._at_stake(first, others[0])}".strip()
-        return f"Next is {name}, which {record}."
+        name, record = self._names(others[:1]), _record(self._arms[_key(others[0])])
+        if not (advantage := self._results.ranker.advantage(_key(first), _key(others[0]))):
+            return f"Next is {name}, which {record}."
+        text = f"It {advantage} than the next best, {name}, which {record}."
+        return f"{text} {self._at_stake(first, others[0])}".strip()
+
+    def _evidence(self, arm: Json, other: Json) -> Evidence:
+        return self._results.set_ups.evidence(_key(other), _key(arm))
 
     def _at_stake(self, arm: Json, other: Json) -> str:
         """Not being shown to be less accurate is no proof of being as accurate."""
-        lead = self._results.ranker.leads.get((_key(arm), _key(other)))
-        if not lead or lead.largest_loss <= self._manifest.margins.accuracy_margin:
+        evidence = self._evidence(arm, other)
+        loss = -evidence.accuracy.interval(MARGIN)[0] if evidence.accuracy and evidence.in_accuracy <= 0 else 0
+        if loss <= self._manifest.margins.accuracy_margin:
             return ""
-        loss = points(lead.largest_loss)
-        return f"{self._names([arm])} could still be up to {loss} percentage points less accurate (95% sure)."
+        return f"{self._names([arm])} could still be up to {points(loss)} percentage points less accurate (95% sure)."
+
+    def _contrast(self, one: Json, other: Json) -> str:
+        """What the first has over one that it does not beat."""
+        advantage, evidence = self._results.ranker.advantage(_key(one), _key(other)), self._evidence(one, other)
+        if not advantage:
+            return ""
+        changes = (
+            ("latency_s", evidence.latency_checked, evidence.in_latency),
+            ("steady_cost_usd", evidence.cost_checked, evidence.in_cost),
+        )
+        savings = [amount(name, -change.mean) for name, change, direction in changes if change and direction < 0]
+        text = f"Against {self._names([other])}, {self._names([one])} {advantage}"
+        text += f", saving {listing(savings)}" if savings else ""
+        if evidence.setting.lost_to_errors > self._manifest.margins.accuracy_margin:
+            return f"{text}, but {one['planned'] - one['scored']:,} of its trials were not scored."
+        return f"{text}, but solved fewer." if evidence.accuracy and evidence.accuracy.mean < 0 else f"{text}."
 
     def _contrasts(self, tied: list[Json]) -> str:
-        said = [
-            f"{self._names([one])} is {lead.gains} than {self._names([other])}, "
-            f"by {listing(itertools.starmap(amount, lead.savings.items()))}"
-            f"{', but solved fewer' * lead.may_cost_accuracy}."
-            for one, other in itertools.permutations(tied, 2)
-            if (lead := self._results.ranker.leads.get((_key(one), _key(other)))) and lead.gains
-        ]
+        said = list(filter(None, itertools.starmap(self._contrast, itertools.permutations(tied, 2))))
+        if any(self._evidence(*pair).in_accuracy for pair in itertools.combinations(tied, 2)):
+            return " ".join(sorted(said, key=lambda text: "more accurate" not in text)[: 1 + _MOST_CONTRASTS])
         opening = f"{'None' if tied[2:] else 'Neither'} is shown to be more accurate"
         is_priced = all(self._arms[_key(arm)]["cost_usd"] is not None for arm in tied)
         nor = ", faster or cheaper" if is_priced else " or faster"
-        said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if said else [f"{opening}{nor}."]
-        is_level = tied[0]["accuracy"] == tied[-1]["accuracy"]
-        spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
-        if not is_level:
+        found = itertools.starmap(self._evidence, itertools.combinations(tied, 2))
+        differ = said or any(each.direction(each.latency) or each.direction(each.cost) for each in found)
+        said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if differ else [f"{opening}{nor}."]
+        if tied[0]["accuracy"] != tied[-1]["accuracy"]:
+            spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
             ranked = sum(bool(arm["rank"]) for arm in self._ranked)
             gap = f"Among {ranked} set-ups, a gap like that" if ranked > 2 else "That gap"
             said += [spread, f"{gap} could be chance.", self._at_stake(tied[-1], tied[0])]
         return " ".join(said).strip()
+
+
+def _each_models_first(ranked: list[Json]) -> list[Json]:
+    firsts = {arm["model"]: arm for arm in reversed(ranked)}
+    return [arm for arm in ranked if firsts[arm["model"]] is arm]
 
 
 def _key(row: Json) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from evalkit.analysis.ranking import RULE
 from evalkit.analysis.results import Results
 from evalkit.reporting import charts, tables
 from evalkit.reporting.caveats import caveats
@@ -69,6 +70,8 @@ def write_pages(results: Results) -> None:
         "details": tables.detail_table(results),
         "differences": tables.difference_table(results.comparison),
         "model_differences": tables.difference_table(results.model_comparison),
+        "verdict_grid": tables.verdict_grid(results),
+        "ranking_rule": RULE,
         "faults": (faults := tables.fault_table(results)),
         "fault_words": tables.fault_words(faults),
         "waste": waste,
@@ -76,7 +79,7 @@ def write_pages(results: Results) -> None:
     page = shared | {
         "round_trip_bars": charts.round_trip_bars(results),
         "latency_bars": charts.latency_bars(results),
-        "difference_plots": charts.difference_plots(results.comparison),
+        "difference_plots": charts.difference_plots(results.set_ups.against_the_baseline),
         "fan_out_plots": charts.fan_out_plots(results),
         "tag_grid": charts.tag_grid(results),
     }

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evalkit.analysis.comparison import SetUp
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
 from evalkit.analysis.unpaired import Change
-from evalkit.scoring.examination import FAULTS
-from evalkit.text import count
+from evalkit.scoring.examination import FAULTS, WASTEFUL
+from evalkit.text import count, listing
 from evalkit.trace import Json
 
 UNKNOWN = "–"
 Column = tuple[str, Callable[[Json], str]]
 _MOST_WASTEFUL = 10
+_ENDINGS = ("max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error")
 _FAULT_MEANINGS = {  # of those whose names do not say it
     "Missing": "a required call was never made",
     "Premature": "a call did not wait for a result, or for the user",
@@ -25,6 +27,8 @@ _FAULT_MEANINGS = {  # of those whose names do not say it
     "Call as text": "a call was written into the answer, and not run",
     "Asked": "it stopped early, and had to be told to go on",
     "Max turns": "it was still calling tools at the limit",
+    "Overflowed": "the conversation outgrew the model's context",
+    "Error": "the host rejected a request, though it took the case under another strategy",
 }
 
 
@@ -132,6 +136,20 @@ def ranking_table(results: Results) -> Table:
     return table_of(rows, columns, text_columns=3)
 
 
+def verdict_grid(results: Results) -> Table:
+    """What the ranking is made from: each row's verdict against each column."""
+    ranked = [(row["model"], row["strategy"]) for row in plain_records(results.ranking) if row["rank"]]
+
+    def cell(row: SetUp, column: SetUp) -> str:
+        if results.ranker.is_kept_over(row, column) or results.ranker.is_kept_over(column, row):
+            return f"keep {results.set_ups.baseline}"
+        return "" if row == column else results.set_ups.verdict(column, row)
+
+    rows = [[f"{n}. {key[0]} with {key[1]}", *(cell(key, each) for each in ranked)] for n, key in enumerate(ranked, 1)]
+    headers = ["Set-up", *(f"Against {number}" for number in range(1, len(rows) + 1))]
+    return Table(headers, rows if rows[1:] else [], text_columns=len(headers))
+
+
 def advice_table(results: Results) -> Table:
     """A row for each model, and a column for each strategy."""
     rows = results.set_ups.against_the_baseline
@@ -204,9 +222,11 @@ def difference_table(comparison: pd.DataFrame) -> Table:
         ("Latency, s", difference("latency_s", "{:+z.2f}")),
         ("Input tokens", difference("input_tokens", "{:+z,.0f}")),
         ("Output tokens", difference("output_tokens", "{:+z,.0f}")),
-        ("Cost per 1,000 trials without caching, $", difference("cost_usd", "{:+z.3f}", 1000)),
-        ("As billed, $", difference("billed_cost_usd", "{:+z.3f}", 1000)),
+        ("Cost per 1,000 tasks, $", difference("steady_cost_usd", "{:+z.3f}", 1000)),
     ]
+    for title, measure in (("In this run's bill, $", "billed_cost_usd"), ("Without caching, $", "cost_usd")):
+        if not comparison[f"{measure}_diff"].equals(comparison["steady_cost_usd_diff"]):
+            columns.append((title, difference(measure, "{:+z.3f}", 1000)))
     return table_of(plain_records(comparison), columns, text_columns=4)
 
 
@@ -226,7 +246,7 @@ def unpaired_table(changes: list[Change]) -> Table:
 
 def fault_table(results: Results) -> Table:
     """Trials that have each fault, or that ended without an answer."""
-    trials, endings = results.trials, ("max_turns", "truncated", "refused", "malformed", "crashed")
+    trials, endings = results.trials[results.trials["scored"]], _ENDINGS
     tallies: dict[tuple[str, str], Json] = {
         (arm["model"], arm["strategy"]): arm | dict.fromkeys((*FAULTS, *endings), 0) for arm in results.arms
     }
@@ -241,7 +261,15 @@ def fault_table(results: Results) -> Table:
 
 def fault_words(faults: Table) -> str:
     meanings = (f"{name}: {_FAULT_MEANINGS[name]}." for name in faults.headers if name in _FAULT_MEANINGS)
-    return " ".join(["Trials with each fault, for the set-ups that have any.", *meanings])
+    kinds = faults.headers[3:]
+    wasteful = [name for name in kinds if name.lower().replace(" ", "_") in WASTEFUL]
+    effects = []
+    if fatal := [name for name in kinds if name not in wasteful]:
+        effects.append(f"Incorrect: any trial with {listing(fatal, 'or', len(fatal))}.")
+    if wasteful:
+        but = "unless a call had side effects or its case sets exact_calls"
+        effects.append(f"Only waste: {listing(wasteful, most=len(wasteful))}, {but}.")
+    return " ".join(["Trials with each fault, for the set-ups that have any.", *meanings, *effects])
 
 
 def waste_table(results: Results) -> Table:

@@ -57,7 +57,8 @@ def write_report(results: Results) -> None:
 
 def _write_run(results: Results) -> None:
     folder = results.folder.path
-    for name in ("trials", "summary", "comparison", "model_comparison", "ranking"):
+    write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
+    for name in ("summary", "comparison", "model_comparison", "ranking"):
         write_frame(folder / f"{name}.csv", getattr(results, name))
     with (
         csv_file(folder / "turns.csv", (*results.key, *frames.TURN_COLUMNS)) as write_turns,

@@ -21,11 +21,8 @@ from evalkit.text import listing, shorten, without_middle
 from evalkit.tools.declared import NO_STEP_MATCHES
 from evalkit.trace import Mismatch, Trial, Turn
 
-FAULTS = (
-    *("missing", "premature", "wrong_answer", "wrong_state"),
-    *("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error"),
-    "answer_not_printed",
-)
+WASTEFUL = ("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error")
+FAULTS = ("missing", "premature", "wrong_answer", "wrong_state", *WASTEFUL, "answer_not_printed")
 _MOST_MISMATCHES = 40
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
