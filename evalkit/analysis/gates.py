@@ -1,8 +1,6 @@
-"""Pass or fail, for CI. What is unknown never passes."""
+"""Pass or fail for one run against another. What is unknown never passes."""
 
-import operator
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -10,7 +8,6 @@ import pandas as pd
 from evalkit.analysis.comparison import compare
 from evalkit.analysis.frames import KEY
 from evalkit.analysis.results import Results
-from evalkit.analysis.summary import METRICS
 from evalkit.analysis.verdicts import Setting
 from evalkit.errors import EvalkitError, suggest
 from evalkit.store.manifest import Margins
@@ -18,50 +15,6 @@ from evalkit.text import count
 from evalkit.trace import Json
 
 FAIL_ON = ("worse", "inconclusive", "any-regression")
-_OPERATORS = {">=": operator.ge, "<=": operator.le, "==": operator.eq, ">": operator.gt, "<": operator.lt}
-_REQUIREMENT = re.compile(r"\s*(\w+)\s*(>=|<=|==|>|<)\s*(-?\d*\.?\d+(?:[eE]-?\d+)?)\s*(%?)\s*")
-_SHARES = (
-    "accuracy",
-    "accuracy_low",
-    "accuracy_high",
-    "pass_k",
-    "batch_use",
-    "first_message_accuracy",
-    "saveable_share",
-)
-
-
-@dataclass(frozen=True)
-class Requirement:
-    text: str
-    metric: str
-    comparison: str
-    limit: float
-
-    @classmethod
-    def parse(cls, text: str, metrics: Collection[str] = METRICS) -> "Requirement":
-        parts = _REQUIREMENT.fullmatch(text)
-        if not parts:
-            raise EvalkitError(
-                f"--require '{text}': write a metric, a comparison and a number in quotes, as in 'accuracy>=0.9'."
-            )
-        if parts[1] not in metrics:
-            raise EvalkitError(f"--require '{text}': unknown metric '{parts[1]}'. {suggest(parts[1], metrics)}")
-        limit = float(parts[3]) / (100 if parts[4] else 1)
-        if parts[1] in _SHARES and limit > 1:
-            raise EvalkitError(f"--require '{text}': {parts[1]} is a share from 0 to 1. Write 0.9 or 90%.")
-        return cls(text, parts[1], parts[2], limit)
-
-
-def unmet(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:
-    """Each requirement must hold for every model and strategy."""
-    for requirement in requirements:
-        for arm in results.arms:
-            value = arm[requirement.metric]
-            if value is None or not _OPERATORS[requirement.comparison](round(value, 9), requirement.limit):
-                found = "empty" if value is None else f"{value:.6g}"
-                subject = " under ".join(arm[name] for name in ("model", "strategy") if name in arm)
-                yield f"{requirement.text} fails for {subject}: {requirement.metric} is {found}."
 
 
 @dataclass

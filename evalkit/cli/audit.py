@@ -22,7 +22,7 @@ def audit(
 ) -> None:
     """Rank the wasted round trips in an agent's traces, each with its fix."""
     from evalkit.analysis.audits import AUDIT_METRICS
-    from evalkit.analysis.gates import Requirement
+    from evalkit.analysis.requirements import Requirement
     from evalkit.api import write_an_audit
     from evalkit.cli.progress import StageDisplay
     from evalkit.cli.results import conclude

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from evalkit.analysis.forecast import forecast, reachable_verdicts
-from evalkit.analysis.gates import Requirement
+from evalkit.analysis.requirements import Requirement
 from evalkit.api import Execution, planned
 from evalkit.cli.progress import ProgressDisplay
 from evalkit.cli.results import conclude

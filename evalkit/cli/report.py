@@ -24,7 +24,7 @@ def report(
 ) -> None:
     """Write one report over one or several runs or shards."""
     from evalkit.analysis.audits import AuditResults
-    from evalkit.analysis.gates import Requirement
+    from evalkit.analysis.requirements import Requirement
     from evalkit.analysis.results import Results
     from evalkit.cli.results import conclude
     from evalkit.config import resolve_margins

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from evalkit.analysis.audits import AuditResults
-from evalkit.analysis.gates import Requirement, unmet
+from evalkit.analysis.requirements import Requirement, unmet
 from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
