@@ -81,7 +81,7 @@ def test_a_history_refused_for_the_models_broken_arguments_is_malformed(converse
     run, _ = converse(in_turn(chat(("a", "get_weather", arguments)), refusal), max_retries=1, record="c")
     for each in (run, evalkit.run(replay="c")):
         assert (each.trials["status"][0], len(each.turns)) == (status, 1)
-        assert (each.summary["accuracy"][0] == 0) == (status == "malformed")
+        assert (each.summary["accuracy"][0] == 0) == (status != "error")
 
 
 def test_calls_that_arrive_as_text_bring_a_hint_about_the_parser(serve, cli):

@@ -160,7 +160,8 @@ def test_every_library_that_is_imported_is_declared():
     extras = project["optional-dependencies"]
     requirements = [*project["dependencies"], *extras["mcp"], *extras["code"]]
     requirements += importlib.metadata.requires("pydantic-monty")  # which holds no module of its own
-    declared = {re.match(r"[\w-]+", each)[0] for each in requirements}
+    declared = {re.match(r"[\w.-]+", each)[0] for each in requirements}
     providers = importlib.metadata.packages_distributions()
-    for module in imported - sys.stdlib_module_names - {"evalkit", "pytest"}:  # only pytest loads its plugin
+    standard = {*sys.stdlib_module_names, "compression"}  # which came with Python 3.14
+    for module in imported - standard - {"evalkit", "pytest"}:  # only pytest loads its plugin
         assert {name.lower().replace("_", "-") for name in providers[module]} & declared, module
