@@ -42,10 +42,15 @@ class ModelPlan:
     strategies: list[Strategy]
     repeats: int
     case_ids: set[str] | None = None
-    unrecorded_cases: int = 0  # that the recording was meant to have
+    lacks: int = 0  # cases that its recording was meant to have
+    lost: int = 0  # of those, the ones that no cassette tells of, and that may be among the chosen
 
     def takes(self, case: Case) -> bool:
         return self.case_ids is None or case.id in self.case_ids
+
+    def unrecorded(self, cases: Sequence[Case]) -> int:
+        """How many more it would run beside these, had its recording been whole."""
+        return min(self.lacks, sum(not self.takes(case) for case in cases) + self.lost)
 
 
 @dataclass
@@ -73,7 +78,7 @@ class Plan:
         """Trials by model and strategy."""
         return {
             each.model.label: {
-                strategy.name: (sum(map(each.takes, cases)) + each.unrecorded_cases) * each.repeats
+                strategy.name: (sum(map(each.takes, cases)) + each.unrecorded(cases)) * each.repeats
                 for strategy in each.strategies
             }
             for each in self.model_plans
@@ -264,7 +269,6 @@ def _replayed_model_plans(
     options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
 ) -> list[ModelPlan]:
     model_plans = []
-    chose_cases = options.own_datasets or options.cases or options.tags or options.limit or options.shard
     for typed in dict.fromkeys(options.models or recorded.models):
         label = public_label(typed)
         recordings.recorded_as[label] = _recorded_label(typed, recorded)
@@ -280,10 +284,21 @@ def _replayed_model_plans(
                 [each for each in strategies if options.strategies or each.name in known.strategies],
                 options.repeats if "repeats" in options.model_fields_set else known.repeats,
                 None if options.own_datasets else known.case_ids,
-                0 if chose_cases else max(known.planned_cases - len(known.case_ids), 0),
+                0 if options.own_datasets else max(known.planned_cases - len(known.case_ids), 0),
+                _lost_cases(options, recorded, known.planned_cases),
             )
         )
     return model_plans
+
+
+def _lost_cases(options: RunOptions, recorded: Contents, planned: int) -> int:
+    """Nothing tells a lost case's name or tags, so only whole names or a limit can rule it out."""
+    lost = max(planned - len(recorded.cases), 0)
+    if options.cases and set(options.cases) <= set(recorded.cases):
+        return 0
+    if options.limit and not (options.cases or options.tags):
+        return min(lost, len(set(range(min(options.limit, planned))) - recorded.positions))
+    return lost
 
 
 def _recorded_label(label: str, recorded: Contents) -> str:

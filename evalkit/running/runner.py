@@ -136,7 +136,13 @@ class TrialRunner:
         plan = self._plan
         model = [each.model.label for each in plan.model_plans].index(planned.model.label)
         strategy = [each.name for each in plan.strategies].index(planned.strategy.name)
-        return Place(order=(plan.case_index[planned.case.id][0], model, strategy), planned_cases=len(plan.cases))
+        return Place(
+            order=(plan.case_index[planned.case.id][0], model, strategy),
+            planned_cases=len(plan.cases),
+            planned_repeats=plan.options.repeats,
+            planned_models={each.model.label: each.model.provider for each in plan.model_plans},
+            planned_strategies=[each.name for each in plan.strategies],
+        )
 
     def _scored(self, planned: PlannedTrial, trial: Trial, *, replayed: bool = False) -> Trial:
         try:

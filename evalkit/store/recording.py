@@ -56,6 +56,9 @@ class Place(BaseModel):
 
     order: tuple[int, int, int]  # of its case, its model and its strategy
     planned_cases: int
+    planned_repeats: int = 1
+    planned_models: dict[str, str] = {}  # each label's provider
+    planned_strategies: list[str] = []
 
 
 class AgentEnding(BaseModel):

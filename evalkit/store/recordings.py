@@ -22,7 +22,7 @@ from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked
 from evalkit.store.planned import PlannedTrial
 from evalkit.store.recording import AgentEnding, Notes, Place, RecordedTurn, Recording
-from evalkit.strategies.base import Strategy
+from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
 from evalkit.trace import Json, Trial
 from evalkit.transport.cassette import MAX_MEGABYTES, NotACassette, damaged
@@ -52,6 +52,26 @@ class Contents:
     cases: dict[str, Case] = field(default_factory=dict)
     models: dict[str, RecordedModel] = field(default_factory=dict)
     strategies: dict[str, Strategy] = field(default_factory=dict)
+    positions: set[int] = field(default_factory=set)  # of its cases, in the plans that they were recorded for
+    _with_a_cassette: set[str] = field(default_factory=set)  # of the strategies
+
+    def add(self, notes: Notes) -> None:
+        """With all that was planned beside it, so that a model or strategy whose files are gone is still missed."""
+        label, name = notes.model.label, notes.strategy.name
+        for each, provider in ({label: notes.model.provider} | notes.planned_models).items():
+            recorded = self.models.setdefault(each, RecordedModel(Model(label=each, provider=provider, name=each)))
+            recorded.strategies |= {name, *notes.planned_strategies}
+            recorded.repeats = max(recorded.repeats, notes.repeat, notes.planned_repeats)
+            recorded.planned_cases = max(recorded.planned_cases, notes.planned_cases)
+        if not self.models[label].case_ids:
+            self.models[label].model = notes.model
+        if name not in self._with_a_cassette:
+            self.strategies[name] = notes.strategy
+        for each in set(notes.planned_strategies) - set(self.strategies):
+            self.strategies[each] = built_in_strategies().get(each) or Strategy(name=each)
+        self.models[label].case_ids.add(notes.case["id"])
+        self._with_a_cassette.add(name)
+        self.positions.add(notes.order[0])
 
     def supplied_tools(self) -> dict[str, OfferedTool]:
         """The tools that came from --tools and --mcp, so that a replay needs none of that code."""
@@ -89,12 +109,9 @@ class Recordings:
                 case_id, label, name = notes.case["id"], notes.model.label, notes.strategy.name
                 if case_id not in contents.cases:
                     contents.cases[case_id] = self._stored_cases.read(notes.case)
-                contents.strategies.setdefault(name, notes.strategy)
-                recorded = contents.models.setdefault(label, RecordedModel(notes.model))
-                recorded.case_ids.add(case_id)
-                recorded.strategies.add(name)
-                recorded.repeats = max(recorded.repeats, notes.repeat)
-                recorded.planned_cases = max(recorded.planned_cases, notes.planned_cases)
+                contents.add(notes)
+                order |= {("m", each): place for place, each in enumerate(notes.planned_models)}
+                order |= {("s", each): place for place, each in enumerate(notes.planned_strategies)}
                 order |= dict(zip((("c", case_id), ("m", label), ("s", name)), notes.order, strict=True))
             except NotACassette:
                 continue
@@ -108,9 +125,8 @@ class Recordings:
         def in_order(kind: str, items: dict[str, Any]) -> dict[str, Any]:
             return {name: items[name] for name in sorted(items, key=lambda name: (order[kind, name], name))}
 
-        return Contents(
-            in_order("c", contents.cases), in_order("m", contents.models), in_order("s", contents.strategies)
-        )
+        models, strategies = in_order("m", contents.models), in_order("s", contents.strategies)
+        return Contents(in_order("c", contents.cases), models, strategies, contents.positions)
 
     def open(self, planned: PlannedTrial) -> Recording:
         """Raises Miss."""
@@ -194,7 +210,8 @@ class Recordings:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
         planned = recording.masking(planned)
         current = recording.notes.model_copy(update=_description(planned, place))
-        if not Recovery().fits(recording.notes.model_dump(), current.model_dump()):
+        never_stored = set(Place.model_fields) - recording.notes.model_fields_set
+        if not Recovery().fits(*(notes.model_dump(exclude=never_stored) for notes in (recording.notes, current))):
             self._write(self.path(planned), Recording(current, recording.exchanges), planned.case)
 
     def _holds_an_answer(self, planned: PlannedTrial) -> bool:

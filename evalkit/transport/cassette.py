@@ -108,6 +108,7 @@ def _exchange(interaction: Json) -> Exchange:
     return Exchange(
         url=request["uri"],
         request_body=request["body"].encode(),
+        request_headers={name: values[0] for name, values in request["headers"].items()},
         status=response["status"]["code"],
         headers={name: values[0] for name, values in response["headers"].items()},
         chunks=chunks,
