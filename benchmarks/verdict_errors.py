@@ -5,9 +5,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.measuring import print_header, print_row
 from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference, shared_tails
+from evalkit.analysis.pairs import EFFICIENCY, Pairs
 from evalkit.analysis.sizing import cases_needed
 from evalkit.analysis.verdicts import Evidence, Setting, advice, verdict
 from evalkit.store.manifest import Margins
@@ -50,6 +52,19 @@ def arm(scenario: Scenario, cases: int, chance: np.random.Generator, *, is_the_c
     return np.array([solved, some_trips(scenario.slips) - some_trips(scenario.saving_share * is_the_candidate)])
 
 
+def by_case(scenario: Scenario, cases: int, chance: np.random.Generator, price: float = 1.0) -> pd.DataFrame:
+    """A set-up's cases, whose times and costs grow with their round trips and vary at random."""
+    solved, wasted = arm(scenario, cases, chance, is_the_candidate=True)
+    trips = 2.0 + wasted
+    bill = price * trips * chance.lognormal(-7, 0.3, cases)
+    measures = dict.fromkeys(EFFICIENCY, bill) | {"round_trips": trips}
+    measures["latency_s"] = trips * chance.lognormal(0, 0.5, cases)
+    measures |= dict.fromkeys(("optional_calls", "optional_turns", "first_input_tokens"), 0.0)
+    columns = {name: np.where(solved, values, np.nan) for name, values in measures.items()}
+    names = [f"c{number}" for number in range(cases)]
+    return pd.DataFrame(columns | {"accuracy": solved * 1.0, "completion": np.nan, "bill": bill, "unit": names}, names)
+
+
 def evidence_of(base: np.ndarray, new: np.ndarray, tail: float = SHOWN) -> Evidence:
     differences = (new[1] - base[1])[base[0] & new[0] > 0]
     trips = MeanDifference.of(differences) if len(differences) else None
@@ -69,6 +84,15 @@ def simulate(scenario: Scenario, cases: int, runs: int) -> dict[str, float]:
         ):
             tally[f"{name} covered"] += not difference or not difference.side_of(truth, SHOWN)
     return Counter({name: number / runs for name, number in tally.items()})
+
+
+def advice_on_cost(price: float, cases: int, runs: int) -> dict[str, float]:
+    """For a steady model, whose strategy changes nothing but what a request costs."""
+    chance, tally = np.random.default_rng(cases), Counter()
+    for _ in range(runs):
+        evidence = Pairs(by_case(STEADY, cases, chance), by_case(STEADY, cases, chance, price)).evidence(Setting())
+        tally[advice(evidence, verdict(evidence, MARGINS))] += 1 / runs
+    return tally
 
 
 def false_alarms(models: int, strategies: int, runs: int, cases: int = 150) -> float:
@@ -106,6 +130,10 @@ if __name__ == "__main__":
         for size in (30, 150):
             rates = simulate(each, size, runs=4000)
             print_row(each.name if size == 30 else "", size, *(f"{rates[name]:.1%}" for name in columns))
+    print_header(["Cost", "Cases", *(f"`{name}`" for name in columns[3:])])
+    for price, size in itertools.product((1.0, 0.96, 0.8, 1.2), (30, 150)):
+        rates = advice_on_cost(price, size, runs=2000)
+        print_row(f"{price - 1:+.0%}" if size == 30 else "", size, *(f"{rates[name]:.1%}" for name in columns[3:]))
     sizes = (5, 12, 150)
     print_header(["Models", "Strategies", *(f"{size} cases" for size in sizes)])
     for shape in ((2, 1), (3, 1), (6, 1), (3, 2), (8, 5)):

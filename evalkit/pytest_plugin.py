@@ -49,7 +49,7 @@ class _Folder(pytest.Collector):
                 runner = TrialRunner(plan)
         except EvalkitError as error:
             raise self.CollectError(str(error)) from None
-        if missing := sum(model_plan.unrecorded_cases for model_plan in plan.model_plans):
+        if missing := sum(model_plan.unrecorded(plan.cases) for model_plan in plan.model_plans):
             raise self.CollectError(
                 f"{self.name} lacks {missing} of the cases it was recorded for. Use --record-missing."
             )
@@ -76,7 +76,7 @@ class _TrialItem(pytest.Item):
         if trial.status != "completed" or trial.scores.correct is False or trial.scores.stale:
             pytest.fail(f"{trial.scores.faults or trial.status}: {why}", pytrace=False)
         if trial.scores.unjudged:
-            pytest.skip("Its `judge` criteria were not checked. Record it with --judge MODEL.")
+            pytest.fail("Its `judge` criteria were not checked. Record it with --judge MODEL.", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

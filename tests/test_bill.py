@@ -39,6 +39,12 @@ def test_verdicts_on_cost(cases, trips, cost, expected):
     assert (said := verdict(found, Margins()), advice(found, said)) == expected
 
 
+def test_a_large_saving_that_is_not_yet_shown_is_not_given_up():
+    change = MeanDifference.of([-1.2, 0.8] * 15, unit=0.5, base=1)
+    found = evidence([0] * 30, [0] * 30, cost=change, cost_checked=change)
+    assert advice(found, verdict(found, Margins())) == "more_cases"
+
+
 def test_more_accuracy_for_more_money_is_a_tradeoff():
     assert verdict(evidence([1] * 30 + [0] * 30, [0] * 30, cost=dollars(0.5, 30)), Margins()) == "tradeoff"
 

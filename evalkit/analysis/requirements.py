@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
 from evalkit.errors import EvalkitError, suggest
+from evalkit.text import count
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, "==": operator.eq, ">": operator.gt, "<": operator.lt}
 _REQUIREMENT = re.compile(r"\s*(\w+)\s*(>=|<=|==|>|<)\s*(-?\d*\.?\d+(?:[eE]-?\d+)?)\s*(%?)\s*")
@@ -42,6 +43,20 @@ class Requirement:
         if parts[1] in _SHARES and limit > 1:
             raise EvalkitError(f"--require '{text}': {parts[1]} is a share from 0 to 1. Write 0.9 or 90%.")
         return cls(text, parts[1], parts[2], limit)
+
+
+def unverified(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:
+    """Why requirements that hold may not be true. One that names the gap says how much of it is acceptable."""
+    named = {requirement.metric for requirement in requirements}
+    if not requirements or results.manifest.audit:
+        return
+    if "unjudged" not in named and (unjudged := results.total("unjudged")):
+        yield f"The gate cannot pass: {count(unjudged, '`judge` check')} never ran. Add --judge MODEL."
+    if "skipped" not in named and (skipped := results.total("skipped")):
+        yield (
+            f"The gate cannot pass: it could not check {count(skipped, 'skipped trial')}. "
+            f"Leave those cases out, or allow them with --require 'skipped<={skipped}'."
+        )
 
 
 def unmet(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:

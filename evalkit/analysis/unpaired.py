@@ -8,12 +8,13 @@ import pandas as pd
 from scipy import special
 
 from evalkit.analysis.audits import AuditResults
-from evalkit.analysis.gates import Gate
+from evalkit.analysis.gates import BILL_MARGIN, Gate, rise
 from evalkit.analysis.intervals import MARGIN, SHOWN
 from evalkit.store.manifest import Margins
 from evalkit.text import count
 
 FEWEST_CONVERSATIONS = 5
+_ADD_CONVERSATIONS = "Audit more conversations to settle it."
 _MEASURES = {
     "round_trips": "Round trips",
     "saveable_round_trips": "Likely saveable",
@@ -54,6 +55,12 @@ class Change:
     def difference(self) -> float:
         return self.after.value - self.before.value
 
+    @property
+    def may_have_doubled(self) -> bool:
+        """It did, and chance either does not explain that or cannot be reckoned."""
+        low = self.interval(MARGIN)[0]
+        return self.difference >= self.before.value and self.difference > 0 and (low > 0 or math.isinf(low))
+
     def interval(self, tail: float = SHOWN) -> tuple[float, float]:
         """Student's, with the smaller side's degrees of freedom, which errs on the wide side."""
         size = min(self.before.conversations, self.after.conversations)
@@ -63,9 +70,9 @@ class Change:
         return self.difference - half, self.difference + half
 
 
-def changes(base: AuditResults, new: AuditResults) -> list[Change]:
+def changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Change]:
     """Round trips come first."""
-    rates = ((title, Rate.of(base.trials, name), Rate.of(new.trials, name)) for name, title in _MEASURES.items())
+    rates = ((title, Rate.of(base, name), Rate.of(new, name)) for name, title in _MEASURES.items())
     return [Change(title, before, after) for title, before, after in rates if before and after]
 
 
@@ -78,7 +85,7 @@ def verdict_on(trips: Change, margins: Margins) -> str:
 
 
 def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[str], margins: Margins) -> Gate:
-    gate, found = Gate(), changes(base, new)
+    gate = Gate()
     for name, results in (("base", base), ("new", new)):
         if results.incomplete:
             gate.incomplete.append(
@@ -86,11 +93,16 @@ def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[st
             )
         if results.fragments:
             gate.incomplete.append(f"The {name} audit's requests could not be joined, so there is no verdict.")
-    if base.fragments or new.fragments:
-        return gate
-    if not found:
+    if not (base.fragments or new.fragments):
+        judge_audits(gate, base.trials, new.trials, fail_on, margins)
+    return gate
+
+
+def judge_audits(gate: Gate, base: pd.DataFrame, new: pd.DataFrame, fail_on: Collection[str], margins: Margins) -> None:
+    """Takes each audit's table of conversations."""
+    if not (found := changes(base, new)):
         gate.failures.append("One of the audits has no round trip.")
-        return gate
+        return
     verdict = verdict_on(found[0], margins)
     gate.rows.append({"verdict": verdict, "changes": found})
     if verdict == "worse":
@@ -99,4 +111,17 @@ def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[st
         gate.failures.append("The new audit is not shown to take the same round trips or fewer.")
     elif "any-regression" in fail_on and found[0].difference > 1e-9:
         gate.failures.append("The new audit's round trips rose, though perhaps by chance.")
-    return gate
+    _judge_the_bill(gate, Rate.of(base, "cost_usd"), Rate.of(new, "cost_usd"))
+    if verdict == "inconclusive" and found[0].may_have_doubled:
+        gate.doubts.append(f"The round trips doubled. {_ADD_CONVERSATIONS}")
+
+
+def _judge_the_bill(gate: Gate, before: Rate | None, after: Rate | None) -> None:
+    if before and after:
+        bill, said = Change("Dollars", before, after), f"{rise(before.value, after.value)} user messages."
+        if bill.interval()[0] > 0 and bill.difference > BILL_MARGIN * before.value:
+            gate.failures.append(f"The new audit costs more: {said}")
+        elif bill.may_have_doubled:
+            gate.doubts.append(f"The new audit may cost more: {said} {_ADD_CONVERSATIONS}")
+    elif before or after:
+        gate.doubts.append("Only one of the audits has a cost, so the bills cannot be compared.")

@@ -14,7 +14,7 @@ _DIFFERENCES = (RateDifference, MeanDifference)
 SAVING_WORTH_HAVING, SKIPPING_THAT_MATTERS = 0.25, 0.05  # round trips
 COST_MARGIN, LATENCY_MARGIN = 0.05, 0.1  # shares of the baseline's
 _LEAST_LATENCY_S = 0.05
-_COLLAPSE = 0.5  # in accuracy, where an exact test sees what the interval of a small run cannot
+_COLLAPSE = 0.5
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,7 @@ class Evidence:
 
     @cached_property
     def in_accuracy(self) -> int:
-        change = self.accuracy
-        if change and abs(change.mean) >= _COLLAPSE and change.chance_between_coins <= self.setting.tail:
-            return 1 if change.mean > 0 else -1
-        return self.direction(change)
+        return collapse(self.accuracy, self.setting.tail) or self.direction(self.accuracy)
 
     @cached_property
     def in_round_trips(self) -> int:
@@ -111,10 +108,19 @@ class Evidence:
 
     @property
     def may_be_cheaper(self) -> bool:
+        """The saving is likely or large, so that it would be rash to settle for the baseline."""
         cost = self.cost_checked
         if not cost or self.skips_calls or self.is_dearer:
             return False
-        return cost.mean < -self.setting.cost_margin * cost.base and cost.side_of(0, MARGIN) < 0
+        saving, margin = -cost.mean, self.setting.cost_margin * cost.base
+        return saving > 2 * margin or (saving > margin and cost.side_of(0, MARGIN) < 0)
+
+
+def collapse(change: RateDifference | None, tail: float) -> int:
+    """1 or -1 for a gap so wide that an exact test sees it, where the interval of a small run cannot."""
+    if change and abs(change.mean) >= _COLLAPSE and change.chance_between_coins <= tail:
+        return 1 if change.mean > 0 else -1
+    return 0
 
 
 def _is_above(difference: Difference, value: float) -> bool:

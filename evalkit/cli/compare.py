@@ -29,7 +29,7 @@ def compare(
     accuracy_margin: flags.AccuracyMargin = None,
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
-    """A gate for CI: exit 1 if the new run or audit is worse than the base one."""
+    """A gate for CI: exit 1 if the new run or audit is worse or dearer than the base one."""
     from evalkit.analysis.audits import AuditResults, open_results
     from evalkit.analysis.gates import FAIL_ON, compare_runs
     from evalkit.analysis.unpaired import compare_audits
@@ -53,10 +53,10 @@ def compare(
         gate = compare_runs(before, after, levels, margins, renamed)
         _show_runs(gate, before, after)
     say()
-    for reason in (*gate.incomplete, *gate.failures):
+    for reason in (*gate.incomplete, *gate.failures, *gate.doubts):
         complain(reason)
-    if gate.incomplete or gate.failures:
-        raise Exit(ExitCode.INCOMPLETE if gate.incomplete else ExitCode.GATE_FAILED)
+    if gate.incomplete or gate.failures or gate.doubts:
+        raise Exit(ExitCode.GATE_FAILED if gate.failures and not gate.incomplete else ExitCode.INCOMPLETE)
     say("The gate passes.")
 
 

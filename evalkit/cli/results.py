@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from evalkit.analysis.audits import AuditResults
-from evalkit.analysis.requirements import Requirement, unmet
+from evalkit.analysis.requirements import Requirement, unmet, unverified
 from evalkit.analysis.results import Results
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
@@ -87,9 +87,10 @@ def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> Exit
         say(f"\nIncorrect: {listing(wrong.unique(), most=4)}. To see why: {command}")
     say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
     failures = list(unmet(requirements, results))
-    for failure in failures:
-        complain(failure)
-    if results.incomplete or (requirements and is_a_run and results.total("stale")):
+    doubts = [] if failures else list(unverified(requirements, results))
+    for reason in (*failures, *doubts):
+        complain(reason)
+    if results.incomplete or doubts or (requirements and is_a_run and results.total("stale")):
         return ExitCode.INCOMPLETE
     if requirements and not failures:
         say("Every requirement holds.")

@@ -3,9 +3,10 @@
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
+from evalkit.analysis.frames import counts_for_efficiency
 from evalkit.analysis.results import Results
 from evalkit.text import printable
-from evalkit.trace import Trial
+from evalkit.trace import UNSCORED, Trial
 
 UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
 <testsuites tests="1" failures="0" errors="1">
@@ -16,11 +17,14 @@ UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
 """
 
 
-def outcome(status: str, correct: bool | None) -> str | None:
-    """'error', 'skipped', 'failure', or None for a pass. An unchecked trial passes if it completed."""
-    if status in ("error", "skipped"):
-        return status
-    return "failure" if correct is False or status != "completed" else None
+def outcome(trial: Trial) -> tuple[str, str, str] | None:
+    """Its tag, its message and why, or None for a pass. An unchecked trial passes if it completed."""
+    scores, why = trial.scores, trial.detail or "\n".join(trial.reasons)
+    if trial.status in UNSCORED:
+        return trial.status, scores.faults or trial.status, why
+    if scores.correct is False or trial.status != "completed":
+        return "failure", scores.faults or trial.status, why
+    return ("skipped", "unjudged", "Its judge criteria were not checked.") if scores.unjudged else None
 
 
 class JUnitWriter:
@@ -29,6 +33,7 @@ class JUnitWriter:
         errors, skipped = results.total("errors"), results.total("skipped")
         self._not_run = results.total("not_run")
         failures = len(trials) - errors - skipped - results.total("efficiency_trials")
+        skipped += int((counts_for_efficiency(trials) & trials["unjudged"].fillna(0).gt(0)).sum())
         extra = bool(self._not_run)
         totals = f'tests="{len(trials) + extra}" failures="{failures}" errors="{errors + extra}" skipped="{skipped}"'
         file.write(
@@ -40,9 +45,9 @@ class JUnitWriter:
         suite = _attribute(f"{trial.model} {trial.strategy} ({trial.origin})")
         name = _attribute(f"{trial.case} #{trial.repeat}")
         body = ""
-        if tag := outcome(trial.status, scores.correct):
-            why = printable(trial.detail or "\n".join(trial.reasons))
-            body = f"<{tag} message={_attribute(scores.faults or trial.status)}>{escape(why)}</{tag}>"
+        if found := outcome(trial):
+            tag, message, why = found
+            body = f"<{tag} message={_attribute(message)}>{escape(printable(why))}</{tag}>"
         self._file.write(
             f'<testcase classname={suite} name={name} time="{scores.latency_s or 0:.3f}">{body}</testcase>\n'
         )
