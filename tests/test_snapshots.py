@@ -1,74 +1,112 @@
-"""Whole results, pinned. A new column may be added, but no pinned value or request may change.
+"""Whole runs and audits, pinned: every column of every file, what the terminal shows, and every request.
 
-To pin a corrected result, delete its file in tests/snapshots and run the test twice.
+To pin a change that is meant, run these tests with EVALKIT_PIN=1, and read the difference in git.
 """
 
+import csv
 import hashlib
+import io
 import json
+import os
+import re
 from pathlib import Path
 
-import pandas as pd
 import pytest
+import traces
 from servers import PROVIDERS
 
 import evalkit
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-RUN_TABLES = ("trials", "turns", "calls", "summary", "comparison")
-CHANGES_DAILY = ["date"]
+MODELS = [f"{provider}:one-at-a-time@sim" for provider in PROVIDERS]
+STRATEGIES = ["native", "batch", "serial+batch-object+nudge"]
+CASES = ["one-station-down", "cancel-two"]
+pytestmark = pytest.mark.slow
 
 
-def assert_pinned(name, frame):
-    path = SNAPSHOTS / f"{name}.csv"
-    frame = frame.drop(columns=CHANGES_DAILY, errors="ignore")
-    if not path.exists():
-        path.write_text(frame.to_csv(index=False, float_format="%.6g"), encoding="utf-8")
-        pytest.fail(f"{path.name} was not pinned, and now is.")
-    pinned = path.read_text(encoding="utf-8")
-    columns = pinned.partition("\n")[0].split(",")
-    assert frame[columns].to_csv(index=False, float_format="%.6g").splitlines() == pinned.splitlines()
+def assert_pinned(name, text):
+    path = SNAPSHOTS / name
+    if os.environ.get("EVALKIT_PIN"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    assert text.splitlines() == path.read_text(encoding="utf-8").splitlines(), name
 
 
-def assert_run_is_pinned(name, folder):
-    for table in RUN_TABLES:
-        assert_pinned(f"{name}-{table}", pd.read_csv(folder / f"{table}.csv"))
-    records = map(json.loads, (folder / "trials.jsonl").read_text(encoding="utf-8").splitlines())
-    notes = [(each["case"], each["model"], each["strategy"], note) for each in records for note in each["reasons"]]
-    assert_pinned(f"{name}-notes", pd.DataFrame(sorted(notes), columns=["case", "model", "strategy", "note"]))
+def steady(text, folder):
+    """Without the day and the version of the run."""
+    today = json.loads((folder / "run.json").read_text(encoding="utf-8"))["created"][:10]
+    return text.replace(today, "TODAY").replace(f"evalkit {evalkit.__version__}", "evalkit VERSION")
+
+
+def by_column_name(text):
+    """Rounded, since the last digits of a statistic differ between machines."""
+
+    def rounded(cell):
+        return f"{float(cell):.6g}" if re.fullmatch(r"-?\d+\.\d+(e-?\d+)?", cell) else cell
+
+    header, *rows = csv.reader(io.StringIO(text))
+    order, out = sorted(range(len(header)), key=header.__getitem__), io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows([rounded(row[each]) for each in order] for row in (header, *rows))
+    return out.getvalue()
+
+
+def assert_folder_is_pinned(name, folder, cli, transcripts):
+    files = {path.name: steady(path.read_text(encoding="utf-8"), folder) for path in folder.glob("*.*")}
+    tables = {file: by_column_name(text) for file, text in files.items() if file.endswith(".csv")}
+    texts = {file: files[file] for file in ("report.md", "junit.xml") if file in files}
+    shown = steady(cli("show", folder).text + cli("show", folder, transcripts).text, folder)
+    for file, text in (tables | texts | {"files.txt": "\n".join(sorted(files)), "shown.txt": shown}).items():
+        assert_pinned(f"{name}/{file}", text)
 
 
 def simulate(**options):
-    return evalkit.run(
-        models=[f"{provider}:one-at-a-time@sim" for provider in PROVIDERS],
-        strategies=["native", "batch", "serial+batch-object+nudge"],
-        cases=["one-station-down", "cancel-two"],
-        record="tapes",
-        **options,
-    )
+    return evalkit.run(models=MODELS, strategies=STRATEGIES, cases=CASES, record="tapes", out="run", **options)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("stream", [False, True])
 def test_the_requests_of_a_simulated_run(stream):
     simulate(stream=stream)
-    rows = []
+    lines = []
     for path in sorted(Path("tapes").rglob("*.json")):
         requests = [each["request"] for each in json.loads(path.read_text(encoding="utf-8"))["interactions"]]
         sent = "".join(request["uri"] + request["body"] for request in requests)
-        rows.append((path.as_posix(), len(requests), hashlib.sha256(sent.encode()).hexdigest()[:16]))
-    name = "streamed-requests" if stream else "simulated-requests"
-    assert_pinned(name, pd.DataFrame(rows, columns=["cassette", "requests", "sha256"]))
+        lines.append(f"{path.as_posix()},{len(requests)},{hashlib.sha256(sent.encode()).hexdigest()[:16]}\n")
+    name = "streamed-requests.csv" if stream else "simulated-requests.csv"
+    assert_pinned(name, "".join(["cassette,requests,sha256\n", *lines]))
 
 
-@pytest.mark.slow
 def test_a_simulated_run_and_its_audit(cli):
-    assert_run_is_pinned("simulated", simulate().path)
+    assert_folder_is_pinned("simulated", simulate().path, cli, "cancel-two")
     assert cli("audit", "tapes", "--out", "audit").code == 0
-    for table in ("turns", "calls", "summary", "findings"):
-        assert_pinned(f"audit-{table}", pd.read_csv(f"audit/{table}.csv"))
+    assert_folder_is_pinned("audit-of-cassettes", Path("audit"), cli, "c1")
 
 
-@pytest.mark.slow
+def wasteful(tag):
+    """A chain, two tools that could go together, and a repeat."""
+    made = [
+        ("find_customer", {"email": "a@example.com"}, '{"id": "K-77"}'),
+        ("list_orders", {"customer": "K-77"}, '["A-1"]'),
+        ("get_weather", {"city": "Oslo"}, "rain"),
+        ("get_weather", {"city": "Oslo"}, "rain"),
+    ]
+    calls = [{"id": f"call_{tag}_{n}_abcdefgh", "name": a, "args": b, "result": c} for n, (a, b, c) in enumerate(made)]
+    asked = ("user", f"What has a@example.com ordered, and how is the weather in Oslo?{tag}")
+    return [asked, *(("calls", [call]) for call in calls), ("text", "A-1, and it rains.")]
+
+
+def test_an_audit_with_every_kind_of_waste_and_its_draft(cli, write):
+    spans = [*traces.spans(traces.conversation("!"), tag="a"), *traces.spans(wasteful("?"), tag="b", start=100)]
+    files = [
+        write("spans.jsonl", traces.as_lines(spans)),
+        write("log.jsonl", traces.as_lines([traces.anthropic(wasteful(".")), traces.chat(traces.conversation())[:3]])),
+        write("traffic.jsonl", traces.as_lines(traces.exchanges(wasteful(" "), parallel_tool_calls=False))),
+    ]
+    assert cli("audit", *files, "--out", "audit").code == 0
+    assert_folder_is_pinned("audit-of-traces", Path("audit"), cli, "*")
+    assert cli("draft", "audit", "--out", "cases.yaml").code == 0
+    assert_pinned("audit-of-traces/draft.yaml", Path("cases.yaml").read_text(encoding="utf-8"))
+
+
 def test_the_demo(cli):
     assert cli("demo", "--out", "demo").code == 0
-    assert_run_is_pinned("demo", Path("demo"))
+    assert_folder_is_pinned("demo", Path("demo"), cli, "three-cities")
