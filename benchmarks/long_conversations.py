@@ -5,7 +5,7 @@ import timeit
 from benchmarks.measuring import print_header, print_row
 from evalkit.cases.model import Case
 from evalkit.scoring.scores import score
-from evalkit.trace import Block, Call, Trial, Turn
+from evalkit.trial import Block, Call, Trial, Turn
 
 
 def conversation(user_messages: int, plans: int) -> tuple[Trial, Case]:

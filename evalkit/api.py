@@ -29,9 +29,9 @@ from evalkit.running.plan import Plan, make_plan
 from evalkit.running.runner import TrialRunner
 from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
 from evalkit.store.folder import RunFolder
-from evalkit.tools.threads import on_a_thread
 from evalkit.tools.toolbox import Toolbox, open_toolbox
-from evalkit.trace import Json, Trial
+from evalkit.tools.worker_threads import on_a_thread
+from evalkit.trial import Json, Trial
 
 StrPath = str | os.PathLike[str]
 

@@ -15,8 +15,8 @@ from evalkit.providers.models import Price, Settings
 from evalkit.running.options import ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
 from evalkit.store.manifest import Margins
-from evalkit.strategies.choosing import StrategyPreset
-from evalkit.trace import Json
+from evalkit.strategies.registry import StrategyPreset
+from evalkit.trial import Json
 
 DEFAULT_CONFIG = Path("evalkit.toml")
 _TABLES = {"models": "model_presets", "strategies": "strategy_presets"}

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 Role = Literal["user", "assistant"]
 

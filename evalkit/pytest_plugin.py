@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from evalkit.trace import Trial
+    from evalkit.trial import Trial
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

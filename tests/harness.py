@@ -8,7 +8,7 @@ from evalkit.running.loops import run_to_end
 from evalkit.scoring.scores import score
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Block, Call, Trial, Turn
+from evalkit.trial import Block, Call, Trial, Turn
 
 
 def cases_in(path):

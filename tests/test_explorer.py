@@ -12,7 +12,7 @@ from test_reports import hostile_run  # noqa: F401
 import evalkit
 from evalkit.cases.describing import described
 from evalkit.reporting.marking import marked
-from evalkit.trace import Mismatch
+from evalkit.trial import Mismatch
 
 FILLER = "All work and no play. " * 400
 

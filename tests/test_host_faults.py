@@ -191,7 +191,7 @@ def test_an_oversized_cassette_spoils_no_other(cli, serve, monkeypatch):
     server = serve(in_turn(script("x" * 2**21), script("ok")))
     command = ("run", "-m", server.model(), "--limit", "2", "-s", "native", "--record")
     cli(*command, "c")
-    monkeypatch.setattr("evalkit.store.recordings.MAX_MEGABYTES", 1)
+    monkeypatch.setattr("evalkit.store.cassette_folder.MAX_MEGABYTES", 1)
     replay = cli("run", "--replay", "c", "--out", "r")
     assert replay.code == 3 and "passes 1 MB" in replay.text and evalkit.load("r").summary["scored"][0] == 1
     server.answer = script("x" * 2**21)

@@ -19,7 +19,7 @@ from benchmarks import chaos
 from evalkit.agents.pacing import Governor, Lane
 from evalkit.files import sole_writer
 from evalkit.running.loops import run_to_end
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 TRANSIENT = {

@@ -10,7 +10,7 @@ from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.scoring.dependence import Setting
 from evalkit.scoring.opportunities import opportunities_in
 from evalkit.scoring.origins import instruction_tokens
-from evalkit.trace import Call, Trial, Turn
+from evalkit.trial import Call, Trial, Turn
 
 FAILS = object()
 

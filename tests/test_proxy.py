@@ -31,8 +31,8 @@ from evalkit.providers.response import read_response
 from evalkit.simulator.behaviours import Message as Said
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing
-from evalkit.strategies.choosing import resolve_strategy
-from evalkit.tools.threads import LoopThread
+from evalkit.strategies.registry import resolve_strategy
+from evalkit.tools.worker_threads import LoopThread
 from evalkit.transport.network import Network
 
 PATHS = {

@@ -20,7 +20,7 @@ from evalkit.config import resolve_options
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.providers.codecs import CODECS
 from evalkit.text import as_text
-from evalkit.trace import Scores, Turn, read_block
+from evalkit.trial import Scores, Turn, read_block
 
 WORDS = st.text("ab é", min_size=1, max_size=5)
 SAID = st.builds(Message.said, st.sampled_from(["user", "assistant"]), WORDS)
@@ -54,7 +54,7 @@ def test_every_codec_reads_the_messages_that_it_writes(protocol, messages):
 TWICE = """
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Answer, Strategy, Technique
-from evalkit.trace import Call
+from evalkit.trial import Call
 
 class Twice(Technique):
     key = "twice"

@@ -19,7 +19,7 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.models import parse_model
 from evalkit.providers.prices import pricer_for
 from evalkit.providers.response import read_response
-from evalkit.trace import Turn
+from evalkit.trial import Turn
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 SIMULATED = [f"{provider}@sim" for provider in PROVIDERS]

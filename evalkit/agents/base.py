@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
+from evalkit.store.cassette import AgentEnding
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import AgentEnding
-from evalkit.trace import Status, Trial
 from evalkit.transport.exchange import Exchange
+from evalkit.trial import Status, Trial
 
 
 @dataclass

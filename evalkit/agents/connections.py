@@ -11,8 +11,8 @@ from evalkit.providers.prices import Pricer, pricer_for
 from evalkit.providers.senders import Sender
 from evalkit.store.manifest import Clock
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Json
 
 _DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY, _AGENTS_AT_ONCE = 8, 64, 4
 

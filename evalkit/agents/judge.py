@@ -4,11 +4,11 @@ import contextlib
 import json
 from dataclasses import replace
 
-from evalkit.agents.asking import Asker, GaveUp, Line
 from evalkit.agents.base import Finished
+from evalkit.agents.circuit_breaker import REFUSALS_THAT_STOP, FirstRequests
 from evalkit.agents.connections import Connections
-from evalkit.agents.health import REFUSALS_THAT_STOP, FirstRequests
 from evalkit.agents.lines import LiveLine, ReplayLine
+from evalkit.agents.model_client import Asker, GaveUp, Line
 from evalkit.agents.tool_loop import failures_as_status
 from evalkit.messages import Message, Request
 from evalkit.providers.models import Model
@@ -17,11 +17,11 @@ from evalkit.redaction.urls import public_label
 from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
 from evalkit.simulator.behaviours import ruling_on
 from evalkit.simulator.endpoint import SimulatedEndpoint
+from evalkit.store.cassette import Recording
+from evalkit.store.cassette_folder import Recordings
 from evalkit.store.planned import PlannedTrial, written
-from evalkit.store.recording import Recording
-from evalkit.store.recordings import Recordings
 from evalkit.text import shorten
-from evalkit.trace import Judging, Trial
+from evalkit.trial import Judging, Trial
 
 
 class Judge:

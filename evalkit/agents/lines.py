@@ -4,16 +4,16 @@ import asyncio
 import random
 from collections.abc import Callable
 
-from evalkit.agents.asking import GaveUp
+from evalkit.agents.circuit_breaker import FirstRequests
 from evalkit.agents.connections import Connection
-from evalkit.agents.health import FirstRequests
+from evalkit.agents.model_client import GaveUp
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for, set_costs
-from evalkit.store.recording import RecordedTurn, Recording
-from evalkit.trace import Turn
-from evalkit.transport.cassette import Playback
+from evalkit.store.cassette import RecordedTurn, Recording
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.transport.vcr_file import Playback
+from evalkit.trial import Turn
 
 _FIRST_BACKOFF_S = 0.5
 _LONGEST_BACKOFF_S = 30.0

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from evalkit.agents.base import Finished
+from evalkit.agents.circuit_breaker import FirstRequests
 from evalkit.agents.connections import Connections
-from evalkit.agents.health import FirstRequests
 from evalkit.agents.lines import LiveLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.cases.matchers import NoExample
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
-from evalkit.scoring.fitting import Fitter
+from evalkit.scoring.match_parts import Fitter
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.planned import PlannedTrial
@@ -19,7 +19,7 @@ from evalkit.strategies.base import Strategy
 from evalkit.strategies.lists import NO_LOOK_UPS
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 
 class _User:

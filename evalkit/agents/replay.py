@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Finished
 from evalkit.agents.connections import Connections
+from evalkit.agents.external.trial import recorded_trial
 from evalkit.agents.lines import ReplayLine
-from evalkit.agents.own.trial import recorded_trial
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
+from evalkit.store.cassette import Notes, Recording
+from evalkit.store.cassette_folder import Recordings, drift
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import Notes, Recording
-from evalkit.store.recordings import Recordings, drift
 from evalkit.strategies.answering import ReadBlock
-from evalkit.trace import Call, Trial
+from evalkit.trial import Call, Trial
 
 if TYPE_CHECKING:
-    from evalkit.agents.own.agent import OwnAgent
+    from evalkit.agents.external.agent import OwnAgent
 
 
 class _Recorded:

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from evalkit.agents.asking import Asker, GaveUp, HistoryRefused, Line
+from evalkit.agents.model_client import Asker, GaveUp, HistoryRefused, Line
 from evalkit.errors import EvalkitError
 from evalkit.messages import Message
 from evalkit.providers.codecs.base import Reply
@@ -13,7 +13,7 @@ from evalkit.providers.failures import REJECTIONS, AttemptFailed
 from evalkit.providers.senders import Sender
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
-from evalkit.trace import Block, Call, Json, Trial
+from evalkit.trial import Block, Call, Json, Trial
 
 _MOST_RESUMPTIONS = 200  # of one turn's programs
 

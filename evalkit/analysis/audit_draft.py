@@ -18,7 +18,7 @@ from evalkit.scoring.traced import Assumptions
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes
 from evalkit.text import count
-from evalkit.trace import DEFAULT_MAX_TURNS, Json, Trial, Turn
+from evalkit.trial import DEFAULT_MAX_TURNS, Json, Trial, Turn
 
 DESCRIPTION = (
     "Drafted from traces. This file holds your users' own text and your tools' real results, so keep it as you keep "

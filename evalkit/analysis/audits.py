@@ -15,7 +15,7 @@ from evalkit.analysis.results import Results
 from evalkit.cases.history import PastMessage
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes
-from evalkit.trace import Json, Trial
+from evalkit.trial import Json, Trial
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")

@@ -17,7 +17,7 @@ from evalkit.analysis.sizing import cases_needed, has_enough_to_estimate
 from evalkit.analysis.verdicts import Difference, Evidence, Setting, Verdict, advice, verdict
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.text import count
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 SetUp = tuple[str, str]  # a model and a strategy
 Arms = dict[SetUp, pd.DataFrame]  # a row per scored case

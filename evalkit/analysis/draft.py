@@ -8,7 +8,7 @@ from evalkit.cases.flow import draws_on
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.store.folder import RunFolder
-from evalkit.trace import Call, Json, Trial
+from evalkit.trial import Call, Json, Trial
 
 HEADER = (
     "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is "

@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.effects.names import is_a_scratchpad, words_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.scoring.dependence import SIDE_EFFECT, UNKNOWN_ORIGIN, Link
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _PROSE = frozenset("thought summary body message text content reason note comment subject query expression".split())
 _FEWEST_WORDS_OF_PROSE = 5

@@ -13,7 +13,7 @@ from evalkit.effects.names import is_a_scratchpad
 from evalkit.errors import EvalkitError
 from evalkit.scoring.traced import Assumptions
 from evalkit.strategies.base import all_techniques
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
 

@@ -12,7 +12,7 @@ from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.prices import pricer_for
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.store.planned import PlannedTrial
-from evalkit.trace import Turn
+from evalkit.trial import Turn
 
 _CHARACTERS_PER_TOKEN = 4
 _OUTPUT_TOKENS_PER_TURN = 150

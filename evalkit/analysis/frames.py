@@ -13,7 +13,7 @@ import pandas as pd
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.text import shorten
-from evalkit.trace import UNSCORED, Call, Json, Scores, Traced, Trial, Turn
+from evalkit.trial import UNSCORED, Call, Json, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
 _SCORES = tuple(field.name for field in dataclasses.fields(Scores))

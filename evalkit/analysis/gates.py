@@ -15,7 +15,7 @@ from evalkit.analysis.verdicts import Evidence, Setting, collapse
 from evalkit.errors import EvalkitError, suggest
 from evalkit.store.manifest import Margins
 from evalkit.text import count
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 FAIL_ON = ("worse", "inconclusive", "any-regression")
 BILL_MARGIN = 0.1  # the share by which a bill may rise

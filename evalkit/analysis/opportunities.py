@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evalkit.trace import Json, Opportunity, Trial
+from evalkit.trial import Json, Opportunity, Trial
 
 COLUMNS = (
     *("kind", "tools", "confidence", "conversations", "round_trips", "share", "seconds", "input_tokens", "cost_usd"),

@@ -9,7 +9,7 @@ import pandas as pd
 from evalkit.analysis.comparison import SetUp, SetUps
 from evalkit.analysis.verdicts import Evidence
 from evalkit.text import listing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _FROM_THE_SUMMARY = (
     *("origin", "planned", "scored", "checked", "correct", "accuracy", "accuracy_low", "accuracy_high"),

@@ -12,7 +12,7 @@ from evalkit.analysis.ranking import Ranking
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import METRICS, summarize
 from evalkit.store.folder import RunFolder
-from evalkit.trace import Json, Trial
+from evalkit.trial import Json, Trial
 
 
 class Results:

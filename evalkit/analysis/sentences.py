@@ -5,7 +5,7 @@ import math
 from evalkit.analysis.verdicts import SKIPPING_THAT_MATTERS
 from evalkit.store.manifest import Margins
 from evalkit.text import count
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def shown(row: Json, measure: str) -> int:

@@ -22,7 +22,7 @@ from evalkit.providers.prices import pricer_for, pricer_for_traced
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.text import as_text
-from evalkit.trace import Trial, Turn
+from evalkit.trial import Trial, Turn
 
 _TOKENS_PER_CHARACTER, _FEWEST_PER_CHARACTER = 1 / 4, 1 / 6
 _LEAST_CACHED, _CACHE_BLOCK = 1024, 128  # in tokens, unless the host shows otherwise

@@ -7,7 +7,7 @@ import pandas as pd
 from evalkit.analysis.frames import counts_for_efficiency, sample_units
 from evalkit.analysis.intervals import wilson
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MEANS = (
     "round_trips",

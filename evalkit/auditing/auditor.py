@@ -26,7 +26,7 @@ from evalkit.scoring.traced import Assumptions, score_traced
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes, Manifest, Margins
 from evalkit.strategies.base import Strategy
-from evalkit.trace import Json, Trial
+from evalkit.trial import Json, Trial
 from evalkit.version import __version__
 
 OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much

@@ -6,7 +6,7 @@ from evalkit.auditing.sightings import Sighting, Unreadable
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MESSAGES_EVENTS = ("message_start", "message_delta", "message_stop", "content_block_", "ping")
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")

@@ -11,7 +11,7 @@ from evalkit.auditing.sightings import Sighting, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
 from evalkit.json_values import listed
 from evalkit.providers.codecs.usage import add_billing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|developer|user|assistant|tool)\.message")

@@ -14,7 +14,7 @@ from evalkit.auditing.transcripts import ID_KEYS
 from evalkit.json_values import listed
 from evalkit.redaction.redactor import is_credential
 from evalkit.redaction.urls import secrets_in
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 @dataclass

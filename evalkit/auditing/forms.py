@@ -9,7 +9,7 @@ from evalkit.auditing.bare import is_an_event, is_part_of_a_program
 from evalkit.auditing.logged import is_a_message
 from evalkit.auditing.sightings import Unreadable
 from evalkit.json_values import parse_json
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 Form = Literal["exchange", "span", "log record", "metrics", "transcript", "message", "definitions", "response", "event"]
 _HOLDERS = (

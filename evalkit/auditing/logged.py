@@ -12,7 +12,7 @@ from evalkit.auditing.sightings import Unreadable
 from evalkit.json_values import listed, parse_json
 from evalkit.messages import Content, Message, Text, ToolResult, ToolUse
 from evalkit.text import as_text, shorten
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _ROLES = {
     role: side

@@ -5,7 +5,7 @@ from typing import Any
 
 from evalkit.auditing.logged import first, plain_text
 from evalkit.json_values import listed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 _RUN_BY_THE_CLIENT = ("function", "bash_", "text_editor_", "computer_", "memory_")  # Anthropic knows their schemas

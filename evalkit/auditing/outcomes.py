@@ -9,7 +9,7 @@ from evalkit.auditing.sightings import ToolRun
 from evalkit.auditing.telemetry import structured_if_it_is
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.text import as_text
-from evalkit.trace import Block, Call, Turn
+from evalkit.trial import Block, Call, Turn
 
 _FAILURE = re.compile(
     r"\s*((tool )?error\b(?! (rate|budget|log|count))|an error occurred|\w+(Error|Exception)[:(]|Traceback \(most"

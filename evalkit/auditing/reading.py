@@ -21,7 +21,7 @@ from evalkit.errors import EvalkitError
 from evalkit.json_values import MAX_NESTING
 from evalkit.redaction.redactor import Redactor
 from evalkit.text import as_text, shorten
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MOST_PROBLEMS_A_FILE = 10
 _MOST_SECRETS_EVERYWHERE = 100  # each makes all writing slower. Any more are removed from their own exchange only

@@ -10,7 +10,7 @@ from evalkit.messages import Message, ToolUse, all_of
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import AttemptFailed
-from evalkit.trace import Json, Turn, read_block
+from evalkit.trial import Json, Turn, read_block
 
 
 def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:

@@ -6,7 +6,7 @@ from typing import Any
 
 from evalkit.messages import Message
 from evalkit.providers.failures import FailureKind
-from evalkit.trace import Json, Turn
+from evalkit.trial import Json, Turn
 
 
 class Unreadable(Exception):

@@ -10,10 +10,10 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
+from evalkit.auditing.fingerprints import marks_of, stages_of
 from evalkit.auditing.sightings import Conversation, Sighting, ToolRun
 from evalkit.auditing.telemetry import Event, Span
-from evalkit.auditing.threads import marks_of, stages_of
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;

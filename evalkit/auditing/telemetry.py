@@ -8,7 +8,7 @@ from typing import Any
 from evalkit.auditing.logged import first
 from evalkit.auditing.replies import moment
 from evalkit.json_values import parse_json
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _USUAL_LIMIT = 128  # of attributes. The console exporter does not say that it dropped any
 

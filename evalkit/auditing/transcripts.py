@@ -9,7 +9,7 @@ from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import moment, read_usage, turn_of
 from evalkit.auditing.sightings import Conversation, Sighting
 from evalkit.messages import Message
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from evalkit.auditing.findings import faults_in, faults_in_a_log
+from evalkit.auditing.fingerprints import last_reply
 from evalkit.auditing.outcomes import take_results, take_runs
 from evalkit.auditing.sightings import Conversation, Sighting, ToolRun
-from evalkit.auditing.threads import last_reply
 from evalkit.effects.names import is_an_answer
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.strategies.answering import BlockReader
-from evalkit.trace import Call, Finding, Json, Traced, Trial, Turn, read_block
+from evalkit.trial import Call, Finding, Json, Traced, Trial, Turn, read_block
 
 STRATEGY = "observed"
 ToolRuns = Callable[[str | None, list[str], float, float], list[ToolRun]]

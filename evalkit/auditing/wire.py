@@ -15,7 +15,7 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _PATHS = {
     "chat": r"/chat/completions$",

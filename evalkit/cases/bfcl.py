@@ -11,7 +11,7 @@ from evalkit.cases.loading import MAX_MEGABYTES
 from evalkit.cases.matchers import ABSENT, example
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 CREDIT = (
     "Converted from the Berkeley Function Calling Leaderboard (Apache-2.0), written and labelled by its authors "

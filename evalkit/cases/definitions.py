@@ -12,7 +12,7 @@ from evalkit.cases.documents import Document, Location
 from evalkit.cases.problems import first_problem
 from evalkit.cases.tools import OfferedTool, ToolDefinition
 from evalkit.cases.typed import settled, settled_schema
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _SCHEMA_FIELDS = ("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 _VENDOR_FIELDS = (

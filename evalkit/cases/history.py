@@ -9,7 +9,7 @@ from evalkit.cases.fields import Record, Text
 from evalkit.cases.tools import TOOL_NAME
 from evalkit.messages import Message, ToolResult, ToolUse
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class PastCall(Record):

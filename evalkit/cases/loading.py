@@ -23,7 +23,7 @@ from evalkit.cases.tools import TOOL_NAME, OfferedTool
 from evalkit.cases.typed import settled, settled_by_schema
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 MAX_MEGABYTES = 50
 _READERS = {

@@ -14,7 +14,7 @@ from evalkit.cases.units import is_in, unit_beside, unit_named
 from evalkit.errors import suggest
 from evalkit.json_values import listed
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 # Each matcher, and the keys that may stand beside it.
 MATCHERS = {

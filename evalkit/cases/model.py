@@ -18,7 +18,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
-from evalkit.trace import DEFAULT_MAX_TURNS, Json
+from evalkit.trial import DEFAULT_MAX_TURNS, Json
 
 AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agent did
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalkit.json_values import listed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _HOLD_ONE = ("items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else")
 _HOLD_A_LIST = ("prefixItems", "anyOf", "oneOf", "allOf")

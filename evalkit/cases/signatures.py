@@ -10,7 +10,7 @@ from typing import Any
 from evalkit.cases.subschemas import schema_options
 from evalkit.json_values import listed
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 _TAKEN = frozenset([*dir(builtins), "asyncio"])  # the sandbox would never ask for these

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def schema_options(schema: Any, root: Json, seen: tuple[str, ...] = ()) -> Iterator[Json]:

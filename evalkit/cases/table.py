@@ -13,7 +13,7 @@ from evalkit.cases.documents import Document, Location
 from evalkit.cases.spellings import fold
 from evalkit.errors import EvalkitError, EvalkitWarning, closest
 from evalkit.json_values import parse_json
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")

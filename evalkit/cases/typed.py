@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from evalkit.cases.subschemas import property_schema, schema_options
 from evalkit.json_values import listed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _ALWAYS_TEXT = ("$contains", "$regex", "$example")
 _ALWAYS_NUMBERS = ("$number", "$tolerance")

@@ -33,7 +33,7 @@ def check(
     from evalkit.files import write_new
     from evalkit.reporting.tables import Table
     from evalkit.running.preflight import check_for_any_vendor
-    from evalkit.strategies.choosing import refuse_reserved_names
+    from evalkit.strategies.registry import refuse_reserved_names
     from evalkit.tools.of_agents import catalogue_for
     from evalkit.tools.review import ignored_returns, review_tools, step_errors
 

@@ -18,7 +18,7 @@ from evalkit.json_values import parse_json
 from evalkit.reporting.tables import Table
 from evalkit.running.plan import Plan
 from evalkit.text import count
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def launch(

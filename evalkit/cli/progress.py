@@ -8,7 +8,7 @@ from typing import Self
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from evalkit.cli.terminal import complain, console
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 _LINE_EVERY_S = 10
 

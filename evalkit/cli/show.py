@@ -11,7 +11,7 @@ from evalkit.errors import EvalkitError, suggest
 from evalkit.text import NOT_RECORDED, as_text, count, without_middle
 
 if TYPE_CHECKING:
-    from evalkit.trace import Mismatch, Trial
+    from evalkit.trial import Mismatch, Trial
 
 _TIMELINE_WIDTH = 30
 _LONGEST_SYSTEM_TEXT = 1000

@@ -4,7 +4,7 @@ import re
 
 from evalkit.effects import names, shell, sql
 from evalkit.json_values import listed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _COMMAND_FIELDS = ("command", "cmd", "commands", "script")
 _WRITING_METHODS = ("POST", "PUT", "PATCH", "DELETE")

@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 from evalkit.errors import EvalkitError
 from evalkit.providers.codecs.base import given
 from evalkit.providers.models import PROVIDERS, Model
-from evalkit.trace import Json
 from evalkit.transport.exchange import http_client
+from evalkit.trial import Json
 
 NOWHERE = "http://offline.invalid"
 _BEDROCK_KEY = "AWS_BEARER_TOKEN_BEDROCK"

@@ -14,7 +14,7 @@ from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Codec
 from evalkit.redaction.redactor import found_in, is_credential
 from evalkit.redaction.urls import public_label, secrets_in
-from evalkit.trace import DEFAULT_MAX_TURNS, Json
+from evalkit.trial import DEFAULT_MAX_TURNS, Json
 
 SIMULATOR = "sim"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from evalkit.billing import Billing, Usage
 from evalkit.providers.models import PROVIDERS, Model, Price
-from evalkit.trace import Turn
+from evalkit.trial import Turn
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation

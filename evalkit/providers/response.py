@@ -8,7 +8,7 @@ from typing import Any
 from evalkit.providers.codecs.base import Codec, Reply
 from evalkit.providers.failures import AttemptFailed, http_failure, in_band_failure, readable
 from evalkit.text import shorten
-from evalkit.trace import Block
+from evalkit.trial import Block
 
 _SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _KEPT_OF_THE_START = 20_000

@@ -17,8 +17,8 @@ from evalkit.providers.hosts import NOWHERE, Host, hidden_vendor_variables, host
 from evalkit.providers.models import PROVIDERS, Model
 from evalkit.redaction.redactor import Redactor
 from evalkit.redaction.values import PLACEHOLDER_KEY
-from evalkit.trace import Json
 from evalkit.transport.exchange import CURRENT, Exchange, Source
+from evalkit.trial import Json
 
 Post = Callable[[Json], Awaitable[Any]]
 Envelope = tuple[str, dict[str, str]]  # a request's address and headers

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evalkit.analysis.sentences import dearer_failures, points, saved_by_skipping, shown, where_savings_count
 from evalkit.strategies.base import Strategy
 from evalkit.text import count, listing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from evalkit.analysis.frames import plain_records
 from evalkit.files import from_here
 from evalkit.reporting.caveats import Caveat
 from evalkit.text import count, listing, shorten
-from evalkit.trace import Json, Opportunity, Trial
+from evalkit.trial import Json, Opportunity, Trial
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
 _WHAT = {

@@ -8,7 +8,7 @@ from evalkit.analysis.results import Results
 from evalkit.analysis.sentences import saved_by_skipping, shown, where_savings_count
 from evalkit.reporting.tables import difference_text
 from evalkit.text import count
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MOST_TAGS = 24
 _CREDITED = ("accuracy", "round_trips")  # which skipping optional calls cannot flatter

@@ -11,7 +11,7 @@ from evalkit.analysis.verdicts import Evidence
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
 from evalkit.text import count, listing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
 _MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 from evalkit.analysis.frames import counts_for_efficiency
 from evalkit.analysis.results import Results
 from evalkit.text import printable
-from evalkit.trace import UNSCORED, Trial
+from evalkit.trial import UNSCORED, Trial
 
 UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
 <testsuites tests="1" failures="0" errors="1">

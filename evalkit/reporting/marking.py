@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from evalkit.cases.spellings import fold
 from evalkit.text import printable, without_middle
-from evalkit.trace import Mismatch
+from evalkit.trial import Mismatch
 
 Marked = list[tuple[str, bool]]  # pieces of text, and whether each is a difference
 Run = tuple[bool, int, int]  # whether it differs, and its words on each side

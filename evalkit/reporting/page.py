@@ -17,7 +17,7 @@ from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.text import count, markdown, printable
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _TEMPLATES = Path(__file__).parent / "templates"
 

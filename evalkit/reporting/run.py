@@ -15,7 +15,7 @@ from evalkit.reporting import audit
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision
 from evalkit.reporting.page import notebook_fragment
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 
 class Run:

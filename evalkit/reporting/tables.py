@@ -11,9 +11,9 @@ from evalkit.analysis.comparison import SetUp
 from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
 from evalkit.analysis.unpaired import Change
-from evalkit.scoring.examination import FAULTS, WASTEFUL
+from evalkit.scoring.grader import FAULTS, WASTEFUL
 from evalkit.text import count, listing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 UNKNOWN = "–"
 Column = tuple[str, Callable[[Json], str]]

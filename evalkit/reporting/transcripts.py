@@ -9,7 +9,7 @@ from evalkit.analysis.results import Results
 from evalkit.reporting.audit_words import chains_of, notes_by_turn
 from evalkit.reporting.marking import marked
 from evalkit.text import NOT_RECORDED, as_text, printable, without_middle
-from evalkit.trace import Call, Json, Trial, Turn
+from evalkit.trial import Call, Json, Trial, Turn
 
 _MOST_CALLS = 60
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_TEXT = 80, 600, 3000  # characters. A trial that went wrong has more room

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 
 class Budget:

@@ -10,9 +10,9 @@ from evalkit.bundled import DEMO_CASSETTES, is_bundled
 from evalkit.providers.models import Access, Settings
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Margins
-from evalkit.strategies.choosing import StrategyPreset
+from evalkit.strategies.registry import StrategyPreset
 from evalkit.tools.mcp_addresses import McpAddress, mcp_addresses
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def _as_list(value: Any) -> Any:

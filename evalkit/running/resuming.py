@@ -17,7 +17,7 @@ from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Json, Trial, TrialKey
+from evalkit.trial import Json, Trial, TrialKey
 
 
 @dataclass

@@ -14,15 +14,15 @@ from evalkit.errors import EvalkitError
 from evalkit.redaction.redactor import Redactor, found_in
 from evalkit.redaction.urls import public_label
 from evalkit.running.plan import Plan
+from evalkit.scoring.rescore import flag_if_stale
 from evalkit.scoring.scores import score
-from evalkit.scoring.staleness import flag_if_stale
+from evalkit.store.cassette import Place
+from evalkit.store.cassette_folder import Miss
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import Place
-from evalkit.store.recordings import Miss
-from evalkit.trace import UNSCORED, Judging, Trial
+from evalkit.trial import UNSCORED, Judging, Trial
 
 if TYPE_CHECKING:
-    from evalkit.agents.own.agent import OwnAgent
+    from evalkit.agents.external.agent import OwnAgent
 
 
 class TrialRunner:
@@ -51,7 +51,7 @@ class TrialRunner:
                 )
 
     def _own(self, command: str) -> "OwnAgent":
-        from evalkit.agents.own.agent import OwnAgent
+        from evalkit.agents.external.agent import OwnAgent
 
         options, models = self._plan.options, [each.model for each in self._plan.model_plans]
         return OwnAgent(

@@ -26,7 +26,7 @@ from evalkit.store.asked import digest
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.store.planned import PlannedTrial
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 from evalkit.version import __version__
 
 _version_of = cache(importlib.metadata.version)

@@ -13,7 +13,7 @@ from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
 from evalkit.effects.names import names_a_change
-from evalkit.trace import TOOL_FAILURES, Call, Trial
+from evalkit.trial import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position
 _SEARCH_LIMIT = 50_000

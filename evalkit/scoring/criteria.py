@@ -7,7 +7,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 
 from evalkit.cases.model import Case
 from evalkit.scoring.final_text import without_reasoning
-from evalkit.trace import Json, Ruling, Trial
+from evalkit.trial import Json, Ruling, Trial
 
 INSTRUCTIONS = """You check a conversation between a user and an assistant against numbered criteria.
 

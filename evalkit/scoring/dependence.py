@@ -15,7 +15,7 @@ from evalkit.effects.deciding import holds_an_amount
 from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_an_answer, words_of
 from evalkit.scoring.origins import Known
 from evalkit.text import as_text
-from evalkit.trace import Call, Json, Trial, Turn
+from evalkit.trial import Call, Json, Trial, Turn
 
 SIDE_EFFECT, UNKNOWN_ORIGIN = "a side effect", "an argument of unknown origin"
 _PAGING = frozenset("page offset cursor skip token".split())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from evalkit.text import as_text
-from evalkit.trace import Trial, Turn
+from evalkit.trial import Trial, Turn
 
 _TAG = "think|thinking|thought|reasoning|seed:think"
 _OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)

@@ -12,7 +12,7 @@ from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall
 from evalkit.text import as_text
-from evalkit.trace import Mismatch
+from evalkit.trial import Mismatch
 
 Near = tuple[MadeCall, list[Mismatch]]
 _MOST_CALLS_TRIED = 100

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from evalkit.scoring.dependence import Link, Setting, links_of
-from evalkit.trace import Opportunity, Trial
+from evalkit.trial import Opportunity, Trial
 
 Messages = dict[int, list[Link]]  # by turn
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from evalkit.cases.flow import tokens, values_in
 from evalkit.cases.spellings import fold, spans_of_date
-from evalkit.trace import Call
+from evalkit.trial import Call
 
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _USER_MESSAGES_SEARCHED = 12  # for a date in words, or a word in a script that has no spaces

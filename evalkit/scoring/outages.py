@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import MadeCall, meets
-from evalkit.scoring.fitting import Fit
+from evalkit.scoring.match_parts import Fit
 from evalkit.text import shorten
-from evalkit.trace import TOOL_FAILURES, Call
+from evalkit.trial import TOOL_FAILURES, Call
 
 _PLAIN_OUTAGES = ("unavailable", "timed_out", "unreachable")
 

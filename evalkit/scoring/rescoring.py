@@ -3,9 +3,9 @@
 from evalkit.cases.model import Case
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.failures import AttemptFailed
+from evalkit.scoring.rescore import flag_if_stale
 from evalkit.scoring.scores import score
-from evalkit.scoring.staleness import flag_if_stale
-from evalkit.trace import Trial
+from evalkit.trial import Trial
 
 
 def rescore(trial: Trial, case: Case, max_turns: int) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.dependence import Setting
-from evalkit.scoring.examination import FAULTS, Examination, Findings, is_checked
-from evalkit.scoring.fitting import fit_parts
+from evalkit.scoring.grader import FAULTS, Examination, Findings, is_checked
+from evalkit.scoring.match_parts import fit_parts
 from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.text import as_text
-from evalkit.trace import UNSCORED, Scores, Trial
+from evalkit.trial import UNSCORED, Scores, Trial
 
 
 def score(trial: Trial, case: Case) -> None:

@@ -10,7 +10,7 @@ from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.scores import count_effort, count_spending
 from evalkit.text import as_text
-from evalkit.trace import Json, Trial
+from evalkit.trial import Json, Trial
 
 
 class Assumptions:

@@ -13,7 +13,7 @@ from evalkit.cases.steps import Graph, Step
 from evalkit.json_values import listed
 from evalkit.simulator.programs import python_for
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
 Invocation = tuple[str, Json]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalkit.cases.signatures import function_names, parameter_names
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _OPENING = """\
 import asyncio

@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.cases.model import Case
 from evalkit.providers.models import Model
 from evalkit.strategies.base import Strategy
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def question(case: Case) -> Json:

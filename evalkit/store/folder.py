@@ -20,7 +20,7 @@ from evalkit.files import read_text, write_whole
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store.manifest import RUN_FORMAT, DatasetName, Manifest
 from evalkit.store.migrations import upgraded_manifest, upgraded_tools, upgraded_trial
-from evalkit.trace import Json, Trial
+from evalkit.trial import Json, Trial
 
 
 class RunFolder:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from evalkit.bundled import is_bundled
 from evalkit.providers.models import StoredModel
 from evalkit.strategies.base import Strategy
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 RUN_FORMAT = 3
 Counts = dict[str, dict[str, int]]

@@ -5,7 +5,7 @@ import sys
 from evalkit.effects.names import names_a_change
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Manifest
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def upgraded_manifest(stored: Json) -> Json:

@@ -10,7 +10,7 @@ from evalkit.messages import Request, ToolOffer
 from evalkit.providers.models import Model
 from evalkit.store import asked
 from evalkit.strategies.base import Strategy
-from evalkit.trace import Json, Origin, Trial, TrialKey
+from evalkit.trial import Json, Origin, Trial, TrialKey
 
 
 @dataclass(frozen=True)

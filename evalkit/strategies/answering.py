@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from evalkit.cases.tools import OfferedTool
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique, all_techniques
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call, Program
+from evalkit.trial import Block, Call, Program
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
 from evalkit.providers.models import Model
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call, Json, Program
+from evalkit.trial import Block, Call, Json, Program
 
 CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's output or error on it
 

@@ -10,7 +10,7 @@ from evalkit.json_values import parse_json
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call, Json, read_block
+from evalkit.trial import Block, Call, Json, read_block
 
 BATCH_TOOL = "batch_tool"
 BATCH_DESCRIPTION = "Invoke multiple other tool calls simultaneously"

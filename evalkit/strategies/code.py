@@ -12,7 +12,7 @@ from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
 from evalkit.strategies.reading import CallReader
 from evalkit.text import as_text
-from evalkit.trace import Block, Call, Json, Program
+from evalkit.trial import Block, Call, Json, Program
 
 if TYPE_CHECKING:
     from evalkit.tools.sandbox import Outcome, Wanted

@@ -10,7 +10,7 @@ from evalkit.json_values import parse_json
 from evalkit.messages import ToolOffer
 from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
-from evalkit.trace import Block, Call, Json, read_block
+from evalkit.trial import Block, Call, Json, read_block
 
 NO_LOOK_UPS = "A list tool is offered only beside a look-up: give those `side_effects: false`."
 SUFFIX = "_many"

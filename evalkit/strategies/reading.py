@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from evalkit.errors import suggest
-from evalkit.trace import Block, Call
+from evalkit.trial import Block, Call
 
 _PREFIXES = ("functions.", "default_api.", "default_api:")
 

@@ -10,7 +10,7 @@ from evalkit.cases.signatures import type_of_examples
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
-from evalkit.trace import Call
+from evalkit.trial import Call
 
 NO_STEP_MATCHES = "Nothing matches these arguments."
 

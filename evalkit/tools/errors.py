@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from pydantic import ValidationError
 
-from evalkit.trace import Call, ErrorKind
+from evalkit.trial import Call, ErrorKind
 
 _OUTAGE_CLASS = re.compile(
     r"(Connect|Connection|Connector|Network|RateLimit)Error|Timeout(Error|Exception)?$|ServiceUnavailable|gaierror"

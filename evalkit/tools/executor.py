@@ -14,7 +14,7 @@ from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.tools.sessions import Session, ToolSource
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 ToolMode = Literal["parallel", "sequential", "eager"]
 Job = asyncio.Task[float]  # gives the time at which its call ended

@@ -20,7 +20,7 @@ from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
 from evalkit.tools.marking import tool as mark
 from evalkit.tools.real import RealTool
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:

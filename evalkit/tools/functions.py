@@ -18,7 +18,7 @@ from evalkit.tools.errors import bad_arguments
 from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
 from evalkit.tools.real import RealTool, RealTools
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class PythonTools(RealTools):

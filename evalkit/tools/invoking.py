@@ -12,8 +12,8 @@ from typing import Any
 import pydantic_core
 
 from evalkit.tools.errors import kind_of_real_failure, record_failure, timeout_text
-from evalkit.tools.threads import STARTED, on_a_thread
-from evalkit.trace import Call
+from evalkit.tools.worker_threads import STARTED, on_a_thread
+from evalkit.trial import Call
 
 DEFAULT_TIMEOUT_S = 60.0
 _POLL_S = 0.01

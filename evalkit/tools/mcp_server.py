@@ -21,7 +21,7 @@ from evalkit.tools.invoking import Invoker
 from evalkit.tools.mcp_addresses import McpAddress
 from evalkit.tools.mcp_results import output_of
 from evalkit.tools.real import Loop, RealTool, RealTools
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _START_TIMEOUT_S = 60
 _MOST_PAGES = 200

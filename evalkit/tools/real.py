@@ -12,7 +12,7 @@ from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.sessions import Session, ToolSource
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 Loop = Callable[[], asyncio.AbstractEventLoop]  # gives the one on which async tools run
 

@@ -14,7 +14,7 @@ from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import names_a_change, words_of
 from evalkit.errors import EvalkitError, suggest
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 FLOODING_WIDTH = 5
 SUGGESTED_CONCURRENCY = 4

@@ -8,7 +8,7 @@ from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
 from evalkit.tools.errors import timeout_text
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 
 class Session(ABC):

@@ -26,10 +26,10 @@ from evalkit.tools.mcp_addresses import McpAddress
 from evalkit.tools.modules import tools_in
 from evalkit.tools.real import RealTool, RealTools
 from evalkit.tools.sessions import ToolSource
-from evalkit.tools.threads import LoopThread
 from evalkit.tools.toolsets import Toolset
+from evalkit.tools.worker_threads import LoopThread
 from evalkit.tools.workflows import WorkflowTools, tools_called
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _WHAT_TOOLS_TAKES = "a function, a toolset, a file, or a function tool of LangChain, pydantic-ai or the Agents SDK"
 _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")

@@ -15,7 +15,7 @@ from evalkit.tools.functions import from_function
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.real import Limits, Loop, RealSession, RealTool, RealTools
 from evalkit.tools.sessions import Session
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 _NOT_TOOLS = ("snapshot", "close")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from evalkit.strategies.lists import SUFFIX
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 @dataclass(frozen=True)

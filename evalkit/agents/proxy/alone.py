@@ -6,22 +6,22 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
-from evalkit.agents.own.trial import sighting_of
+from evalkit.agents.external.trial import sighting_of
 from evalkit.agents.proxy.applying import Applier
 from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.routes import Route, variables_for
 from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
-from evalkit.auditing.threads import last_reply
+from evalkit.auditing.fingerprints import last_reply
 from evalkit.providers.models import Model
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import secrets_in, without_credentials
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
-from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.network import Network
+from evalkit.trial import Json
 
 _TIMEOUT_S = 3600  # the client has its own
 

@@ -18,7 +18,7 @@ from evalkit.providers.rewriting.base import Rewriter
 from evalkit.strategies.answering import BlockReader, ReadBlock
 from evalkit.strategies.base import Strategy
 from evalkit.strategies.lists import NO_LOOK_UPS, Lists
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class NotApplicable(Exception):

@@ -18,8 +18,8 @@ from evalkit.providers.codecs.base import Reply
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
 from evalkit.providers.rewriting.base import Shown
-from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Json
 
 _WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError)
 _MOST_UNREADABLE_IN_A_ROW = 20

@@ -11,7 +11,7 @@ from evalkit.messages import ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import Reply
 from evalkit.providers.rewriting.base import Rewriter
 from evalkit.strategies.answering import ReadBlock
-from evalkit.trace import Call, Json, read_block
+from evalkit.trial import Call, Json, read_block
 
 _MOST_REMEMBERED = 50_000  # keys. Only a proxy that runs for days comes near
 

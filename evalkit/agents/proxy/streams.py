@@ -6,7 +6,7 @@ import re
 import time
 
 from evalkit.providers.rewriting.base import Rewriter, Shown
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _END_OF_EVENT = re.compile(rb"\r?\n\r?\n")
 _DONE = b"[DONE]"

@@ -12,8 +12,8 @@ from evalkit.providers.models import PROVIDERS, Model, Settings
 from evalkit.providers.senders import Sender, key_of
 from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.store.planned import merged, written
-from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Json
 
 _CLIENTS_KEYS = ("authorization", "x-api-key", "x-goog-api-key", "api-key", "cookie")
 _VENDORS_OWN = ("openai-organization", "openai-project", "x-goog-user-project")

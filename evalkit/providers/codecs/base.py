@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from evalkit.messages import Message, Request, ToolResult
 from evalkit.text import as_text
-from evalkit.trace import Block, Json, Program, Stop, Turn, read_block
+from evalkit.trial import Block, Json, Program, Stop, Turn, read_block
 
 
 @dataclass

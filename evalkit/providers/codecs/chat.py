@@ -8,7 +8,7 @@ from evalkit.providers.codecs.chat_fragments import CallFragments
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 # Reasoning that hosts want back. Other fields of a response are refused in a request.
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "extra_content", "thought_signature")

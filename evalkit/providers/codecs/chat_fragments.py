@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from evalkit.json_values import parse_json
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 @dataclass

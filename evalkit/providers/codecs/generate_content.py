@@ -15,7 +15,7 @@ from evalkit.providers.codecs.base import (
 from evalkit.providers.codecs.gemini import UNSIGNED, without_references
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 

@@ -8,7 +8,7 @@ from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
 from evalkit.text import as_text
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class InteractionsCodec(Codec):

@@ -5,7 +5,7 @@ from evalkit.providers.codecs.base import Codec, Reader, Reply, given, legal_nam
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
 from evalkit.text import as_text
-from evalkit.trace import Json, Program, read_block
+from evalkit.trial import Json, Program, read_block
 
 REQUIRED_MAX_TOKENS = 8192
 _CODE_TOOL = "code_execution_20260120"

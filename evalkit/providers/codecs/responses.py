@@ -5,7 +5,7 @@ from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, 
 from evalkit.providers.codecs.stops import stop_of
 from evalkit.providers.codecs.usage import add_billing
 from evalkit.providers.failures import in_band_failure
-from evalkit.trace import Json, Program
+from evalkit.trial import Json, Program
 
 _PROGRAM_TOOL = "programmatic_tool_calling"
 _TERMINAL = ("response.completed", "response.incomplete", "response.failed")

@@ -4,7 +4,7 @@ from typing import Any
 
 from evalkit.providers.failures import AttemptFailed, FailureKind
 from evalkit.text import shorten
-from evalkit.trace import Stop
+from evalkit.trial import Stop
 
 # Gemini's clients may ask for its enum as a number.
 _REASONS: dict[Stop, str] = {

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalkit.billing import Billing, Usage
-from evalkit.trace import Json, Turn
+from evalkit.trial import Json, Turn
 
 _USUAL_TERMS = ("standard", "default", "auto", "on_demand", "global", "not_available", "unspecified", "none", "")
 

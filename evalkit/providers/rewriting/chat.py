@@ -15,7 +15,7 @@ from evalkit.providers.rewriting.base import (
     openai_error,
     parts_of,
 )
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class ChatRewriter(Rewriter):

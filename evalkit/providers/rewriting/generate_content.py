@@ -9,7 +9,7 @@ from evalkit.messages import Request, ToolOffer, ToolUse
 from evalkit.providers.codecs.base import given
 from evalkit.providers.codecs.generate_content import GenerateContentCodec
 from evalkit.providers.rewriting.base import Rewriter, Shown
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
 

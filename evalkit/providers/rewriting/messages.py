@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.messages import ToolResult, ToolUse
 from evalkit.providers.codecs.messages import MessagesCodec
 from evalkit.providers.rewriting.base import Rewriter, Shown, last_breakpoint, parts_of
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class MessagesRewriter(Rewriter):

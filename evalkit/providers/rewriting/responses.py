@@ -15,7 +15,7 @@ from evalkit.providers.rewriting.base import (
     last_breakpoint,
     openai_error,
 )
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _OPENINGS = ("response.created", "response.in_progress", "response.queued")
 

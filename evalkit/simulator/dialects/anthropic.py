@@ -17,7 +17,7 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _CONTAINER = "container_sim"
 _PROGRAM_RESULT = "code_execution_tool_result"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from evalkit.simulator.behaviours import Message, Offer
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 Speaker = Literal["user", "model", "model_opens", "result"]
 _FRAGMENT_LENGTH = 12

@@ -18,7 +18,7 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def _check_names(tools: list[Json]) -> None:

@@ -17,7 +17,7 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def _schemas_in(schema: Json) -> Iterator[Json]:

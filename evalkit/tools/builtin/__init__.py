@@ -10,7 +10,7 @@ from evalkit.tools.builtin import calculator, dates, reminders, weather
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import ToolFailed, record_failure
 from evalkit.tools.sessions import Session, ToolSource, wait_out
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 BUILTIN_TOOLS: dict[str, OfferedTool] = {}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {}

@@ -8,7 +8,7 @@ from typing import Any
 
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import BadArguments, ToolFailed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 _MAX_LENGTH = 500
 _MAX_DIGITS = 300

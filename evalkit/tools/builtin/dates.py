@@ -7,7 +7,7 @@ from dateutil.relativedelta import relativedelta
 
 from evalkit.tools.builtin.world import World, read_moment, write_moment
 from evalkit.tools.errors import BadArguments
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 UNITS = ("minutes", "hours", "days", "business_days", "weeks", "months", "years")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -2,7 +2,7 @@
 
 from evalkit.tools.builtin.world import World, read_moment
 from evalkit.tools.errors import BadArguments
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 def set_reminder(world: World, content: str, datetime: str) -> Json:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evalkit.cases.spellings import fold
 from evalkit.tools.builtin.world import World, read_moment
 from evalkit.tools.errors import BadArguments, ToolFailed
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 class Station(NamedTuple):

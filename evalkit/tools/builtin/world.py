@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from evalkit.cases.model import Case
 from evalkit.tools.errors import BadArguments
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 
 @dataclass

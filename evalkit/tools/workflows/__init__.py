@@ -14,7 +14,7 @@ from evalkit.tools.errors import ToolFailed, record_failure
 from evalkit.tools.real import RealTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.tools.toolsets import methods_of
-from evalkit.trace import Call, Json
+from evalkit.trial import Call, Json
 
 PREFIX = "workflows."  # no tool's name has a dot
 _LATENCY_S = 0.2

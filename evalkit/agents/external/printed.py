@@ -6,10 +6,10 @@ import math
 import re
 from collections.abc import Sequence
 
-from evalkit.agents.own.threads import turn_starts
+from evalkit.agents.external.main_conversation import turn_starts
 from evalkit.auditing.sightings import Sighting
-from evalkit.store.recording import AgentEnding
-from evalkit.trace import Turn
+from evalkit.store.cassette import AgentEnding
+from evalkit.trial import Turn
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 

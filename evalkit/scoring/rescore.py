@@ -2,9 +2,9 @@
 
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
-from evalkit.scoring.fitting import Fitter
+from evalkit.scoring.match_parts import Fitter
 from evalkit.tools.declared import DeclaredSession
-from evalkit.trace import UNSCORED, Trial
+from evalkit.trial import UNSCORED, Trial
 
 
 def flag_if_stale(trial: Trial, case: Case, max_turns: int) -> None:

@@ -13,7 +13,7 @@ from evalkit.errors import EvalkitError
 from evalkit.json_values import parse_json
 from evalkit.redaction.environment import KEY_VARIABLES
 from evalkit.redaction.values import PLACEHOLDER_KEY
-from evalkit.trace import Json
+from evalkit.trial import Json
 
 PROMPT = "{prompt}"
 CASE_VARIABLE, STATE_VARIABLE = "EVALKIT_CASE", "EVALKIT_STATE"

@@ -10,8 +10,8 @@ from evalkit.agents.proxy.upstreams import Refusal
 from evalkit.messages import ToolResult
 from evalkit.providers.codecs import CODECS
 from evalkit.store.planned import PlannedTrial
-from evalkit.trace import Json, Status
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Json, Status
 
 _REQUESTS_FOR_EACH_TURN = 3  # with its retries and side requests
 _MOST_OTHER_REQUESTS = 1000

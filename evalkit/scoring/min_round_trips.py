@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from evalkit.cases.flow import draws_on
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import MadeCall
-from evalkit.scoring.fitting import Fit
-from evalkit.trace import Turn
+from evalkit.scoring.match_parts import Fit
+from evalkit.trial import Turn
 
 
 @dataclass(eq=False)

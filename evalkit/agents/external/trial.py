@@ -4,10 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Sequence
 
-from evalkit.agents.own.calls import read_calls
-from evalkit.agents.own.printed import take_what_was_printed
-from evalkit.agents.own.sub_agents import side_turns
-from evalkit.agents.own.threads import Thread, says, sort_requests
+from evalkit.agents.external.calls import read_calls
+from evalkit.agents.external.main_conversation import Thread, says, sort_requests
+from evalkit.agents.external.printed import take_what_was_printed
+from evalkit.agents.external.sub_agents import side_turns
 from evalkit.agents.proxy.applying import never_reached
 from evalkit.auditing.exchanges import Traffic
 from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
@@ -15,12 +15,12 @@ from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.providers.failures import REJECTIONS
+from evalkit.store.cassette import AgentEnding, Recording
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import AgentEnding, Recording
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
-from evalkit.trace import Status, Trial, Turn
 from evalkit.transport.exchange import Exchange
+from evalkit.trial import Status, Trial, Turn
 
 _LAST_WORDS = 1500
 

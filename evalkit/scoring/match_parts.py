@@ -9,7 +9,7 @@ from evalkit.cases.implied_waits import holders_of_needs, holds
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets, too_early
-from evalkit.scoring.shortlists import Key, StepsByKey, key_of, keys_of
+from evalkit.scoring.step_index import Key, StepsByKey, key_of, keys_of
 
 
 @dataclass

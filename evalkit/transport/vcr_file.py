@@ -13,8 +13,8 @@ from evalkit.files import read_text
 from evalkit.redaction.redactor import Mask
 from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import without_credentials
-from evalkit.trace import Json
 from evalkit.transport.exchange import Exchange
+from evalkit.trial import Json
 
 CASSETTE_FORMAT = 3
 MAX_MEGABYTES = 256

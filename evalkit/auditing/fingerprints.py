@@ -10,7 +10,7 @@ from evalkit.auditing.sightings import Sighting
 from evalkit.messages import Message, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.text import as_text
-from evalkit.trace import Block, read_block
+from evalkit.trial import Block, read_block
 
 
 @dataclass

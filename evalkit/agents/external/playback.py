@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evalkit.redaction.recovery import Recovery
-from evalkit.store.recordings import difference
+from evalkit.store.cassette_folder import difference
 from evalkit.transport.exchange import Exchange
 
 

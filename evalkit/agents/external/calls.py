@@ -9,7 +9,7 @@ from evalkit.auditing.trials import TrialBuilder
 from evalkit.messages import ToolResult
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader
-from evalkit.trace import Block, Call, Trial, Turn
+from evalkit.trial import Block, Call, Trial, Turn
 
 
 def read_calls(planned: PlannedTrial, conversation: Conversation) -> Trial:

@@ -9,8 +9,8 @@ from evalkit.providers.codecs.base import Codec, Reply
 from evalkit.providers.failures import AttemptFailed, http_failure
 from evalkit.providers.response import ResponseParser
 from evalkit.providers.senders import Sender
-from evalkit.trace import Block, Json, Turn
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Block, Json, Turn
 
 
 class GaveUp(Exception):

@@ -11,7 +11,7 @@ from typing import IO
 
 import psutil
 
-from evalkit.agents.own.environment import CASE_VARIABLE
+from evalkit.agents.external.environment import CASE_VARIABLE
 
 MAX_OUTPUT_MEGABYTES = 16
 _KEPT_OF_THE_LOG, _KEPT_OF_AN_ANSWER = (2_000, 14_000), (32_000, 32_000)  # bytes, from the start and from the end

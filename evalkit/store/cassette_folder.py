@@ -20,13 +20,13 @@ from evalkit.providers.models import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked
+from evalkit.store.cassette import AgentEnding, Notes, Place, RecordedTurn, Recording
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import AgentEnding, Notes, Place, RecordedTurn, Recording
 from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
-from evalkit.trace import Json, Trial
-from evalkit.transport.cassette import MAX_MEGABYTES, NotACassette, damaged
 from evalkit.transport.exchange import Exchange
+from evalkit.transport.vcr_file import MAX_MEGABYTES, NotACassette, damaged
+from evalkit.trial import Json, Trial
 
 _DIFFERENCE_LINES = 16
 _JUDGE_SUFFIX = ".judge.json"

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from evalkit.agents.own.calls import read_calls
-from evalkit.agents.own.threads import Thread, says, turn_starts
+from evalkit.agents.external.calls import read_calls
+from evalkit.agents.external.main_conversation import Thread, says, turn_starts
 from evalkit.auditing.sightings import Conversation, Sighting
 from evalkit.effects.deciding import depends_on_its_command, has_side_effects
 from evalkit.effects.names import names_a_change, names_an_agent
 from evalkit.store.planned import PlannedTrial
-from evalkit.trace import Turn
+from evalkit.trial import Turn
 
 
 def side_turns(

@@ -13,9 +13,9 @@ from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
-from evalkit.trace import Call, ErrorKind, Json, Program, Status, Turn
-from evalkit.transport.cassette import Cassette, damaged
 from evalkit.transport.exchange import Exchange
+from evalkit.transport.vcr_file import Cassette, damaged
+from evalkit.trial import Call, ErrorKind, Json, Program, Status, Turn
 
 
 class RecordedCall(BaseModel):

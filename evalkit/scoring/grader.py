@@ -13,13 +13,13 @@ from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import answer_in, holds_a_call, without_reasoning
-from evalkit.scoring.fitting import Fit
+from evalkit.scoring.match_parts import Fit
+from evalkit.scoring.min_round_trips import Depths
 from evalkit.scoring.mismatches import in_the_state, nearest_calls
-from evalkit.scoring.shortlists import StepsByKey
-from evalkit.scoring.waste import Depths
+from evalkit.scoring.step_index import StepsByKey
 from evalkit.text import listing, shorten, without_middle
 from evalkit.tools.declared import NO_STEP_MATCHES
-from evalkit.trace import Mismatch, Trial, Turn
+from evalkit.trial import Mismatch, Trial, Turn
 
 WASTEFUL = ("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error")
 FAULTS = ("missing", "premature", "wrong_answer", "wrong_state", *WASTEFUL, "answer_not_printed")

@@ -7,7 +7,7 @@ from evalkit.cases.model import Case
 from evalkit.cases.spellings import fold
 from evalkit.cases.steps import Step
 from evalkit.text import as_text
-from evalkit.trace import Call
+from evalkit.trial import Call
 
 Key = tuple[str, ...]
 

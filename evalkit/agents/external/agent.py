@@ -11,11 +11,11 @@ from pathlib import Path
 
 from evalkit.agents.base import Finished
 from evalkit.agents.connections import Connections
-from evalkit.agents.own.environment import command_of, end_state, environment_for, with_the_case
-from evalkit.agents.own.playback import AgentPlayback
-from evalkit.agents.own.process import MAX_OUTPUT_MEGABYTES, Process
-from evalkit.agents.own.trial import read_trial, recorded_trial, sighting_of
-from evalkit.agents.own.watching import TrialWatcher
+from evalkit.agents.external.environment import command_of, end_state, environment_for, with_the_case
+from evalkit.agents.external.playback import AgentPlayback
+from evalkit.agents.external.process import MAX_OUTPUT_MEGABYTES, Process
+from evalkit.agents.external.trial import read_trial, recorded_trial, sighting_of
+from evalkit.agents.external.watching import TrialWatcher
 from evalkit.agents.proxy.applying import Applier, why_not
 from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.server import Proxy
@@ -29,10 +29,10 @@ from evalkit.providers.prices import pricer_for_traced, set_costs
 from evalkit.redaction.recovery import Recovery
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
+from evalkit.store.cassette import AgentEnding, Recording
 from evalkit.store.planned import PlannedTrial
-from evalkit.store.recording import AgentEnding, Recording
-from evalkit.trace import Trial
 from evalkit.transport.exchange import Exchange, Source
+from evalkit.trial import Trial
 
 _POLL_S = 0.02
 NEVER_CALLED = (
