@@ -1,4 +1,4 @@
-"""Recording and replay."""
+"""Cassette and replay."""
 
 import json
 import socket

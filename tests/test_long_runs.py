@@ -16,7 +16,7 @@ from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response,
 
 import evalkit
 from benchmarks import chaos
-from evalkit.agents.pacing import Governor, Lane
+from evalkit.agents.pacing import Governor, RateLimiter
 from evalkit.files import sole_writer
 from evalkit.running.loops import run_to_end
 from evalkit.trial import Trial
@@ -114,7 +114,7 @@ def test_a_slow_endpoint_holds_up_no_other(serve):
 
 def test_a_lane_keeps_its_rate_and_backs_off_under_429s():
     async def watch():
-        lane, clock, sent, in_flight = Lane(10, 60, None), asyncio.get_running_loop().time, [], []
+        lane, clock, sent, in_flight = RateLimiter(10, 60, None), asyncio.get_running_loop().time, [], []
 
         async def trial():
             async with lane:

@@ -6,7 +6,7 @@ import re
 REFUSALS_THAT_STOP = 5
 
 
-class FirstRequests:
+class CircuitBreaker:
     """Of one model under one strategy. If all of them are refused alike, the set-up is at fault, not the cases."""
 
     def __init__(self, cases: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from evalkit.agents.pacing import Governor, Lane
+from evalkit.agents.pacing import Governor, RateLimiter
 from evalkit.providers.models import Model
 from evalkit.providers.prices import Pricer, pricer_for
 from evalkit.providers.senders import Sender
@@ -38,7 +38,7 @@ class Connection:
     offline: bool
     pricer: Pricer | None
     max_retries: int
-    lane: Lane = field(init=False)
+    limiter: RateLimiter = field(init=False)
     has_answered: bool = False
     stopped_by: str | None = None
 
@@ -94,13 +94,13 @@ class Connections:
             await network.aclose()
 
     def _make_lanes(self, governor: Governor | None) -> None:
-        lanes: dict[str, Lane] = {}
+        limiters: dict[str, RateLimiter] = {}
         for connection in self._by_model.values():
             model, limits = connection.model, self._limits
             usual = _SIMULATED_CONCURRENCY if model.simulated else _DEFAULT_CONCURRENCY
             concurrency = 1 if self._offline else limits.concurrency or usual
             if model.behind_agent:  # holding a request back would only keep its process waiting
-                lane = Lane(limits.concurrency or _AGENTS_AT_ONCE, limits.rpm, None)
+                limiter = RateLimiter(limits.concurrency or _AGENTS_AT_ONCE, limits.rpm, None)
             else:
-                lane = Lane(concurrency, limits.rpm, None if model.simulated else governor)
-            connection.lane = lanes.setdefault("" if self._offline else model.host, lane)
+                limiter = RateLimiter(concurrency, limits.rpm, None if model.simulated else governor)
+            connection.limiter = limiters.setdefault("" if self._offline else model.host, limiter)

@@ -4,13 +4,13 @@ import asyncio
 import random
 from collections.abc import Callable
 
-from evalkit.agents.circuit_breaker import FirstRequests
+from evalkit.agents.circuit_breaker import CircuitBreaker
 from evalkit.agents.connections import Connection
 from evalkit.agents.model_client import GaveUp
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.models import Model
 from evalkit.providers.prices import pricer_for, set_costs
-from evalkit.store.cassette import RecordedTurn, Recording
+from evalkit.store.cassette import Cassette, RecordedTurn
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.vcr_file import Playback
 from evalkit.trial import Turn
@@ -21,10 +21,10 @@ _LONGEST_SERVER_DELAY_S = 300.0
 
 
 class LiveLine:
-    def __init__(self, connection: Connection, source: Source, first_requests: FirstRequests, case_id: str) -> None:
+    def __init__(self, connection: Connection, source: Source, first_requests: CircuitBreaker, case_id: str) -> None:
         self.source = source
         self._exchanges: list[Exchange] = []
-        self._connection, self._first_requests, self._case_id = connection, first_requests, case_id
+        self._connection, self._breakers, self._case_id = connection, first_requests, case_id
         self._ticket = asyncio.Event()
 
     @property
@@ -33,23 +33,23 @@ class LiveLine:
 
     async def before_send(self, exchange: Exchange) -> None:
         connection = self._connection
-        if reason := await self._first_requests.reason_to_stop():
+        if reason := await self._breakers.reason_to_stop():
             raise GaveUp(reason)
         if not connection.stopped_by:
-            await connection.lane.wait_to_send()
+            await connection.limiter.wait_to_send()
         if connection.stopped_by:
             raise GaveUp(connection.stopped_by)
-        self._ticket = self._first_requests.sending()
+        self._ticket = self._breakers.sending()
         self._exchanges.append(exchange)
 
     def returned(self) -> None:
-        self._first_requests.returned(self._ticket)
+        self._breakers.returned(self._ticket)
 
     async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
         connection, told = self._connection, failure.delay
         too_long = (told or 0) > _LONGEST_SERVER_DELAY_S
         if failure.kind == "rate_limit" and not too_long:
-            connection.lane.slow_down(told)
+            connection.limiter.slow_down(told)
         if failure.retryable and attempts <= connection.max_retries and not too_long:
             ceiling = min(_LONGEST_BACKOFF_S, _FIRST_BACKOFF_S * 2 ** min(attempts - 1, 10))
             await asyncio.sleep(random.uniform(ceiling / 2, ceiling) if told is None else told * random.uniform(1, 1.2))
@@ -58,7 +58,7 @@ class LiveLine:
         if too_long and failure.retryable:
             reason += f" (it asks for a wait of {told:,.0f} s, and the most is {_LONGEST_SERVER_DELAY_S:.0f} s)"
         if failure.kind == "bad_request" or failure.status == 500:  # llama.cpp refuses with a 500
-            self._first_requests.refused(self._case_id, str(failure))
+            self._breakers.refused(self._case_id, str(failure))
         never_worked = failure.kind in ("access", "unreachable") and not connection.has_answered
         if never_worked or failure.kind == "quota" or failure.status == 401:
             connection.stopped_by = connection.stopped_by or reason
@@ -66,18 +66,18 @@ class LiveLine:
 
     def after_success(self, turn: Turn) -> None:
         self._connection.has_answered = True
-        self._first_requests.answered()
-        self._connection.lane.speed_up()
+        self._breakers.answered()
+        self._connection.limiter.speed_up()
         set_costs(turn, self._connection.pricer)
 
 
 class ReplayLine:
     """Sleeps for nothing."""
 
-    def __init__(self, recording: Recording, model: Model, advice: Callable[[], str]) -> None:
-        self.playback = Playback(recording.exchanges)
+    def __init__(self, cassette: Cassette, model: Model, advice: Callable[[], str]) -> None:
+        self.playback = Playback(cassette.exchanges)
         self.source: Source = self.playback
-        self._notes, self._model, self._advice = recording.notes, model, advice
+        self._notes, self._model, self._advice = cassette.notes, model, advice
         self._turns = 0
 
     def diverged(self) -> GaveUp:

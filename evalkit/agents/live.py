@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from evalkit.agents.base import Finished
-from evalkit.agents.circuit_breaker import FirstRequests
+from evalkit.agents.circuit_breaker import CircuitBreaker
 from evalkit.agents.connections import Connections
 from evalkit.agents.lines import LiveLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
@@ -36,7 +36,7 @@ class _User:
 class LiveAgent:
     def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: Sequence[Case]) -> None:
         self._connections, self._toolbox, self._seed = connections, toolbox, seed
-        self._first_requests = defaultdict[tuple[str, str], FirstRequests](lambda: FirstRequests(len(cases)))
+        self._breakers = defaultdict[tuple[str, str], CircuitBreaker](lambda: CircuitBreaker(len(cases)))
         self._cases, self._has_something_to_offer = cases, dict[str, bool]()
 
     async def run(self, planned: PlannedTrial) -> Finished:
@@ -53,7 +53,7 @@ class LiveAgent:
             return Finished.unsent(trial, "error", f"Not sent. {outage}")
         assert source is not None
         connection = self._connections[model]
-        line = LiveLine(connection, source, self._first_requests[model.label, planned.strategy.name], case.id)
+        line = LiveLine(connection, source, self._breakers[model.label, planned.strategy.name], case.id)
         with failures_as_status(trial):
             async with Executor(case, self._toolbox, model.settings.tool_mode) as executor:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()

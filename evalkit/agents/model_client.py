@@ -41,7 +41,7 @@ class Line(Protocol):
 
 
 @dataclass
-class Asker:
+class ModelClient:
     sender: Sender
     codec: Codec
     line: Line

@@ -88,7 +88,7 @@ class Governor:
         )
 
 
-class Lane:
+class RateLimiter:
     """One endpoint's concurrency and rate. Both shrink under 429s and grow back with successes."""
 
     def __init__(self, concurrency: int, rpm: float | None, governor: Governor | None) -> None:

@@ -11,14 +11,14 @@ from evalkit.agents.external.trial import recorded_trial
 from evalkit.agents.lines import ReplayLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
-from evalkit.store.cassette import Notes, Recording
-from evalkit.store.cassette_folder import Recordings, drift
+from evalkit.store.cassette import Cassette, Notes
+from evalkit.store.cassette_folder import CassetteFolder, drift
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import ReadBlock
 from evalkit.trial import Call, Trial
 
 if TYPE_CHECKING:
-    from evalkit.agents.external.agent import OwnAgent
+    from evalkit.agents.external.agent import ExternalAgent
 
 
 class _Recorded:
@@ -58,41 +58,41 @@ class _Recorded:
 
 
 class ReplayAgent:
-    def __init__(self, recordings: Recordings, connections: Connections, agent: "OwnAgent | None") -> None:
+    def __init__(self, cassettes: CassetteFolder, connections: Connections, agent: "ExternalAgent | None") -> None:
         """Only the user's own agent, if there is one, really runs."""
         self._agent = agent
-        self._recordings, self._connections = recordings, connections
+        self._cassettes, self._connections = cassettes, connections
         self._has_warned = False
 
-    async def play(self, planned: PlannedTrial, recording: Recording) -> Finished:
+    async def play(self, planned: PlannedTrial, cassette: Cassette) -> Finished:
         if planned.model.behind_agent:
-            advice = self._recordings.advice(planned)
+            advice = self._cassettes.advice(planned)
             return (
-                await self._agent.play(planned, recording, advice)
+                await self._agent.play(planned, cassette, advice)
                 if self._agent
-                else Finished(recorded_trial(recording.masking(planned), recording))
+                else Finished(recorded_trial(cassette.masking(planned), cassette))
             )
-        planned = recording.as_it_was_offered(recording.masking(planned))
-        trial, notes = planned.new_trial("replay"), recording.notes
+        planned = cassette.as_it_was_offered(cassette.masking(planned))
+        trial, notes = planned.new_trial("replay"), cassette.notes
         trial.date = notes.date
         if notes.status == "skipped":
             trial.status, trial.detail = "skipped", notes.detail
             return Finished(trial)
-        line = ReplayLine(recording, planned.model, lambda: self._recordings.advice(planned))
+        line = ReplayLine(cassette, planned.model, lambda: self._cassettes.advice(planned))
         recorded, sender = _Recorded(notes, line), self._connections[planned.model].sender
         with failures_as_status(trial):
             await ToolLoop(planned, trial, sender, line, recorded, recorded, recorded.as_recorded).run()
         trial.state = notes.state
         if trial.status == "completed" and notes.status == "error" and not notes.ending:  # as where a snapshot failed
             trial.status, trial.detail = "error", notes.detail
-        self._warn_of_drift(planned, recording, line)
-        return Finished(trial, recording.exchanges)
+        self._warn_of_drift(planned, cassette, line)
+        return Finished(trial, cassette.exchanges)
 
-    def _warn_of_drift(self, planned: PlannedTrial, recording: Recording, line: ReplayLine) -> None:
+    def _warn_of_drift(self, planned: PlannedTrial, cassette: Cassette, line: ReplayLine) -> None:
         for then, now in () if self._has_warned else line.playback.differing:
-            if shown := drift(recording, then, now):
+            if shown := drift(cassette, then, now):
                 self._has_warned = True
-                path = self._recordings.path(planned)
+                path = self._cassettes.path(planned)
                 message = f"{path}: a request differs from the recorded one. The scores stand.\n{shown}"
-                warnings.warn(self._recordings.redact(message), WireDriftWarning, stacklevel=1)
+                warnings.warn(self._cassettes.redact(message), WireDriftWarning, stacklevel=1)
                 return

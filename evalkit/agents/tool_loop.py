@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from evalkit.agents.model_client import Asker, GaveUp, HistoryRefused, Line
+from evalkit.agents.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.errors import EvalkitError
 from evalkit.messages import Message
 from evalkit.providers.codecs.base import Reply
@@ -67,7 +67,7 @@ class ToolLoop:
         self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict, tools=shown)
         has_programs = any(each.runs_code for each in planned.strategy.techniques)  # which wait for each result
         on_block = self._start_early if tools.starts_early and not has_programs else None
-        self._asker = Asker(sender, self._codec, line, self._note_failure, on_block)
+        self._client = ModelClient(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}
         self._turns_left = 0  # in this part
 
@@ -87,7 +87,7 @@ class ToolLoop:
             self._trial.status, self._trial.turns[-1].detail = "overflowed", self._trial.failed_attempts.pop()
         finally:
             self._tools.abandon()
-            del self._asker  # it refers back here, and collecting such cycles stops the loop that times other trials
+            del self._client  # it refers back here, and collecting such cycles stops the loop that times other trials
 
     async def _converse(self) -> None:
         case, trial = self._planned.case, self._trial
@@ -106,7 +106,7 @@ class ToolLoop:
             self._request = self._codec.next_request(self._request, last, Message.said("user", said))
         user, sends_broken_arguments = said if last else None, False
         while self._may_go_on():
-            reply = await self._asker.ask(self._request, sends_broken_arguments=sends_broken_arguments)
+            reply = await self._client.ask(self._request, sends_broken_arguments=sends_broken_arguments)
             turn = reply.turn
             turn.part, turn.user, user = self._tools.part, user, None
             blocks = self._record(reply)

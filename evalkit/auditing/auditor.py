@@ -16,7 +16,7 @@ from evalkit.auditing.inputs import Inputs
 from evalkit.auditing.joining import Joiner
 from evalkit.auditing.reading import Reader
 from evalkit.auditing.sightings import Conversation
-from evalkit.auditing.spool import Spool
+from evalkit.auditing.spool import RequestIndex
 from evalkit.auditing.trials import STRATEGY, TrialBuilder
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, StorageError
@@ -37,10 +37,10 @@ class Auditor:
 
     def __init__(self, inputs: Inputs, tools: Mapping[str, OfferedTool], on_progress: OnProgress) -> None:
         self._inputs, self._on_progress = inputs, on_progress
-        self._spool, self._redact = Spool(), Redactor()
-        self._reader, self._joiner = Reader(self._spool, self._redact), Joiner(self._spool)
+        self._index, self._redact = RequestIndex(), Redactor()
+        self._reader, self._joiner = Reader(self._index, self._redact), Joiner(self._index)
         self._assumptions = Assumptions(tools)
-        self._context = functools.lru_cache(64)(self._spool.context)
+        self._context = functools.lru_cache(64)(self._index.context)
         self._notes = AuditNotes(
             sources=len(inputs.files), tools=[tool.model_dump(exclude_unset=True) for tool in tools.values()]
         )
@@ -48,7 +48,7 @@ class Auditor:
         self._by_model: Counter[str] = Counter()
 
     def close(self) -> None:
-        self._spool.close()
+        self._index.close()
 
     def read(self) -> None:
         """Raises EvalkitError if there is nothing to audit."""
@@ -78,7 +78,7 @@ class Auditor:
     def write(self, path: Path) -> None:
         folder = RunFolder(path, self._redact)
         with _storage_errors():
-            contexts = self._spool.db.execute("SELECT digest, value FROM contexts")
+            contexts = self._index.db.execute("SELECT digest, value FROM contexts")
             folder.write_contexts({"id": each[0]} | json.loads(each[1]) for each in contexts)
             folder.replace_trials(self._lines())
         self._notes.side_effects = self._assumptions.side_effects
@@ -116,7 +116,7 @@ class Auditor:
             yield (trial.traced.contexts[0][1] if trial.traced and trial.turns else ""), line
 
     def _trial(self, conversation: Conversation) -> Trial:
-        builder = TrialBuilder(conversation, self._spool.tool_runs, self._tool_names)
+        builder = TrialBuilder(conversation, self._index.tool_runs, self._tool_names)
         trial = builder.build()
         assert trial.traced is not None
         self._by_source[conversation.source] += 1

@@ -2,7 +2,7 @@
 
 import json
 
-from evalkit.auditing.sightings import Sighting, Unreadable
+from evalkit.auditing.sightings import ObservedRequest, Unreadable
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.failures import AttemptFailed
 from evalkit.providers.response import read_response
@@ -29,7 +29,7 @@ def is_part_of_a_program(value: Json) -> bool:
     )
 
 
-def read_bare(response: Json | list[Json], source: str) -> Sighting:
+def read_bare(response: Json | list[Json], source: str) -> ObservedRequest:
     """With no history, only a program's id shows which response follows which."""
     first = response[0] if isinstance(response, list) else response
     is_openais = first.get("object") == "response" or first["type"].startswith("response.")
@@ -42,6 +42,6 @@ def read_bare(response: Json | list[Json], source: str) -> Sighting:
     callers = [block.caller for block in turn.blocks if block.caller]
     resumed = (each for each in (*(program.id for program in turn.programs), *callers) if each not in begun)
     waiting = callers[-1] if callers and turn.stop == "tool_calls" else None
-    return Sighting(
+    return ObservedRequest(
         [], turn, source, "response", model=reply.model or "", response_id=waiting, previous_id=next(resumed, None)
     )

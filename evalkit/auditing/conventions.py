@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.auditing.logged import first, plain_text, read_logged
 from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import read_usage, set_tokens, turn_of
-from evalkit.auditing.sightings import Sighting, ToolRun, Unreadable
+from evalkit.auditing.sightings import ObservedRequest, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
 from evalkit.json_values import listed
 from evalkit.providers.codecs.usage import add_billing
@@ -74,7 +74,7 @@ def read_tool_run(span: Span) -> ToolRun | None:
     )
 
 
-def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
+def read_request(span: Span, records: Sequence[Event], source: str) -> ObservedRequest:
     """`records` are the log records that name the span."""
     events = [*span.events, *records, *_events_in_an_attribute(span.attributes)]
     attributes = dict(span.attributes)
@@ -104,7 +104,7 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> Sighting:
     settings = settings if isinstance(settings, dict) else {}
     system = plain_text(structured_if_it_is(attributes.get("gen_ai.system_instructions")))
     has_failed = (span.error or reason == "error") and not (turn.blocks or turn.text)
-    return Sighting(
+    return ObservedRequest(
         [each.message for each in inputs if each.message],
         None if has_failed else turn,
         source,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs import CODECS
 from evalkit.text import count
@@ -12,7 +12,7 @@ from evalkit.text import count
 Fault = tuple[str, str]  # its kind and its detail
 
 
-def faults_in(current: Sighting, earlier: Sighting | None, turn: int) -> Iterator[Fault]:
+def faults_in(current: ObservedRequest, earlier: ObservedRequest | None, turn: int) -> Iterator[Fault]:
     """A span's history is its instrument's retelling, so only the wire's can be at fault."""
     if current.serial:
         yield "parallel_disabled", "The request switches parallel tool calls off."
@@ -70,7 +70,7 @@ def _unpaired(each: _CallsAndResults, where: str, *, by_id: bool) -> Iterator[Fa
         yield "result_without_call", f"The result for '{name}' {where} answers no call."
 
 
-def _pairing(protocol: str, current: Sighting, earlier: Sighting | None) -> Iterator[Fault]:
+def _pairing(protocol: str, current: ObservedRequest, earlier: ObservedRequest | None) -> Iterator[Fault]:
     history = current.history
     sent = earlier.turn.blocks if earlier and earlier.turn else []
     if current.previous_id:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.messages import Message, Text, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
 from evalkit.text import as_text
@@ -72,7 +72,7 @@ def last_reply(history: Sequence[Message]) -> tuple[int, int]:
     return start, end
 
 
-def marks_of(current: Sighting) -> tuple[Marks, bytes, Marks]:
+def marks_of(current: ObservedRequest) -> tuple[Marks, bytes, Marks]:
     """What it continues, what it asks, and what a request that continues it would hold."""
     history, thread, needs = current.history, _Thread(), Marks()
     start, end = last_reply(history)
@@ -91,7 +91,7 @@ def marks_of(current: Sighting) -> tuple[Marks, bytes, Marks]:
     return needs, thread.digest, thread.marks_after(turn.text, turn.blocks) if turn else Marks()
 
 
-def stages_of(rounds: Sequence[Sighting], conversation_id: str | None) -> list[bytes]:
+def stages_of(rounds: Sequence[ObservedRequest], conversation_id: str | None) -> list[bytes]:
     """Of a message log after each reply, once an id tells it from another conversation with the same words."""
     thread, stages, has_an_id = _Thread(), [], bool(conversation_id)
     thread.hear([Message.said("user", conversation_id or "")])

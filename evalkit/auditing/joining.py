@@ -3,8 +3,8 @@
 import pickle
 from collections.abc import Iterator
 
-from evalkit.auditing.sightings import Conversation, Sighting
-from evalkit.auditing.spool import Spool
+from evalkit.auditing.sightings import Conversation, ObservedRequest
+from evalkit.auditing.spool import RequestIndex
 
 _IS_A_TURN = "NOT has_failed AND twin_of IS NULL"
 _SHORTEST_UNIQUE_ID = 12
@@ -39,8 +39,8 @@ _SIDES = {
 
 
 class Joiner:
-    def __init__(self, spool: Spool) -> None:
-        self._spool, self._db = spool, spool.db
+    def __init__(self, index: RequestIndex) -> None:
+        self._index, self._db = index, index.db
         self.seen_twice = self.superseded = 0
 
     def join(self) -> None:
@@ -205,11 +205,11 @@ class Joiner:
         """By file, and then in the order in which they began."""
         self._db.execute("CREATE INDEX by_host ON requests (host) WHERE host IS NOT NULL")
         for number, is_a_transcript, *_ in self._db.execute(f"{_FIRSTS} ORDER BY file, position"):
-            yield self._spool.load(number) if is_a_transcript else self._from_requests(number)
+            yield self._index.load(number) if is_a_transcript else self._from_requests(number)
 
     def _from_requests(self, first: int) -> Conversation:
         numbers: list[int] = []
-        conversation, number = Conversation(self._spool.load(first).source, ()), first
+        conversation, number = Conversation(self._index.load(first).source, ()), first
         while number:
             child, named, is_joined, position = self._db.execute(
                 "SELECT child, conversation, is_joined, position FROM requests WHERE id = ?", (number,)
@@ -221,10 +221,10 @@ class Joiner:
         conversation.rounds = map(self._with_its_twins, numbers)
         return conversation
 
-    def _with_its_twins(self, number: int) -> Sighting:
-        current: Sighting = self._spool.load(number)
+    def _with_its_twins(self, number: int) -> ObservedRequest:
+        current: ObservedRequest = self._index.load(number)
         for (twin,) in self._db.execute("SELECT id FROM requests WHERE twin_of = ?", (number,)).fetchall():
-            other: Sighting = self._spool.load(twin)
+            other: ObservedRequest = self._index.load(twin)
             current.model, current.serial = current.model or other.model, current.serial or other.serial
             for name in (
                 "input_tokens",

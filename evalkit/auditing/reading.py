@@ -1,4 +1,4 @@
-"""Reads the files of an audit into the spool, and keeps a list of what could not be read."""
+"""Reads the files of an audit into the index, and keeps a list of what could not be read."""
 
 import contextlib
 from collections import Counter
@@ -13,7 +13,7 @@ from evalkit.auditing.inputs import values_of
 from evalkit.auditing.logged import first
 from evalkit.auditing.offers import definitions_in
 from evalkit.auditing.sightings import Unreadable
-from evalkit.auditing.spool import Spool
+from evalkit.auditing.spool import RequestIndex
 from evalkit.auditing.telemetry import Event, Span, read_log_record, read_span
 from evalkit.auditing.transcripts import ID_KEYS, by_conversation, read_transcript
 from evalkit.auditing.wire import read_exchange
@@ -29,8 +29,8 @@ _WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowErro
 
 
 class Reader:
-    def __init__(self, spool: Spool, redact: Redactor) -> None:
-        self._spool, self._redact = spool, redact
+    def __init__(self, index: RequestIndex, redact: Redactor) -> None:
+        self._index, self._redact = index, redact
         self._files: list[Path] = []
         self._secrets: set[str] = set()
         self._problems: list[list[str]] = []  # by file
@@ -63,16 +63,16 @@ class Reader:
             events, self._events = self._events, []
             if any(event["type"] != "ping" for event in events):
                 raise Unreadable("a stream stops before its last event")
-        for messages in self._spool.take_loose_messages():
+        for messages in self._index.take_loose_messages():
             with self._naming(file, "its messages"):
                 self._take(Entry("transcript", messages), file, "")
 
     def finish(self) -> None:
         """A span's log records may be anywhere, so spans that need them are read last."""
-        for number, file, place, span, records in self._spool.spans_with_records():
+        for number, file, place, span, records in self._index.spans_with_records():
             with self._naming(file, place):
                 span = span or Span("log", {}, trace=records[0].trace, id=records[0].span)
-                self._spool.add_request(conventions.read_request(span, records, str(self._files[file])), file, number)
+                self._index.add_request(conventions.read_request(span, records, str(self._files[file])), file, number)
 
     @property
     def problems(self) -> list[str]:
@@ -103,23 +103,23 @@ class Reader:
             case "exchange":
                 self._take_exchange(value, file)
             case "response":
-                self._spool.add_request(read_bare(value, source), file)
+                self._index.add_request(read_bare(value, source), file)
             case "event":
                 self._events.append(value)
                 if ends_a_stream(value):
                     events, self._events = self._events, []
-                    self._spool.add_request(read_bare(events, source), file)
+                    self._index.add_request(read_bare(events, source), file)
             case "span":
                 self._take_span(read_span(value, entry.scope), file, place)
             case "log record":
                 self._take_record(read_log_record(value), file, place)
             case "message":
-                self._spool.add_loose_message(value, first(value, *ID_KEYS))
+                self._index.add_loose_message(value, first(value, *ID_KEYS))
             case "transcript":
                 messages, around = messages_of(value)
                 for conversation in (read_transcript(each, around, source) for each in by_conversation(messages)):
                     if conversation.rounds:
-                        self._spool.add_transcript(conversation, file)
+                        self._index.add_transcript(conversation, file)
                     else:
                         self.passed_over["unanswered conversation"] += 1
             case "definitions":
@@ -141,21 +141,21 @@ class Reader:
                 self._redact.add(secret)
         own = Redactor(traffic.secrets, from_environment=False).without_known if traffic.secrets else None
         if current := read_exchange(traffic, str(self._files[file]), own):
-            self._spool.add_request(current, file)
+            self._index.add_request(current, file)
         else:
             self.passed_over["call to another service"] += 1
 
     def _take_span(self, span: Span, file: int, place: str) -> None:
         if span.trace and (named := conventions.conversation_of(span)):
-            self._spool.name_trace(span.trace, named)
+            self._index.name_trace(span.trace, named)
         if conventions.is_a_request(span):
             current = conventions.read_request(span, (), str(self._files[file]))
             if current.history or current.has_reply or not span.id:
-                self._spool.add_request(current, file)
+                self._index.add_request(current, file)
             else:
-                self._spool.add_waiting_span(span, file, place)
+                self._index.add_waiting_span(span, file, place)
         elif run := conventions.read_tool_run(span):
-            self._spool.add_tool_run(run, span.id)
+            self._index.add_tool_run(run, span.id)
         else:
             self.passed_over["span of other work"] += 1
 
@@ -166,7 +166,7 @@ class Reader:
         if record.span is None:  # then a request's records can only be told by coming together
             record.span = f"records {self._choices}"
             self._choices += record.name in (conventions.CHOICE_EVENT, conventions.DETAILS_EVENT)
-        self._spool.add_record(record, file, place)
+        self._index.add_record(record, file, place)
 
 
 def _place(line: int, position: int | None) -> str:

@@ -14,7 +14,7 @@ class Unreadable(Exception):
 
 
 @dataclass
-class Sighting:
+class ObservedRequest:
     """One request. Whatever its recorder left out is empty."""
 
     history: list[Message]
@@ -61,7 +61,7 @@ class ToolRun:
 @dataclass
 class Conversation:
     source: str
-    rounds: Iterable[Sighting]  # in order, the failed ones too
+    rounds: Iterable[ObservedRequest]  # in order, the failed ones too
     conversation_id: str | None = None
     last_messages: list[Message] = field(default_factory=list)  # that no request carried
     holds_only_news: bool = False  # each round's history starts at the reply before it

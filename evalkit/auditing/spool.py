@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalkit.auditing.fingerprints import marks_of, stages_of
-from evalkit.auditing.sightings import Conversation, Sighting, ToolRun
+from evalkit.auditing.sightings import Conversation, ObservedRequest, ToolRun
 from evalkit.auditing.telemetry import Event, Span
 from evalkit.trial import Json
 
@@ -39,7 +39,7 @@ CREATE TABLE traces (trace PRIMARY KEY, conversation);
 """
 
 
-class Spool:
+class RequestIndex:
     def __init__(self) -> None:
         self.db = sqlite3.connect("")
         self.db.executescript(_SCHEMA)
@@ -58,7 +58,7 @@ class Spool:
     def load(self, number: int) -> Any:
         return pickle.loads(self.db.execute("SELECT value FROM blobs WHERE id = ?", (number,)).fetchone()[0])
 
-    def _set_aside_context(self, current: Sighting) -> None:
+    def _set_aside_context(self, current: ObservedRequest) -> None:
         """Thousands of requests share one system text and one list of tools."""
         if (current.system, current.tools) != self._last_context[:2]:
             text = json.dumps({"system": current.system, "tools": current.tools}, default=str)
@@ -70,7 +70,7 @@ class Spool:
         row = self.db.execute("SELECT value FROM contexts WHERE digest = ?", (digest,)).fetchone()
         return dict(json.loads(row[0])) if row else {"system": "", "tools": []}
 
-    def add_request(self, current: Sighting, file: int, id: int | None = None) -> None:
+    def add_request(self, current: ObservedRequest, file: int, id: int | None = None) -> None:
         """A span that was exported twice is kept once."""
         self._set_aside_context(current)
         needs, asks, gives = marks_of(current)

@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.auditing.logged import Logged, first, read_logged
 from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import moment, read_usage, turn_of
-from evalkit.auditing.sightings import Conversation, Sighting
+from evalkit.auditing.sightings import Conversation, ObservedRequest
 from evalkit.messages import Message
 from evalkit.trial import Json
 
@@ -29,7 +29,7 @@ def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversa
     logged = [read_logged(item) for item in items]
     system, model = system_of(around), first(around, "model", "model_name")
     tools = definitions_in(first(around, "tools", "functions"))
-    rounds: list[Sighting] = []
+    rounds: list[ObservedRequest] = []
     news: list[Message] = []
     said = [each for each in logged if each.message or each.system]
     for is_the_model, group in itertools.groupby(said, lambda each: each.message and each.message.role == "assistant"):
@@ -40,7 +40,7 @@ def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversa
             continue
         for reply in _replies(list(group)):
             messages = [each.message for each in reply if each.message]
-            current = Sighting(
+            current = ObservedRequest(
                 news, turn_of(messages), source, "log", model=str(model or ""), system=system, tools=tools
             )
             _read_details(reply[-1].fields, current)
@@ -57,7 +57,7 @@ def _replies(items: list[Logged]) -> list[list[Logged]]:
     return [[each] for each in items] if are_apart else [items]
 
 
-def _read_details(fields: Json, current: Sighting) -> None:
+def _read_details(fields: Json, current: ObservedRequest) -> None:
     """What pydantic-ai, LangChain and a stored Anthropic response keep with a message."""
     metadata, turn = fields.get("response_metadata") or {}, current.turn
     assert turn is not None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from evalkit.auditing.findings import faults_in, faults_in_a_log
 from evalkit.auditing.fingerprints import last_reply
 from evalkit.auditing.outcomes import take_results, take_runs
-from evalkit.auditing.sightings import Conversation, Sighting, ToolRun
+from evalkit.auditing.sightings import Conversation, ObservedRequest, ToolRun
 from evalkit.effects.names import is_an_answer
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.providers.codecs.base import legal_name
@@ -28,12 +28,12 @@ class TrialBuilder:
         conversation: Conversation,
         tool_runs: ToolRuns,
         tool_names: Callable[[str], frozenset[str]],
-        reader_of: Callable[[Sighting], BlockReader] | None = None,
+        reader_of: Callable[[ObservedRequest], BlockReader] | None = None,
     ) -> None:
         self._conversation, self._tool_runs, self._tool_names = conversation, tool_runs, tool_names
         self._traced = Traced(conversation.source, 0, conversation.conversation_id, has_content=False)
         self._trial = Trial("", "", STRATEGY, 1, "", "trace", traced=self._traced)
-        self._last: Sighting | None = None
+        self._last: ObservedRequest | None = None
         self._last_words, self._blocks_so_far = "", 0
         self._faults: dict[tuple[str, str], int] = {}  # a history repeats its faults
         any_tools = BlockReader(None, None)
@@ -79,7 +79,7 @@ class TrialBuilder:
         self._traced.findings = [Finding(turn, *fault) for fault, turn in self._faults.items()]
         return trial
 
-    def _note_faults(self, current: Sighting, *, is_joined: bool) -> None:
+    def _note_faults(self, current: ObservedRequest, *, is_joined: bool) -> None:
         number = len(self._trial.turns) + 1
         if self._conversation.holds_only_news:
             faults = faults_in_a_log(current.history, number)
@@ -88,7 +88,7 @@ class TrialBuilder:
         for fault in faults:
             self._faults.setdefault(fault, number)
 
-    def _add(self, current: Sighting, turn: Turn, *, is_joined: bool) -> None:
+    def _add(self, current: ObservedRequest, turn: Turn, *, is_joined: bool) -> None:
         trial, traced, last = self._trial, self._traced, self._last
         number, news = len(trial.turns) + 1, last_reply(current.history)[1]
         said = _words_in(current.history[news:])
@@ -126,7 +126,7 @@ class TrialBuilder:
         is_gemini = "gemini" in current.model  # whose finish reason is the same with calls and without
         self._may_hide_calls |= not current.has_reply and (is_gemini or not turn.provider_stop)
 
-    def _begin(self, current: Sighting, news: int, said: str | None) -> None:
+    def _begin(self, current: ObservedRequest, news: int, said: str | None) -> None:
         """The first request that was seen may be in the middle of a conversation, or of a part."""
         history = current.history
         if said is None:
@@ -137,7 +137,7 @@ class TrialBuilder:
         if current.start:
             self._trial.date = dt.datetime.fromtimestamp(current.start, dt.UTC).date().isoformat()
 
-    def _close(self, last: Sighting, history: Sequence[Message], following: Sighting | None) -> None:
+    def _close(self, last: ObservedRequest, history: Sequence[Message], following: ObservedRequest | None) -> None:
         turn, number = self._trial.turns[-1], len(self._trial.turns)
         take_results(turn, history)
         if not last.start or (last.has_reply and not turn.calls):

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from evalkit.auditing.exchanges import Traffic, decoded
 from evalkit.auditing.logged import plain_text
 from evalkit.auditing.offers import definitions_in, system_of
-from evalkit.auditing.sightings import Sighting, Unreadable
+from evalkit.auditing.sightings import ObservedRequest, Unreadable
 from evalkit.json_values import listed
 from evalkit.providers.codecs import CODECS
 from evalkit.providers.codecs.base import Reply
@@ -29,7 +29,7 @@ _UNREAD_PATHS = re.compile(r"/converse(-stream)?$|/invoke-with-response-stream$"
 _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
 
 
-def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | None = None) -> Sighting | None:
+def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | None = None) -> ObservedRequest | None:
     """None for a call to some other service."""
     path = unquote(urlsplit(traffic.url).path).lower().rstrip("/")
     protocol = next((name for name, ending in _PATHS.items() if re.search(ending, path)), None)
@@ -46,7 +46,7 @@ def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | 
         return None
     if not response and 200 <= traffic.status < 300:
         raise Unreadable("its response was not saved. Export it again with the responses' content")
-    current = _sighting(traffic, request, protocol, source)
+    current = _observed(traffic, request, protocol, source)
     try:
         body = redact(response.decode(errors="replace")).encode() if redact else response
         _take_reply(read_response(CODECS[protocol], traffic.status, {}, body), current, traffic.elapsed_s)
@@ -84,7 +84,7 @@ def _protocol_of(request: Json, response: bytes) -> str | None:
     return None
 
 
-def _sighting(traffic: Traffic, request: Json, protocol: str, source: str) -> Sighting:
+def _observed(traffic: Traffic, request: Json, protocol: str, source: str) -> ObservedRequest:
     codec = CODECS[protocol]
     read = codec.read_request(request)
     items = [each for each in listed(request.get(codec.history_field)) if isinstance(each, dict)]
@@ -92,7 +92,7 @@ def _sighting(traffic: Traffic, request: Json, protocol: str, source: str) -> Si
     in_url = re.search(r"/(?:models|deployments)/([^/:?]+)", traffic.url)
     is_stored = protocol == "responses" and request.get("store") is not False
     thread = request.get("conversation")  # of Responses, whose server then holds the history
-    return Sighting(
+    return ObservedRequest(
         read.messages,
         None,
         source,
@@ -112,7 +112,7 @@ def _sighting(traffic: Traffic, request: Json, protocol: str, source: str) -> Si
     )
 
 
-def _take_reply(reply: Reply, current: Sighting, elapsed_s: float | None) -> None:
+def _take_reply(reply: Reply, current: ObservedRequest, elapsed_s: float | None) -> None:
     current.turn, current.response_id, current.model = reply.turn, reply.response_id, reply.model or current.model
     reply.turn.model_s = elapsed_s
     current.signatures_given = _signatures(reply.echo)

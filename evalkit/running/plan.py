@@ -25,7 +25,7 @@ from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_for_an_agent, check_models, check_strategies
 from evalkit.simulator.behaviours import BEHAVIOURS
 from evalkit.store.asked import case_digest
-from evalkit.store.cassette_folder import Contents, Recordings
+from evalkit.store.cassette_folder import CassetteFolder, Contents
 from evalkit.store.manifest import DatasetName
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
@@ -61,7 +61,7 @@ class Plan:
     all_cases: list[Case]  # of every shard
     model_plans: list[ModelPlan]
     strategies: list[Strategy]
-    recordings: Recordings | None
+    cassettes: CassetteFolder | None
     judge: Model | None = None  # in a replay it is the recorded one
 
     @cached_property
@@ -108,10 +108,10 @@ class Plan:
 
 def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     folder = options.replay or options.record
-    recordings = (
-        Recordings(folder, options.datasets, beside_tools=bool(toolbox.real and options.record)) if folder else None
+    cassettes = (
+        CassetteFolder(folder, options.datasets, beside_tools=bool(toolbox.real and options.record)) if folder else None
     )
-    recorded = recordings.contents() if recordings and options.replay else None
+    recorded = cassettes.contents() if cassettes and options.replay else None
     has_an_agent = bool(
         options.agent or (recorded and any(each.model.behind_agent for each in recorded.models.values()))
     )
@@ -134,8 +134,8 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     techniques = [technique for strategy in strategies for technique in strategy.techniques]
     if any(each.runs_code for each in techniques) and not has_an_agent:
         cases = toolbox.with_result_types(cases, every_case if options.datasets or not recorded else None)
-    if recorded and recordings:
-        model_plans = _replayed_model_plans(options, recorded, recordings, strategies)
+    if recorded and cassettes:
+        model_plans = _replayed_model_plans(options, recorded, cassettes, strategies)
     elif options.agent:
         named = _models(options) if options.models or options.model_presets else [_as_the_agent_sends(options)]
         model_plans = [ModelPlan(model, strategies, options.repeats) for model in named]
@@ -150,7 +150,7 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     for each in model_plans if options.agent else ():
         each.model = each.model.model_copy(update={"behind_agent": True})
     judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
-    return Plan(options, toolbox, datasets, cases, model_plans, strategies, recordings, judge)
+    return Plan(options, toolbox, datasets, cases, model_plans, strategies, cassettes, judge)
 
 
 def _load_datasets(
@@ -266,13 +266,13 @@ def model_named(label: str, options: RunOptions, recorded: Settings | None = Non
 
 
 def _replayed_model_plans(
-    options: RunOptions, recorded: Contents, recordings: Recordings, strategies: list[Strategy]
+    options: RunOptions, recorded: Contents, cassettes: CassetteFolder, strategies: list[Strategy]
 ) -> list[ModelPlan]:
     model_plans = []
     for typed in dict.fromkeys(options.models or recorded.models):
         label = public_label(typed)
-        recordings.recorded_as[label] = _recorded_label(typed, recorded)
-        known = recorded.models[recordings.recorded_as[label]]
+        cassettes.recorded_as[label] = _recorded_label(typed, recorded)
+        known = recorded.models[cassettes.recorded_as[label]]
         if label in options.model_presets:
             model = model_named(label, options, known.model.settings)
         else:

@@ -22,7 +22,7 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.trial import UNSCORED, Judging, Trial
 
 if TYPE_CHECKING:
-    from evalkit.agents.external.agent import OwnAgent
+    from evalkit.agents.external.agent import ExternalAgent
 
 
 class TrialRunner:
@@ -34,27 +34,27 @@ class TrialRunner:
         self.connections = Connections(models, limits, offline=bool(options.replay))
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
         secrets += [secret for command in (options.agent or "", *options.mcp) for secret in found_in(command)]
-        self.redact = plan.recordings.redact if plan.recordings else Redactor()
+        self.redact = plan.cassettes.redact if plan.cassettes else Redactor()
         for secret in (*secrets, *(secret for model in models for secret in model.secrets())):
             self.redact.add(secret)
-        self._plan, self._recordings = plan, plan.recordings
+        self._plan, self._cassettes = plan, plan.cassettes
         self._finished: Counter[tuple[str, str]] = Counter()
         self._own_agent = own = self._own(options.agent) if options.agent is not None else None
         self._agent = agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=plan.cases)
-        self._replayer = plan.recordings and ReplayAgent(plan.recordings, self.connections, own)
+        self._replayer = plan.cassettes and ReplayAgent(plan.cassettes, self.connections, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
-        self._recorded_judge = plan.recordings and RecordedJudge(plan.recordings, options.judge)
+        self._recorded_judge = plan.cassettes and RecordedJudge(plan.cassettes, options.judge)
         for model in models:
             if options.max_cost and not options.replay and self.connections[model].pricer is None:
                 raise EvalkitError(
                     f"--max-cost: the price of {model.label} is unknown. Give it a `price` in evalkit.toml."
                 )
 
-    def _own(self, command: str) -> "OwnAgent":
-        from evalkit.agents.external.agent import OwnAgent
+    def _own(self, command: str) -> "ExternalAgent":
+        from evalkit.agents.external.agent import ExternalAgent
 
         options, models = self._plan.options, [each.model for each in self._plan.model_plans]
-        return OwnAgent(
+        return ExternalAgent(
             command,
             models,
             self.connections,
@@ -76,21 +76,21 @@ class TrialRunner:
 
     async def replay(self, planned: PlannedTrial) -> Trial | None:
         """The trial from its cassette, or None if it has to be run."""
-        options, recordings, replayer = self._plan.options, self._recordings, self._replayer
-        if not (recordings and replayer and (options.replay or options.record_missing)):
+        options, cassettes, replayer = self._plan.options, self._cassettes, self._replayer
+        if not (cassettes and replayer and (options.replay or options.record_missing)):
             return None
         try:
-            recording = recordings.open(planned)
+            cassette = cassettes.open(planned)
         except Miss as miss:
             missed = Finished.unsent(planned.new_trial("replay"), "error", str(miss)).trial
             return self._scored(planned, missed) if options.replay else None
-        trial, planned = (await replayer.play(planned, recording)).trial, recording.masking(planned)
-        trial.finished_before = recording.notes.finished_before
+        trial, planned = (await replayer.play(planned, cassette)).trial, cassette.masking(planned)
+        trial.finished_before = cassette.notes.finished_before
         if self._scored(planned, trial, replayed=True).status == "error" and not options.replay:
             return None
         trial = await self._judged(planned, trial, replayed=True)
         if trial.status != "error" and not options.replay:  # or the folder would hold criteria that its judge never saw
-            recordings.refresh(planned, self._place(planned), recording)
+            cassettes.refresh(planned, self._place(planned), cassette)
         return trial
 
     async def judge_again(self, planned: PlannedTrial, trial: Trial) -> Trial:
@@ -107,8 +107,8 @@ class TrialRunner:
         for exchange in finished.exchanges:
             self.redact.learn(exchange.request_headers)
         trial = self._scored(planned, finished.trial)
-        if self._recordings:
-            self._recordings.save(planned, self._place(planned), trial, finished.exchanges, finished.ending)
+        if self._cassettes:
+            self._cassettes.save(planned, self._place(planned), trial, finished.exchanges, finished.ending)
         return await self._judged(planned, trial, replayed=False)
 
     async def _judged(self, planned: PlannedTrial, trial: Trial, *, replayed: bool) -> Trial:
@@ -129,8 +129,8 @@ class TrialRunner:
         asked = await judge.rule(planned, trial)
         for exchange in asked.exchanges:
             self.redact.learn(exchange.request_headers)
-        if self._recordings:
-            self._recordings.save_judges(planned, self._place(planned), judge.model, asked.trial, asked.exchanges)
+        if self._cassettes:
+            self._cassettes.save_judges(planned, self._place(planned), judge.model, asked.trial, asked.exchanges)
 
     def _place(self, planned: PlannedTrial) -> Place:
         plan = self._plan

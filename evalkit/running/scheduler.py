@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from evalkit.agents.pacing import Lane
+from evalkit.agents.pacing import RateLimiter
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.running.budget import Budget
@@ -83,13 +83,13 @@ class Scheduler:
         if options.max_cost and not options.replay:
             self._budget = Budget(options.max_cost, self._progress.spent_usd)
         async with self._runner.opened():
-            by_lane: defaultdict[Lane, list[ModelPlan]] = defaultdict(list)
+            by_lane: defaultdict[RateLimiter, list[ModelPlan]] = defaultdict(list)
             for model_plan in plan.model_plans:
-                by_lane[connections[model_plan.model].lane].append(model_plan)
+                by_lane[connections[model_plan.model].limiter].append(model_plan)
             workers = []
-            for lane, model_plans in by_lane.items():
+            for limiter, model_plans in by_lane.items():
                 trials = (planned for planned in plan.trials(model_plans) if planned.key not in self._progress.done)
-                workers += [asyncio.create_task(self._work(trials, lane, keep)) for _ in range(lane.concurrency)]
+                workers += [asyncio.create_task(self._work(trials, limiter, keep)) for _ in range(limiter.concurrency)]
             try:
                 await asyncio.gather(*workers)
             finally:
@@ -98,14 +98,14 @@ class Scheduler:
                 await asyncio.gather(*workers, return_exceptions=True)
         self._manifest.stopped_by = self._budget.stopped_by if self._budget else None
 
-    async def _work(self, trials: Iterator[PlannedTrial], lane: Lane, keep: Callable[[Trial], None]) -> None:
+    async def _work(self, trials: Iterator[PlannedTrial], limiter: RateLimiter, keep: Callable[[Trial], None]) -> None:
         for planned in trials:
             trial = await self._runner.replay(planned)
             if trial is None and (unjudged := self._progress.awaiting_a_judge.pop(planned.key, None)):
-                async with lane:
+                async with limiter:
                     trial = await self._runner.judge_again(planned, unjudged)
             elif trial is None:
-                async with lane:
+                async with limiter:
                     if self._budget and not await self._budget.admit(planned.model.label):
                         return
                     trial = await self._runner.run(planned)
@@ -116,12 +116,12 @@ class Scheduler:
 
 
 def refuse_to_replace_cassettes(plan: Plan) -> None:
-    options, recordings = plan.options, plan.recordings
+    options, cassettes = plan.options, plan.cassettes
     resuming = options.resume and options.out and RunFolder(options.out).holds_a_run
-    if recordings is None or options.replay or options.overwrite or options.record_missing or resuming:
+    if cassettes is None or options.replay or options.overwrite or options.record_missing or resuming:
         return
-    if recordings.folder.is_dir() and (
-        taken := next(filter(lambda p: p.exists(), map(recordings.path, plan.trials())), None)
+    if cassettes.folder.is_dir() and (
+        taken := next(filter(lambda p: p.exists(), map(cassettes.path, plan.trials())), None)
     ):
         raise EvalkitError(
             f"{taken} is already recorded. Add --record-missing to record only the new, changed and failed trials, "

@@ -58,7 +58,7 @@ def is_checked(trial: Trial, case: Case) -> bool:
     return case.checked or (is_judged and bool(case.criteria))
 
 
-class Examination:
+class Grader:
     def __init__(self, trial: Trial, case: Case, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> None:
         self._trial, self._case, self._calls, self._fits = trial, case, calls, fits
         self._found = Findings(correct=trial.status == "completed")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.dependence import Setting
-from evalkit.scoring.grader import FAULTS, Examination, Findings, is_checked
+from evalkit.scoring.grader import FAULTS, Findings, Grader, is_checked
 from evalkit.scoring.match_parts import fit_parts
 from evalkit.scoring.opportunities import count_saveable, opportunities_in
 from evalkit.scoring.origins import instruction_tokens
@@ -31,7 +31,7 @@ def score(trial: Trial, case: Case) -> None:
         return
     count_effort(trial)
     count_saveable(trial, opportunities_in(trial, _setting(case)) if len(trial.turns) > 2 else [])
-    _take(Examination(trial, case, calls, fits).findings(), trial, case)
+    _take(Grader(trial, case, calls, fits).findings(), trial, case)
 
 
 def _setting(case: Case) -> Setting:

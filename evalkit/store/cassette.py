@@ -14,7 +14,7 @@ from evalkit.store.migrations import upgraded_recording
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.transport.exchange import Exchange
-from evalkit.transport.vcr_file import Cassette, damaged
+from evalkit.transport.vcr_file import VcrFile, damaged
 from evalkit.trial import Call, ErrorKind, Json, Program, Status, Turn
 
 
@@ -92,14 +92,14 @@ class Notes(Place):
 
 
 @dataclass
-class Recording:
+class Cassette:
     notes: Notes
     exchanges: list[Exchange]
 
     @classmethod
     def read(cls, path: Path, *, notes_only: bool = False) -> Self:
         """Raises EvalkitError."""
-        cassette = Cassette.read(path, metadata_only=notes_only)
+        cassette = VcrFile.read(path, metadata_only=notes_only)
         try:
             return cls(Notes.model_validate(upgraded_recording(cassette.metadata)), cassette.exchanges)
         except (ValueError, LookupError, TypeError) as error:
@@ -118,4 +118,4 @@ class Recording:
         return replace(planned, case=planned.case.model_copy(update={"tools": tools}))
 
     def to_json(self, mask: Mask) -> str:
-        return Cassette(self.exchanges, self.notes.model_dump()).to_json(mask)
+        return VcrFile(self.exchanges, self.notes.model_dump()).to_json(mask)

@@ -20,7 +20,7 @@ from evalkit.providers.models import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked
-from evalkit.store.cassette import AgentEnding, Notes, Place, RecordedTurn, Recording
+from evalkit.store.cassette import AgentEnding, Cassette, Notes, Place, RecordedTurn
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
@@ -78,7 +78,7 @@ class Contents:
         return {tool.name: tool for case in self.cases.values() for tool in case.tools if tool.supplied}
 
 
-class Recordings:
+class CassetteFolder:
     def __init__(self, folder: Path, datasets: Sequence[Path] = (), *, beside_tools: bool = False) -> None:
         self.folder, self.redact = folder, Redactor()
         self._root = folder.absolute() if beside_tools else folder  # a tool may change the working folder
@@ -105,7 +105,7 @@ class Recordings:
                 warnings.warn(message, EvalkitWarning, stacklevel=1)
                 continue
             try:
-                notes = Recording.read(path, notes_only=True).notes
+                notes = Cassette.read(path, notes_only=True).notes
                 case_id, label, name = notes.case["id"], notes.model.label, notes.strategy.name
                 if case_id not in contents.cases:
                     contents.cases[case_id] = self._stored_cases.read(notes.case)
@@ -128,14 +128,14 @@ class Recordings:
         models, strategies = in_order("m", contents.models), in_order("s", contents.strategies)
         return Contents(in_order("c", contents.cases), models, strategies, contents.positions)
 
-    def open(self, planned: PlannedTrial) -> Recording:
+    def open(self, planned: PlannedTrial) -> Cassette:
         """Raises Miss."""
         path = self.path(planned)
         if not path.is_file():
             raise Miss(f"Cassette miss: this trial was never recorded.\n{self.advice(planned)}")
         try:
-            recording = Recording.read(path)
-            notes = recording.notes
+            cassette = Cassette.read(path)
+            notes = cassette.notes
             recorded = PlannedTrial(self._stored_cases.read(notes.case), notes.model, notes.strategy, planned.repeat)
         except (ValueError, LookupError, TypeError) as error:
             raise Miss(str(damaged(path, error))) from None
@@ -150,7 +150,7 @@ class Recordings:
             raise Miss(
                 f"Cassette miss: {', '.join(changed)} changed since the recording.\n{shown}\n{self.advice(planned)}"
             )
-        return recording
+        return cassette
 
     def advice(self, planned: PlannedTrial) -> str:
         words = [
@@ -184,7 +184,7 @@ class Recordings:
         turns = [] if agent else list(map(RecordedTurn.of, trial.turns))  # an agent's results are in its requests
         notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent)
         self.judges_path(planned).unlink(missing_ok=True)
-        self._write(self.path(planned), Recording(notes, exchanges), planned.case)
+        self._write(self.path(planned), Cassette(notes, exchanges), planned.case)
 
     def judges_path(self, planned: PlannedTrial) -> Path:
         return self.path(planned).with_suffix(_JUDGE_SUFFIX)
@@ -201,33 +201,33 @@ class Recordings:
         outcome = {name: getattr(asking, name) for name in ("date", "status", "detail")}
         described = _description(planned, place) | {"model": judge}
         notes = Notes(**described, **outcome, turns=list(map(RecordedTurn.of, asking.turns)))
-        self._write(self.judges_path(planned), Recording(notes, exchanges), planned.case)
+        self._write(self.judges_path(planned), Cassette(notes, exchanges), planned.case)
 
-    def criteria_of(self, recording: Recording) -> list[tuple[int, str]]:
-        return self._stored_cases.read(recording.notes.case).criteria
+    def criteria_of(self, cassette: Cassette) -> list[tuple[int, str]]:
+        return self._stored_cases.read(cassette.notes.case).criteria
 
-    def refresh(self, planned: PlannedTrial, place: Place, recording: Recording) -> None:
+    def refresh(self, planned: PlannedTrial, place: Place, cassette: Cassette) -> None:
         """Bring a kept cassette's expectations up to date, since a bare replay scores by them."""
-        planned = recording.masking(planned)
-        current = recording.notes.model_copy(update=_description(planned, place))
-        never_stored = set(Place.model_fields) - recording.notes.model_fields_set
-        if not Recovery().fits(*(notes.model_dump(exclude=never_stored) for notes in (recording.notes, current))):
-            self._write(self.path(planned), Recording(current, recording.exchanges), planned.case)
+        planned = cassette.masking(planned)
+        current = cassette.notes.model_copy(update=_description(planned, place))
+        never_stored = set(Place.model_fields) - cassette.notes.model_fields_set
+        if not Recovery().fits(*(notes.model_dump(exclude=never_stored) for notes in (cassette.notes, current))):
+            self._write(self.path(planned), Cassette(current, cassette.exchanges), planned.case)
 
     def _holds_an_answer(self, planned: PlannedTrial) -> bool:
         try:
-            return Recording.read(self.path(planned), notes_only=True).notes.status != "error"
+            return Cassette.read(self.path(planned), notes_only=True).notes.status != "error"
         except EvalkitError:
             return False
 
-    def _write(self, path: Path, recording: Recording, case: Case) -> None:
+    def _write(self, path: Path, cassette: Cassette, case: Case) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         mask = Mask.of_a_case(self.redact, case.stored_text)
-        text = recording.to_json(mask)
+        text = cassette.to_json(mask)
         if len(text.encode(errors="backslashreplace")) > MAX_MEGABYTES * 2**20:
             detail = f"This trial was too large to record: a cassette may be {MAX_MEGABYTES} MB."
-            notes = recording.notes.model_copy(update={"status": "error", "detail": detail, "turns": [], "agent": None})
-            text = Recording(notes, []).to_json(mask)
+            notes = cassette.notes.model_copy(update={"status": "error", "detail": detail, "turns": [], "agent": None})
+            text = Cassette(notes, []).to_json(mask)
         write_whole(path, text)
 
 
@@ -246,11 +246,11 @@ def _without(fields: Json, *names: str) -> Json:
     return {name: value for name, value in fields.items() if name not in names}
 
 
-def drift(recording: Recording, recorded: bytes, sent: bytes) -> str | None:
+def drift(cassette: Cassette, recorded: bytes, sent: bytes) -> str | None:
     """How a request differs from the recorded one, other than by evalkit's own corrections since."""
     before, after = json.loads(recorded), json.loads(sent)
-    if not recording.notes.portable_requests:
-        if recorded != recording.exchanges[0].request_body:
+    if not cassette.notes.portable_requests:
+        if recorded != cassette.exchanges[0].request_body:
             return None
         before, after = (_without(body, "tools", "include") for body in (before, after))
     after = Recovery().as_stored(before, after)

@@ -27,7 +27,7 @@ class NotACassette(EvalkitError):
 
 
 @dataclass
-class Cassette:
+class VcrFile:
     exchanges: list[Exchange]
     metadata: Json
 

@@ -14,14 +14,14 @@ from evalkit.agents.connections import Connections
 from evalkit.agents.external.environment import command_of, end_state, environment_for, with_the_case
 from evalkit.agents.external.playback import AgentPlayback
 from evalkit.agents.external.process import MAX_OUTPUT_MEGABYTES, Process
-from evalkit.agents.external.trial import read_trial, recorded_trial, sighting_of
+from evalkit.agents.external.trial import observed_request, read_trial, recorded_trial
 from evalkit.agents.external.watching import TrialWatcher
 from evalkit.agents.proxy.applying import Applier, why_not
 from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Upstreams
 from evalkit.agents.tool_loop import failures_as_status
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
 from evalkit.providers.models import Model
@@ -29,7 +29,7 @@ from evalkit.providers.prices import pricer_for_traced, set_costs
 from evalkit.redaction.recovery import Recovery
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
-from evalkit.store.cassette import AgentEnding, Recording
+from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Trial
@@ -41,7 +41,7 @@ NEVER_CALLED = (
 )
 
 
-class OwnAgent:
+class ExternalAgent:
     def __init__(
         self,
         command: str,
@@ -86,26 +86,29 @@ class OwnAgent:
         except NoExample as problem:
             return Finished.unsent(trial, "skipped", f"The simulator cannot solve this case: {problem}.")
         assert source is not None
-        watcher, finished = TrialWatcher(planned, source, self._connections[model].lane.wait_to_send), Finished(trial)
+        watcher, finished = (
+            TrialWatcher(planned, source, self._connections[model].limiter.wait_to_send),
+            Finished(trial),
+        )
         with failures_as_status(trial):
             finished.ending = ending = await self._run(planned, watcher)
             finished.exchanges = [each for each in watcher.exchanges if each.url]
-            sightings = [self._priced(each, model) for each in finished.exchanges]
+            observed = [self._priced(each, model) for each in finished.exchanges]
             ending.costs = [
-                (each.turn.cost_usd, each.turn.uncached_cost_usd) if each and each.turn else None for each in sightings
+                (each.turn.cost_usd, each.turn.uncached_cost_usd) if each and each.turn else None for each in observed
             ]
-            read_trial(planned, trial, seen := list(filter(None, sightings)), ending)
+            read_trial(planned, trial, seen := list(filter(None, observed)), ending)
             self._learn_from(planned, trial, seen)
         return finished
 
-    async def play(self, planned: PlannedTrial, recording: Recording, advice: str) -> Finished:
+    async def play(self, planned: PlannedTrial, cassette: Cassette, advice: str) -> Finished:
         """The agent really runs, against the recorded responses. The times are the recorded ones."""
-        if recording.notes.agent is None or recording.notes.status == "skipped":
-            return Finished(recorded_trial(planned, recording))
-        trial, recorded = planned.new_trial("replay"), recording.notes.agent
-        trial.date = recording.notes.date
-        masked = replace(planned, case=planned.case.masked_like(recording.notes.case, secrets := Recovery()))
-        playback = AgentPlayback(recording.exchanges, secrets, lambda why: watcher.stop("error", f"{why}\n{advice}"))
+        if cassette.notes.agent is None or cassette.notes.status == "skipped":
+            return Finished(recorded_trial(planned, cassette))
+        trial, recorded = planned.new_trial("replay"), cassette.notes.agent
+        trial.date = cassette.notes.date
+        masked = replace(planned, case=planned.case.masked_like(cassette.notes.case, secrets := Recovery()))
+        playback = AgentPlayback(cassette.exchanges, secrets, lambda why: watcher.stop("error", f"{why}\n{advice}"))
         watcher = TrialWatcher(planned, playback, lambda: asyncio.sleep(0))
         with failures_as_status(trial):
             ending = AgentEnding(**secrets.hidden((await self._run(planned, watcher)).model_dump()))
@@ -115,19 +118,19 @@ class OwnAgent:
             played = set(map(id, playback.played))
             kept = [
                 (each, cost)
-                for each, cost in zip(recording.exchanges, recorded.costs, strict=True)
+                for each, cost in zip(cassette.exchanges, recorded.costs, strict=True)
                 if id(each) in played
             ]
             ending.costs = [cost for _, cost in kept]
             if ending.status is None and any(
-                cost for each, cost in zip(recording.exchanges, recorded.costs, strict=True) if id(each) not in played
+                cost for each, cost in zip(cassette.exchanges, recorded.costs, strict=True) if id(each) not in played
             ):
                 ending.status, ending.reason = (
                     "error",
                     f"Cassette miss: the agent made fewer requests than were recorded.\n{advice}",
                 )
-            notes = recording.notes.model_copy(update={"agent": ending})
-            trial = recorded_trial(masked, Recording(notes, [each for each, _ in kept]))
+            notes = cassette.notes.model_copy(update={"agent": ending})
+            trial = recorded_trial(masked, Cassette(notes, [each for each, _ in kept]))
         return Finished(trial)
 
     async def _run(self, planned: PlannedTrial, watcher: TrialWatcher) -> AgentEnding:
@@ -166,8 +169,8 @@ class OwnAgent:
         if code:
             watcher.stop("crashed", f"It exited with {f'code {code}' if code > 0 else f'signal {-code}'}.")
 
-    def _priced(self, exchange: Exchange, model: Model) -> Sighting | None:
-        current = sighting_of(exchange)
+    def _priced(self, exchange: Exchange, model: Model) -> ObservedRequest | None:
+        current = observed_request(exchange)
         if current and current.turn:
             pricer = (
                 self._connections[model].pricer if model.name else pricer_for_traced(current.model, current.provider)
@@ -175,16 +178,16 @@ class OwnAgent:
             set_costs(current.turn, pricer)
         return current
 
-    def _learn_from(self, planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting]) -> None:
-        label, lane = planned.model.label, self._connections[planned.model].lane
-        kinds = [each.failure_kind for each in sightings if not each.turn]
-        lane.slow_down(None) if "rate_limit" in kinds else lane.speed_up()
+    def _learn_from(self, planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedRequest]) -> None:
+        label, limiter = planned.model.label, self._connections[planned.model].limiter
+        kinds = [each.failure_kind for each in observed if not each.turn]
+        limiter.slow_down(None) if "rate_limit" in kinds else limiter.speed_up()
         if trial.turns:
             self._has_answered.add(label)
-        never_worked = label not in self._has_answered and (not sightings or {"access", "unreachable"} & set(kinds))
+        never_worked = label not in self._has_answered and (not observed or {"access", "unreachable"} & set(kinds))
         if trial.status == "error" and (never_worked or "quota" in kinds):
             self._stopped_by.setdefault(label, trial.detail or "")
-        offered = {tool["name"] for each in sightings for tool in each.tools}
+        offered = {tool["name"] for each in observed for tool in each.tools}
         for name in {step.tool for step in planned.case.all_steps if offered} - offered - self._warned_of:
             self._warned_of.add(name)
             message = f"The case '{planned.case.id}' expects the tool '{name}', which the agent did not offer."

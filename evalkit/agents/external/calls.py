@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from evalkit.agents.proxy.agents_tools import AgentsTools
 from evalkit.auditing.outcomes import share_result
-from evalkit.auditing.sightings import Conversation, Sighting
+from evalkit.auditing.sightings import Conversation, ObservedRequest
 from evalkit.auditing.trials import TrialBuilder
 from evalkit.messages import ToolResult
 from evalkit.store.planned import PlannedTrial
@@ -13,7 +13,7 @@ from evalkit.trial import Block, Call, Trial, Turn
 
 
 def read_calls(planned: PlannedTrial, conversation: Conversation) -> Trial:
-    def reader_of(current: Sighting) -> BlockReader:
+    def reader_of(current: ObservedRequest) -> BlockReader:
         # With none in the request, the server holds its tools, as in a cache or a stored prompt.
         offered = AgentsTools(current.tools).descriptions or None
         return BlockReader(planned.strategy, offered, strict=planned.model.settings.strict)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from evalkit.auditing.fingerprints import Marks, last_reply, marks_of
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.model import Case
 from evalkit.cases.spellings import fold
 from evalkit.effects.names import is_a_handoff, is_an_answer
@@ -18,12 +18,12 @@ _WAYS = (("exact", "exact"), ("call", "call"), ("loose", "loose"), ("reply", "re
 class Thread:
     """Requests of which each continues the one before, with the failed attempts among them."""
 
-    rounds: list[Sighting] = field(default_factory=list)
+    rounds: list[ObservedRequest] = field(default_factory=list)
     asks: object = None  # what its last request asked
     gives: Marks = field(default_factory=Marks)
 
     @property
-    def answered(self) -> list[Sighting]:
+    def answered(self) -> list[ObservedRequest]:
         return [each for each in self.rounds if each.turn]
 
     @property
@@ -56,19 +56,19 @@ class Sorted:
     discarded: list[Turn]  # replies that the agent asked for again
 
 
-def says(current: Sighting, prompt: str) -> bool:
+def says(current: ObservedRequest, prompt: str) -> bool:
     """Whether the request is the first to carry this message of the user's."""
     news = current.history[last_reply(current.history)[1] :]
     return _plain(prompt) in _plain(" ".join(each.text for each in news))
 
 
-def turn_starts(rounds: Sequence[Sighting], turns: Sequence[Turn]) -> list[float]:
+def turn_starts(rounds: Sequence[ObservedRequest], turns: Sequence[Turn]) -> list[float]:
     """When each turn's request came."""
     starts = {id(each.turn): each.start or 0 for each in rounds}
     return [starts[id(turn)] for turn in turns]
 
 
-def _called_in(current: Sighting) -> list[str]:
+def _called_in(current: ObservedRequest) -> list[str]:
     return [block.name for block in current.turn.blocks if not is_an_answer(block.name)] if current.turn else []
 
 
@@ -76,8 +76,8 @@ def _plain(text: str) -> str:
     return " ".join(fold(text).split())
 
 
-def sort_requests(sightings: Sequence[Sighting], case: Case) -> Sorted:
-    threads, discarded = _threads(sightings)
+def sort_requests(observed: Sequence[ObservedRequest], case: Case) -> Sorted:
+    threads, discarded = _threads(observed)
     outer = [each for each in threads if not any(other.was_waiting_at(each.began) for other in threads)]
     strands = _strands(outer)
     main: list[Thread] = []
@@ -92,11 +92,11 @@ def sort_requests(sightings: Sequence[Sighting], case: Case) -> Sorted:
     return Sorted(main, [thread for thread in threads if thread not in main], discarded)
 
 
-def _threads(sightings: Sequence[Sighting]) -> tuple[list[Thread], list[Turn]]:
+def _threads(observed: Sequence[ObservedRequest]) -> tuple[list[Thread], list[Turn]]:
     """And the replies that the agent asked for again."""
     threads: list[Thread] = []
     discarded: list[Turn] = []
-    for current in sightings:
+    for current in observed:
         needs, history, gives = marks_of(current)
         asks = history, current.previous_id, current.system, current.tools
         continued = _continued(threads, current, needs)
@@ -112,7 +112,7 @@ def _threads(sightings: Sequence[Sighting]) -> tuple[list[Thread], list[Turn]]:
     return threads, discarded
 
 
-def _continued(threads: Sequence[Thread], current: Sighting, needs: Marks) -> Thread | None:
+def _continued(threads: Sequence[Thread], current: ObservedRequest, needs: Marks) -> Thread | None:
     """A request that drops the tools to ask for a title or a summary holds the history too, and is no part of it."""
     free = [each for each in reversed(threads) if each.answered and not _is_about(each, current)]
     if current.previous_id:
@@ -126,7 +126,7 @@ def _continued(threads: Sequence[Thread], current: Sighting, needs: Marks) -> Th
     return next(found, None)
 
 
-def _is_about(thread: Thread, current: Sighting) -> bool:
+def _is_about(thread: Thread, current: ObservedRequest) -> bool:
     last = thread.answered[-1]
     return bool(last.tools and not current.tools and not thread.awaited)
 
@@ -154,11 +154,11 @@ def _goes_on_from(before: Thread, after: Thread) -> bool:
     return has_the_same_tools and last.system == first.system and before.makes_calls and after.makes_calls
 
 
-def _rounds(strand: Sequence[Thread]) -> list[Sighting]:
+def _rounds(strand: Sequence[Thread]) -> list[ObservedRequest]:
     return [each for thread in strand for each in thread.rounds]
 
 
-def _offered_in(rounds: Sequence[Sighting]) -> set[str]:
+def _offered_in(rounds: Sequence[ObservedRequest]) -> set[str]:
     return {tool["name"] for each in rounds for tool in each.tools}
 
 

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 
 from evalkit.agents.external.main_conversation import turn_starts
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.store.cassette import AgentEnding
 from evalkit.trial import Turn
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-def take_what_was_printed(main: Sequence[Sighting], turns: Sequence[Turn], ending: AgentEnding) -> None:
+def take_what_was_printed(main: Sequence[ObservedRequest], turns: Sequence[Turn], ending: AgentEnding) -> None:
     """It is what follows a part's last request. Anything earlier was printed before the model had answered."""
     starts = [*turn_starts(main, turns), math.inf]
     for position, turn in enumerate(turns):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evalkit.agents.external.calls import read_calls
 from evalkit.agents.external.main_conversation import Thread, says, turn_starts
-from evalkit.auditing.sightings import Conversation, Sighting
+from evalkit.auditing.sightings import Conversation, ObservedRequest
 from evalkit.effects.deciding import depends_on_its_command, has_side_effects
 from evalkit.effects.names import names_a_change, names_an_agent
 from evalkit.store.planned import PlannedTrial
@@ -13,7 +13,7 @@ from evalkit.trial import Turn
 
 
 def side_turns(
-    planned: PlannedTrial, threads: Sequence[Thread], main: Sequence[Sighting], turns: Sequence[Turn]
+    planned: PlannedTrial, threads: Sequence[Thread], main: Sequence[ObservedRequest], turns: Sequence[Turn]
 ) -> list[Turn]:
     starts, prompts = turn_starts(main, turns), [part.prompt for part in planned.case.parts]
     placed: list[tuple[float, Turn]] = []

@@ -10,12 +10,12 @@ from evalkit.agents.external.printed import take_what_was_printed
 from evalkit.agents.external.sub_agents import side_turns
 from evalkit.agents.proxy.applying import never_reached
 from evalkit.auditing.exchanges import Traffic
-from evalkit.auditing.sightings import Conversation, Sighting, Unreadable
+from evalkit.auditing.sightings import Conversation, ObservedRequest, Unreadable
 from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.providers.failures import REJECTIONS
-from evalkit.store.cassette import AgentEnding, Recording
+from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
@@ -25,10 +25,10 @@ from evalkit.trial import Status, Trial, Turn
 _LAST_WORDS = 1500
 
 
-def sighting_of(exchange: Exchange) -> Sighting | None:
+def observed_request(exchange: Exchange) -> ObservedRequest | None:
     """None for a request that is not a model's turn."""
 
-    def read(status: int, body: bytes) -> Sighting | None:
+    def read(status: int, body: bytes) -> ObservedRequest | None:
         traffic = Traffic("proxy", exchange.url, exchange.request_body, status, body, None, exchange.method)
         traffic.start, traffic.elapsed_s = exchange.start, exchange.elapsed_s
         return read_exchange(traffic, "")
@@ -49,9 +49,9 @@ def sighting_of(exchange: Exchange) -> Sighting | None:
     return None
 
 
-def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting], ending: AgentEnding) -> None:
+def read_trial(planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedRequest], ending: AgentEnding) -> None:
     case, trial.output, trial.state = planned.case, ending.output, ending.state
-    requests = sort_requests(sightings, case)
+    requests = sort_requests(observed, case)
     rounds = [each for thread in requests.main for each in thread.rounds]
     answered = [each for each in rounds if each.turn]
 
@@ -66,21 +66,21 @@ def read_trial(planned: PlannedTrial, trial: Trial, sightings: Sequence[Sighting
     _take_an_answer_from_a_call(trial.turns)
     take_what_was_printed(answered, trial.turns, ending)
     trial.status, trial.detail = _outcome(trial, planned, rounds, ending)
-    if trial.status == "completed" and (reason := never_reached(planned.strategy, sightings)):
+    if trial.status == "completed" and (reason := never_reached(planned.strategy, observed)):
         trial.status, trial.detail = "skipped", reason
 
 
-def recorded_trial(planned: PlannedTrial, recording: Recording) -> Trial:
-    trial, notes = planned.new_trial("replay"), recording.notes
+def recorded_trial(planned: PlannedTrial, cassette: Cassette) -> Trial:
+    trial, notes = planned.new_trial("replay"), cassette.notes
     trial.date = notes.date
     if notes.agent is None:  # it was never started
         trial.status, trial.detail = notes.status, notes.detail
         return trial
-    sightings = list(map(sighting_of, recording.exchanges))
-    for current, costs in zip(sightings, notes.agent.costs, strict=False):
+    observed = list(map(observed_request, cassette.exchanges))
+    for current, costs in zip(observed, notes.agent.costs, strict=False):
         if current and current.turn and costs:
             current.turn.cost_usd, current.turn.uncached_cost_usd = costs
-    read_trial(planned, trial, list(filter(None, sightings)), notes.agent)
+    read_trial(planned, trial, list(filter(None, observed)), notes.agent)
     return trial
 
 
@@ -88,7 +88,7 @@ def _starts(threads: Sequence[Thread]) -> set[int]:
     return {sum(len(each.rounds) for each in threads[:number]) for number in range(len(threads))}
 
 
-def _number_the_parts(answered: Sequence[Sighting], case: Case) -> None:
+def _number_the_parts(answered: Sequence[ObservedRequest], case: Case) -> None:
     """An agent may also speak as the user, as in a retry. Where it rewords the user, any message will do."""
     part, prompts = 1, [each.prompt for each in case.parts]
     for position, current in enumerate(answered):
@@ -100,14 +100,14 @@ def _number_the_parts(answered: Sequence[Sighting], case: Case) -> None:
         current.turn.part = part
 
 
-def _time_the_waits(rounds: Sequence[Sighting]) -> None:
+def _time_the_waits(rounds: Sequence[ObservedRequest]) -> None:
     """The time that it takes to sum up its history is a wait too, though the agent then speaks as the user."""
     for current, following in itertools.pairwise(rounds):
         if current.turn and current.turn.calls and not current.turn.tool_s and current.end and following.start:
             current.turn.tool_s = round(max(following.start - current.end, 0), 6)
 
 
-def _mark_new_contexts(answered: Sequence[Sighting]) -> None:
+def _mark_new_contexts(answered: Sequence[ObservedRequest]) -> None:
     for last, current in itertools.pairwise(answered):
         if current.turn:
             current.turn.new_context = (last.system, last.tools) != (current.system, current.tools)
@@ -130,7 +130,7 @@ def _take_an_answer_from_a_call(turns: Sequence[Turn]) -> None:
 
 
 def _outcome(
-    trial: Trial, planned: PlannedTrial, rounds: Sequence[Sighting], ending: AgentEnding
+    trial: Trial, planned: PlannedTrial, rounds: Sequence[ObservedRequest], ending: AgentEnding
 ) -> tuple[Status, str | None]:
     case = planned.case
     last_words = f"\nIts output ends:\n{ending.output[-_LAST_WORDS:]}" if ending.output else ""

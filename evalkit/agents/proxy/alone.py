@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
-from evalkit.agents.external.trial import sighting_of
+from evalkit.agents.external.trial import observed_request
 from evalkit.agents.proxy.applying import Applier
 from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.routes import Route, variables_for
@@ -65,7 +65,7 @@ class _Log:
         }
         self._file.write(self._mask(json.dumps(line)) + "\n")
         self._file.flush()
-        if current := sighting_of(exchange):
+        if current := observed_request(exchange):
             said = " ".join(each.text for each in current.history[last_reply(current.history)[1] :]).strip()
             lines = [f"User: {shorten(said, 200)}"] if said else []
             lines.append(f"  {exchange.elapsed_s:5.1f} s  {current.turn.brief if current.turn else current.failure}")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from evalkit.agents.proxy.agents_tools import AgentsTools
 from evalkit.agents.proxy.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.auditing.offers import definitions_in
-from evalkit.auditing.sightings import Sighting
+from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.providers.codecs.base import Reply
@@ -38,7 +38,7 @@ def why_not(strategy: Strategy, protocol: str | None) -> str | None:
     return None
 
 
-def never_reached(strategy: Strategy, requests: Sequence[Sighting]) -> str | None:
+def never_reached(strategy: Strategy, requests: Sequence[ObservedRequest]) -> str | None:
     """Why a trial with these requests was no trial of the strategy."""
     offered = [(tool["name"], tool["description"]) for each in requests for tool in each.tools]
     parts = [any(technique.has_added(*tool) for tool in offered) for technique in strategy.techniques]
