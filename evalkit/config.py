@@ -11,7 +11,7 @@ from evalkit.cases.documents import Location
 from evalkit.cases.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
-from evalkit.providers.models import Price, Settings
+from evalkit.models.model import Price, Settings
 from evalkit.running.options import ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
 from evalkit.store.manifest import Margins

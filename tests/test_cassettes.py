@@ -150,7 +150,7 @@ def test_recording_again_needs_a_flag_and_can_take_only_what_changed(shop, cli, 
 
 
 def test_other_differences_on_the_wire_only_warn(shop, monkeypatch):
-    from evalkit.providers.codecs.chat import ChatCodec
+    from evalkit.protocols.chat.codec import ChatCodec
 
     original = ChatCodec.write_request
     monkeypatch.setattr(ChatCodec, "write_request", lambda self, opening: original(self, opening) | {"new_field": 1})

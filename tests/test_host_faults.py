@@ -8,7 +8,7 @@ import pytest
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, chat, error, in_turn, script
 
 import evalkit
-from evalkit.providers.failures import http_failure
+from evalkit.protocols.failures import http_failure
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 FINISH_REASON = {
@@ -53,7 +53,7 @@ def test_geminis_reasons_that_are_not_the_models_doing(converse, reason):
 
 def test_a_recording_that_went_on_after_a_failed_message_replays_as_an_error(converse, monkeypatch, cli):
     with monkeypatch.context() as patch:
-        patch.setattr("evalkit.providers.codecs.chat.stop_of", lambda reason: "end")
+        patch.setattr("evalkit.protocols.chat.codec.stop_of", lambda reason: "end")
         assert converse(finishing("openai-chat", "abort"), record="c", out="r")[0].trials["correct"][0]
     cli("report", "r", "--rescore", "--out", "again")
     for trial in (evalkit.run(replay="c").trials.iloc[0], evalkit.load("again").trials.iloc[0]):

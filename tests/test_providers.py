@@ -9,7 +9,7 @@ from google import genai
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, chat, in_turn, script
 
 import evalkit
-from evalkit.providers.models import parse_model
+from evalkit.models.model import parse_model
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
 VENDOR_KEYS = (

@@ -26,8 +26,8 @@ from evalkit.agents.proxy.relay import Relay
 from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Upstreams
 from evalkit.messages import Message, Request, ToolOffer
-from evalkit.providers.models import parse_model
-from evalkit.providers.response import read_response
+from evalkit.models.model import parse_model
+from evalkit.protocols.response import read_response
 from evalkit.simulator.behaviours import Message as Said
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing

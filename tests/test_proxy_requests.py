@@ -11,8 +11,8 @@ from test_proxy import PATHS, REWRITTEN, converse, http, opened, seen  # noqa: F
 from evalkit.agents.proxy.routes import variables_for
 from evalkit.agents.proxy.server import zstd
 from evalkit.agents.proxy.streams import HeldStream
-from evalkit.providers.models import PROVIDERS
-from evalkit.providers.rewriting import REWRITERS
+from evalkit.models.model import PROVIDERS
+from evalkit.protocols.rewriters import REWRITERS
 from evalkit.simulator.behaviours import Message
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing

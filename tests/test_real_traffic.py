@@ -9,9 +9,9 @@ import pytest
 from corpora import ROOT, needs_corpora
 
 from evalkit.messages import Message, Text, ToolResult, ToolUse
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.response import ResponseParser, read_response
+from evalkit.protocols import CODECS
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import ResponseParser, read_response
 
 pytestmark = needs_corpora
 PROTOCOLS = {

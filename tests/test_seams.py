@@ -18,7 +18,7 @@ from evalkit.agents.base import Finished
 from evalkit.api import Execution, planned
 from evalkit.config import resolve_options
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
-from evalkit.providers.codecs import CODECS
+from evalkit.protocols import CODECS
 from evalkit.text import as_text
 from evalkit.trial import Scores, Turn, read_block
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.response import ResponseParser
+from evalkit.protocols import CODECS
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import ResponseParser
 from evalkit.simulator.behaviours import Message
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, script
 
 import evalkit
-from evalkit.cases.portable import portable
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.models import parse_model
-from evalkit.providers.prices import pricer_for
-from evalkit.providers.response import read_response
+from evalkit.models.model import parse_model
+from evalkit.models.prices import pricer_for
+from evalkit.protocols import CODECS
+from evalkit.protocols.portable import portable
+from evalkit.protocols.response import read_response
 from evalkit.trial import Turn
 
 SOLVE = script(THREE_CITIES, THREE_TEMPERATURES)
@@ -69,7 +69,7 @@ def test_the_simulator_refuses_what_the_vendors_refuse(with_tool, write, monkeyp
 @pytest.mark.parametrize("model", ["gemini@sim", "gemini-interactions@sim"])
 def test_the_simulator_refuses_a_ref_in_a_result(with_tool, monkeypatch, model):
     for codec in ("generate_content", "interactions"):
-        monkeypatch.setattr(f"evalkit.providers.codecs.{codec}.without_references", lambda value: value)
+        monkeypatch.setattr(f"evalkit.models.codecs.{codec}.without_references", lambda value: value)
     dataset = with_tool({"at": [1, 2], "style": {}, "tags": []})
     assert "$ref" in evalkit.run(dataset, tools=plot, models=model).trials["detail"][0]
 

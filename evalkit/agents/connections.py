@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from evalkit.agents.pacing import Governor, RateLimiter
-from evalkit.providers.models import Model
-from evalkit.providers.prices import Pricer, pricer_for
-from evalkit.providers.senders import Sender
+from evalkit.models.model import Model
+from evalkit.models.prices import Pricer, pricer_for
+from evalkit.models.senders import Sender
 from evalkit.store.manifest import Clock
 from evalkit.tools.toolbox import Toolbox
 from evalkit.transport.exchange import Exchange, Source

@@ -11,8 +11,8 @@ from evalkit.agents.lines import LiveLine, ReplayLine
 from evalkit.agents.model_client import GaveUp, Line, ModelClient
 from evalkit.agents.tool_loop import failures_as_status
 from evalkit.messages import Message, Request
-from evalkit.providers.models import Model
-from evalkit.providers.senders import Sender
+from evalkit.models.model import Model
+from evalkit.models.senders import Sender
 from evalkit.redaction.urls import public_label
 from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
 from evalkit.simulator.behaviours import ruling_on

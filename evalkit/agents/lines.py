@@ -7,9 +7,9 @@ from collections.abc import Callable
 from evalkit.agents.circuit_breaker import CircuitBreaker
 from evalkit.agents.connections import Connection
 from evalkit.agents.model_client import GaveUp
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.models import Model
-from evalkit.providers.prices import pricer_for, set_costs
+from evalkit.models.model import Model
+from evalkit.models.prices import pricer_for, set_costs
+from evalkit.protocols.failures import AttemptFailed
 from evalkit.store.cassette import Cassette, RecordedTurn
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.vcr_file import Playback

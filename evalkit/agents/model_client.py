@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from evalkit.providers.codecs.base import Codec, Reply
-from evalkit.providers.failures import AttemptFailed, http_failure
-from evalkit.providers.response import ResponseParser
-from evalkit.providers.senders import Sender
+from evalkit.models.senders import Sender
+from evalkit.protocols.codec import Codec, Reply
+from evalkit.protocols.failures import AttemptFailed, http_failure
+from evalkit.protocols.response import ResponseParser
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Block, Json, Turn
 

@@ -8,9 +8,9 @@ from typing import Protocol
 from evalkit.agents.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.errors import EvalkitError
 from evalkit.messages import Message
-from evalkit.providers.codecs.base import Reply
-from evalkit.providers.failures import REJECTIONS, AttemptFailed
-from evalkit.providers.senders import Sender
+from evalkit.models.senders import Sender
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.failures import REJECTIONS, AttemptFailed
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
 from evalkit.trial import Block, Call, Json, Trial

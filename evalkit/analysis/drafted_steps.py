@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from evalkit.effects.names import is_a_scratchpad, words_of
-from evalkit.providers.codecs.base import legal_name
+from evalkit.protocols.codec import legal_name
 from evalkit.scoring.dependence import SIDE_EFFECT, UNKNOWN_ORIGIN, Link
 from evalkit.trial import Json
 

@@ -8,8 +8,8 @@ from evalkit.analysis.intervals import MeanDifference, RateDifference, fewest_gr
 from evalkit.analysis.sizing import cases_to_settle
 from evalkit.analysis.verdicts import Evidence, verdict
 from evalkit.cases.model import Case
-from evalkit.providers.codecs.usage import add_billing
-from evalkit.providers.prices import pricer_for
+from evalkit.models.prices import pricer_for
+from evalkit.protocols.usage import add_billing
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Turn

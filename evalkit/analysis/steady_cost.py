@@ -18,7 +18,7 @@ import pandas as pd
 
 from evalkit.billing import Billing
 from evalkit.cases.model import Case
-from evalkit.providers.prices import pricer_for, pricer_for_traced
+from evalkit.models.prices import pricer_for, pricer_for_traced
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.text import as_text

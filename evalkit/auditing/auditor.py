@@ -20,7 +20,7 @@ from evalkit.auditing.spool import RequestIndex
 from evalkit.auditing.trials import STRATEGY, TrialBuilder
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, StorageError
-from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.redaction.redactor import Redactor
 from evalkit.scoring.traced import Assumptions, score_traced
 from evalkit.store.folder import RunFolder

@@ -3,9 +3,9 @@
 import json
 
 from evalkit.auditing.sightings import ObservedRequest, Unreadable
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.response import read_response
+from evalkit.protocols import CODECS
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import read_response
 from evalkit.trial import Json
 
 _MESSAGES_EVENTS = ("message_start", "message_delta", "message_stop", "content_block_", "ping")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.auditing.logged import first, plain_text, read_logged
-from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import read_usage, set_tokens, turn_of
 from evalkit.auditing.sightings import ObservedRequest, ToolRun, Unreadable
 from evalkit.auditing.telemetry import Event, Span, structured, structured_if_it_is, unflattened
 from evalkit.json_values import listed
-from evalkit.providers.codecs.usage import add_billing
+from evalkit.protocols.definitions import definitions_in, system_of
+from evalkit.protocols.usage import add_billing
 from evalkit.trial import Json
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"

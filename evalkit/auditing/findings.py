@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from evalkit.auditing.sightings import ObservedRequest
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
-from evalkit.providers.codecs import CODECS
+from evalkit.protocols import CODECS
 from evalkit.text import count
 
 Fault = tuple[str, str]  # its kind and its detail

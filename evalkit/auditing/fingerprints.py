@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from evalkit.auditing.sightings import ObservedRequest
 from evalkit.messages import Message, Text, ToolResult, ToolUse, all_of
-from evalkit.providers.codecs.base import legal_name
+from evalkit.protocols.codec import legal_name
 from evalkit.text import as_text
 from evalkit.trial import Block, read_block
 

@@ -11,7 +11,6 @@ from evalkit.auditing.exchanges import read_traffic
 from evalkit.auditing.forms import UNKNOWN_FORM, Entry, entries_in, messages_of, stands_alone
 from evalkit.auditing.inputs import values_of
 from evalkit.auditing.logged import first
-from evalkit.auditing.offers import definitions_in
 from evalkit.auditing.sightings import Unreadable
 from evalkit.auditing.spool import RequestIndex
 from evalkit.auditing.telemetry import Event, Span, read_log_record, read_span
@@ -19,6 +18,7 @@ from evalkit.auditing.transcripts import ID_KEYS, by_conversation, read_transcri
 from evalkit.auditing.wire import read_exchange
 from evalkit.errors import EvalkitError
 from evalkit.json_values import MAX_NESTING
+from evalkit.protocols.definitions import definitions_in
 from evalkit.redaction.redactor import Redactor
 from evalkit.text import as_text, shorten
 from evalkit.trial import Json

@@ -7,9 +7,9 @@ from typing import Any
 
 from evalkit.auditing.logged import first
 from evalkit.messages import Message, ToolUse, all_of
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
-from evalkit.providers.failures import AttemptFailed
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.trial import Json, Turn, read_block
 
 

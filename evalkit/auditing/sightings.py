@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalkit.messages import Message
-from evalkit.providers.failures import FailureKind
+from evalkit.protocols.failures import FailureKind
 from evalkit.trial import Json, Turn
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.auditing.logged import Logged, first, read_logged
-from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.replies import moment, read_usage, turn_of
 from evalkit.auditing.sightings import Conversation, ObservedRequest
 from evalkit.messages import Message
+from evalkit.protocols.definitions import definitions_in, system_of
 from evalkit.trial import Json
 
 ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")

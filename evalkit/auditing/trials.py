@@ -11,7 +11,7 @@ from evalkit.auditing.outcomes import take_results, take_runs
 from evalkit.auditing.sightings import Conversation, ObservedRequest, ToolRun
 from evalkit.effects.names import is_an_answer
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
-from evalkit.providers.codecs.base import legal_name
+from evalkit.protocols.codec import legal_name
 from evalkit.strategies.answering import BlockReader
 from evalkit.trial import Call, Finding, Json, Traced, Trial, Turn, read_block
 

@@ -8,13 +8,13 @@ from urllib.parse import unquote, urlsplit
 
 from evalkit.auditing.exchanges import Traffic, decoded
 from evalkit.auditing.logged import plain_text
-from evalkit.auditing.offers import definitions_in, system_of
 from evalkit.auditing.sightings import ObservedRequest, Unreadable
 from evalkit.json_values import listed
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.codecs.base import Reply
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.response import read_response
+from evalkit.protocols import CODECS
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.definitions import definitions_in, system_of
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import read_response
 from evalkit.trial import Json
 
 _PATHS = {

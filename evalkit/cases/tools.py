@@ -8,9 +8,9 @@ from typing import Any, Literal
 from pydantic import Field
 
 from evalkit.cases.fields import Names, Record
-from evalkit.cases.portable import is_strict, portable
 from evalkit.effects.deciding import has_side_effects
 from evalkit.messages import ToolOffer
+from evalkit.protocols.portable import is_strict, portable
 from evalkit.trial import Json
 
 TOOL_NAME = r"^[a-zA-Z0-9_-]{1,64}$"

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalkit.bundled import DEMO_CASSETTES, is_bundled
-from evalkit.providers.models import Access, Settings
+from evalkit.models.model import Access, Settings
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Margins
 from evalkit.strategies.registry import StrategyPreset

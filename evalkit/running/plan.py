@@ -11,7 +11,7 @@ from evalkit.bundled import BUILTIN_DATASET, is_bundled
 from evalkit.cases.loading import Dataset, all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, closest, suggest
-from evalkit.providers.models import (
+from evalkit.models.model import (
     AS_THE_AGENT_SENDS,
     Access,
     Model,

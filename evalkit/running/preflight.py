@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning, suggest
-from evalkit.providers.contracts import setting_refusals, tool_refusals, unsent_strictness
-from evalkit.providers.models import Model, Settings
+from evalkit.models.contracts import setting_refusals, tool_refusals, unsent_strictness
+from evalkit.models.model import Model, Settings
 from evalkit.running.options import RunOptions
 from evalkit.strategies.base import Strategy
 from evalkit.text import count

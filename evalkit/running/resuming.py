@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import REDACTED
 from evalkit.running.budget import cost_so_far

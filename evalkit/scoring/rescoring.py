@@ -1,8 +1,8 @@
 """Scores a stored trial by today's case and today's rules."""
 
 from evalkit.cases.model import Case
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.failures import AttemptFailed
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.stops import stop_of
 from evalkit.scoring.rescore import flag_if_stale
 from evalkit.scoring.scores import score
 from evalkit.trial import Trial

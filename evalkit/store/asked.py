@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from evalkit.cases.model import Case
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.strategies.base import Strategy
 from evalkit.trial import Json
 

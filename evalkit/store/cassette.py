@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from evalkit.cases.tools import OfferedTool
-from evalkit.providers.models import StoredModel
+from evalkit.models.model import StoredModel
 from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
 from evalkit.store.planned import PlannedTrial

@@ -16,7 +16,7 @@ from evalkit.cases.model import Case, StoredCases
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked

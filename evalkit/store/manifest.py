@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from evalkit.bundled import is_bundled
-from evalkit.providers.models import StoredModel
+from evalkit.models.model import StoredModel
 from evalkit.strategies.base import Strategy
 from evalkit.trial import Json
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from evalkit.cases.loading import all_cases, load_dataset
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest

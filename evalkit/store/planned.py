@@ -7,7 +7,7 @@ from functools import cached_property
 from evalkit.cases.history import PastMessage, as_messages
 from evalkit.cases.model import Case
 from evalkit.messages import Request, ToolOffer
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.store import asked
 from evalkit.strategies.base import Strategy
 from evalkit.trial import Json, Origin, Trial, TrialKey

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.strategies.reading import CallReader
 from evalkit.trial import Block, Call, Json, Program
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from evalkit.cases.portable import portable
 from evalkit.cases.tools import OfferedTool
 from evalkit.json_values import parse_json
 from evalkit.messages import ToolOffer
+from evalkit.protocols.portable import portable
 from evalkit.strategies.base import Strategy, Technique
 from evalkit.strategies.reading import CallReader
 from evalkit.trial import Block, Call, Json, read_block

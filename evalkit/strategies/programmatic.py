@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.providers.models import Model, gpt_version
+from evalkit.models.model import Model, gpt_version
 from evalkit.strategies.base import Strategy, Technique
 
 _RESULT = "It returns {type} as JSON text, or as it is if that is a str. `?` marks a key that may be missing."

@@ -24,8 +24,8 @@ from evalkit.agents.tool_loop import failures_as_status
 from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
-from evalkit.providers.models import Model
-from evalkit.providers.prices import pricer_for_traced, set_costs
+from evalkit.models.model import Model
+from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.redaction.recovery import Recovery
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents

@@ -14,7 +14,7 @@ from evalkit.auditing.sightings import Conversation, ObservedRequest, Unreadable
 from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
-from evalkit.providers.failures import REJECTIONS
+from evalkit.protocols.failures import REJECTIONS
 from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text

@@ -8,7 +8,7 @@ from evalkit.agents.proxy.applying import NotApplicable
 from evalkit.agents.proxy.routes import Route
 from evalkit.agents.proxy.upstreams import Refusal
 from evalkit.messages import ToolResult
-from evalkit.providers.codecs import CODECS
+from evalkit.protocols import CODECS
 from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Json, Status

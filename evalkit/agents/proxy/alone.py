@@ -13,7 +13,7 @@ from evalkit.agents.proxy.routes import Route, variables_for
 from evalkit.agents.proxy.server import Proxy
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
 from evalkit.auditing.fingerprints import last_reply
-from evalkit.providers.models import Model
+from evalkit.models.model import Model
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import secrets_in, without_credentials

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from evalkit.agents.proxy.agents_tools import AgentsTools
 from evalkit.agents.proxy.restoring import Memory, Original, Rewritten, answers_to
-from evalkit.auditing.offers import definitions_in
 from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer, ToolUse
-from evalkit.providers.codecs.base import Reply
-from evalkit.providers.rewriting import REWRITERS
-from evalkit.providers.rewriting.base import Rewriter
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.definitions import definitions_in
+from evalkit.protocols.rewriter import Rewriter
+from evalkit.protocols.rewriters import REWRITERS
 from evalkit.strategies.answering import BlockReader, ReadBlock
 from evalkit.strategies.base import Strategy
 from evalkit.strategies.lists import NO_LOOK_UPS, Lists

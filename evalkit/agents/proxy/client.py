@@ -4,7 +4,7 @@ import json
 
 from aiohttp import web
 
-from evalkit.providers.rewriting import REWRITERS
+from evalkit.protocols.rewriters import REWRITERS
 from evalkit.transport.exchange import Exchange
 
 _OF_ONE_HOP = frozenset(

@@ -14,10 +14,10 @@ from evalkit.agents.proxy.client import Client, is_a_stream
 from evalkit.agents.proxy.routes import Route
 from evalkit.agents.proxy.streams import HeldStream
 from evalkit.agents.proxy.upstreams import Refusal, Upstreams
-from evalkit.providers.codecs.base import Reply
-from evalkit.providers.failures import AttemptFailed
-from evalkit.providers.response import read_response
-from evalkit.providers.rewriting.base import Shown
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import read_response
+from evalkit.protocols.rewriter import Shown
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Json
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from evalkit.auditing.outcomes import settle
 from evalkit.messages import ToolResult, ToolUse, all_of
-from evalkit.providers.codecs.base import Reply
-from evalkit.providers.rewriting.base import Rewriter
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.rewriter import Rewriter
 from evalkit.strategies.answering import ReadBlock
 from evalkit.trial import Call, Json, read_block
 

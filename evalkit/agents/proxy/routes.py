@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, unquote, urlencode
 
-from evalkit.providers.models import PROVIDERS, Model
+from evalkit.models.model import PROVIDERS, Model
 
 
 @dataclass(frozen=True)

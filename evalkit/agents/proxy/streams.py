@@ -5,7 +5,7 @@ import json
 import re
 import time
 
-from evalkit.providers.rewriting.base import Rewriter, Shown
+from evalkit.protocols.rewriter import Rewriter, Shown
 from evalkit.trial import Json
 
 _END_OF_EVENT = re.compile(rb"\r?\n\r?\n")

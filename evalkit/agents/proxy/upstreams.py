@@ -7,9 +7,9 @@ from typing import Protocol
 
 from evalkit.agents.proxy.routes import VENDORS, Route, vendor_of
 from evalkit.messages import Request
-from evalkit.providers.hosts import NOWHERE
-from evalkit.providers.models import PROVIDERS, Model, Settings
-from evalkit.providers.senders import Sender, key_of
+from evalkit.models.hosts import NOWHERE
+from evalkit.models.model import PROVIDERS, Model, Settings
+from evalkit.models.senders import Sender, key_of
 from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.store.planned import merged, written
 from evalkit.transport.exchange import Exchange, Source

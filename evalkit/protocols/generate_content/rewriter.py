@@ -6,9 +6,9 @@ from typing import Any
 
 from evalkit.json_values import listed
 from evalkit.messages import Request, ToolOffer, ToolUse
-from evalkit.providers.codecs.base import given
-from evalkit.providers.codecs.generate_content import GenerateContentCodec
-from evalkit.providers.rewriting.base import Rewriter, Shown
+from evalkit.protocols.codec import given
+from evalkit.protocols.generate_content.codec import GenerateContentCodec
+from evalkit.protocols.rewriter import Rewriter, Shown
 from evalkit.trial import Json
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}

@@ -3,11 +3,11 @@
 from typing import Any
 
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
-from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
-from evalkit.providers.codecs.chat_fragments import CallFragments
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
-from evalkit.providers.failures import in_band_failure
+from evalkit.protocols.chat.fragments import CallFragments
+from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
+from evalkit.protocols.failures import in_band_failure
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.trial import Json
 
 # Reasoning that hosts want back. Other fields of a response are refused in a request.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evalkit.providers.failures import AttemptFailed, FailureKind
+from evalkit.protocols.failures import AttemptFailed, FailureKind
 from evalkit.text import shorten
 from evalkit.trial import Stop
 

@@ -1,10 +1,10 @@
 """OpenAI's Responses API."""
 
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.providers.codecs.base import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
-from evalkit.providers.failures import in_band_failure
+from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
+from evalkit.protocols.failures import in_band_failure
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.trial import Json, Program
 
 _PROGRAM_TOOL = "programmatic_tool_calling"

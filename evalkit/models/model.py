@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from evalkit.errors import EvalkitError, suggest
-from evalkit.providers.codecs import CODECS
-from evalkit.providers.codecs.base import Codec
+from evalkit.protocols import CODECS
+from evalkit.protocols.codec import Codec
 from evalkit.redaction.redactor import found_in, is_credential
 from evalkit.redaction.urls import public_label, secrets_in
 from evalkit.trial import DEFAULT_MAX_TURNS, Json

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.messages import ToolResult, ToolUse
-from evalkit.providers.codecs.base import Reply, given
-from evalkit.providers.codecs.responses import ResponsesCodec
-from evalkit.providers.rewriting.base import (
+from evalkit.protocols.codec import Reply, given
+from evalkit.protocols.responses.codec import ResponsesCodec
+from evalkit.protocols.rewriter import (
     Rewriter,
     Shown,
     allowed_by_openai,

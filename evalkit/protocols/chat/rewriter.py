@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.messages import ToolResult
-from evalkit.providers.codecs.chat import ChatCodec
-from evalkit.providers.rewriting.base import (
+from evalkit.protocols.chat.codec import ChatCodec
+from evalkit.protocols.rewriter import (
     Rewriter,
     Shown,
     allowed_by_openai,

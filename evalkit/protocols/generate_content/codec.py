@@ -5,16 +5,16 @@ from typing import Any
 
 from evalkit.json_values import listed
 from evalkit.messages import Content, Message, Request, Role, Text, ToolResult, ToolUse
-from evalkit.providers.codecs.base import (
+from evalkit.protocols.codec import (
     Codec,
     Reader,
     Reply,
     given,
     total,
 )
-from evalkit.providers.codecs.gemini import UNSIGNED, without_references
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
+from evalkit.protocols.gemini import UNSIGNED, without_references
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.trial import Json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")

@@ -13,8 +13,8 @@ from typing import Any
 import httpx2
 
 from evalkit.errors import EvalkitError
-from evalkit.providers.hosts import NOWHERE, Host, hidden_vendor_variables, host_of
-from evalkit.providers.models import PROVIDERS, Model
+from evalkit.models.hosts import NOWHERE, Host, hidden_vendor_variables, host_of
+from evalkit.models.model import PROVIDERS, Model
 from evalkit.redaction.redactor import Redactor
 from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.transport.exchange import CURRENT, Exchange, Source

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evalkit.cases.tools import OfferedTool
-from evalkit.providers.models import Model, gpt_version
+from evalkit.models.model import Model, gpt_version
 
 _ANTHROPIC_PROPERTY = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 

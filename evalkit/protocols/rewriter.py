@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from evalkit.json_values import listed
 from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
-from evalkit.providers.codecs.base import Codec, Reply
+from evalkit.protocols.codec import Codec, Reply
 from evalkit.trial import Json
 
 

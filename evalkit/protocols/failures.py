@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from http.client import responses as reason_phrases
 from typing import Any, Literal
 
-from evalkit.providers.delays import delay_in_body, delay_in_headers
+from evalkit.protocols.delays import delay_in_body, delay_in_headers
 from evalkit.redaction.urls import without_credentials
 from evalkit.text import as_text, shorten
 

@@ -5,8 +5,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from evalkit.providers.codecs.base import Codec, Reply
-from evalkit.providers.failures import AttemptFailed, http_failure, in_band_failure, readable
+from evalkit.protocols.codec import Codec, Reply
+from evalkit.protocols.failures import AttemptFailed, http_failure, in_band_failure, readable
 from evalkit.text import shorten
 from evalkit.trial import Block
 

@@ -1,9 +1,9 @@
 """Anthropic's Messages API."""
 
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.providers.codecs.base import Codec, Reader, Reply, given, legal_name, text_of, total
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
+from evalkit.protocols.codec import Codec, Reader, Reply, given, legal_name, text_of, total
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.text import as_text
 from evalkit.trial import Json, Program, read_block
 

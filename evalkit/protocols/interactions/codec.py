@@ -2,11 +2,11 @@
 
 from evalkit.json_values import listed
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.providers.codecs.base import Codec, Reader, Reply, given, text_of, total
-from evalkit.providers.codecs.gemini import UNSIGNED, without_references
-from evalkit.providers.codecs.stops import stop_of
-from evalkit.providers.codecs.usage import add_billing
-from evalkit.providers.failures import in_band_failure
+from evalkit.protocols.codec import Codec, Reader, Reply, given, text_of, total
+from evalkit.protocols.failures import in_band_failure
+from evalkit.protocols.gemini import UNSIGNED, without_references
+from evalkit.protocols.stops import stop_of
+from evalkit.protocols.usage import add_billing
 from evalkit.text import as_text
 from evalkit.trial import Json
 

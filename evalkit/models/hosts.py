@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from evalkit.errors import EvalkitError
-from evalkit.providers.codecs.base import given
-from evalkit.providers.models import PROVIDERS, Model
+from evalkit.models.model import PROVIDERS, Model
+from evalkit.protocols.codec import given
 from evalkit.transport.exchange import http_client
 from evalkit.trial import Json
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.messages import ToolResult, ToolUse
-from evalkit.providers.codecs.messages import MessagesCodec
-from evalkit.providers.rewriting.base import Rewriter, Shown, last_breakpoint, parts_of
+from evalkit.protocols.messages.codec import MessagesCodec
+from evalkit.protocols.rewriter import Rewriter, Shown, last_breakpoint, parts_of
 from evalkit.trial import Json
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from evalkit.billing import Billing, Usage
-from evalkit.providers.models import PROVIDERS, Model, Price
+from evalkit.models.model import PROVIDERS, Model, Price
 from evalkit.trial import Turn
 
 if TYPE_CHECKING:
