@@ -5,8 +5,8 @@ import pandas as pd
 
 from benchmarks.measuring import print_header, print_row
 from benchmarks.verdict_errors import NOISY, Scenario, by_case
-from evalkit.analysis.gates import Gate, judge_set_ups
-from evalkit.analysis.unpaired import judge_audits
+from evalkit.gates.runs import Gate, judge_set_ups
+from evalkit.stats.unpaired import judge_audits
 from evalkit.store.manifest import Margins
 
 SIZES = (5, 12, 40, 150)

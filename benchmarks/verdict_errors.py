@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measuring import print_header, print_row
-from evalkit.analysis.intervals import SHOWN, MeanDifference, RateDifference, shared_tails
-from evalkit.analysis.pairs import EFFICIENCY, Pairs
-from evalkit.analysis.sizing import cases_needed
-from evalkit.analysis.verdicts import Evidence, Setting, advice, verdict
+from evalkit.stats.intervals import SHOWN, MeanDifference, RateDifference, shared_tails
+from evalkit.stats.pairs import EFFICIENCY, Pairs
+from evalkit.stats.sample_size import cases_needed
+from evalkit.stats.verdicts import Evidence, Setting, advice, verdict
 from evalkit.store.manifest import Margins
 
 MARGINS = Margins()

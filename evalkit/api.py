@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from evalkit.agents.base import Agent
-from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.auditing.auditor import Auditor, OnProgress
-from evalkit.auditing.inputs import Inputs
+from evalkit.auditing.results import AuditResults
 from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError, EvalkitWarning
@@ -31,6 +30,7 @@ from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
 from evalkit.store.folder import RunFolder
 from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.tools.worker_threads import on_a_thread
+from evalkit.traces.inputs import Inputs
 from evalkit.trial import Json, Trial
 
 StrPath = str | os.PathLike[str]

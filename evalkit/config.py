@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from evalkit.bundled import is_bundled
-from evalkit.cases.documents import Location
-from evalkit.cases.problems import first_problem
+from evalkit.datasets.documents import Location
+from evalkit.datasets.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
 from evalkit.models.model import Price, Settings

@@ -3,7 +3,7 @@
 from functools import cache
 
 from evalkit.bundled import BUILTIN_DATASET
-from evalkit.cases.loading import load_dataset
+from evalkit.datasets.loading import load_dataset
 from evalkit.running.loops import run_to_end
 from evalkit.scoring.scores import score
 from evalkit.tools.executor import Executor

@@ -11,9 +11,9 @@ from test_statistics import evidence, lazy_with_batch, look_ups
 
 import evalkit
 from benchmarks import false_winners, verdict_errors
-from evalkit.analysis.intervals import SHOWN, shared_tails
-from evalkit.analysis.verdicts import advice, verdict
 from evalkit.bundled import DEMO_TRACES
+from evalkit.stats.intervals import SHOWN, shared_tails
+from evalkit.stats.verdicts import advice, verdict
 from evalkit.store.manifest import Margins
 
 ONE_BY_ONE = [[("get", {"n": n})] for n in range(3)]

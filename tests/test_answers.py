@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalkit.cases.facts import unstated
-from evalkit.cases.matchers import check_form, matches
+from evalkit.matching.facts import unstated
+from evalkit.matching.matchers import check_form, matches
 
 
 def celsius(number):

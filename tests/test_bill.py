@@ -6,8 +6,8 @@ from servers import batch
 from test_statistics import evidence
 
 import evalkit
-from evalkit.analysis.intervals import MeanDifference
-from evalkit.analysis.verdicts import advice, verdict
+from evalkit.stats.intervals import MeanDifference
+from evalkit.stats.verdicts import advice, verdict
 from evalkit.store.manifest import Margins
 
 LEAN = '[strategies.lean]\nsystem = "Be lean."\n'

@@ -13,10 +13,10 @@ from servers import script, weather
 
 import evalkit
 from evalkit.bundled import BUILTIN_DATASET
-from evalkit.cases.facts import unstated
-from evalkit.cases.loading import load_dataset
-from evalkit.cases.matchers import example, matcher_name
-from evalkit.cases.mentions import alternatives, kind_of
+from evalkit.datasets.loading import load_dataset
+from evalkit.matching.facts import unstated
+from evalkit.matching.matchers import example, matcher_name
+from evalkit.matching.mentions import alternatives, kind_of
 from evalkit.simulator.behaviours import solve
 from evalkit.text import as_text
 from evalkit.tools.builtin import run_builtin

@@ -13,7 +13,7 @@ from servers import script
 
 import evalkit
 from evalkit.bundled import BUILTIN_DATASET
-from evalkit.cases.documents import dump, read_yaml
+from evalkit.datasets.documents import dump, read_yaml
 
 CASE = {
     "id": "two",

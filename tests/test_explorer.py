@@ -10,7 +10,7 @@ from servers import script
 from test_reports import hostile_run  # noqa: F401
 
 import evalkit
-from evalkit.cases.describing import described
+from evalkit.matching.describing import described
 from evalkit.reporting.marking import marked
 from evalkit.trial import Mismatch
 

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import evalkit
 from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
-from evalkit.scoring.dependence import Setting
-from evalkit.scoring.opportunities import opportunities_in
-from evalkit.scoring.origins import instruction_tokens
 from evalkit.trial import Call, Trial, Turn
+from evalkit.waste.dependence import Setting
+from evalkit.waste.detector import opportunities_in
+from evalkit.waste.origins import instruction_tokens
 
 FAILS = object()
 

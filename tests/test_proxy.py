@@ -21,13 +21,13 @@ from hypothesis import strategies as st
 from servers import DROP, THREE_CITIES, Response, batch, error, in_turn, script, weather
 
 import evalkit
-from evalkit.agents.proxy.applying import Applier
-from evalkit.agents.proxy.relay import Relay
-from evalkit.agents.proxy.server import Proxy
-from evalkit.agents.proxy.upstreams import Upstreams
 from evalkit.messages import Message, Request, ToolOffer
 from evalkit.models.model import parse_model
 from evalkit.protocols.response import read_response
+from evalkit.proxy.relay import Relay
+from evalkit.proxy.server import Proxy
+from evalkit.proxy.upstreams import Upstreams
+from evalkit.rewriting.applying import Applier
 from evalkit.simulator.behaviours import Message as Said
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing
@@ -254,7 +254,7 @@ def test_a_stream_goes_on_as_it_arrives_and_an_error_as_it_was_sent(opened, http
 
 
 def test_what_it_refuses_never_reaches_a_model(opened, http, serve, monkeypatch):
-    monkeypatch.setattr("evalkit.agents.proxy.server.MAX_BODY_MEGABYTES", 1)
+    monkeypatch.setattr("evalkit.proxy.server.MAX_BODY_MEGABYTES", 1)
     model, elsewhere = serve(script("Done.")), serve(script("Done."))
     address, path = opened(model.model()), PATHS["openai-chat"]
     root = address.rpartition("/")[0]

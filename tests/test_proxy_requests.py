@@ -8,11 +8,11 @@ import pytest
 from servers import Response, batch, script, weather
 from test_proxy import PATHS, REWRITTEN, converse, http, opened, seen  # noqa: F401
 
-from evalkit.agents.proxy.routes import variables_for
-from evalkit.agents.proxy.server import zstd
-from evalkit.agents.proxy.streams import HeldStream
 from evalkit.models.model import PROVIDERS
 from evalkit.protocols.rewriters import REWRITERS
+from evalkit.proxy.routes import variables_for
+from evalkit.proxy.server import zstd
+from evalkit.rewriting.streams import HeldStream
 from evalkit.simulator.behaviours import Message
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing
@@ -159,7 +159,7 @@ def test_a_compressed_request_is_read_or_refused_by_name(opened, http, serve, co
 
 @pytest.mark.parametrize("provider", REWRITTEN)
 def test_a_held_stream_is_kept_alive(through, monkeypatch, provider):
-    monkeypatch.setattr("evalkit.agents.proxy.streams._LONGEST_SILENCE_S", -1)
+    monkeypatch.setattr("evalkit.rewriting.streams._LONGEST_SILENCE_S", -1)
     rewriter = REWRITERS[PROVIDERS[provider].protocol]
     assert HeldStream(rewriter, from_the_start=True).feed(b'data: {"a": 1}\n\n') == rewriter.ping
     assert seen(through(provider, lambda body: body, [batch(*TWO)], "Done.", stream=True)[1]) == [TWO]

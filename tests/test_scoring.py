@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from servers import THREE_CITIES, THREE_TEMPERATURES, weather
 
-from evalkit.cases.facts import unstated
-from evalkit.cases.matchers import matches
+from evalkit.matching.facts import unstated
+from evalkit.matching.matchers import matches
 
 CASES = builtin_cases()
 UMBRELLA = ("set_reminder", {"content": "umbrella", "datetime": "2025-03-12T17:00"})

@@ -10,9 +10,9 @@ from servers import script
 
 import evalkit
 from benchmarks import verdict_errors
-from evalkit.analysis.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
-from evalkit.analysis.sizing import cases_to_settle
-from evalkit.analysis.verdicts import Evidence, verdict
+from evalkit.stats.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
+from evalkit.stats.sample_size import cases_to_settle
+from evalkit.stats.verdicts import Evidence, verdict
 from evalkit.store.manifest import Margins
 
 

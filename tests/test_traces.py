@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from traces import as_lines, chat, conversation, exchanges, span, spans
 
 import evalkit
-from evalkit.auditing import json_stream
 from evalkit.errors import EvalkitWarning
+from evalkit.traces import json_stream
 
 COUNTS = [
     "user_messages",

@@ -11,7 +11,7 @@ import pytest
 from harness import cases_in, play
 
 import evalkit
-from evalkit.cases.flow import tokens, values_in
+from evalkit.matching.flow import tokens, values_in
 from evalkit.store.folder import RunFolder
 
 DATASETS = Path(__file__).parent.parent / "datasets"

@@ -11,10 +11,10 @@ from evalkit.agents.external.trial import recorded_trial
 from evalkit.agents.lines import ReplayLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
+from evalkit.rewriting.blocks import ReadBlock
 from evalkit.store.cassette import Cassette, Notes
 from evalkit.store.cassette_folder import CassetteFolder, drift
 from evalkit.store.planned import PlannedTrial
-from evalkit.strategies.answering import ReadBlock
 from evalkit.trial import Call, Trial
 
 if TYPE_CHECKING:

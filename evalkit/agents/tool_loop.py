@@ -11,8 +11,8 @@ from evalkit.messages import Message
 from evalkit.models.senders import Sender
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import REJECTIONS, AttemptFailed
+from evalkit.rewriting.blocks import BlockReader, ReadBlock, answer_all
 from evalkit.store.planned import PlannedTrial
-from evalkit.strategies.answering import BlockReader, ReadBlock, answer_all
 from evalkit.trial import Block, Call, Json, Trial
 
 _MOST_RESUMPTIONS = 200  # of one turn's programs

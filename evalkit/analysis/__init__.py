@@ -1,1 +1,1 @@
-"""From trials to frames, intervals, verdicts and gates. Nothing here is drawn or written."""
+"""A finished run's record into its tables."""

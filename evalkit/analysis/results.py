@@ -7,10 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis import comparison, frames
-from evalkit.analysis.ranking import Ranking
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import METRICS, summarize
+from evalkit.stats import comparison
+from evalkit.stats.ranking import Ranking
+from evalkit.store import frames
 from evalkit.store.folder import RunFolder
 from evalkit.trial import Json, Trial
 

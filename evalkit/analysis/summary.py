@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis.frames import counts_for_efficiency, sample_units
-from evalkit.analysis.intervals import wilson
+from evalkit.stats.intervals import wilson
+from evalkit.store.frames import counts_for_efficiency, sample_units
 from evalkit.store.manifest import Manifest
 from evalkit.trial import Json
 

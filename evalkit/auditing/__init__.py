@@ -1,1 +1,1 @@
-"""Turns traces, message logs and traffic that evalkit did not produce into trials."""
+"""Carries out an audit, and adds up what its conversations wasted."""

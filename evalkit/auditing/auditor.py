@@ -12,20 +12,20 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from evalkit.auditing.inputs import Inputs
-from evalkit.auditing.joining import Joiner
-from evalkit.auditing.reading import Reader
-from evalkit.auditing.sightings import Conversation
-from evalkit.auditing.spool import RequestIndex
-from evalkit.auditing.trials import STRATEGY, TrialBuilder
+from evalkit.auditing.scoring import Assumptions, score_traced
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.redaction.redactor import Redactor
-from evalkit.scoring.traced import Assumptions, score_traced
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes, Manifest, Margins
 from evalkit.strategies.base import Strategy
+from evalkit.traces.index import RequestIndex
+from evalkit.traces.inputs import Inputs
+from evalkit.traces.joining import Joiner
+from evalkit.traces.observed import Conversation
+from evalkit.traces.reading import Reader
+from evalkit.traces.trials import STRATEGY, TrialBuilder
 from evalkit.trial import Json, Trial
 from evalkit.version import __version__
 

@@ -1,1 +1,1 @@
-"""The dataset model, its matchers and its readers."""
+"""What a case is: its messages, steps and tools."""

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from evalkit.cases.matchers import check_form, iso_moment
 from evalkit.cases.typed import TypedNumber
 from evalkit.json_values import listed
+from evalkit.matching.matchers import check_form, iso_moment
 
 DEFAULT_NOW = "2025-03-12T09:00:00"
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from evalkit.cases.facts import unstated
-from evalkit.cases.flow import tokens, values_in
-from evalkit.cases.matchers import matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph
+from evalkit.matching.facts import unstated
+from evalkit.matching.flow import tokens, values_in
+from evalkit.matching.matchers import matcher_name
 from evalkit.text import as_text
 
 _A_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d")

@@ -9,13 +9,13 @@ from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from evalkit.cases.documents import Location, dotted
 from evalkit.cases.fields import DEFAULT_NOW, ExpectedState, Facts, Moment, Names, Record, Text
 from evalkit.cases.history import PastMessage
-from evalkit.cases.matchers import arguments_match, with_sets_unordered
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
+from evalkit.datasets.documents import Location, dotted
 from evalkit.effects.deciding import has_side_effects
+from evalkit.matching.matchers import arguments_match, with_sets_unordered
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
 from evalkit.trial import DEFAULT_MAX_TURNS, Json

@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from evalkit.cases.subschemas import schema_options
 from evalkit.json_values import listed
+from evalkit.matching.subschemas import schema_options
 from evalkit.text import as_text
 from evalkit.trial import Json
 

@@ -21,11 +21,11 @@ def audit(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Rank the wasted round trips in an agent's traces, each with its fix."""
-    from evalkit.analysis.audits import AUDIT_METRICS
-    from evalkit.analysis.requirements import Requirement
     from evalkit.api import write_an_audit
+    from evalkit.auditing.results import AUDIT_METRICS
     from evalkit.cli.progress import StageDisplay
     from evalkit.cli.results import conclude
+    from evalkit.gates.requirements import Requirement
 
     requirements = [Requirement.parse(text, AUDIT_METRICS) for text in require or ()]
     with StageDisplay() as progress:

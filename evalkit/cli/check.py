@@ -27,9 +27,9 @@ def check(
 ) -> None:
     """Validate datasets, and audit their tools for parallel safety."""
     from evalkit.api import opened_tools
-    from evalkit.cases.documents import dump
-    from evalkit.cases.loading import all_cases, load_dataset
     from evalkit.config import resolve_options
+    from evalkit.datasets.documents import dump
+    from evalkit.datasets.loading import all_cases, load_dataset
     from evalkit.files import write_new
     from evalkit.reporting.tables import Table
     from evalkit.running.preflight import check_for_any_vendor

@@ -11,8 +11,8 @@ from evalkit.errors import EvalkitError, suggest
 from evalkit.text import shorten
 
 if TYPE_CHECKING:
-    from evalkit.analysis.gates import Gate
     from evalkit.analysis.results import Results
+    from evalkit.gates.runs import Gate
 
 _MOST_CHANGES_SHOWN = 50
 
@@ -30,10 +30,10 @@ def compare(
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
     """A gate for CI: exit 1 if the new run or audit is worse or dearer than the base one."""
-    from evalkit.analysis.audits import AuditResults, open_results
-    from evalkit.analysis.gates import FAIL_ON, compare_runs
-    from evalkit.analysis.unpaired import compare_audits
+    from evalkit.auditing.results import AuditResults, open_results
     from evalkit.config import resolve_margins
+    from evalkit.gates.runs import FAIL_ON, compare_runs
+    from evalkit.stats.unpaired import compare_audits
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]
     for level in levels:

@@ -20,10 +20,10 @@ def draft(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write a dataset from an audit, or steps from what a run's models did."""
-    from evalkit.analysis.audit_draft import DESCRIPTION, draft_from_audit
-    from evalkit.analysis.draft import HEADER, draft_dataset
     from evalkit.api import definitions_of
-    from evalkit.cases.documents import dump
+    from evalkit.datasets.documents import dump
+    from evalkit.drafting.from_audit import DESCRIPTION, draft_from_audit
+    from evalkit.drafting.from_run import HEADER, draft_dataset
     from evalkit.errors import EvalkitError
     from evalkit.files import write_new
     from evalkit.store.folder import RunFolder

@@ -21,8 +21,8 @@ def bfcl(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Convert a category of the Berkeley Function Calling Leaderboard."""
-    from evalkit.cases.bfcl import convert
-    from evalkit.cases.documents import dump
+    from evalkit.datasets.bfcl import convert
+    from evalkit.datasets.documents import dump
     from evalkit.files import write_new
 
     if out.suffix.lower() not in (".yaml", ".yml", ".json", ".jsonl"):

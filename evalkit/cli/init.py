@@ -31,6 +31,6 @@ def schema() -> None:
 
 
 def _schema_text() -> str:
-    from evalkit.cases.schema import dataset_schema
+    from evalkit.datasets.schema import dataset_schema
 
     return json.dumps(dataset_schema(), indent=1) + "\n"

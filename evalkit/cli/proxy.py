@@ -23,13 +23,13 @@ def proxy(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Stand between your running application and its model, and leave an audit on Ctrl-C."""
-    from evalkit.agents.proxy.alone import serve_alone
-    from evalkit.agents.proxy.applying import why_not
     from evalkit.api import write_an_audit
     from evalkit.cli.results import conclude
     from evalkit.config import resolve_options
     from evalkit.files import sole_writer
+    from evalkit.proxy.alone import serve_alone
     from evalkit.reporting.audit import AUDIT_FILES
+    from evalkit.rewriting.applying import why_not
     from evalkit.running.loops import run_to_end
     from evalkit.running.plan import model_named, strategy_named
     from evalkit.store.folder import RunFolder

@@ -23,12 +23,12 @@ def report(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write one report over one or several runs or shards."""
-    from evalkit.analysis.audits import AuditResults
-    from evalkit.analysis.requirements import Requirement
     from evalkit.analysis.results import Results
+    from evalkit.auditing.results import AuditResults
     from evalkit.cli.results import conclude
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
+    from evalkit.gates.requirements import Requirement
     from evalkit.reporting.writing import RUN_FILES, withdraw_report, write_report
     from evalkit.store.folder import RunFolder
     from evalkit.store.merging import Merge

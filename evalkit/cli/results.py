@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Sequence
 
-from evalkit.analysis.audits import AuditResults
-from evalkit.analysis.requirements import Requirement, unmet, unverified
 from evalkit.analysis.results import Results
+from evalkit.auditing.results import AuditResults
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
+from evalkit.gates.requirements import Requirement, unmet, unverified
 from evalkit.reporting.audit import overview
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision

@@ -24,7 +24,7 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.analysis.audits import AuditResults, open_results
+    from evalkit.auditing.results import AuditResults, open_results
     from evalkit.cli.results import show_results
     from evalkit.reporting.tables import waste_table
     from evalkit.reporting.transcripts import backgrounds

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.auditing.logged import first, plain_text
 from evalkit.json_values import listed
+from evalkit.traces.logged import first, plain_text
 from evalkit.trial import Json
 
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")

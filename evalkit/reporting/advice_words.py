@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from evalkit.analysis.sentences import dearer_failures, points, saved_by_skipping, shown, where_savings_count
+from evalkit.reporting.comparison_words import dearer_failures, points, saved_by_skipping, shown, where_savings_count
 from evalkit.strategies.base import Strategy
 from evalkit.text import count, listing
 from evalkit.trial import Json

@@ -4,10 +4,10 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from evalkit.analysis.audits import AuditResults
-from evalkit.analysis.frames import plain_records
+from evalkit.auditing.results import AuditResults
 from evalkit.files import from_here
 from evalkit.reporting.caveats import Caveat
+from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, shorten
 from evalkit.trial import Json, Opportunity, Trial
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from evalkit.analysis.frames import commonest_cause
 from evalkit.analysis.results import Results
 from evalkit.cases.model import AS_RECORDED
+from evalkit.store.frames import commonest_cause
 from evalkit.text import count, listing
 
 _LAG_WORTH_A_WARNING = 0.05  # of a typical request

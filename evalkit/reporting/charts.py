@@ -3,10 +3,10 @@
 import math
 from collections import Counter, defaultdict
 
-from evalkit.analysis.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.analysis.results import Results
-from evalkit.analysis.sentences import saved_by_skipping, shown, where_savings_count
+from evalkit.reporting.comparison_words import saved_by_skipping, shown, where_savings_count
 from evalkit.reporting.tables import difference_text
+from evalkit.store.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.text import count
 from evalkit.trial import Json
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis import frames
+from evalkit.store import frames
 from evalkit.text import spreadsheet_cell
 
 _ROWS_AT_ONCE = 1000

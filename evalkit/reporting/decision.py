@@ -3,13 +3,13 @@
 import itertools
 from dataclasses import dataclass, replace
 
-from evalkit.analysis.frames import plain_records
-from evalkit.analysis.intervals import MARGIN
 from evalkit.analysis.results import Results
-from evalkit.analysis.sentences import points, shown
-from evalkit.analysis.verdicts import Evidence
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
+from evalkit.reporting.comparison_words import points, shown
+from evalkit.stats.intervals import MARGIN
+from evalkit.stats.verdicts import Evidence
+from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 from evalkit.trial import Json
 

@@ -3,8 +3,8 @@
 from typing import TextIO
 from xml.sax.saxutils import escape, quoteattr
 
-from evalkit.analysis.frames import counts_for_efficiency
 from evalkit.analysis.results import Results
+from evalkit.store.frames import counts_for_efficiency
 from evalkit.text import printable
 from evalkit.trial import UNSCORED, Trial
 

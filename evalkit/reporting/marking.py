@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from evalkit.cases.spellings import fold
+from evalkit.matching.spellings import fold
 from evalkit.text import printable, without_middle
 from evalkit.trial import Mismatch
 

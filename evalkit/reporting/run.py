@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis import frames
-from evalkit.analysis.audits import AuditResults, open_results
 from evalkit.analysis.results import Results
+from evalkit.auditing.results import AuditResults, open_results
 from evalkit.errors import EvalkitError
 from evalkit.reporting import audit
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision
 from evalkit.reporting.page import notebook_fragment
+from evalkit.store import frames
 from evalkit.trial import Trial
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evalkit.analysis.comparison import SetUp
-from evalkit.analysis.frames import plain_records
 from evalkit.analysis.results import Results
-from evalkit.analysis.unpaired import Change
 from evalkit.scoring.grader import FAULTS, WASTEFUL
+from evalkit.stats.comparison import SetUp
+from evalkit.stats.unpaired import Change
+from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 from evalkit.trial import Json
 

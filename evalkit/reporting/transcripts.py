@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from evalkit.analysis.audits import AuditResults, past_of
 from evalkit.analysis.results import Results
+from evalkit.auditing.results import AuditResults, past_of
 from evalkit.reporting.audit_words import chains_of, notes_by_turn
 from evalkit.reporting.marking import marked
 from evalkit.text import NOT_RECORDED, as_text, printable, without_middle

@@ -3,15 +3,15 @@
 import contextlib
 from pathlib import Path
 
-from evalkit.analysis import frames
-from evalkit.analysis.audits import AuditResults
 from evalkit.analysis.results import Results
+from evalkit.auditing.results import AuditResults
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import sole_writer, write_whole
 from evalkit.reporting.audit import AUDIT_FILES, write_audit
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.junit import UNFINISHED, JUnitWriter
 from evalkit.reporting.page import write_pages
+from evalkit.store import frames
 from evalkit.store.migrations import may_hold_secrets
 
 _REPORT_FILES = (

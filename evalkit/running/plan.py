@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from evalkit.bundled import BUILTIN_DATASET, is_bundled
-from evalkit.cases.loading import Dataset, all_cases, load_dataset
 from evalkit.cases.model import Case
+from evalkit.datasets.loading import Dataset, all_cases, load_dataset
 from evalkit.errors import EvalkitError, closest, suggest
 from evalkit.models.model import (
     AS_THE_AGENT_SENDS,

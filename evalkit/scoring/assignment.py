@@ -9,10 +9,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from evalkit.cases.implied_waits import held_in
-from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Graph, Step
 from evalkit.effects.names import names_a_change
+from evalkit.matching.matchers import result_matches
 from evalkit.trial import TOOL_FAILURES, Call, Trial
 
 Assignment = dict[int, int]  # a step's position: a call's position

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from evalkit.cases.describing import described
-from evalkit.cases.facts import unstated
-from evalkit.cases.flow import tokens, values_in
-from evalkit.cases.matchers import matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
+from evalkit.matching.describing import described
+from evalkit.matching.facts import unstated
+from evalkit.matching.flow import tokens, values_in
+from evalkit.matching.matchers import matcher_name
 from evalkit.scoring.assignment import MadeCall, best_assignment, meets
 from evalkit.scoring.final_text import answer_in, holds_a_call, without_reasoning
 from evalkit.scoring.match_parts import Fit

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from evalkit.cases.flow import draws_on
 from evalkit.cases.model import Case
+from evalkit.matching.flow import draws_on
 from evalkit.scoring.assignment import MadeCall
 from evalkit.scoring.match_parts import Fit
 from evalkit.trial import Turn

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from evalkit.cases.describing import described, has_a_rule
-from evalkit.cases.documents import Location, dotted
-from evalkit.cases.matchers import ABSENT, is_number, matcher_name, matches
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
+from evalkit.datasets.documents import Location, dotted
+from evalkit.matching.describing import described, has_a_rule
+from evalkit.matching.matchers import ABSENT, is_number, matcher_name, matches
 from evalkit.scoring.assignment import MadeCall
 from evalkit.text import as_text
 from evalkit.trial import Mismatch

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from evalkit.cases.model import Case
 from evalkit.scoring.assignment import made_calls
-from evalkit.scoring.dependence import Setting
 from evalkit.scoring.grader import FAULTS, Findings, Grader, is_checked
 from evalkit.scoring.match_parts import fit_parts
-from evalkit.scoring.opportunities import count_saveable, opportunities_in
-from evalkit.scoring.origins import instruction_tokens
 from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.text import as_text
 from evalkit.trial import UNSCORED, Scores, Trial
+from evalkit.waste.dependence import Setting
+from evalkit.waste.detector import count_saveable, opportunities_in
+from evalkit.waste.origins import instruction_tokens
 
 
 def score(trial: Trial, case: Case) -> None:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from evalkit.cases.model import Case
-from evalkit.cases.spellings import fold
 from evalkit.cases.steps import Step
+from evalkit.matching.spellings import fold
 from evalkit.text import as_text
 from evalkit.trial import Call
 

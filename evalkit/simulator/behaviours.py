@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from evalkit.cases.implied_waits import with_declared_waits
-from evalkit.cases.matchers import NoExample, example
 from evalkit.cases.model import Case, Part
 from evalkit.cases.steps import Graph, Step
 from evalkit.json_values import listed
+from evalkit.matching.matchers import NoExample, example
 from evalkit.simulator.programs import python_for
 from evalkit.text import as_text
 from evalkit.trial import Json

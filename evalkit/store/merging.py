@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evalkit.cases.loading import all_cases, load_dataset
 from evalkit.cases.model import Case
+from evalkit.datasets.loading import all_cases, load_dataset
 from evalkit.errors import EvalkitError
 from evalkit.models.model import Model
 from evalkit.scoring.rescoring import rescore

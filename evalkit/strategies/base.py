@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
 from evalkit.models.model import Model
-from evalkit.strategies.reading import CallReader
+from evalkit.rewriting.calls import CallReader
 from evalkit.trial import Block, Call, Json, Program
 
 CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's output or error on it

@@ -9,8 +9,8 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.errors import EvalkitError
 from evalkit.messages import ToolOffer
+from evalkit.rewriting.calls import CallReader
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
-from evalkit.strategies.reading import CallReader
 from evalkit.text import as_text
 from evalkit.trial import Block, Call, Json, Program
 

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 from evalkit.cases.fields import Names
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, suggest
+from evalkit.rewriting.batch import Batch
 from evalkit.strategies.base import Strategy, all_techniques, built_in_strategies
-from evalkit.strategies.batch import Batch
 
 DEFAULT_STRATEGIES = ("native", "batch")
 

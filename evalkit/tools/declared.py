@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evalkit.cases.matchers import result_matches
 from evalkit.cases.model import Case
 from evalkit.cases.signatures import type_of_examples
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.matching.matchers import result_matches
 from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.trial import Call
 

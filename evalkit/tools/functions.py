@@ -10,8 +10,8 @@ import docstring_parser
 import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 
-from evalkit.cases.problems import first_problem
 from evalkit.cases.tools import OfferedTool
+from evalkit.datasets.problems import first_problem
 from evalkit.errors import EvalkitError
 from evalkit.tools.context import refuse_context
 from evalkit.tools.errors import bad_arguments

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from evalkit.bundled import is_bundled
-from evalkit.cases.loading import Catalogue
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
+from evalkit.datasets.loading import Catalogue
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.tools.workflows import tools_called
 from evalkit.trial import Json

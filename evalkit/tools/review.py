@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from evalkit.cases.loading import Dataset
-from evalkit.cases.matchers import ABSENT, NoExample, example, matcher_name
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.datasets.loading import Dataset
 from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import names_a_change, words_of
 from evalkit.errors import EvalkitError, suggest
+from evalkit.matching.matchers import ABSENT, NoExample, example, matcher_name
 from evalkit.tools.toolbox import Toolbox
 from evalkit.trial import Json
 

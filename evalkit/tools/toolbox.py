@@ -10,11 +10,11 @@ from typing import Any
 
 import referencing.exceptions
 
-from evalkit.cases.definitions import validator_of
-from evalkit.cases.loading import Catalogue, order_problem, read_tool_file
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.datasets.definitions import validator_of
+from evalkit.datasets.loading import Catalogue, order_problem, read_tool_file
 from evalkit.errors import EvalkitError
 from evalkit.text import shorten
 from evalkit.tools.builtin import BUILTIN_TOOLS, BuiltinTools

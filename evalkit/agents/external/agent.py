@@ -16,21 +16,21 @@ from evalkit.agents.external.playback import AgentPlayback
 from evalkit.agents.external.process import MAX_OUTPUT_MEGABYTES, Process
 from evalkit.agents.external.trial import observed_request, read_trial, recorded_trial
 from evalkit.agents.external.watching import TrialWatcher
-from evalkit.agents.proxy.applying import Applier, why_not
-from evalkit.agents.proxy.relay import Relay
-from evalkit.agents.proxy.server import Proxy
-from evalkit.agents.proxy.upstreams import Upstreams
 from evalkit.agents.tool_loop import failures_as_status
-from evalkit.auditing.sightings import ObservedRequest
-from evalkit.cases.matchers import NoExample
 from evalkit.errors import EvalkitWarning
+from evalkit.matching.matchers import NoExample
 from evalkit.models.model import Model
 from evalkit.models.prices import pricer_for_traced, set_costs
+from evalkit.proxy.relay import Relay
+from evalkit.proxy.server import Proxy
+from evalkit.proxy.upstreams import Upstreams
 from evalkit.redaction.recovery import Recovery
+from evalkit.rewriting.applying import Applier, why_not
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
 from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
+from evalkit.traces.observed import ObservedRequest
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Trial
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
-from evalkit.agents.proxy.agents_tools import AgentsTools
-from evalkit.auditing.outcomes import share_result
-from evalkit.auditing.sightings import Conversation, ObservedRequest
-from evalkit.auditing.trials import TrialBuilder
 from evalkit.messages import ToolResult
+from evalkit.rewriting.agents_tools import AgentsTools
+from evalkit.rewriting.blocks import BlockReader
 from evalkit.store.planned import PlannedTrial
-from evalkit.strategies.answering import BlockReader
+from evalkit.traces.observed import Conversation, ObservedRequest
+from evalkit.traces.results import share_result
+from evalkit.traces.trials import TrialBuilder
 from evalkit.trial import Block, Call, Trial, Turn
 
 

@@ -7,10 +7,10 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from evalkit.agents.proxy.routes import variables_for
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import parse_json
+from evalkit.proxy.routes import variables_for
 from evalkit.redaction.environment import KEY_VARIABLES
 from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.trial import Json

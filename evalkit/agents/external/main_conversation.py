@@ -4,11 +4,11 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from evalkit.auditing.fingerprints import Marks, last_reply, marks_of
-from evalkit.auditing.sightings import ObservedRequest
 from evalkit.cases.model import Case
-from evalkit.cases.spellings import fold
 from evalkit.effects.names import is_a_handoff, is_an_answer
+from evalkit.matching.spellings import fold
+from evalkit.traces.fingerprints import Marks, last_reply, marks_of
+from evalkit.traces.observed import ObservedRequest
 from evalkit.trial import Turn
 
 _WAYS = (("exact", "exact"), ("call", "call"), ("loose", "loose"), ("reply", "reply"), ("older_call", "call"))

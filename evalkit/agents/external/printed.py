@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 
 from evalkit.agents.external.main_conversation import turn_starts
-from evalkit.auditing.sightings import ObservedRequest
 from evalkit.store.cassette import AgentEnding
+from evalkit.traces.observed import ObservedRequest
 from evalkit.trial import Turn
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")

@@ -8,17 +8,17 @@ from evalkit.agents.external.calls import read_calls
 from evalkit.agents.external.main_conversation import Thread, says, sort_requests
 from evalkit.agents.external.printed import take_what_was_printed
 from evalkit.agents.external.sub_agents import side_turns
-from evalkit.agents.proxy.applying import never_reached
-from evalkit.auditing.exchanges import Traffic
-from evalkit.auditing.sightings import Conversation, ObservedRequest, Unreadable
-from evalkit.auditing.wire import read_exchange
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.protocols.failures import REJECTIONS
+from evalkit.rewriting.applying import never_reached
 from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
+from evalkit.traces.observed import Conversation, ObservedRequest, Unreadable
+from evalkit.traces.traffic import Traffic
+from evalkit.traces.wire import read_exchange
 from evalkit.transport.exchange import Exchange
 from evalkit.trial import Status, Trial, Turn
 

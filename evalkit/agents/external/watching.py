@@ -4,11 +4,11 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from evalkit.agents.proxy.applying import NotApplicable
-from evalkit.agents.proxy.routes import Route
-from evalkit.agents.proxy.upstreams import Refusal
 from evalkit.messages import ToolResult
 from evalkit.protocols import CODECS
+from evalkit.proxy.routes import Route
+from evalkit.proxy.upstreams import Refusal
+from evalkit.rewriting.applying import NotApplicable
 from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Json, Status

@@ -3,7 +3,7 @@
 import zlib
 from typing import NamedTuple
 
-from evalkit.cases.spellings import fold
+from evalkit.matching.spellings import fold
 from evalkit.tools.builtin.world import World, read_moment
 from evalkit.tools.errors import BadArguments, ToolFailed
 from evalkit.trial import Json

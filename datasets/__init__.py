@@ -1,0 +1,1 @@
+"""Reads dataset files into cases, and says where one is wrong."""

@@ -1,0 +1,181 @@
+"""A finished audit, as Python sees it."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from evalkit.analysis.results import Results
+from evalkit.auditing.opportunities import ranked_opportunities
+from evalkit.cases.history import PastMessage
+from evalkit.store import frames
+from evalkit.store.folder import RunFolder
+from evalkit.store.manifest import AuditNotes
+from evalkit.trial import Json, Trial
+
+_KEY = ("source", "conversation", "model")
+FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")
+_FIRST_RELEASE = (
+    *("conversations", "round_trips", "failed_attempts", "calls", "blocks", "messages_with_calls"),
+    *("saveable_round_trips_at_most", "round_trips_per_conversation", "calls_per_message", "blocks_per_message"),
+)
+_SUMS = (
+    *("user_messages", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
+    *("input_tokens", "output_tokens", "model_s", "cost_usd"),
+)
+AUDIT_METRICS = (*_FIRST_RELEASE, *_SUMS, "round_trips_per_user_message", "saveable_share", "broken_loops")
+_FEWEST_THAT_SPOIL, _SHARE_THAT_SPOILS = 3, 0.2
+_TOOL_S = len(_KEY) + frames.TURN_COLUMNS.index("tool_s")
+
+
+class AuditResults(Results):
+    key = _KEY
+    trial_columns = (
+        *(*_KEY, "user_messages", "round_trips", "calls", "input_tokens", "output_tokens", "cached_tokens", "cost_usd"),
+        *("model_s", "tool_s", "latency_s", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
+        *("retries", "calls_per_message", "batch_blocks", "status", "origin", "date", "case", "conversation_id"),
+        "requests",
+    )
+    metrics = AUDIT_METRICS
+
+    @property
+    def notes(self) -> AuditNotes:
+        assert self.manifest.audit is not None
+        return self.manifest.audit
+
+    def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
+        for row, turn in zip(frames.turn_rows(_key_of(trial), trial.turns), trial.turns, strict=True):
+            row[_TOOL_S] = turn.tool_s or (None if turn.calls or turn.model_s is None else 0.0)
+            yield row
+
+    def call_rows(self, trial: Trial) -> Iterator[list[Any]]:
+        return frames.call_rows(_key_of(trial), trial.turns)
+
+    @cached_property
+    def _overview(self) -> "_Overview":
+        return _Overview(self.folder.trials())
+
+    @property
+    def opportunities(self) -> pd.DataFrame:
+        return self._overview.opportunities
+
+    @property
+    def broken_loops(self) -> list[Json]:
+        """Each kind of fault, with its conversations and one example."""
+        return sorted(self._overview.broken_loops.values(), key=lambda each: -each["conversations"])
+
+    @property
+    def without_content(self) -> int:
+        return sum(counts["without_content"] for counts in self._overview.counts.values())
+
+    @property
+    def fragments(self) -> int:
+        """Where there are so many that the conversations cannot have been joined. A log may start or end in a few."""
+        number = sum(counts["fragments"] for counts in self._overview.counts.values())
+        return number if _are_too_many(number, len(self.trials)) else 0
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        by_model = self.trials.groupby("model", sort=False)
+        rows = [_summary_row(own, self._overview.counts[str(model)]) | {"model": model} for model, own in by_model]
+        frame = pd.DataFrame(rows, columns=["model", *AUDIT_METRICS])
+        return frame.astype({name: "float64" for name in AUDIT_METRICS if frame[name].dtype == object})
+
+    @cached_property
+    def comparison(self) -> pd.DataFrame:
+        return pd.DataFrame()
+
+    @cached_property
+    def model_comparison(self) -> pd.DataFrame:
+        return pd.DataFrame()
+
+    @property
+    def incomplete(self) -> bool:
+        return bool(self.notes.unread)
+
+
+def open_results(path: Path) -> Results:
+    return (AuditResults if RunFolder(path).manifest().audit else Results)(path)
+
+
+def past_of(trial: Trial) -> list[PastMessage]:
+    return [PastMessage.model_validate(past) for past in (trial.traced.history if trial.traced else ())]
+
+
+def _key_of(trial: Trial) -> tuple[str, int, str]:
+    assert trial.traced is not None
+    return trial.traced.source, trial.traced.conversation, trial.model
+
+
+class _Overview:
+    """All that needs the transcripts, from one pass over them."""
+
+    def __init__(self, trials: Iterator[Trial]) -> None:
+        self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by model
+        self.broken_loops: dict[str, Json] = {}
+        self.opportunities = ranked_opportunities(map(self._count, trials))
+
+    def _count(self, trial: Trial) -> Trial:
+        assert trial.traced is not None
+        findings, counts = trial.traced.findings, self.counts[trial.model]
+        counts["blocks"] += sum(len(turn.blocks) for turn in trial.turns)
+        counts["messages_with_calls"] += sum(bool(turn.blocks) for turn in trial.turns)
+        counts["broken_loops"] += bool(findings)
+        counts["fragments"] += trial.traced.is_a_fragment
+        counts["without_content"] += bool(trial.turns) and not trial.traced.has_content
+        for each in {each.kind: each for each in reversed(findings)}.values():
+            example = vars(each) | {"case": trial.case, "conversations": 0}
+            self.broken_loops.setdefault(each.kind, example)["conversations"] += 1
+        return trial
+
+
+def _are_too_many(fragments: int, conversations: int) -> bool:
+    return fragments >= _FEWEST_THAT_SPOIL and fragments > _SHARE_THAT_SPOILS * conversations
+
+
+def _summary_row(trials: pd.DataFrame, counts: Counter[str]) -> Json:
+    answered = trials[trials["round_trips"].notna()]
+
+    def total(name: str) -> Any:
+        return answered[name].sum().item() if answered[name].notna().all() and len(answered) else None
+
+    def ratio(part: str, whole: str) -> float | None:
+        return row[part] / row[whole] if row[whole] and row[part] is not None else None
+
+    row: Json = {name: total(name) for name in (*_SUMS, "calls")}
+    row |= {name: counts[name] for name in ("blocks", "messages_with_calls", "broken_loops")}
+    row |= {"conversations": len(answered), "round_trips": total("round_trips") or 0}
+    likely, possible = row["saveable_round_trips"], row["possibly_saveable_round_trips"]
+    if _are_too_many(counts["fragments"], len(answered)):  # a zero would pass a gate
+        likely = row["user_messages"] = row["saveable_round_trips"] = row["possibly_saveable_round_trips"] = None
+    elif counts["without_content"] > _SHARE_THAT_SPOILS * len(answered):
+        row["saveable_round_trips"] = None
+    return row | {
+        "failed_attempts": int(trials["retries"].sum()),
+        "saveable_round_trips_at_most": None if likely is None else likely + possible,
+        "round_trips_per_conversation": ratio("round_trips", "conversations"),
+        "round_trips_per_user_message": ratio("round_trips", "user_messages"),
+        "calls_per_message": ratio("calls", "messages_with_calls"),
+        "blocks_per_message": ratio("blocks", "messages_with_calls"),
+        "saveable_share": ratio("saveable_round_trips", "round_trips"),
+    }
+
+
+def finding_rows(trial: Trial) -> list[list[Any]]:
+    """The broken loops, and each run of messages that could have been fewer."""
+    assert trial.traced is not None
+    found = [(each.turn, each.kind, 0, each.detail) for each in trial.traced.findings]
+    saveable = (each for each in trial.traced.opportunities if each.kind != "chain")
+    for (is_a_repeat, other), group in itertools.groupby(saveable, lambda o: (o.kind == "repeat", o.other_turn)):
+        turns = [each.turn for each in group]
+        names = ", ".join(call.name for number in (other, *turns) for call in trial.turns[number - 1].calls)
+        if is_a_repeat:
+            found.append((turns[0], "repeated_calls", len(turns), f"It repeats a look-up of turn {other} ({names})."))
+        else:
+            detail = f"Turns {other} to {turns[-1]} make calls ({names}), and no argument comes from an earlier result."
+            found.append((other, "serial_calls", len(turns), detail))
+    return [[*_key_of(trial), *each, trial.case] for each in sorted(found, key=lambda each: each[0])]

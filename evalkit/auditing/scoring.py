@@ -1,0 +1,59 @@
+"""Scores a trial that evalkit did not run, and so has no case for."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+
+from evalkit.cases.tools import OfferedTool
+from evalkit.effects.deciding import has_side_effects
+from evalkit.scoring.scores import count_effort, count_spending
+from evalkit.text import as_text
+from evalkit.trial import Json, Trial
+from evalkit.waste.dependence import Setting
+from evalkit.waste.detector import count_saveable, opportunities_in
+from evalkit.waste.origins import instruction_tokens
+
+
+class Assumptions:
+    """What an audit knows of its tools, and what it has had to assume."""
+
+    def __init__(self, tools: Mapping[str, OfferedTool]) -> None:
+        self.stated = {name: each.side_effects for name, each in tools.items() if each.side_effects is not None}
+        self._definitions = [tool.for_model for tool in tools.values()]
+        self.side_effects: dict[str, bool] = {}  # of every tool that has been called, in any of its calls
+
+    def has_side_effects(self, name: str, arguments: Json | None = None) -> bool:
+        return has_side_effects(name, arguments, self.stated.get(name))
+
+    def setting(self, trial: Trial, context: Json, other_definitions: Sequence[Json]) -> Setting:
+        assert trial.traced is not None
+        for call in (call for turn in trial.turns for call in turn.calls):
+            had_any = self.side_effects.get(call.name, False)
+            self.side_effects[call.name] = had_any or self.has_side_effects(call.name, call.arguments)
+        traced, tools = trial.traced, context.get("tools") or self._definitions or other_definitions
+        instructions = instruction_tokens(context.get("system", ""), as_text(tools))
+        history = list(map(as_text, traced.history))
+        return Setting(
+            self.has_side_effects, instructions, history, traced.has_content, traced.is_trimmed, set(traced.handoffs)
+        )
+
+
+def score_traced(trial: Trial, setting: Setting) -> None:
+    """What the trace does not have stays unknown."""
+    assert trial.traced is not None
+    scores, turns = trial.scores, trial.turns
+    scores.retries = len(trial.failed_attempts)
+    if not turns:
+        return
+    count_spending(trial)
+    count_effort(trial)
+    scores.tool_errors = sum(bool(call.error) for turn in turns for call in turn.calls)
+    if any(turn.model_s is None for turn in turns):
+        scores.model_s = None
+    waits = (turn.tool_s for turn, following in itertools.pairwise(turns) if turn.calls and following.user is None)
+    if scores.model_s is None or not all(waits):
+        scores.tool_s = scores.latency_s = None
+    trial.traced.opportunities = opportunities_in(trial, setting)
+    count_saveable(trial, trial.traced.opportunities)
+    if trial.traced.lacks_calls:
+        scores.calls = scores.calls_per_message = scores.blocks_per_message = None
+        scores.saveable_round_trips = scores.possibly_saveable_round_trips = None

@@ -1,0 +1,1 @@
+"""Writes a dataset's cases from conversations or trials."""

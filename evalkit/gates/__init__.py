@@ -1,0 +1,1 @@
+"""Decides whether a run or an audit passes in CI."""

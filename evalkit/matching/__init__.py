@@ -1,0 +1,1 @@
+"""Whether an argument, a result or an answer holds an expected value."""

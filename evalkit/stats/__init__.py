@@ -1,0 +1,1 @@
+"""Intervals, verdicts, ranks and sample sizes."""

@@ -1,0 +1,93 @@
+"""Two arms, paired by case, with repeats averaged first and groups as the unit."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evalkit.stats.intervals import MeanDifference, RateDifference
+from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS, Evidence, Setting
+from evalkit.store.frames import counts_for_efficiency, sample_units
+
+Values = NDArray[np.float64]
+COSTS = ("cost_usd", "billed_cost_usd", "steady_cost_usd")  # without caching, as billed, and the one that decides
+EFFICIENCY = (
+    "round_trips",
+    "calls_per_message",
+    "latency_s",
+    "input_tokens",
+    "output_tokens",
+    *COSTS,
+)
+
+
+def by_case(arm: pd.DataFrame) -> pd.DataFrame:
+    scored = arm[arm["scored"]]
+    scored = scored.assign(billed_cost_usd=scored["cost_usd"], cost_usd=scored["uncached_cost_usd"])
+    measures = scored[[*EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
+    measures.loc[~counts_for_efficiency(scored)] = np.nan
+    measures["accuracy"] = scored["correct"].astype("float64")
+    measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
+    measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
+    measures["bill"] = scored["steady_cost_usd"]  # of failures too
+    cases = measures.groupby(scored["case"]).mean()
+    cases["unit"] = sample_units(scored).groupby(scored["case"]).first()  # the last column, and the only text
+    return cases
+
+
+class Pairs:
+    """The cases that two arms both have. Differences are new minus base."""
+
+    def __init__(self, base: pd.DataFrame, new: pd.DataFrame) -> None:
+        if not base.index.equals(new.index):
+            base, new = base.align(new, join="inner", axis=0)
+        self.cases, (self._group_of, groups) = len(base), pd.factorize(base["unit"])
+        self.groups = len(groups)
+        self.base, self.new = (
+            dict(zip(arm.columns[:-1], arm.iloc[:, :-1].to_numpy(dtype=float).T, strict=True)) for arm in (base, new)
+        )
+        self.differences = {name: self.new[name] - self.base[name] for name in self.base}
+        # The most that the candidate can have saved merely by making fewer optional calls.
+        limits = (-self.differences["round_trips"], -self.differences["optional_calls"], self.base["optional_turns"])
+        self.saved_by_skipping = np.minimum.reduce(limits).clip(min=0)
+
+    def by_group(self, values: Values) -> Values:
+        known = ~np.isnan(values)
+        sizes = np.bincount(self._group_of[known])
+        return np.bincount(self._group_of[known], values[known])[sizes > 0] / sizes[sizes > 0]
+
+    def mean(self, values: Values) -> float | None:
+        return float(groups.mean()) if len(groups := self.by_group(values)) else None
+
+    def rate(self, measure: str) -> RateDifference | None:
+        return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
+
+    def spread(self, values: Values) -> MeanDifference | None:
+        return MeanDifference.of(groups) if len(groups := self.by_group(values)) else None
+
+    def measure(self, name: str, *, only_checked: bool = False) -> MeanDifference | None:
+        differences = self.where_checked(self.differences[name]) if only_checked else self.differences[name]
+        if not len(groups := self.by_group(differences)):
+            return None
+        base = self.mean(np.where(np.isnan(differences), np.nan, self.base[name])) or 0.0
+        per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
+        return MeanDifference.of(groups, per_trip or 0.0, base)
+
+    def where_checked(self, values: Values) -> Values:
+        return np.where(np.isnan(self.differences["accuracy"]), np.nan, values)
+
+    def evidence(self, setting: Setting) -> Evidence:
+        credited = self.differences["round_trips"] + self.saved_by_skipping
+        return Evidence(
+            accuracy=self.rate("accuracy"),
+            round_trips=self.measure("round_trips"),
+            credited=self.spread(credited),
+            credited_checked=self.spread(self.where_checked(credited)),
+            latency=self.measure("latency_s"),
+            latency_checked=self.measure("latency_s", only_checked=True),
+            cost=self.measure("steady_cost_usd"),
+            cost_checked=self.measure("steady_cost_usd", only_checked=True),
+            bill=self.measure("bill"),
+            completion=self.rate("completion"),
+            skips_calls=(self.mean(self.saved_by_skipping) or 0) >= SKIPPING_THAT_MATTERS,
+            setting=setting,
+        )

@@ -1,0 +1,1 @@
+"""Files that others wrote into requests, and requests into conversations."""

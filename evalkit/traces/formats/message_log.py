@@ -1,0 +1,69 @@
+"""Reads a message log: one whole conversation, in which each message of the model stands for a request."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from evalkit.messages import Message
+from evalkit.protocols.definitions import definitions_in, system_of
+from evalkit.traces.logged import Logged, first, read_logged
+from evalkit.traces.observed import Conversation, ObservedRequest
+from evalkit.traces.replies import moment, read_usage, turn_of
+from evalkit.trial import Json
+
+ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
+
+
+def by_conversation(items: list[Any]) -> list[list[Any]]:
+    """A table of messages may hold many, each row with its conversation's id."""
+    ids = [first(item, *ID_KEYS) if isinstance(item, dict) and "parts" not in item else None for item in items]
+    if None in ids:
+        return [items]
+    groups: dict[str, list[Any]] = {}
+    for stated, item in zip(ids, items, strict=True):
+        groups.setdefault(str(stated), []).append(item)
+    return list(groups.values())
+
+
+def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversation:
+    logged = [read_logged(item) for item in items]
+    system, model = system_of(around), first(around, "model", "model_name")
+    tools = definitions_in(first(around, "tools", "functions"))
+    rounds: list[ObservedRequest] = []
+    news: list[Message] = []
+    said = [each for each in logged if each.message or each.system]
+    for is_the_model, group in itertools.groupby(said, lambda each: each.message and each.message.role == "assistant"):
+        if not is_the_model:
+            for each in group:
+                system = each.system if each.message and each.system else system or each.system
+                news += [each.message] if each.message else []
+            continue
+        for reply in _replies(list(group)):
+            messages = [each.message for each in reply if each.message]
+            current = ObservedRequest(
+                news, turn_of(messages), source, "log", model=str(model or ""), system=system, tools=tools
+            )
+            _read_details(reply[-1].fields, current)
+            rounds.append(current)
+            news = messages
+    stated = first(around, *ID_KEYS) or next(filter(None, (first(each.fields, *ID_KEYS) for each in logged)), None)
+    return Conversation(source, rounds, stated and str(stated), news, holds_only_news=True)
+
+
+def _replies(items: list[Logged]) -> list[list[Logged]]:
+    """Items side by side are one message, unless each has a usage of its own."""
+    has_own_usage = all(first(each.fields, "usage", "usage_metadata") for each in items)
+    are_apart = has_own_usage and len({str(each.fields.get("id") or id(each)) for each in items}) > 1
+    return [[each] for each in items] if are_apart else [items]
+
+
+def _read_details(fields: Json, current: ObservedRequest) -> None:
+    """What pydantic-ai, LangChain and a stored Anthropic response keep with a message."""
+    metadata, turn = fields.get("response_metadata") or {}, current.turn
+    assert turn is not None
+    current.model = str(first(fields, "model_name", "model") or first(metadata, "model_name", "model") or current.model)
+    current.provider = str(fields.get("provider_name") or metadata.get("model_provider") or "")
+    read_usage(turn, first(fields, "usage_metadata", "usage") or metadata.get("token_usage") or {})
+    current.start, current.end = moment(fields.get("request_timestamp")), moment(fields.get("timestamp"))
+    if current.start and current.end:
+        turn.model_s = round(max(current.end - current.start, 0), 6)

@@ -1,0 +1,126 @@
+"""The files that an audit is given, and the values in each."""
+
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+import yaml
+
+from evalkit.datasets.documents import FastSafeLoader, check_yaml_size, yaml_problem
+from evalkit.errors import EvalkitError
+from evalkit.traces.json_stream import Found, JsonStream
+
+MAX_YAML_MEGABYTES = 200
+_NEVER_A_TRACE = re.compile(
+    r"(licen[cs]e|readme|notice|copying)(\.txt)?|.*\.(md|rst|py|pyc|ipynb|js|ts|sh|toml|html|png|jpg|svg|pdf)",
+    re.IGNORECASE,
+)
+_YAML_START = re.compile(r"^(---|(http_)?interactions:|version:)", re.MULTILINE)
+
+
+@dataclass
+class Inputs:
+    files: list[Path] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)
+    empty_folders: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def among(cls, paths: Sequence[Path], out: Path | None) -> "Inputs":
+        """A folder stands for the files under it, less hidden ones, documents, code and evalkit's own reports."""
+        inputs, by_identity = cls(), dict[Path, Path]()
+        for path in paths:
+            found = list(inputs._under(path, out and out.resolve())) if path.is_dir() else [path]
+            inputs.empty_folders += [] if found else [path]
+            for file in found:
+                by_identity.setdefault(file.resolve(), file)
+        inputs.files = list(by_identity.values())
+        return inputs
+
+    def _under(self, folder: Path, out: Path | None) -> Iterator[Path]:
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith(".") or path.resolve() == out:
+                continue
+            if (
+                _NEVER_A_TRACE.fullmatch(path.name)
+                or (path / "run.json").exists()
+                or (path.is_dir() and path.is_symlink())
+            ):
+                self.passed_over.append(path)
+            elif path.is_dir():
+                yield from self._under(path, out)
+            else:
+                yield path
+
+
+class _Loader(FastSafeLoader):  # type: ignore[misc]
+    """Old cassettes have Python's tags. They are read as plain data, and nothing is imported."""
+
+
+def _as_plain_data(loader: Any, suffix: str, node: yaml.Node) -> Any:
+    if isinstance(node, yaml.ScalarNode):
+        return loader.construct_scalar(node)
+    return loader.construct_sequence(node) if isinstance(node, yaml.SequenceNode) else loader.construct_mapping(node)
+
+
+_Loader.add_multi_constructor("tag:yaml.org,2002:python/", _as_plain_data)
+
+
+class _Unzipped(io.RawIOBase):
+    """Ends where the data breaks off, so that what came before is still read."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.is_damaged = gzip.GzipFile(fileobj=file), False
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return 0 if self.is_damaged else self._file.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            self.is_damaged = True
+            return 0
+
+
+def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callable[[int], None]) -> Iterator[Found]:
+    """Raises EvalkitError where the rest of the file cannot be read."""
+    try:
+        with path.open("rb") as raw:
+            unzipped = _Unzipped(raw)
+            data: Any = io.BufferedReader(unzipped) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            start = data.peek(2048)[:2048].decode("utf-8-sig", errors="ignore").lstrip()
+            text = io.TextIOWrapper(data, encoding="utf-8-sig")
+            is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(start)
+            if is_yaml and not start.startswith(("{", "[")):
+                values: Iterable[Found] = [Found(1, _yaml(text, path))]
+            else:
+                values = JsonStream(text, stands_alone)
+            for found in values:
+                on_bytes(raw.tell() if raw.seekable() else 0)
+                yield found
+            if unzipped.is_damaged:
+                raise EvalkitError(f"{path}: the gzip data is cut short or damaged. Copy it again.")
+    except UnicodeDecodeError:
+        raise EvalkitError(
+            f"{path}: this is not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive."
+        ) from None
+    except OSError as error:
+        raise EvalkitError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+def _yaml(file: TextIO, path: Path) -> Any:
+    text = file.read(MAX_YAML_MEGABYTES * 2**20)
+    if file.read(1):
+        raise EvalkitError(f"{path}: YAML may be {MAX_YAML_MEGABYTES} MB. Split it, or save it as JSON.")
+    try:
+        check_yaml_size(text, path, plain_only=False)
+        return yaml.load(text, Loader=_Loader)
+    except yaml.YAMLError as error:
+        raise yaml_problem(path, error) from None
+    except (RecursionError, ValueError) as error:
+        raise EvalkitError(f"{path}: it cannot be read ({error}). Export it again.") from None

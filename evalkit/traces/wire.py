@@ -1,0 +1,138 @@
+"""Reads a request and its response with the codecs that live runs use."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from evalkit.json_values import listed
+from evalkit.protocols import CODECS
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.definitions import definitions_in, system_of
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.response import read_response
+from evalkit.traces.logged import plain_text
+from evalkit.traces.observed import ObservedRequest, Unreadable
+from evalkit.traces.traffic import Traffic, decoded
+from evalkit.trial import Json
+
+_PATHS = {
+    "chat": r"/chat/completions$",
+    "responses": r"/responses$",
+    "messages": r"/messages$|/claude[^/]*:(stream)?rawpredict$|/model/[^/]*anthropic[^/]*/invoke$",
+    "generate-content": r":(stream)?generatecontent$",
+    "interactions": r"/interactions$",
+}
+_BODY_FIELDS = {"chat": "messages", "messages": "messages", "generate-content": "contents"}
+_UNREAD_PATHS = re.compile(r"/converse(-stream)?$|/invoke-with-response-stream$")
+_SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
+
+
+def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | None = None) -> ObservedRequest | None:
+    """None for a call to some other service."""
+    path = unquote(urlsplit(traffic.url).path).lower().rstrip("/")
+    protocol = next((name for name, ending in _PATHS.items() if re.search(ending, path)), None)
+    if traffic.method != "POST" or (traffic.url and not protocol):
+        if _UNREAD_PATHS.search(path):
+            raise Unreadable("it is a request in Bedrock's own protocol, which evalkit does not read")
+        return None
+    request = _request(
+        traffic, redact, is_to_a_model=(bool(protocol) and not path.endswith("/messages")) or "/v1/" in path
+    )
+    response = decoded(traffic.response, traffic.response_headers)
+    protocol = protocol or _protocol_of(request, response)
+    if protocol is None or not request.keys() & {_BODY_FIELDS.get(protocol, "input"), "previous_response_id"}:
+        return None
+    if not response and 200 <= traffic.status < 300:
+        raise Unreadable("its response was not saved. Export it again with the responses' content")
+    current = _observed(traffic, request, protocol, source)
+    try:
+        body = redact(response.decode(errors="replace")).encode() if redact else response
+        _take_reply(read_response(CODECS[protocol], traffic.status, {}, body), current, traffic.elapsed_s)
+    except AttemptFailed as failure:
+        if failure.unreadable:
+            raise Unreadable(f"its response is cut short, or is not in the form of {protocol}") from None
+        current.failure, current.failure_kind = str(failure), failure.kind
+    return current
+
+
+def _request(traffic: Traffic, redact: Callable[[str], str] | None, *, is_to_a_model: bool) -> Json:
+    if isinstance(traffic.request, dict) and not redact:
+        return traffic.request
+    text = decoded(traffic.request, None).decode(errors="replace")
+    try:
+        request = json.loads(redact(text) if redact else text)
+    except ValueError:
+        if is_to_a_model or text.lstrip().startswith("{"):
+            raise Unreadable(
+                "its request is cut short, or is not JSON" if text else "its request was not saved"
+            ) from None
+        return {}
+    return request if isinstance(request, dict) else {}
+
+
+def _protocol_of(request: Json, response: bytes) -> str | None:
+    if "contents" in request:
+        return "generate-content"
+    if "messages" in request:
+        is_anthropic = re.search(rb'"(stop_reason|message_start)"|"type": ?"error"', response)
+        return "messages" if is_anthropic and b'"choices"' not in response else "chat"
+    if "input" in request and not re.search(rb'"object": ?"(embedding|list)"|"flagged":', response[:300]):
+        is_gemini = re.search(rb'"(steps|event_type)":|"object": ?"interaction"', response)
+        return "interactions" if is_gemini else "responses"
+    return None
+
+
+def _observed(traffic: Traffic, request: Json, protocol: str, source: str) -> ObservedRequest:
+    codec = CODECS[protocol]
+    read = codec.read_request(request)
+    items = [each for each in listed(request.get(codec.history_field)) if isinstance(each, dict)]
+    instructions = [each for each in items if each.get("role") in ("system", "developer")]
+    in_url = re.search(r"/(?:models|deployments)/([^/:?]+)", traffic.url)
+    is_stored = protocol == "responses" and request.get("store") is not False
+    thread = request.get("conversation")  # of Responses, whose server then holds the history
+    return ObservedRequest(
+        read.messages,
+        None,
+        source,
+        traffic.recorder,
+        model=str(request.get("model") or (in_url[1] if in_url else "")),
+        provider=urlsplit(traffic.url).hostname or "",
+        protocol=None if thread else protocol,
+        system=system_of(request) or plain_text(instructions),
+        tools=definitions_in(request.get("tools") or request.get("functions")),
+        serial=read.serial,
+        previous_id=read.previous_id,
+        conversation_id=traffic.conversation_id or (thread.get("id") if isinstance(thread, dict) else thread),
+        start=traffic.start,
+        end=traffic.start and traffic.elapsed_s and traffic.start + traffic.elapsed_s,
+        signatures_sent=_signatures([each for each in items if each.get("role") not in ("user", "tool")]),
+        references_sent={each["id"] for each in items if is_stored and isinstance(each.get("id"), str)},
+    )
+
+
+def _take_reply(reply: Reply, current: ObservedRequest, elapsed_s: float | None) -> None:
+    current.turn, current.response_id, current.model = reply.turn, reply.response_id, reply.model or current.model
+    reply.turn.model_s = elapsed_s
+    current.signatures_given = _signatures(reply.echo)
+    current.signatures_by_reference = {
+        each["id"]: _signatures(each) for each in reply.echo if each.get("type") == "reasoning" and "id" in each
+    }
+
+
+def _signatures(value: Any) -> set[str]:
+    found, unread = set(), [value]
+    while unread:
+        node = unread.pop()
+        if isinstance(node, list):
+            unread += node
+        elif isinstance(node, dict):
+            names = ("data",) if node.get("type") in ("redacted_thinking", "reasoning.encrypted") else _SIGNATURE_FIELDS
+            for name, item in node.items():
+                if name in names and isinstance(item, str):
+                    # Clients re-encode Gemini's signatures in URL-safe base64, which the API takes as the same.
+                    found.add(item.replace("-", "+").replace("_", "/").rstrip("="))
+                elif name not in ("args", "arguments") and not (name == "input" and "id" in node):
+                    unread.append(item)
+    return found - {""}
