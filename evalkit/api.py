@@ -19,6 +19,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import from_here, refuse_to_replace, sole_writer
+from evalkit.json_values import Json
 from evalkit.redaction.redactor import Redactor
 from evalkit.reporting.audit import AUDIT_FILES
 from evalkit.reporting.run import Run
@@ -31,7 +32,7 @@ from evalkit.store.folder import RunFolder
 from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.tools.worker_threads import on_a_thread
 from evalkit.traces.inputs import Inputs
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 
 StrPath = str | os.PathLike[str]
 

@@ -7,16 +7,15 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from evalkit.bundled import is_bundled
-from evalkit.datasets.documents import Location
 from evalkit.datasets.problems import first_problem
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
+from evalkit.json_values import Json, Location
 from evalkit.models.model import Price, Settings
 from evalkit.running.options import ModelPreset, RunOptions
 from evalkit.running.resuming import with_stored_options
 from evalkit.store.manifest import Margins
 from evalkit.strategies.registry import StrategyPreset
-from evalkit.trial import Json
 
 DEFAULT_CONFIG = Path("evalkit.toml")
 _TABLES = {"models": "model_presets", "strategies": "strategy_presets"}

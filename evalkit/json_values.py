@@ -1,8 +1,12 @@
 """JSON that someone else wrote."""
 
+import contextlib
 import json
+from collections.abc import Sequence
 from typing import Any
 
+Json = dict[str, Any]
+Location = Sequence[str | int]  # of a value, within nested objects and lists
 MAX_NESTING = 64
 
 
@@ -41,3 +45,35 @@ def parse_json(text: str) -> Any:
     if text.count("[") + text.count("{") >= MAX_NESTING and nests_too_deeply(value):
         raise ValueError("nested too deeply")
     return value
+
+
+def first(fields: Json, *names: str) -> Any:
+    """The first of these fields that has a value."""
+    return next((fields[name] for name in names if fields.get(name) is not None), None)
+
+
+def given(**fields: Any) -> Json:
+    """The fields that have a value."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def structured_if_it_is(value: Any) -> Any:
+    """The object or list that a text holds as JSON, and anything else as it is."""
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with contextlib.suppress(ValueError):
+            return parse_json(value)
+    return value
+
+
+def merged(body: Json, extra: Json) -> Json:
+    """With the fields of `extra`, at every depth."""
+    nested = {
+        key: merged(body[key], value)
+        for key, value in extra.items()
+        if isinstance(value, dict) and isinstance(body.get(key), dict)
+    }
+    return body | extra | nested
+
+
+def dotted(location: Location) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from evalkit.trial import Json
+from evalkit.json_values import Json, first
+from evalkit.text import as_text
 
+HIDDEN = "__REDACTED__"  # what OpenInference leaves where it hides content
 Role = Literal["user", "assistant"]
 
 
@@ -90,3 +92,12 @@ class Request:
     reasoning_effort: str | None = None
     compatible_host: bool = False  # not the protocol's own vendor
     previous_id: str | None = None  # the server holds what came before
+
+
+def plain_text(value: Any) -> str:
+    """Of text, a part, a message, or a list of any of them."""
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(plain_text, value)))
+    if isinstance(value, dict):
+        return plain_text(first(value, "text", "content", "parts"))
+    return "" if value in (None, HIDDEN) or isinstance(value, bytes) else as_text(value)

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from evalkit.billing import Billing
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.text import as_text, shorten
 
-Json = dict[str, Any]
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed", "paused"]
 Status = Literal[
     "completed", "max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error", "skipped"

@@ -9,8 +9,8 @@ import pytest
 from corpora import ROOT, needs_corpora
 
 from evalkit.messages import Message, Text, ToolResult, ToolUse
-from evalkit.protocols import CODECS
 from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.protocol import protocols
 from evalkit.protocols.response import ResponseParser, read_response
 
 pytestmark = needs_corpora
@@ -27,7 +27,7 @@ each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.pare
 
 def load(path):
     recording = json.loads(path.read_text(encoding="utf-8"))
-    return CODECS[PROTOCOLS[recording["protocol"]]], recording
+    return protocols()[PROTOCOLS[recording["protocol"]]].codec, recording
 
 
 def read(codec, exchange):

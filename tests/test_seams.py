@@ -18,7 +18,7 @@ from evalkit.agents.base import Finished
 from evalkit.api import Execution, planned
 from evalkit.config import resolve_options
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
-from evalkit.protocols import CODECS
+from evalkit.protocols.protocol import protocols
 from evalkit.text import as_text
 from evalkit.trial import Scores, Turn, read_block
 
@@ -44,10 +44,10 @@ def meaning(messages):
     return [(message.role, of(each)) for message in messages for each in message.content if each != Text("")]
 
 
-@pytest.mark.parametrize("protocol", CODECS)
+@pytest.mark.parametrize("protocol", protocols())
 @given(st.lists(MESSAGES, min_size=1, max_size=5))
 def test_every_codec_reads_the_messages_that_it_writes(protocol, messages):
-    codec = CODECS[protocol]
+    codec = protocols()[protocol].codec
     assert meaning(codec.read_request(codec.write_request(Request(messages))).messages) == meaning(messages)
 
 

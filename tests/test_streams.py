@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evalkit.protocols import CODECS
 from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.protocol import protocols
 from evalkit.protocols.response import ResponseParser
 from evalkit.simulator.behaviours import Message
 from evalkit.simulator.dialects import dialect_at
@@ -31,7 +31,7 @@ calls = st.lists(st.tuples(st.sampled_from(["a", "ab"]), st.dictionaries(awkward
 
 
 def parse(protocol, *chunks):
-    parser = ResponseParser(CODECS[protocol])
+    parser = ResponseParser(protocols()[protocol].codec)
     for chunk in chunks:
         parser.feed(chunk.encode() if isinstance(chunk, str) else chunk)
     return parser.finish()
@@ -230,7 +230,7 @@ def test_partial_arguments_are_built_by_path():
     def fragment(path, **value):
         return chunk({"partialArgs": [{"jsonPath": path, **value}], "willContinue": True})
 
-    parser = ResponseParser(CODECS["generate-content"])
+    parser = ResponseParser(protocols()["generate-content"].codec)
     frames = [
         chunk({"name": "f", "willContinue": True}),
         fragment("$.items[0].name", stringValue="a{", willContinue=True),

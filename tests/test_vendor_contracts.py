@@ -16,8 +16,8 @@ from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, scrip
 import evalkit
 from evalkit.models.model import parse_model
 from evalkit.models.prices import pricer_for
-from evalkit.protocols import CODECS
 from evalkit.protocols.portable import portable
+from evalkit.protocols.protocol import protocols
 from evalkit.protocols.response import read_response
 from evalkit.trial import Turn
 
@@ -178,7 +178,7 @@ def test_responses_asks_for_its_reasoning_and_batch_object_is_open(converse):
 
 def streamed(*choices, **rest):
     events = (f"data: {json.dumps({'choices': [choice]} | rest)}\n\n" for choice in choices)
-    return read_response(CODECS["chat"], 200, {}, "".join(events).encode())
+    return read_response(protocols()["chat"].codec, 200, {}, "".join(events).encode())
 
 
 def test_empty_reasoning_goes_back():

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from evalkit.agents.pacing import Governor, RateLimiter
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.models.prices import Pricer, pricer_for
 from evalkit.models.senders import Sender
 from evalkit.store.manifest import Clock
 from evalkit.tools.toolbox import Toolbox
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.trial import Json
 
 _DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY, _AGENTS_AT_ONCE = 8, 64, 4
 

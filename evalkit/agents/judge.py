@@ -11,7 +11,7 @@ from evalkit.agents.lines import LiveLine, ReplayLine
 from evalkit.agents.model_client import GaveUp, Line, ModelClient
 from evalkit.agents.tool_loop import failures_as_status
 from evalkit.messages import Message, Request
-from evalkit.models.model import Model
+from evalkit.models.model import Model, request_body
 from evalkit.models.senders import Sender
 from evalkit.redaction.urls import public_label
 from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
@@ -19,7 +19,7 @@ from evalkit.simulator.behaviours import ruling_on
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.cassette import Cassette
 from evalkit.store.cassette_folder import CassetteFolder
-from evalkit.store.planned import PlannedTrial, written
+from evalkit.store.planned import PlannedTrial
 from evalkit.text import shorten
 from evalkit.trial import Judging, Trial
 
@@ -75,7 +75,9 @@ async def _ask(planned: PlannedTrial, trial: Trial, model: Model, sender: Sender
     asking, judging = replace(planned, model=model).new_trial("live"), Judging(model.label)
     with failures_as_status(asking):
         request = Request([Message.said("user", evidence(trial, planned.case))], system=INSTRUCTIONS)
-        asking.turns.append(turn := (await ModelClient(sender, model.codec, line).ask(written(request, model))).turn)
+        asking.turns.append(
+            turn := (await ModelClient(sender, model.codec, line).ask(request_body(request, model))).turn
+        )
         judging.cost_usd = turn.cost_usd
         try:
             judging.rulings = read_rulings(turn.text, planned.case)

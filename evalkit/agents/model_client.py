@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from evalkit.json_values import Json
 from evalkit.models.senders import Sender
 from evalkit.protocols.codec import Codec, Reply
 from evalkit.protocols.failures import AttemptFailed, http_failure
 from evalkit.protocols.response import ResponseParser
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.trial import Block, Json, Turn
+from evalkit.trial import Block, Turn
 
 
 class GaveUp(Exception):

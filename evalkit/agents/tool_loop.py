@@ -7,13 +7,14 @@ from typing import Protocol
 
 from evalkit.agents.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.messages import Message
 from evalkit.models.senders import Sender
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import REJECTIONS, AttemptFailed
 from evalkit.rewriting.blocks import BlockReader, ReadBlock, answer_all
 from evalkit.store.planned import PlannedTrial
-from evalkit.trial import Block, Call, Json, Trial
+from evalkit.trial import Block, Call, Trial
 
 _MOST_RESUMPTIONS = 200  # of one turn's programs
 

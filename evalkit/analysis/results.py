@@ -9,11 +9,12 @@ import pandas as pd
 
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import METRICS, summarize
+from evalkit.json_values import Json
 from evalkit.stats import comparison
 from evalkit.stats.ranking import Ranking
 from evalkit.store import frames
 from evalkit.store.folder import RunFolder
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 
 
 class Results:

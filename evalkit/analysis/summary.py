@@ -4,10 +4,10 @@ from typing import Any
 
 import pandas as pd
 
+from evalkit.json_values import Json
 from evalkit.stats.intervals import wilson
 from evalkit.store.frames import counts_for_efficiency, sample_units
 from evalkit.store.manifest import Manifest
-from evalkit.trial import Json
 
 _MEANS = (
     "round_trips",

@@ -15,6 +15,7 @@ from pathlib import Path
 from evalkit.auditing.scoring import Assumptions, score_traced
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, StorageError
+from evalkit.json_values import Json
 from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.redaction.redactor import Redactor
 from evalkit.store.folder import RunFolder
@@ -26,7 +27,7 @@ from evalkit.traces.joining import Joiner
 from evalkit.traces.observed import Conversation
 from evalkit.traces.reading import Reader
 from evalkit.traces.trials import STRATEGY, TrialBuilder
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 from evalkit.version import __version__
 
 OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much

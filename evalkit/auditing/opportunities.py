@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evalkit.trial import Json, Opportunity, Trial
+from evalkit.json_values import Json
+from evalkit.trial import Opportunity, Trial
 
 COLUMNS = (
     *("kind", "tools", "confidence", "conversations", "round_trips", "share", "seconds", "input_tokens", "cost_usd"),

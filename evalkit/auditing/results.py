@@ -12,10 +12,11 @@ import pandas as pd
 from evalkit.analysis.results import Results
 from evalkit.auditing.opportunities import ranked_opportunities
 from evalkit.cases.history import PastMessage
+from evalkit.json_values import Json
 from evalkit.store import frames
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
+from evalkit.json_values import Json
 from evalkit.scoring.scores import count_effort, count_spending
 from evalkit.text import as_text
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 from evalkit.waste.dependence import Setting
 from evalkit.waste.detector import count_saveable, opportunities_in
 from evalkit.waste.origins import instruction_tokens

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from evalkit.cases.fields import Record, Text
 from evalkit.cases.tools import TOOL_NAME
+from evalkit.json_values import Json
 from evalkit.messages import Message, ToolResult, ToolUse
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 
 class PastCall(Record):

@@ -13,12 +13,12 @@ from evalkit.cases.fields import DEFAULT_NOW, ExpectedState, Facts, Moment, Name
 from evalkit.cases.history import PastMessage
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
-from evalkit.datasets.documents import Location, dotted
 from evalkit.effects.deciding import has_side_effects
+from evalkit.json_values import Json, Location, dotted
 from evalkit.matching.matchers import arguments_match, with_sets_unordered
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
-from evalkit.trial import DEFAULT_MAX_TURNS, Json
+from evalkit.trial import DEFAULT_MAX_TURNS
 
 AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agent did
 

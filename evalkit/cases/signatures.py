@@ -7,10 +7,9 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.matching.subschemas import schema_options
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 _TAKEN = frozenset([*dir(builtins), "asyncio"])  # the sandbox would never ask for these

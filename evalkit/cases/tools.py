@@ -9,9 +9,9 @@ from pydantic import Field
 
 from evalkit.cases.fields import Names, Record
 from evalkit.effects.deciding import has_side_effects
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.protocols.portable import is_strict, portable
-from evalkit.trial import Json
 
 TOOL_NAME = r"^[a-zA-Z0-9_-]{1,64}$"
 _NOT_IN_THE_FIRST_RUNS = ("strict", "result_type")  # whose digests must still match

@@ -2,9 +2,8 @@
 
 from typing import Any, Self
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.matching.subschemas import property_schema, schema_options
-from evalkit.trial import Json
 
 _ALWAYS_TEXT = ("$contains", "$regex", "$example")
 _ALWAYS_NUMBERS = ("$number", "$tolerance")

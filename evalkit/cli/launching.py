@@ -13,12 +13,11 @@ from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
 from evalkit.gates.requirements import Requirement
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.reporting.tables import Table
 from evalkit.running.forecast import forecast, reachable_verdicts
 from evalkit.running.plan import Plan
 from evalkit.text import count
-from evalkit.trial import Json
 
 
 def launch(

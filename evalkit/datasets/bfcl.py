@@ -10,8 +10,8 @@ from evalkit.datasets.documents import read_json_lines
 from evalkit.datasets.loading import MAX_MEGABYTES
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
+from evalkit.json_values import Json
 from evalkit.matching.matchers import ABSENT, example
-from evalkit.trial import Json
 
 CREDIT = (
     "Converted from the Berkeley Function Calling Leaderboard (Apache-2.0), written and labelled by its authors "

@@ -10,40 +10,28 @@ from pydantic import ValidationError
 
 from evalkit.cases.tools import OfferedTool, ToolDefinition
 from evalkit.cases.typed import settled, settled_schema
-from evalkit.datasets.documents import Document, Location
+from evalkit.datasets.documents import Document
 from evalkit.datasets.problems import first_problem
-from evalkit.trial import Json
+from evalkit.json_values import Json, Location
+from evalkit.protocols.definitions import each_definition
 
-_SCHEMA_FIELDS = ("input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 _VENDOR_FIELDS = (
-    "type",
-    "cache_control",
-    "input_examples",
-    "eager_input_streaming",
-    "response",
-    "behavior",
-    "namespace",
-    "defer_loading",
-    "allowed_callers",
+    *("type", "cache_control", "input_examples", "eager_input_streaming", "response", "behavior"),
+    *("namespace", "defer_loading", "allowed_callers"),
 )
 _TYPES = ("OBJECT", "ARRAY", "STRING", "NUMBER", "INTEGER", "BOOLEAN", "NULL")
 
 
 def read_definitions(entry: Any, document: Document, location: Location) -> list[OfferedTool]:
     """One entry of a tool list. In Gemini's form it holds several tools."""
+    found = [(location, entry)] if isinstance(entry, list) else each_definition(entry, location)
+    return [_checked(fields, document, place) for place, fields in found]
+
+
+def _checked(entry: Any, document: Document, location: Location) -> OfferedTool:
     if not isinstance(entry, dict):
         raise document.error(location, "a tool must be a name, or a definition with a name and parameters.")
-    for key in ("functionDeclarations", "function_declarations"):
-        if isinstance(entry.get(key), list):
-            found = (read_definitions(each, document, (*location, key, n)) for n, each in enumerate(entry[key]))
-            return [tool for tools in found for tool in tools]
-    fields = {key: value for key, value in entry.items() if key != "function"}
-    fields |= entry["function"] if isinstance(entry.get("function"), dict) else {}
-    fields = {
-        "parameters" if key in _SCHEMA_FIELDS else key: value
-        for key, value in fields.items()
-        if key not in _VENDOR_FIELDS and value is not None
-    }
+    fields = {key: value for key, value in entry.items() if key not in _VENDOR_FIELDS}
     try:
         definition = ToolDefinition.model_validate(fields)
     except ValidationError as error:
@@ -53,7 +41,7 @@ def read_definitions(entry: Any, document: Document, location: Location) -> list
     definition.returns = settled(definition.returns, as_text=False)
     if problem := _schema_problem(json.dumps(definition.parameters)):
         raise document.error((*location, "parameters"), problem)
-    return [OfferedTool(**{name: getattr(definition, name) for name in definition.model_fields_set})]
+    return OfferedTool(**{name: getattr(definition, name) for name in definition.model_fields_set})
 
 
 def _as_json_schema(schema: Any) -> Any:

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,17 +14,12 @@ import yaml
 from evalkit.cases.typed import TypedNumber
 from evalkit.datasets.yaml_slips import slips
 from evalkit.errors import EvalkitError, EvalkitWarning
-from evalkit.json_values import MAX_NESTING, nests_too_deeply
+from evalkit.json_values import MAX_NESTING, Location, dotted, nests_too_deeply
 from evalkit.redaction.redactor import Mask, Redactor
 
-Location = Sequence[str | int]
 MAX_ALIASED_VALUES = 1_000_000
 _MOST_WARNINGS = 20
 FastSafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-
-def dotted(location: Location) -> str:
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
 
 
 @dataclass

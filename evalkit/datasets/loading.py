@@ -17,13 +17,13 @@ from evalkit.cases.tools import TOOL_NAME, OfferedTool
 from evalkit.cases.typed import settled, settled_by_schema
 from evalkit.datasets import documents
 from evalkit.datasets.definitions import read_definitions
-from evalkit.datasets.documents import Document, Location
+from evalkit.datasets.documents import Document
 from evalkit.datasets.problems import first_problem
 from evalkit.datasets.table import read_csv
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
+from evalkit.json_values import Json, Location
 from evalkit.matching.matchers import NoExample, example
-from evalkit.trial import Json
 
 MAX_MEGABYTES = 50
 _READERS = {

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel, ValidationError
 
-from evalkit.datasets.documents import Location
 from evalkit.errors import suggest
+from evalkit.json_values import Location
 from evalkit.text import as_text, shorten
 
 _WANTED = {

@@ -2,7 +2,7 @@
 
 from evalkit.cases.model import DatasetFile
 from evalkit.cases.tools import ToolDefinition
-from evalkit.trial import Json
+from evalkit.json_values import Json
 
 
 def dataset_schema() -> Json:

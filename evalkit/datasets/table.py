@@ -8,12 +8,11 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from evalkit.datasets.documents import Document, Location
+from evalkit.datasets.documents import Document
 from evalkit.errors import EvalkitError, EvalkitWarning, closest
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, Location, parse_json
 from evalkit.matching import spellings
 from evalkit.matching.spellings import fold
-from evalkit.trial import Json
 
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")

@@ -13,11 +13,12 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.drafting.steps import drafted_steps, tool_name
 from evalkit.drafting.tools import DraftedTools
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import AuditNotes
 from evalkit.text import count
 from evalkit.traces.trials import as_past
-from evalkit.trial import DEFAULT_MAX_TURNS, Json, Trial, Turn
+from evalkit.trial import DEFAULT_MAX_TURNS, Trial, Turn
 from evalkit.waste.dependence import links_of
 
 DESCRIPTION = (

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.matching.flow import draws_on
 from evalkit.store.folder import RunFolder
-from evalkit.trial import Call, Json, Trial
+from evalkit.trial import Call, Trial
 
 HEADER = (
     "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is "

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from evalkit.effects.names import is_a_scratchpad, words_of
+from evalkit.json_values import Json
 from evalkit.protocols.codec import legal_name
-from evalkit.trial import Json
 from evalkit.waste.dependence import SIDE_EFFECT, UNKNOWN_ORIGIN, Link
 
 _PROSE = frozenset("thought summary body message text content reason note comment subject query expression".split())

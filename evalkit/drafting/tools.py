@@ -12,8 +12,9 @@ from evalkit.drafting.steps import tool_name
 from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import is_a_scratchpad
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.strategies.base import all_techniques
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array", dict: "object"}
 

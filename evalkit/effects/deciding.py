@@ -3,8 +3,7 @@
 import re
 
 from evalkit.effects import names, shell, sql
-from evalkit.json_values import listed
-from evalkit.trial import Json
+from evalkit.json_values import Json, listed
 
 _COMMAND_FIELDS = ("command", "cmd", "commands", "script")
 _WRITING_METHODS = ("POST", "PUT", "PATCH", "DELETE")

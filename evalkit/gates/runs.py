@@ -7,6 +7,7 @@ import pandas as pd
 
 from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, suggest
+from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import points
 from evalkit.stats.comparison import SetUp, compare
 from evalkit.stats.intervals import MARGIN, SHOWN
@@ -15,7 +16,6 @@ from evalkit.stats.verdicts import Evidence, Setting, collapse
 from evalkit.store.frames import KEY
 from evalkit.store.manifest import Margins
 from evalkit.text import count
-from evalkit.trial import Json
 
 FAIL_ON = ("worse", "inconclusive", "any-regression")
 BILL_MARGIN = 0.1  # the share by which a bill may rise

@@ -8,13 +8,12 @@ from functools import lru_cache, partial
 from typing import Any
 
 from evalkit.errors import suggest
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.matching import spellings
 from evalkit.matching.spellings import fold
 from evalkit.matching.subschemas import property_schema, schema_options
 from evalkit.matching.units import is_in, unit_beside, unit_named
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 # Each matcher, and the keys that may stand beside it.
 MATCHERS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.trial import Json
+from evalkit.json_values import Json
 
 
 def schema_options(schema: Any, root: Json, seen: tuple[str, ...] = ()) -> Iterator[Json]:

@@ -5,30 +5,13 @@ from collections.abc import Iterator
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.models.model import Model, gpt_version
-
-_ANTHROPIC_PROPERTY = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
-
-
-def tool_refusals(protocol: str, tool: OfferedTool) -> Iterator[str]:
-    schema = tool.for_request.parameters
-    if protocol == "messages":
-        for keyword in ("anyOf", "oneOf", "allOf"):
-            if keyword in schema:
-                yield f"Anthropic refuses the {keyword} at the root of {tool.name}'s schema. Move it into a property."
-        for name in schema["properties"]:
-            if not _ANTHROPIC_PROPERTY.fullmatch(name):
-                yield (
-                    f"Anthropic refuses the property name '{name}' of {tool.name}. "
-                    "Rename it, with up to 64 letters, digits, '_', '.' and '-'."
-                )
-    if protocol in ("generate-content", "interactions") and not re.match("[a-zA-Z_]", tool.name):
-        yield f"Gemini refuses the tool name '{tool.name}'. Start it with a letter or '_'."
+from evalkit.protocols.codec import Codec
 
 
-def unsent_strictness(protocol: str, tool: OfferedTool) -> str | None:
+def unsent_strictness(codec: Codec, tool: OfferedTool) -> str | None:
     if not tool.strict:
         return None
-    if protocol not in ("responses", "chat"):
+    if not codec.sends_strict:
         return f"`strict` of {tool.name} is sent only on OpenAI's protocols."
     if not tool.for_request.strict:
         return (
@@ -39,12 +22,12 @@ def unsent_strictness(protocol: str, tool: OfferedTool) -> str | None:
 
 
 def setting_refusals(model: Model, *, offers_tools: bool) -> Iterator[str]:
-    if model.protocol not in ("responses", "chat"):
+    if model.vendor != "openai":
         return
     name, version, effort = model.name, gpt_version(model.name), model.settings.reasoning_effort
     always_reasons = name.startswith("gpt-6-astra")
     if (
-        model.protocol == "chat"
+        model.protocol.name == "chat"
         and offers_tools
         and (always_reasons or (version >= 5.4 and effort not in (None, "none")))
     ):

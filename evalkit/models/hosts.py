@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from evalkit.errors import EvalkitError
-from evalkit.models.model import PROVIDERS, Model
-from evalkit.protocols.codec import given
+from evalkit.json_values import Json, given
+from evalkit.models.model import Model
 from evalkit.transport.exchange import http_client
-from evalkit.trial import Json
 
 NOWHERE = "http://offline.invalid"
 _BEDROCK_KEY = "AWS_BEARER_TOKEN_BEDROCK"
@@ -37,7 +36,7 @@ class Host:
     key: str | None  # None leaves the SDK to find its own credentials
     headers: dict[str, str]
     reads_the_body: bool = False  # its client moves the model's name into the address
-    sdks: ClassVar[tuple[str, ...]] = ("openai", "anthropic", "google-genai")
+    vendors: ClassVar[tuple[str, ...]] = ("openai", "anthropic", "gemini")
     changes_the_request: ClassVar[bool] = False  # so that a replay needs its client too
 
     @property
@@ -78,7 +77,7 @@ class Host:
 
 
 class Azure(Host):
-    sdks = ("openai",)
+    vendors = ("openai",)
 
     def openai(self) -> Any:
         import openai
@@ -102,7 +101,7 @@ class Azure(Host):
 
 
 class Bedrock(Host):
-    sdks = ("openai", "anthropic")
+    vendors = ("openai", "anthropic")
 
     def openai(self) -> Any:
         import openai
@@ -131,7 +130,7 @@ class Bedrock(Host):
 
 
 class Vertex(Host):
-    sdks = ("anthropic", "google-genai")
+    vendors = ("anthropic", "gemini")
     changes_the_request = True
 
     def anthropic(self) -> Any:
@@ -158,9 +157,9 @@ _CLOUDS: dict[str, type[Host]] = {"azure": Azure, "vertex": Vertex, "bedrock": B
 
 
 def host_of(model: Model, *, offline: bool) -> type[Host]:
-    sdk, host = PROVIDERS[model.provider].sdk, _CLOUDS[model.cloud] if model.cloud else Host
-    if sdk not in host.sdks:
-        choices = " or ".join(repr(name) for name, cloud in _CLOUDS.items() if sdk in cloud.sdks)
+    vendor, host = model.vendor, _CLOUDS[model.cloud] if model.cloud else Host
+    if vendor not in host.vendors:
+        choices = " or ".join(repr(name) for name, cloud in _CLOUDS.items() if vendor in cloud.vendors)
         raise EvalkitError(
             f"{model.label}: cloud = '{model.cloud}' does not work with {model.provider}. Use {choices}."
         )

@@ -3,45 +3,23 @@
 import json
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
 from evalkit.errors import EvalkitError, suggest
-from evalkit.protocols import CODECS
+from evalkit.json_values import Json, merged
+from evalkit.messages import Request
+from evalkit.models.providers import PROVIDERS, VENDORS, key_variable, url_in_the_environment
 from evalkit.protocols.codec import Codec
+from evalkit.protocols.protocol import VendorName, WireProtocol
 from evalkit.redaction.redactor import found_in, is_credential
 from evalkit.redaction.urls import public_label, secrets_in
-from evalkit.trial import DEFAULT_MAX_TURNS, Json
+from evalkit.trial import DEFAULT_MAX_TURNS
 
 SIMULATOR = "sim"
-
-
-@dataclass(frozen=True)
-class Provider:
-    protocol: str
-    sdk: Literal["openai", "anthropic", "google-genai"]
-    key_variables: tuple[str, ...]
-    url_variable: str | None
-    default_model: str | None
-    default_endpoint: str | None = None
-
-
-_OPENAI_KEYS = ("OPENAI_API_KEY",)
-_GEMINI = (("GOOGLE_API_KEY", "GEMINI_API_KEY"), "GOOGLE_GEMINI_BASE_URL", "gemini-3.5-flash-lite")
-PROVIDERS = {
-    "openai": Provider("responses", "openai", _OPENAI_KEYS, "OPENAI_BASE_URL", "gpt-6-luna"),
-    # The newest small model that can use tools on this protocol without its reasoning switched off.
-    "openai-chat": Provider("chat", "openai", _OPENAI_KEYS, "OPENAI_BASE_URL", "gpt-5.4-mini"),
-    "ollama": Provider("chat", "openai", (), None, None, "http://127.0.0.1:11434/v1"),
-    "anthropic": Provider(
-        "messages", "anthropic", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"), "ANTHROPIC_BASE_URL", "claude-haiku-5-5"
-    ),
-    "gemini": Provider("generate-content", "google-genai", *_GEMINI),
-    "gemini-interactions": Provider("interactions", "google-genai", *_GEMINI),
-}
 
 
 class Settings(BaseModel):
@@ -97,12 +75,16 @@ class Model(Access):
     behind_agent: bool = False  # the user's own agent writes the requests. With no name, it also chooses the model
 
     @property
-    def protocol(self) -> str:
+    def protocol(self) -> WireProtocol:
         return PROVIDERS[self.provider].protocol
 
     @property
     def codec(self) -> Codec:
-        return CODECS[self.protocol]
+        return self.protocol.codec
+
+    @property
+    def vendor(self) -> VendorName:
+        return self.protocol.vendor
 
     @property
     def simulated(self) -> bool:
@@ -111,9 +93,8 @@ class Model(Access):
     @property
     def host(self) -> str:
         """Models with the same host share its concurrency and rate limits."""
-        provider = PROVIDERS[self.provider]
-        url = self.endpoint or os.environ.get(provider.url_variable or "")
-        return urlsplit(url).netloc or url if url else f"{self.cloud or ''}{provider.sdk}"
+        url = self.endpoint or url_in_the_environment(self.vendor)
+        return urlsplit(url).netloc or url if url else f"{self.cloud or ''}{self.vendor}"
 
     def stored(self) -> Json:
         """What may be written to a file: no header, and no variable whose value a replay could be made to send."""
@@ -180,7 +161,7 @@ def parse_model(spec: str, *, label: str | None = None, access: Access | None = 
             f"{spec}: name the model, as in {parts['provider']}:NAME{'@URL' if parts['endpoint'] else ''}."
         )
     access = access or Access()
-    url = endpoint or os.environ.get(provider.url_variable or "")
+    url = endpoint or url_in_the_environment(provider.protocol.vendor)
     return Model(
         **dict(access),
         label=public_label(label or spec),
@@ -230,7 +211,19 @@ def with_settings(model: Model, settings: Settings) -> Model:
 
 
 def models_with_keys() -> list[str]:
-    keyed = (
-        name for name in ("openai", "anthropic", "gemini") if any(map(os.environ.get, PROVIDERS[name].key_variables))
+    return [f"{name}:{PROVIDERS[name].default_model}" for name in VENDORS if key_variable(name)]
+
+
+def request_body(request: Request, model: Model) -> Json:
+    """With the model's settings, in its protocol."""
+    settings = model.settings
+    request = replace(
+        request,
+        model=model.name,
+        stream=settings.stream,
+        max_output_tokens=settings.max_output_tokens,
+        temperature=settings.temperature,
+        reasoning_effort=settings.reasoning_effort,
+        compatible_host=model.compatible_host,
     )
-    return [f"{name}:{PROVIDERS[name].default_model}" for name in keyed]
+    return merged(model.codec.write_request(request), settings.extra_body)

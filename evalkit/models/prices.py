@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
 from evalkit.billing import Billing, Usage
-from evalkit.models.model import PROVIDERS, Model, Price
+from evalkit.models.model import Model, Price
 from evalkit.trial import Turn
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation
 
-_VENDORS = {"openai": "openai", "anthropic": "anthropic", "google-genai": "google"}
+_VENDORS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
 _CLOUDS = {"azure": "azure", "vertex": "google", "bedrock": "aws"}
 _CLOSED_MODELS = {"openai": r"gpt-(?!oss)|o\d", "anthropic": "claude-", "google": "gemini-"}
 _COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
@@ -145,7 +145,7 @@ def _list_rates(model: Model) -> _ListRates | None:
         return None
     import genai_prices
 
-    name, vendor = model.name, _CLOUDS.get(model.cloud or "") or _VENDORS[PROVIDERS[model.provider].sdk]
+    name, vendor = model.name, _CLOUDS.get(model.cloud or "") or _VENDORS[model.vendor]
     probe = genai_prices.Usage(input_tokens=1, output_tokens=1)
     try:
         return _ListRates(

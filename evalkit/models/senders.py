@@ -6,19 +6,19 @@ a quarter of a run's CPU. So with a fixed key, once it has wrapped two bodies al
 
 import contextlib
 import json
-import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 import httpx2
 
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.models.hosts import NOWHERE, Host, hidden_vendor_variables, host_of
-from evalkit.models.model import PROVIDERS, Model
+from evalkit.models.model import Model
+from evalkit.models.providers import VENDORS, key_variable
 from evalkit.redaction.redactor import Redactor
 from evalkit.redaction.values import PLACEHOLDER_KEY
 from evalkit.transport.exchange import CURRENT, Exchange, Source
-from evalkit.trial import Json
 
 Post = Callable[[Json], Awaitable[Any]]
 Envelope = tuple[str, dict[str, str]]  # a request's address and headers
@@ -32,7 +32,7 @@ class Sender:
         if not all(value.isascii() and value.isprintable() for pair in headers.items() for value in pair):
             raise EvalkitError(f"{model.label}: a header holds a line break or text that is not ASCII. Remove it.")
         url = NOWHERE if offline else model.endpoint
-        build, self._encode = _BY_SDK[PROVIDERS[model.provider].sdk]
+        build, self._encode = _BY_VENDOR[model.vendor]
         self._has_a_fixed_key = not model.cloud  # a cloud signs each request, or renews its token
         self._last: tuple[Envelope, bytes] | None = None
         self._envelope: Envelope | None = None
@@ -76,13 +76,17 @@ def key_of(model: Model) -> str | None:
         return None
     if model.endpoint:
         return PLACEHOLDER_KEY
-    variables = PROVIDERS[model.provider].key_variables
-    for variable in variables:
-        if os.environ.get(variable, "").strip():
-            return model.secret(variable)
+    if variable := key_variable(model.vendor):
+        return model.secret(variable)
+    variables = VENDORS[model.vendor].key_variables
     raise EvalkitError(
         f"{model.label}: {' or '.join(variables)} is not set. Export it, or try `evalkit demo`, which needs no key."
     )
+
+
+def _path_for(model: Model, name: str) -> str:
+    protocol = model.protocol
+    return ((model.settings.stream and protocol.stream_path) or protocol.path).format(model=name)
 
 
 def _poster(client: Any, path: str, host: Host) -> Post:
@@ -96,29 +100,26 @@ def _compact(body: Json) -> bytes:
 
 
 def _openai(model: Model, host: Host) -> Post:
-    client, path = host.openai(), "/responses" if model.provider == "openai" else "/chat/completions"
+    client, path = host.openai(), _path_for(model, model.name)
     joined = path if client.base_url.query or model.cloud else f"{str(client.base_url).rstrip('/')}{path}"  # only once
     return _poster(client, joined, host)
 
 
 def _anthropic(model: Model, host: Host) -> Post:
-    return _poster(host.anthropic(), "/v1/messages", host)
+    return _poster(host.anthropic(), _path_for(model, model.name), host)
 
 
 def _google(model: Model, host: Host) -> Post:
-    client, path = host.google(), "interactions"
-    if model.provider == "gemini":
-        collection = "publishers/google/models/" if model.cloud else "models/"
-        named = model.name.startswith(("models/", "tunedModels/", "projects/", "publishers/"))
-        method = "streamGenerateContent?alt=sse" if model.settings.stream else "generateContent"
-        path = f"{'' if named else collection}{model.name}:{method}"
+    collection = "publishers/google/models/" if model.cloud else "models/"
+    is_a_full_name = model.name.startswith(("models/", "tunedModels/", "projects/", "publishers/"))
+    client, path = host.google(), _path_for(model, model.name if is_a_full_name else collection + model.name)
     # The public methods spend 1 to 10 ms of the event loop per request on rebuilding types, which would end up in
     # other trials' latency. They all finish in this call, and a test holds the two to the same request.
     return lambda body: client.aio._api_client.async_request("post", path, dict(body))
 
 
-_BY_SDK: dict[str, tuple[Callable[[Model, Host], Post], Callable[[Json], bytes]]] = {
+_BY_VENDOR: dict[str, tuple[Callable[[Model, Host], Post], Callable[[Json], bytes]]] = {
     "openai": (_openai, _compact),
     "anthropic": (_anthropic, _compact),
-    "google-genai": (_google, lambda body: json.dumps(body).encode()),
+    "gemini": (_google, lambda body: json.dumps(body).encode()),
 }

@@ -3,13 +3,14 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from evalkit.messages import Message, Request, ToolResult
+from evalkit.json_values import Json
+from evalkit.messages import Message, Request, ToolOffer, ToolResult
 from evalkit.text import as_text
-from evalkit.trial import Block, Json, Program, Stop, Turn, read_block
+from evalkit.trial import Block, Program, Stop, Turn, read_block
 
 
 @dataclass
@@ -92,9 +93,13 @@ class Reader(ABC):
 
 
 class Codec(ABC):
+    """Turns requests and messages, in no protocol's terms, into one protocol's JSON and back."""
+
     id_field: ClassVar[str | None]  # where a call item keeps its id; None where results pair by position
     can_forbid_parallel: ClassVar[bool]
     results_share_a_message: ClassVar[bool] = False
+    results_come_first: ClassVar[bool] = False  # ahead of any other text that follows the calls
+    sends_strict: ClassVar[bool] = False
     history_field: ClassVar[str]
 
     @abstractmethod
@@ -108,6 +113,10 @@ class Codec(ABC):
 
     @abstractmethod
     def reader(self) -> Reader: ...
+
+    def refusals(self, tool: ToolOffer) -> Iterator[str]:
+        """What its vendor refuses in a definition, and no rewriting can mend."""
+        yield from ()
 
     def write_messages(self, messages: Iterable[Message]) -> list[Json]:
         return [item for message in messages for item in self.write_message(message)]
@@ -137,11 +146,6 @@ class Codec(ABC):
 def result_text(result: ToolResult) -> str:
     """For protocols that have no error flag."""
     return as_text({"error": result.value} if result.is_error else result.value)
-
-
-def given(**fields: Any) -> Json:
-    """The fields that have a value."""
-    return {name: value for name, value in fields.items() if value is not None}
 
 
 def total(counts: Iterable[int | None]) -> int | None:

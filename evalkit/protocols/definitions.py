@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.json_values import listed
-from evalkit.traces.logged import first, plain_text
-from evalkit.trial import Json
+from evalkit.json_values import Json, Location, first, given
+from evalkit.messages import plain_text
 
-_SCHEMAS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
+SCHEMA_FIELDS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
+_GROUPS = ("functionDeclarations", "function_declarations", "tools")
 _RUN_BY_THE_CLIENT = ("function", "bash_", "text_editor_", "computer_", "memory_")  # Anthropic knows their schemas
 
 
@@ -17,23 +17,37 @@ def system_of(body: Json) -> str:
     return plain_text(said)
 
 
+def each_definition(entry: Any, location: Location = ()) -> Iterator[tuple[Location, Any]]:
+    """Each tool in an entry of any vendor's list, with its fields side by side and its schema as `parameters`."""
+    group = next((name for name in _GROUPS if isinstance(entry, dict) and isinstance(entry.get(name), list)), None)
+    if isinstance(entry, list):
+        for number, item in enumerate(entry):
+            yield from each_definition(item, (*location, number))
+    elif group:
+        namespace = given(namespace=entry.get("name") if entry.get("type") == "namespace" else None)
+        for place, fields in each_definition(entry[group], (*location, group)):
+            yield place, (fields | namespace if isinstance(fields, dict) else fields)
+    elif isinstance(entry, dict):
+        fields = entry | (entry["function"] if isinstance(entry.get("function"), dict) else {})
+        kept = ((name, value) for name, value in fields.items() if name != "function" and value is not None)
+        yield location, {"parameters" if name in SCHEMA_FIELDS else name: value for name, value in kept}
+    else:
+        yield location, entry
+
+
 def definitions_in(tools: Any) -> list[Json]:
     """Those that the client runs, each with its `namespace` and how it is loaded, if it says."""
-    return list(_definitions(tools or []))
+    return [
+        {"name": tool["name"], "description": plain_text(tool.get("description"))}
+        | {"parameters": tool.get("parameters") or {}}
+        | {name: tool[name] for name in ("defer_loading", "allowed_callers", "namespace") if tool.get(name)}
+        for _, tool in each_definition(tools)
+        if _is_run_by_the_client(tool)
+    ]
 
 
-def _definitions(tools: Any, namespace: str | None = None) -> Iterator[Json]:
-    for tool in listed(tools):
-        if not isinstance(tool, dict):
-            continue
-        schema, kind = first(tool, *_SCHEMAS), str(tool.get("type") or "function")
-        if inner := first(tool, "functionDeclarations", "function_declarations", "function", "tools"):
-            yield from _definitions(inner, tool.get("name") if kind == "namespace" else None)
-        elif (
-            isinstance(tool.get("name"), str)
-            and isinstance(schema or {}, dict)
-            and (schema or kind.startswith(_RUN_BY_THE_CLIENT))
-        ):
-            described = {"name": tool["name"], "description": plain_text(tool.get("description"))}
-            marks = {name: tool[name] for name in ("defer_loading", "allowed_callers") if tool.get(name)}
-            yield described | {"parameters": schema or {}} | marks | ({"namespace": namespace} if namespace else {})
+def _is_run_by_the_client(tool: Any) -> bool:
+    if not (isinstance(tool, dict) and isinstance(tool.get("name"), str)):
+        return False
+    schema, kind = tool.get("parameters"), str(tool.get("type") or "function")
+    return isinstance(schema, dict) if schema else kind.startswith(_RUN_BY_THE_CLIENT)

@@ -7,8 +7,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from evalkit.json_values import listed
-from evalkit.trial import Json
+from evalkit.json_values import Json, listed
 
 _HOLD_ONE = ("items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else")
 _HOLD_A_LIST = ("prefixItems", "anyOf", "oneOf", "allOf")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from evalkit.protocols.codec import Codec, Reply
+from evalkit.protocols.events import DONE, Frames, data_in
 from evalkit.protocols.failures import AttemptFailed, http_failure, in_band_failure, readable
 from evalkit.text import shorten
 from evalkit.trial import Block
@@ -19,26 +20,24 @@ class ResponseParser:
 
     def __init__(self, codec: Codec) -> None:
         self._reader = codec.reader()
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")(errors="replace")
-        self._unread = ""
-        self._data_lines: list[str] = []
+        self._frames, self._unread = Frames(), b""
         self._is_event_stream: bool | None = None
         self._events = 0
-        self._start = ""  # to show, should the body turn out to be something else
+        self._start = b""  # to show, should the body turn out to be something else
         self._failure: AttemptFailed | None = None
 
     def feed(self, chunk: bytes, at: float | None = None) -> list[Block]:
         """Take a chunk that arrived `at` seconds into the turn. Returns the blocks that it made whole."""
         self._reader.now = at
-        text = self._decoder.decode(chunk)
-        self._unread += text
+        self._unread += chunk
         if not self._events and len(self._start) < _KEPT_OF_THE_START:
-            self._start += text[:_KEPT_OF_THE_START]
-        if self._is_event_stream is None and (start := self._unread.lstrip()):
-            self._is_event_stream = start[0] not in "{["
+            self._start += chunk[:_KEPT_OF_THE_START]
+        if self._is_event_stream is None and not codecs.BOM_UTF8.startswith(self._unread):
+            self._unread = self._unread.removeprefix(codecs.BOM_UTF8).lstrip()
+            self._is_event_stream = not self._unread.startswith((b"{", b"[")) if self._unread else None
         if self._is_event_stream and not self._failure:
             try:
-                self._read_lines()
+                self._read_frames()
             except AttemptFailed as failure:
                 self._failure = failure
             except _SHAPE_ERRORS as error:
@@ -69,20 +68,13 @@ class ResponseParser:
         if not earlier and self._failure and self._failure.unreadable:
             self._failure = AttemptFailed("transient", "the stream ended in the middle of an event", status=200)
 
-    def _read_lines(self) -> None:
-        # Not str.splitlines, which also splits at characters that JSON strings may hold.
-        *lines, self._unread = self._unread.split("\n")
-        for line in lines:
-            if line.startswith("data:"):
-                self._data_lines.append(line[5:])
-            elif line.startswith(("{", " ", "}")):
-                self._data_lines.append(line)  # Gemini ends a failing stream with bare JSON
-            elif self._data_lines and line in ("", "\r"):
-                data, self._data_lines = "\n".join(self._data_lines).strip(), []
-                if data == "[DONE]":
-                    self._reader.ended = True
-                elif data:
-                    self._read_event(json.loads(data))
+    def _read_frames(self) -> None:
+        chunk, self._unread = self._unread, b""
+        for data in map(data_in, self._frames.feed(chunk)):
+            if data == DONE:
+                self._reader.ended = True
+            elif data:
+                self._read_event(json.loads(data))
 
     def _read_event(self, event: Any) -> None:
         self._events += 1
@@ -91,7 +83,7 @@ class ResponseParser:
         self._reader.read_event(event)
 
     def _read_json(self) -> None:
-        body = json.loads(self._unread)
+        body = json.loads(self._unread.decode(errors="replace"))
         self._reader.now = None
         if isinstance(body, list):
             for event in body:
@@ -104,7 +96,8 @@ class ResponseParser:
 
     def _unreadable(self, error: Exception) -> AttemptFailed:
         why = shorten(f"{type(error).__name__}: {error}", 200)
-        body = "" if self._events else f". It is {shorten(readable(self._start), 300) or 'empty'}"
+        start = shorten(readable(self._start.decode("utf-8-sig", errors="replace")), 300)
+        body = "" if self._events else f". It is {start or 'empty'}"
         failure = AttemptFailed("transient", f"the response is not in this protocol's form ({why}){body}", status=200)
         failure.unreadable = True
         return failure

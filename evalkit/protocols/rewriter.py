@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
 from evalkit.protocols.codec import Codec, Reply
-from evalkit.trial import Json
 
 
 @dataclass
@@ -113,33 +112,6 @@ class Rewriter(ABC):
     def error(self, status: int, message: str) -> Json: ...
 
 
-def openai_error(status: int, message: str) -> Json:
-    kind = "invalid_request_error" if status < 500 else "server_error"
-    return {"error": {"message": message, "type": kind, "param": None, "code": None}}
-
-
-def forces_openai(body: Json) -> bool:
-    choice, tools = body.get("tool_choice"), body.get("tools", ())
-    if subset := _subset(body):
-        choice, tools = subset.get("mode"), subset["tools"]
-    return isinstance(choice, dict) or choice == "none" or (choice == "required" and len(tools) == 1)
-
-
-def allowed_by_openai(body: Json) -> set[str] | None:
-    subset = _subset(body)
-    return {tool.get("function", tool).get("name") for tool in subset["tools"]} if subset else None
-
-
-def _subset(body: Json) -> Json:
-    """Chat Completions nests it once more than Responses does."""
-    choice = body.get("tool_choice")
-    return (
-        choice.get("allowed_tools", choice)
-        if isinstance(choice, dict) and choice.get("type") == "allowed_tools"
-        else {}
-    )
-
-
 def last_breakpoint(parts: Iterable[Json]) -> Json:
     """The marks that tell a host to cache up to here. Without them, the bill would rise under a strategy."""
     return {
@@ -149,3 +121,26 @@ def last_breakpoint(parts: Iterable[Json]) -> Json:
 
 def parts_of(items: Iterable[Json]) -> list[Json]:
     return [part for item in items if isinstance(item.get("content"), list) for part in item["content"]]
+
+
+class Renumbering:
+    """Gives a stream's numbered parts their new numbers, where one block has become several calls."""
+
+    def __init__(self, shown: Shown) -> None:
+        self._standing_in = iter(shown.calls)
+        self._free = None if shown.sent_before is None else len(shown.sent_before)
+        self.numbers: dict[int, int | None] = {}  # by its own; None for a part that is replaced
+
+    def begin(self, own: int, *, is_a_call: bool) -> list[tuple[int, ToolUse]]:
+        """The calls that take this part's place, with their numbers."""
+        first = own if self._free is None else self._free
+        uses = next(self._standing_in) if is_a_call else None
+        self.numbers[own], self._free = (first, first + 1) if uses is None else (None, first + len(uses))
+        return list(enumerate(uses or (), first))
+
+    def applied_to(self, event: Json, field: str) -> list[Json]:
+        """Nothing, for an event of a part that is replaced."""
+        if field not in event:
+            return [event]
+        number = self.numbers.get(event[field], event[field])
+        return [] if number is None else [event | {field: number}]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from evalkit.billing import Billing, Usage
-from evalkit.trial import Json, Turn
+from evalkit.json_values import Json
+from evalkit.trial import Turn
 
 _USUAL_TERMS = ("standard", "default", "auto", "on_demand", "global", "not_available", "unspecified", "none", "")
 

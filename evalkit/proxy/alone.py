@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TextIO
 
 from evalkit.agents.external.trial import observed_request
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.routes import Route, variables_for
@@ -21,7 +22,6 @@ from evalkit.text import shorten
 from evalkit.traces.fingerprints import last_reply
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.network import Network
-from evalkit.trial import Json
 
 _TIMEOUT_S = 3600  # the client has its own
 

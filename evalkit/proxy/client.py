@@ -4,14 +4,13 @@ import json
 
 from aiohttp import web
 
-from evalkit.protocols.rewriters import REWRITERS
+from evalkit.protocols.protocol import protocols
 from evalkit.transport.exchange import Exchange
 
 _OF_ONE_HOP = frozenset(
     "connection keep-alive transfer-encoding content-length content-encoding accept-encoding host te trailer upgrade "
     "expect proxy-authorization proxy-connection".split()
 )
-_ERROR_FORMS = {"openai": "chat", "anthropic": "messages", "gemini": "generate-content"}
 
 
 def is_a_stream(exchange: Exchange) -> bool:
@@ -21,7 +20,8 @@ def is_a_stream(exchange: Exchange) -> bool:
 
 def error_response(vendor: str, status: int, message: str) -> web.Response:
     """In the vendor's form, so that its SDK shows the message."""
-    body = REWRITERS[_ERROR_FORMS[vendor]].error(status, f"evalkit's proxy: {message}")
+    rewriter = next(each.rewriter for each in protocols().values() if each.rewriter and each.vendor == vendor)
+    body = rewriter.error(status, f"evalkit's proxy: {message}")
     return web.Response(status=status, text=json.dumps(body), content_type="application/json")
 
 

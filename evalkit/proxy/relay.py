@@ -9,6 +9,7 @@ from typing import Protocol
 
 from aiohttp import web
 
+from evalkit.json_values import Json
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.response import read_response
@@ -19,7 +20,6 @@ from evalkit.proxy.upstreams import Refusal, Upstreams
 from evalkit.rewriting.applying import Applied, Applier, NotApplicable
 from evalkit.rewriting.streams import HeldStream
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.trial import Json
 
 _WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError)
 _MOST_UNREADABLE_IN_A_ROW = 20
@@ -57,7 +57,9 @@ class Relay:
         try:
             applied = await self._applier.apply(route.protocol, request) if route.protocol and body else None
         except _WRONG_SHAPE as error:  # sent as it is, it would count as a trial of the strategy
-            raise Refusal(f"The request is not in the form of {route.protocol} ({error!r}).") from None
+            raise Refusal(
+                f"The request is not in the form of {route.protocol and route.protocol.name} ({error!r})."
+            ) from None
         if applied and applied.reader:
             return await self._rewrite(route, applied, client)
         request = applied.request if applied else request

@@ -5,20 +5,19 @@ import os
 import re
 from typing import Protocol
 
+from evalkit.json_values import Json, merged
 from evalkit.messages import Request
 from evalkit.models.hosts import NOWHERE
-from evalkit.models.model import PROVIDERS, Model, Settings
+from evalkit.models.model import Model, Settings, request_body
+from evalkit.models.providers import VENDORS, key_variable, url_in_the_environment
 from evalkit.models.senders import Sender, key_of
-from evalkit.proxy.routes import VENDORS, Route, vendor_of
+from evalkit.proxy.routes import Route
 from evalkit.redaction.values import PLACEHOLDER_KEY
-from evalkit.store.planned import merged, written
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.trial import Json
 
 _CLIENTS_KEYS = ("authorization", "x-api-key", "x-goog-api-key", "api-key", "cookie")
 _VENDORS_OWN = ("openai-organization", "openai-project", "x-goog-user-project")
 _KEY_HEADERS = {"openai": "authorization", "anthropic": "x-api-key", "gemini": "x-goog-api-key"}
-_PROVIDER_OF = {protocol.protocol: name for name, protocol in reversed(PROVIDERS.items())}
 
 
 class Refusal(Exception):
@@ -87,16 +86,16 @@ class Upstreams:
     def __init__(self, model: Model | None, *, offline: bool = False, passes_keys: bool = False) -> None:
         """With no model, requests go where the agent would have sent them. Raises EvalkitError for a missing key."""
         self.model, self._offline, self._passes_keys = model, offline or bool(model and model.simulated), passes_keys
-        self._by_vendor = {vendor_of(model): self._of_the_model(model)} if model else {}
+        self._by_vendor: dict[str, Upstream] = {model.vendor: self._of_the_model(model)} if model else {}
         self._settings = _stated_settings(model) if model else {}
 
     def _of_the_model(self, model: Model) -> Upstream:
-        vendor = vendor_of(model)
+        vendor = model.vendor
         if self._offline:
             return _Direct(NOWHERE, {}, model)
         if model.cloud:
             return _Cloud(model)
-        url = model.endpoint or os.environ.get(PROVIDERS[model.provider].url_variable or "")
+        url = model.endpoint or url_in_the_environment(vendor)
         if self._passes_keys and not (model.api_key_env or model.endpoint or model.headers):
             return _Direct(url or VENDORS[vendor].default_url, None, model)
         headers = {name.lower(): value for name, value in model.expanded_headers().items()}
@@ -105,10 +104,10 @@ class Upstreams:
     def of(self, route: Route) -> Upstream:
         """Raises Refusal."""
         model = self.model
-        if model and route.protocol not in (None, model.protocol):
+        if model and route.protocol and route.protocol is not model.protocol:
             raise Refusal(
-                f"The agent speaks {route.protocol}, and {model.label} speaks {model.protocol}. Nothing is "
-                f"translated, so name a model such as {_PROVIDER_OF[route.protocol]}:NAME."
+                f"The agent speaks {route.protocol.name}, and {model.label} speaks {model.protocol.name}. Nothing is "
+                f"translated, so name a model such as {route.protocol.provider}:NAME."
             )
         if route.vendor not in self._by_vendor:
             self._by_vendor[route.vendor] = self._usual(route.vendor)
@@ -117,16 +116,15 @@ class Upstreams:
     def _usual(self, vendor: str) -> Upstream:
         if self._offline or self._passes_keys:
             return _Direct(NOWHERE, {}) if self._offline else _Direct(_usual_url(vendor), None)
-        variables = PROVIDERS[VENDORS[vendor].provider].key_variables
-        key = next(filter(None, (os.environ.get(name, "").strip() for name in variables)), None)
-        if key is None and _usual_url(vendor) == VENDORS[vendor].default_url:
+        variables, key = VENDORS[vendor].key_variables, os.environ.get(key_variable(vendor) or "", "").strip()
+        if not key and _usual_url(vendor) == VENDORS[vendor].default_url:
             raise Refusal(f"The agent calls {vendor}, and {' or '.join(variables)} is not set. Export it.", 401)
         return _Direct(_usual_url(vendor), _key_header(vendor, key or PLACEHOLDER_KEY))
 
     def for_the_model(self, route: Route, body: Json) -> Json:
         """With its name, and the settings that the user gave. The same object if that changes nothing."""
         model = self.model
-        if model is None or route.vendor != vendor_of(model):
+        if model is None or route.vendor != model.vendor:
             return body
         is_about_the_model = route.protocol or route.path.endswith(("count_tokens", "input_tokens"))
         changes = {"model": model.name} if is_about_the_model and body.get("model", model.name) != model.name else {}
@@ -137,5 +135,5 @@ class Upstreams:
 
 
 def _stated_settings(model: Model) -> Json:
-    usual = written(Request([]), model.model_copy(update={"settings": Settings()}))
-    return {name: value for name, value in written(Request([]), model).items() if usual.get(name) != value}
+    usual = request_body(Request([]), model.model_copy(update={"settings": Settings()}))
+    return {name: value for name, value in request_body(Request([]), model).items() if usual.get(name) != value}

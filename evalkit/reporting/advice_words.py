@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import dearer_failures, points, saved_by_skipping, shown, where_savings_count
 from evalkit.strategies.base import Strategy
 from evalkit.text import count, listing
-from evalkit.trial import Json
 
 
 @dataclass(frozen=True)

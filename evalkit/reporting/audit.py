@@ -1,13 +1,13 @@
 """The tables and files of an audit."""
 
 from evalkit.auditing.results import FINDING_COLUMNS, AuditResults, finding_rows
+from evalkit.json_values import Json
 from evalkit.reporting import audit_words
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.explorer import audit_explorer_data
 from evalkit.reporting.page import page_parts, render, write_page
 from evalkit.reporting.tables import Table, formatted, if_any, table_of
 from evalkit.store import frames
-from evalkit.trial import Json
 
 AUDIT_FILES = (
     *("turns.csv", "calls.csv", "summary.csv", "findings.csv", "report.md", "trials.csv", "opportunities.csv"),

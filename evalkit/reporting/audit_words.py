@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from evalkit.auditing.results import AuditResults
 from evalkit.files import from_here
+from evalkit.json_values import Json
 from evalkit.reporting.caveats import Caveat
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, shorten
-from evalkit.trial import Json, Opportunity, Trial
+from evalkit.trial import Opportunity, Trial
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
 _WHAT = {

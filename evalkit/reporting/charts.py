@@ -4,11 +4,11 @@ import math
 from collections import Counter, defaultdict
 
 from evalkit.analysis.results import Results
+from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import saved_by_skipping, shown, where_savings_count
 from evalkit.reporting.tables import difference_text
 from evalkit.store.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.text import count
-from evalkit.trial import Json
 
 _MOST_TAGS = 24
 _CREDITED = ("accuracy", "round_trips")  # which skipping optional calls cannot flatter

@@ -2,10 +2,10 @@
 
 import math
 
+from evalkit.json_values import Json
 from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS
 from evalkit.store.manifest import Margins
 from evalkit.text import count
-from evalkit.trial import Json
 
 
 def shown(row: Json, measure: str) -> int:

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass, replace
 
 from evalkit.analysis.results import Results
+from evalkit.json_values import Json
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
 from evalkit.reporting.comparison_words import points, shown
@@ -11,7 +12,6 @@ from evalkit.stats.intervals import MARGIN
 from evalkit.stats.verdicts import Evidence
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
-from evalkit.trial import Json
 
 _MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
 _MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")

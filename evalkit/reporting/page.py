@@ -11,13 +11,13 @@ import jinja2
 from markupsafe import Markup
 
 from evalkit.analysis.results import Results
+from evalkit.json_values import Json
 from evalkit.reporting import charts, tables
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.stats.ranking import RULE
 from evalkit.text import count, markdown, printable
-from evalkit.trial import Json
 
 _TEMPLATES = Path(__file__).parent / "templates"
 

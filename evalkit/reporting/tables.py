@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from evalkit.analysis.results import Results
+from evalkit.json_values import Json
 from evalkit.scoring.grader import FAULTS, WASTEFUL
 from evalkit.stats.comparison import SetUp
 from evalkit.stats.unpaired import Change
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
-from evalkit.trial import Json
 
 UNKNOWN = "–"
 Column = tuple[str, Callable[[Json], str]]

@@ -6,10 +6,11 @@ from typing import Any
 
 from evalkit.analysis.results import Results
 from evalkit.auditing.results import AuditResults, past_of
+from evalkit.json_values import Json
 from evalkit.reporting.audit_words import chains_of, notes_by_turn
 from evalkit.reporting.marking import marked
 from evalkit.text import NOT_RECORDED, as_text, printable, without_middle
-from evalkit.trial import Call, Json, Trial, Turn
+from evalkit.trial import Call, Trial, Turn
 
 _MOST_CALLS = 60
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_TEXT = 80, 600, 3000  # characters. A trial that went wrong has more room

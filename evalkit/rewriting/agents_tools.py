@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from evalkit.json_values import Json
 from evalkit.rewriting.lists import SUFFIX
-from evalkit.trial import Json
 
 
 @dataclass(frozen=True)

@@ -7,33 +7,33 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.definitions import definitions_in
+from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.rewriter import Rewriter
-from evalkit.protocols.rewriters import REWRITERS
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
 from evalkit.rewriting.lists import NO_LOOK_UPS, Lists
 from evalkit.rewriting.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.strategies.base import Strategy
 from evalkit.traces.observed import ObservedRequest
-from evalkit.trial import Json
 
 
 class NotApplicable(Exception):
     """The trial is skipped, for this reason."""
 
 
-def why_not(strategy: Strategy, protocol: str | None) -> str | None:
+def why_not(strategy: Strategy, protocol: WireProtocol | None) -> str | None:
     """With no protocol, only what holds for all of them."""
     if hidden := next((each for each in strategy.techniques if not each.only_adds_tools), None):
         return f"A proxy cannot offer {hidden.noun} on an agent's behalf."
     if strategy.edits_the_case:
         return "A proxy does not replace an agent's prompt, or hide or reword its tools. Change those in the agent."
-    if protocol and strategy.serial and protocol in ("generate-content", "interactions"):
+    if protocol and strategy.serial and not protocol.codec.can_forbid_parallel:
         return "Gemini has no switch to turn parallel calls off."
-    if protocol and protocol not in REWRITERS and changes_requests(strategy):
+    if protocol and not protocol.rewriter and changes_requests(strategy):
         return "On Interactions, the proxy can only pass requests through."
     return None
 
@@ -75,14 +75,15 @@ class Applier:
         self._strategy, self._strict, self._memory = strategy, strict, Memory()
         self._added = lru_cache(maxsize=16)(self._tools_to_add)
 
-    async def apply(self, protocol: str, body: Json) -> Applied | None:
+    async def apply(self, protocol: WireProtocol, body: Json) -> Applied | None:
         """None for a request that is left alone. Raises NotApplicable."""
         strategy = self._strategy
         if not changes_requests(strategy):
             return None
         if reason := why_not(strategy, protocol):
             raise NotApplicable(reason)
-        rewriter, tools = REWRITERS[protocol], definitions_in(body.get("tools"))
+        assert protocol.rewriter is not None
+        rewriter, tools = protocol.rewriter, definitions_in(body.get("tools"))
         own = AgentsTools(tools, rewriter.allowed_tools(body))
         request, place = await self._memory.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.cases.tools import OfferedTool
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.messages import ToolOffer
 from evalkit.protocols.portable import portable
 from evalkit.rewriting.calls import CallReader
 from evalkit.strategies.base import Strategy, Technique
-from evalkit.trial import Block, Call, Json, read_block
+from evalkit.trial import Block, Call, read_block
 
 BATCH_TOOL = "batch_tool"
 BATCH_DESCRIPTION = "Invoke multiple other tool calls simultaneously"

@@ -5,12 +5,12 @@ from typing import Any
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.names import sounds_like_a_look_up
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.messages import ToolOffer
 from evalkit.protocols.portable import portable
 from evalkit.rewriting.calls import CallReader
 from evalkit.strategies.base import Strategy, Technique
-from evalkit.trial import Block, Call, Json, read_block
+from evalkit.trial import Block, Call, read_block
 
 NO_LOOK_UPS = "A list tool is offered only beside a look-up: give those `side_effects: false`."
 SUFFIX = "_many"

@@ -6,12 +6,13 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse, all_of
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.blocks import ReadBlock
 from evalkit.traces.results import settle
-from evalkit.trial import Call, Json, read_block
+from evalkit.trial import Call, read_block
 
 _MOST_REMEMBERED = 50_000  # keys. Only a proxy that runs for days comes near
 

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from evalkit.bundled import DEMO_CASSETTES, is_bundled
+from evalkit.json_values import Json
 from evalkit.models.model import Access, Settings
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Margins
 from evalkit.strategies.registry import StrategyPreset
 from evalkit.tools.mcp_addresses import McpAddress, mcp_addresses
-from evalkit.trial import Json
 
 
 def _as_list(value: Any) -> Any:

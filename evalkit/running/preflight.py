@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning, suggest
-from evalkit.models.contracts import setting_refusals, tool_refusals, unsent_strictness
+from evalkit.models.contracts import setting_refusals, unsent_strictness
 from evalkit.models.model import Model, Settings
+from evalkit.protocols.protocol import protocols
 from evalkit.running.options import RunOptions
 from evalkit.strategies.base import Strategy
 from evalkit.text import count
@@ -36,11 +37,11 @@ def check_models(models: Sequence[Model], cases: Sequence[Case]) -> None:
     _warn_of_each(map(_unsent_reply, cases))
     for model in models:
         refusals = list(setting_refusals(model, offers_tools=bool(tools)))
-        refusals += dict.fromkeys(each for tool in tools for each in tool_refusals(model.protocol, tool))
+        refusals += dict.fromkeys(each for tool in tools for each in model.codec.refusals(tool.for_request))
         if refusals and (model.simulated or not model.compatible_host):
             raise EvalkitError("\n".join(f"{model.label}: {each}" for each in refusals))
         _warn_of_each(f"{model.label}: its host may refuse this as the vendor does. {each}" for each in refusals)
-    _warn_of_each(unsent_strictness(model.protocol, tool) for model in models for tool in tools)
+    _warn_of_each(unsent_strictness(model.codec, tool) for model in models for tool in tools)
 
 
 def check_strategies(strategies: Sequence[Strategy], every_case: Sequence[Case], chosen: Sequence[Case]) -> None:
@@ -70,9 +71,12 @@ def check_for_any_vendor(cases: Sequence[Case]) -> None:
     tools = _tools_of(cases)
     _warn_of_each(map(_unsent_reply, cases))
     _warn_of_each(
-        each for tool in tools for protocol in ("messages", "interactions") for each in tool_refusals(protocol, tool)
+        each
+        for tool in tools
+        for protocol in protocols().values()
+        for each in protocol.codec.refusals(tool.for_request)
     )
-    _warn_of_each(unsent_strictness("responses", tool) for tool in tools)
+    _warn_of_each(unsent_strictness(protocols()["responses"].codec, tool) for tool in tools)
 
 
 def check_for_an_agent(options: RunOptions, models: Sequence[Model], cases: Sequence[Case]) -> None:

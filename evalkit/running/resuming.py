@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import REDACTED
@@ -17,7 +18,7 @@ from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
-from evalkit.trial import Json, Trial, TrialKey
+from evalkit.trial import Trial, TrialKey
 
 
 @dataclass

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from evalkit.cases.model import Case
+from evalkit.json_values import Json
 from evalkit.scoring.final_text import without_reasoning
-from evalkit.trial import Json, Ruling, Trial
+from evalkit.trial import Ruling, Trial
 
 INSTRUCTIONS = """You check a conversation between a user and an assistant against numbered criteria.
 

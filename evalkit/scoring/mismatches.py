@@ -7,7 +7,7 @@ from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
-from evalkit.datasets.documents import Location, dotted
+from evalkit.json_values import Location, dotted
 from evalkit.matching.describing import described, has_a_rule
 from evalkit.matching.matchers import ABSENT, is_number, matcher_name, matches
 from evalkit.scoring.assignment import MadeCall

@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 from evalkit.cases.implied_waits import with_declared_waits
 from evalkit.cases.model import Case, Part
 from evalkit.cases.steps import Graph, Step
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.matching.matchers import NoExample, example
 from evalkit.simulator.programs import python_for
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 BEHAVIOURS = ("parallel", "one-at-a-time", "stubborn", "sloppy")
 Invocation = tuple[str, Json]

@@ -3,11 +3,11 @@
 import asyncio
 import json
 
+from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Message, Solution, script
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Dialect, Outgoing, Progress, Rejected, read_request
 from evalkit.transport.exchange import Exchange
-from evalkit.trial import Json
 
 _FIRST_TOKEN_S = 0.3
 _TOKEN_S = 0.01

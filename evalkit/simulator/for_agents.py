@@ -3,12 +3,12 @@
 import copy
 import json
 
+from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Invocation, Message, Solution, as_a_line
 from evalkit.simulator.dialects import dialect_at, is_a_turn
 from evalkit.simulator.dialects.base import Dialect, Outgoing, Rejected
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.transport.exchange import Exchange
-from evalkit.trial import Json
 
 _SIDE_ANSWER = "Simulated reply to a request that offers none of the case's tools."
 _FIRST_SIDE_TURN = 1000  # so that its ids are not the conversation's

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evalkit.cases.signatures import function_names, parameter_names
-from evalkit.trial import Json
+from evalkit.json_values import Json
 
 _OPENING = """\
 import asyncio

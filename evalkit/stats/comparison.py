@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import describe, what_would_settle
 from evalkit.stats.intervals import MARGIN, shared_tails
 from evalkit.stats.pairs import EFFICIENCY, Pairs, by_case
@@ -17,7 +18,6 @@ from evalkit.stats.verdicts import Difference, Evidence, Setting, Verdict, advic
 from evalkit.store.frames import commonest_cause
 from evalkit.store.manifest import Manifest, Margins
 from evalkit.text import count
-from evalkit.trial import Json
 
 SetUp = tuple[str, str]  # a model and a strategy
 Arms = dict[SetUp, pd.DataFrame]  # a row per scored case

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from evalkit.json_values import Json
 from evalkit.stats.comparison import SetUp, SetUps
 from evalkit.stats.verdicts import Evidence
 from evalkit.text import listing
-from evalkit.trial import Json
 
 _FROM_THE_SUMMARY = (
     *("origin", "planned", "scored", "checked", "correct", "accuracy", "accuracy_low", "accuracy_high"),

@@ -5,9 +5,9 @@ import json
 from typing import Any
 
 from evalkit.cases.model import Case
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.strategies.base import Strategy
-from evalkit.trial import Json
 
 
 def question(case: Case) -> Json:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import BaseModel, Field
 
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.models.model import StoredModel
 from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
@@ -15,7 +16,7 @@ from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.vcr_file import VcrFile, damaged
-from evalkit.trial import Call, ErrorKind, Json, Program, Status, Turn
+from evalkit.trial import Call, ErrorKind, Program, Status, Turn
 
 
 class RecordedCall(BaseModel):

@@ -16,6 +16,7 @@ from evalkit.cases.model import Case, StoredCases
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
@@ -26,7 +27,7 @@ from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.vcr_file import MAX_MEGABYTES, NotACassette, damaged
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 
 _DIFFERENCE_LINES = 16
 _JUDGE_SUFFIX = ".judge.json"

@@ -17,10 +17,11 @@ from evalkit.cases.history import PastMessage
 from evalkit.cases.model import Case, StoredCases
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text, write_whole
+from evalkit.json_values import Json
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store.manifest import RUN_FORMAT, DatasetName, Manifest
 from evalkit.store.migrations import upgraded_manifest, upgraded_tools, upgraded_trial
-from evalkit.trial import Json, Trial
+from evalkit.trial import Trial
 
 
 class RunFolder:

@@ -10,10 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from evalkit.json_values import Json
 from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
 from evalkit.text import shorten
-from evalkit.trial import UNSCORED, Call, Json, Scores, Traced, Trial, Turn
+from evalkit.trial import UNSCORED, Call, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
 _SCORES = tuple(field.name for field in dataclasses.fields(Scores))

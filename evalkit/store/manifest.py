@@ -5,9 +5,9 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from evalkit.bundled import is_bundled
+from evalkit.json_values import Json
 from evalkit.models.model import StoredModel
 from evalkit.strategies.base import Strategy
-from evalkit.trial import Json
 
 RUN_FORMAT = 3
 Counts = dict[str, dict[str, int]]

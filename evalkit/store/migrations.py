@@ -3,9 +3,9 @@
 import sys
 
 from evalkit.effects.names import names_a_change
+from evalkit.json_values import Json
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Manifest
-from evalkit.trial import Json
 
 
 def upgraded_manifest(stored: Json) -> Json:

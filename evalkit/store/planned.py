@@ -1,16 +1,17 @@
 """One trial before it has run, and what about it the user controls."""
 
 import datetime as dt
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from evalkit.cases.history import PastMessage, as_messages
 from evalkit.cases.model import Case
+from evalkit.json_values import Json
 from evalkit.messages import Request, ToolOffer
-from evalkit.models.model import Model
+from evalkit.models.model import Model, request_body
 from evalkit.store import asked
 from evalkit.strategies.base import Strategy
-from evalkit.trial import Json, Origin, Trial, TrialKey
+from evalkit.trial import Origin, Trial, TrialKey
 
 
 @dataclass(frozen=True)
@@ -43,32 +44,8 @@ class PlannedTrial:
             tools=self.offers,
             serial=strategy.serial,
         )
-        return written(request, self.model)
+        return request_body(request, self.model)
 
     def asked(self) -> Json:
         of_case = asked.question(self.case) | asked.tools_conduct(self.case)
         return asked.of_model(self.model) | of_case | asked.of_strategy(self.strategy)
-
-
-def written(request: Request, model: Model) -> Json:
-    """With the model's settings, in its protocol."""
-    settings = model.settings
-    request = replace(
-        request,
-        model=model.name,
-        stream=settings.stream,
-        max_output_tokens=settings.max_output_tokens,
-        temperature=settings.temperature,
-        reasoning_effort=settings.reasoning_effort,
-        compatible_host=model.compatible_host,
-    )
-    return merged(model.codec.write_request(request), settings.extra_body)
-
-
-def merged(body: Json, extra: Json) -> Json:
-    nested = {
-        key: merged(body[key], value)
-        for key, value in extra.items()
-        if isinstance(value, dict) and isinstance(body.get(key), dict)
-    }
-    return body | extra | nested

@@ -12,10 +12,11 @@ from typing import Any, ClassVar
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.models.model import Model
 from evalkit.rewriting.calls import CallReader
-from evalkit.trial import Block, Call, Json, Program
+from evalkit.trial import Block, Call, Program
 
 CallTools = Callable[[Sequence[Call]], Awaitable[None]]  # puts each call's output or error on it
 

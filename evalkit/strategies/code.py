@@ -8,11 +8,12 @@ from evalkit.cases.signatures import described_fields, function_names, parameter
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.rewriting.calls import CallReader
 from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
 from evalkit.text import as_text
-from evalkit.trial import Block, Call, Json, Program
+from evalkit.trial import Block, Call, Program
 
 if TYPE_CHECKING:
     from evalkit.tools.sandbox import Outcome, Wanted

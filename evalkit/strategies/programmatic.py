@@ -18,11 +18,11 @@ class Programmatic(Technique):
     runs_code = True
 
     def obstacle(self, model: Model, strategy: Strategy) -> str | None:
-        if model.protocol not in ("messages", "responses"):
+        if model.protocol.name not in ("messages", "responses"):
             return "Only Messages and Responses have programmatic tool calling."
-        if model.protocol == "messages" and model.cloud in ("bedrock", "vertex"):
+        if model.protocol.name == "messages" and model.cloud in ("bedrock", "vertex"):
             return "Bedrock and Vertex lack Anthropic's programmatic tool calling."
-        if model.protocol == "messages" and strategy.serial:
+        if model.protocol.name == "messages" and strategy.serial:
             return "Anthropic's programmatic tool calling cannot go with parallel calls switched off."
         if 0 < gpt_version(model.name) < 5.6:
             return "OpenAI's programmatic tool calling begins with gpt-5.6."

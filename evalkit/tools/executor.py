@@ -12,9 +12,10 @@ from typing import Literal, Self
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.tools.sessions import Session, ToolSource
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 ToolMode = Literal["parallel", "sequential", "eager"]
 Job = asyncio.Task[float]  # gives the time at which its call ended

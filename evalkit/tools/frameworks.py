@@ -13,6 +13,7 @@ from typing import Any
 import pydantic
 
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.tools.context import needs_context, refuse_context
 from evalkit.tools.errors import BadArguments, ToolFailed, bad_arguments
 from evalkit.tools.functions import python_definition, result_schema_of
@@ -20,7 +21,6 @@ from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
 from evalkit.tools.marking import tool as mark
 from evalkit.tools.real import RealTool
-from evalkit.trial import Json
 
 
 def _is_a(value: Any, module: str, name: str) -> bool:

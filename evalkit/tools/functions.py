@@ -13,12 +13,12 @@ from pydantic.json_schema import GenerateJsonSchema
 from evalkit.cases.tools import OfferedTool
 from evalkit.datasets.problems import first_problem
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.tools.context import refuse_context
 from evalkit.tools.errors import bad_arguments
 from evalkit.tools.invoking import Invoker
 from evalkit.tools.marking import flags_of
 from evalkit.tools.real import RealTool, RealTools
-from evalkit.trial import Json
 
 
 class PythonTools(RealTools):

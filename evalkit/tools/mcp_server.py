@@ -16,12 +16,12 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.json_values import Json
 from evalkit.tools.errors import BadArguments, ToolUnreachable
 from evalkit.tools.invoking import Invoker
 from evalkit.tools.mcp_addresses import McpAddress
 from evalkit.tools.mcp_results import output_of
 from evalkit.tools.real import Loop, RealTool, RealTools
-from evalkit.trial import Json
 
 _START_TIMEOUT_S = 60
 _MOST_PAGES = 200

@@ -7,9 +7,9 @@ from evalkit.bundled import is_bundled
 from evalkit.cases.model import Case
 from evalkit.cases.tools import OfferedTool
 from evalkit.datasets.loading import Catalogue
+from evalkit.json_values import Json
 from evalkit.tools.builtin import BUILTIN_TOOLS
 from evalkit.tools.workflows import tools_called
-from evalkit.trial import Json
 
 
 def catalogue_for(dataset: Path, supplied: Mapping[str, OfferedTool], *, is_for_an_agent: bool) -> Catalogue:

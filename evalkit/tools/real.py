@@ -10,9 +10,10 @@ from evalkit.cases.model import Case
 from evalkit.cases.signatures import type_text
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.sessions import Session, ToolSource
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 Loop = Callable[[], asyncio.AbstractEventLoop]  # gives the one on which async tools run
 

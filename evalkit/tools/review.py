@@ -12,9 +12,9 @@ from evalkit.datasets.loading import Dataset
 from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import names_a_change, words_of
 from evalkit.errors import EvalkitError, suggest
+from evalkit.json_values import Json
 from evalkit.matching.matchers import ABSENT, NoExample, example, matcher_name
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trial import Json
 
 FLOODING_WIDTH = 5
 SUGGESTED_CONCURRENCY = 4

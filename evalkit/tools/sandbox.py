@@ -10,9 +10,8 @@ import pydantic_core
 import pydantic_monty as monty
 
 from evalkit.errors import suggest
-from evalkit.json_values import MAX_NESTING
+from evalkit.json_values import MAX_NESTING, Json
 from evalkit.text import as_text, shorten
-from evalkit.trial import Json
 
 _LARGEST_VALUE = 1_000_000  # characters or items, of one call's arguments, of the result, and of what is printed
 _STEPS_FOR_EACH_CALL = 10  # its name is looked up, it is made, and it is waited for

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.tools.errors import timeout_text
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 
 class Session(ABC):

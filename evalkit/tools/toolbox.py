@@ -16,6 +16,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.datasets.definitions import validator_of
 from evalkit.datasets.loading import Catalogue, order_problem, read_tool_file
 from evalkit.errors import EvalkitError
+from evalkit.json_values import Json
 from evalkit.text import shorten
 from evalkit.tools.builtin import BUILTIN_TOOLS, BuiltinTools
 from evalkit.tools.declared import DeclaredTools
@@ -29,7 +30,6 @@ from evalkit.tools.sessions import ToolSource
 from evalkit.tools.toolsets import Toolset
 from evalkit.tools.worker_threads import LoopThread
 from evalkit.tools.workflows import WorkflowTools, tools_called
-from evalkit.trial import Json
 
 _WHAT_TOOLS_TAKES = "a function, a toolset, a file, or a function tool of LangChain, pydantic-ai or the Agents SDK"
 _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")

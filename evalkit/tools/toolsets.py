@@ -10,12 +10,13 @@ from typing import Any
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, EvalkitWarning
+from evalkit.json_values import Json
 from evalkit.tools.frameworks import framework_tools
 from evalkit.tools.functions import from_function
 from evalkit.tools.invoking import Invocation, Invoker
 from evalkit.tools.real import Limits, Loop, RealSession, RealTool, RealTools
 from evalkit.tools.sessions import Session
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 _NOT_TOOLS = ("snapshot", "close")
 

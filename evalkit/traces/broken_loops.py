@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
-from evalkit.protocols import CODECS
+from evalkit.protocols.codec import Codec
+from evalkit.protocols.protocol import protocols
 from evalkit.text import count
 from evalkit.traces.observed import ObservedRequest
 
@@ -17,7 +18,7 @@ def faults_in(current: ObservedRequest, earlier: ObservedRequest | None, turn: i
     if current.serial:
         yield "parallel_disabled", "The request switches parallel tool calls off."
     if current.protocol:
-        yield from _pairing(current.protocol, current, earlier)
+        yield from _pairing(protocols()[current.protocol].codec, current, earlier)
     # Only a message with calls has to come back signed, and only if the server does not hold it.
     if current.protocol and earlier and earlier.turn and earlier.turn.blocks and not current.previous_id:
         referred = (each for item, each in earlier.signatures_by_reference.items() if item in current.references_sent)
@@ -70,7 +71,7 @@ def _unpaired(each: _CallsAndResults, where: str, *, by_id: bool) -> Iterator[Fa
         yield "result_without_call", f"The result for '{name}' {where} answers no call."
 
 
-def _pairing(protocol: str, current: ObservedRequest, earlier: ObservedRequest | None) -> Iterator[Fault]:
+def _pairing(codec: Codec, current: ObservedRequest, earlier: ObservedRequest | None) -> Iterator[Fault]:
     history = current.history
     sent = earlier.turn.blocks if earlier and earlier.turn else []
     if current.previous_id:
@@ -82,17 +83,17 @@ def _pairing(protocol: str, current: ObservedRequest, earlier: ObservedRequest |
         results, where = each.results, f"in round {number} of the history"
         if [call.id for call in each.calls] != [result.id for result in results] or not results[0].id:
             # Gemini pairs by name and position, whatever ids a client makes up.
-            by_id = protocol != "generate-content" or (
+            by_id = codec.id_field is not None or (
                 all(call.id for call in each.calls) and all(result.id for result in results)
             )
             yield from _unpaired(each, where, by_id=by_id)
         messages = len(each.messages_with_results)
-        if CODECS[protocol].results_share_a_message and messages > 1:
+        if codec.results_share_a_message and messages > 1:
             yield (
                 "split_results",
                 f"The {len(results)} results {where} are split over {messages} messages. Send them in one.",
             )
-        elif each.interrupted and protocol in ("chat", "messages"):
+        elif each.interrupted and codec.results_come_first:
             yield "split_results", f"Other text comes before a result {where}. Send the results first, together."
     # A client may also rewrite one parallel message as several turns of a call and its result.
     if len(sent) > 1 and len(rounds) > 1 and all(block.provider_id for block in sent):

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, first, listed, structured_if_it_is
+from evalkit.messages import plain_text
 from evalkit.protocols.definitions import definitions_in, system_of
 from evalkit.protocols.usage import add_billing
-from evalkit.traces.formats.otel import Event, Span, structured, structured_if_it_is, unflattened
-from evalkit.traces.logged import first, plain_text, read_logged
+from evalkit.traces.formats.otel import Event, Span, structured, unflattened
+from evalkit.traces.logged import read_logged
 from evalkit.traces.observed import ObservedRequest, ToolRun, Unreadable
 from evalkit.traces.replies import read_usage, set_tokens, turn_of
-from evalkit.trial import Json
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|developer|user|assistant|tool)\.message")

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.traces.formats.bare_responses import is_an_event, is_part_of_a_program
 from evalkit.traces.logged import is_a_message
 from evalkit.traces.observed import Unreadable
-from evalkit.trial import Json
 
 Form = Literal["exchange", "span", "log record", "metrics", "transcript", "message", "definitions", "response", "event"]
 _HOLDERS = (

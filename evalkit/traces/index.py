@@ -10,10 +10,10 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.traces.fingerprints import marks_of, stages_of
 from evalkit.traces.formats.otel import Event, Span
 from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
-from evalkit.trial import Json
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from evalkit.json_values import listed, parse_json
-from evalkit.messages import Content, Message, Text, ToolResult, ToolUse
+from evalkit.json_values import Json, first, listed, parse_json
+from evalkit.messages import HIDDEN, Content, Message, Text, ToolResult, ToolUse, plain_text
 from evalkit.text import as_text, shorten
 from evalkit.traces.observed import Unreadable
-from evalkit.trial import Json
 
 _ROLES = {
     role: side
@@ -31,7 +30,6 @@ _RESULTS = {
 }
 _TEXTS = {"text", "input_text", "output_text", "user-prompt", "refusal", None}
 _OTHER_ITEMS = ("reasoning", "thought", "item_reference", "compaction", "mcp_list_tools", "_call", "_call_output")
-_HIDDEN = "__REDACTED__"
 _LANGCHAIN_CLASSES = {"HumanMessage": "human", "AIMessage": "ai", "ToolMessage": "tool", "SystemMessage": "system"}
 
 
@@ -42,10 +40,6 @@ class Logged:
     message: Message | None
     system: str
     fields: Json
-
-
-def first(fields: Json, *names: str) -> Any:
-    return next((fields[name] for name in names if fields.get(name) is not None), None)
 
 
 def _unwrapped(item: Json) -> Json:
@@ -137,7 +131,7 @@ def _call(fields: Json) -> ToolUse:
         arguments = {"input": arguments}
     call_id = first(fields, "call_id", "tool_call_id", "toolUseId", "toolCallId", "id")
     name = first(named, "name", "tool_name", "toolName")
-    return ToolUse(call_id and str(call_id), name and str(name), None if arguments == _HIDDEN else arguments)
+    return ToolUse(call_id and str(call_id), name and str(name), None if arguments == HIDDEN else arguments)
 
 
 def _calls_beside(item: Json, in_content: list[ToolUse]) -> list[ToolUse]:
@@ -148,15 +142,6 @@ def _calls_beside(item: Json, in_content: list[ToolUse]) -> list[ToolUse]:
     return [call for call in map(_call, filter(None, beside)) if (call.id or call.name) not in seen]
 
 
-def plain_text(value: Any) -> str:
-    """Of text, a part, a message, or a list of any of them."""
-    if isinstance(value, list):
-        return "\n".join(filter(None, map(plain_text, value)))
-    if isinstance(value, dict):
-        return plain_text(first(value, "text", "content", "parts"))
-    return "" if value in (None, _HIDDEN) or isinstance(value, bytes) else as_text(value)
-
-
 def _value(result: Any) -> Any:
     """A list of text parts is its text, and any other list is data."""
     items = result if isinstance(result, list) else []
@@ -164,4 +149,4 @@ def _value(result: Any) -> Any:
         isinstance(each, dict) and "text" in each and str(each.get("type", "text")) in _TEXTS for each in items
     ):
         return plain_text(result) if all("type" in each or len(each) == 1 for each in items) else result
-    return None if result == _HIDDEN else result
+    return None if result == HIDDEN else result

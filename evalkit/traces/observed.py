@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.messages import Message
 from evalkit.protocols.failures import FailureKind
-from evalkit.trial import Json, Turn
+from evalkit.trial import Turn
 
 
 class Unreadable(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evalkit.errors import EvalkitError
-from evalkit.json_values import MAX_NESTING
+from evalkit.json_values import MAX_NESTING, Json, first
 from evalkit.protocols.definitions import definitions_in
 from evalkit.redaction.redactor import Redactor
 from evalkit.text import as_text, shorten
@@ -17,11 +17,9 @@ from evalkit.traces.formats.message_log import ID_KEYS, by_conversation, read_tr
 from evalkit.traces.formats.otel import Event, Span, read_log_record, read_span
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.inputs import values_of
-from evalkit.traces.logged import first
 from evalkit.traces.observed import Unreadable
 from evalkit.traces.traffic import read_traffic
 from evalkit.traces.wire import read_exchange
-from evalkit.trial import Json
 
 _MOST_PROBLEMS_A_FILE = 10
 _MOST_SECRETS_EVERYWHERE = 100  # each makes all writing slower. Any more are removed from their own exchange only

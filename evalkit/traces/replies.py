@@ -5,12 +5,12 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import Json, first
 from evalkit.messages import Message, ToolUse, all_of
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
-from evalkit.traces.logged import first
-from evalkit.trial import Json, Turn, read_block
+from evalkit.trial import Turn, read_block
 
 
 def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import first, structured_if_it_is
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.text import as_text
-from evalkit.traces.formats.otel import structured_if_it_is
-from evalkit.traces.logged import first
 from evalkit.traces.observed import ToolRun
 from evalkit.trial import Block, Call, Turn
 

@@ -7,14 +7,12 @@ from typing import Any
 
 import httpx2
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, first, listed
 from evalkit.redaction.redactor import is_credential
 from evalkit.redaction.urls import secrets_in
 from evalkit.traces.formats.message_log import ID_KEYS
-from evalkit.traces.logged import first
 from evalkit.traces.observed import Unreadable
 from evalkit.traces.replies import moment
-from evalkit.trial import Json
 
 
 @dataclass

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from evalkit.effects.names import is_an_answer
+from evalkit.json_values import Json
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.protocols.codec import legal_name
 from evalkit.rewriting.blocks import BlockReader
@@ -13,7 +14,7 @@ from evalkit.traces.broken_loops import faults_in, faults_in_a_log
 from evalkit.traces.fingerprints import last_reply
 from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
 from evalkit.traces.results import take_results, take_runs
-from evalkit.trial import Call, Finding, Json, Traced, Trial, Turn, read_block
+from evalkit.trial import Call, Finding, Traced, Trial, Turn, read_block
 
 STRATEGY = "observed"
 ToolRuns = Callable[[str | None, list[str], float, float], list[ToolRun]]

@@ -6,25 +6,16 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from evalkit.json_values import listed
-from evalkit.protocols import CODECS
+from evalkit.json_values import Json, listed
+from evalkit.messages import plain_text
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.definitions import definitions_in, system_of
 from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.protocol import WireProtocol, protocol_at, protocols
 from evalkit.protocols.response import read_response
-from evalkit.traces.logged import plain_text
 from evalkit.traces.observed import ObservedRequest, Unreadable
 from evalkit.traces.traffic import Traffic, decoded
-from evalkit.trial import Json
 
-_PATHS = {
-    "chat": r"/chat/completions$",
-    "responses": r"/responses$",
-    "messages": r"/messages$|/claude[^/]*:(stream)?rawpredict$|/model/[^/]*anthropic[^/]*/invoke$",
-    "generate-content": r":(stream)?generatecontent$",
-    "interactions": r"/interactions$",
-}
-_BODY_FIELDS = {"chat": "messages", "messages": "messages", "generate-content": "contents"}
 _UNREAD_PATHS = re.compile(r"/converse(-stream)?$|/invoke-with-response-stream$")
 _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
 
@@ -32,7 +23,7 @@ _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encr
 def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | None = None) -> ObservedRequest | None:
     """None for a call to some other service."""
     path = unquote(urlsplit(traffic.url).path).lower().rstrip("/")
-    protocol = next((name for name, ending in _PATHS.items() if re.search(ending, path)), None)
+    protocol = protocol_at(path)
     if traffic.method != "POST" or (traffic.url and not protocol):
         if _UNREAD_PATHS.search(path):
             raise Unreadable("it is a request in Bedrock's own protocol, which evalkit does not read")
@@ -41,18 +32,18 @@ def read_exchange(traffic: Traffic, source: str, redact: Callable[[str], str] | 
         traffic, redact, is_to_a_model=(bool(protocol) and not path.endswith("/messages")) or "/v1/" in path
     )
     response = decoded(traffic.response, traffic.response_headers)
-    protocol = protocol or _protocol_of(request, response)
-    if protocol is None or not request.keys() & {_BODY_FIELDS.get(protocol, "input"), "previous_response_id"}:
+    protocol = protocol or next((each for each in protocols().values() if each.claims(request, response)), None)
+    if protocol is None or not request.keys() & {protocol.codec.history_field, "previous_response_id"}:
         return None
     if not response and 200 <= traffic.status < 300:
         raise Unreadable("its response was not saved. Export it again with the responses' content")
     current = _observed(traffic, request, protocol, source)
     try:
         body = redact(response.decode(errors="replace")).encode() if redact else response
-        _take_reply(read_response(CODECS[protocol], traffic.status, {}, body), current, traffic.elapsed_s)
+        _take_reply(read_response(protocol.codec, traffic.status, {}, body), current, traffic.elapsed_s)
     except AttemptFailed as failure:
         if failure.unreadable:
-            raise Unreadable(f"its response is cut short, or is not in the form of {protocol}") from None
+            raise Unreadable(f"its response is cut short, or is not in the form of {protocol.name}") from None
         current.failure, current.failure_kind = str(failure), failure.kind
     return current
 
@@ -72,25 +63,13 @@ def _request(traffic: Traffic, redact: Callable[[str], str] | None, *, is_to_a_m
     return request if isinstance(request, dict) else {}
 
 
-def _protocol_of(request: Json, response: bytes) -> str | None:
-    if "contents" in request:
-        return "generate-content"
-    if "messages" in request:
-        is_anthropic = re.search(rb'"(stop_reason|message_start)"|"type": ?"error"', response)
-        return "messages" if is_anthropic and b'"choices"' not in response else "chat"
-    if "input" in request and not re.search(rb'"object": ?"(embedding|list)"|"flagged":', response[:300]):
-        is_gemini = re.search(rb'"(steps|event_type)":|"object": ?"interaction"', response)
-        return "interactions" if is_gemini else "responses"
-    return None
-
-
-def _observed(traffic: Traffic, request: Json, protocol: str, source: str) -> ObservedRequest:
-    codec = CODECS[protocol]
+def _observed(traffic: Traffic, request: Json, protocol: WireProtocol, source: str) -> ObservedRequest:
+    codec = protocol.codec
     read = codec.read_request(request)
     items = [each for each in listed(request.get(codec.history_field)) if isinstance(each, dict)]
     instructions = [each for each in items if each.get("role") in ("system", "developer")]
     in_url = re.search(r"/(?:models|deployments)/([^/:?]+)", traffic.url)
-    is_stored = protocol == "responses" and request.get("store") is not False
+    is_stored = protocol.name == "responses" and request.get("store") is not False
     thread = request.get("conversation")  # of Responses, whose server then holds the history
     return ObservedRequest(
         read.messages,
@@ -99,7 +78,7 @@ def _observed(traffic: Traffic, request: Json, protocol: str, source: str) -> Ob
         traffic.recorder,
         model=str(request.get("model") or (in_url[1] if in_url else "")),
         provider=urlsplit(traffic.url).hostname or "",
-        protocol=None if thread else protocol,
+        protocol=None if thread else protocol.name,
         system=system_of(request) or plain_text(instructions),
         tools=definitions_in(request.get("tools") or request.get("functions")),
         serial=read.serial,

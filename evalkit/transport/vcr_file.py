@@ -10,11 +10,11 @@ from typing import Self
 
 from evalkit.errors import EvalkitError
 from evalkit.files import read_text
+from evalkit.json_values import Json
 from evalkit.redaction.redactor import Mask
 from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import without_credentials
 from evalkit.transport.exchange import Exchange
-from evalkit.trial import Json
 
 CASSETTE_FORMAT = 3
 MAX_MEGABYTES = 256

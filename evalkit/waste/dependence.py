@@ -12,9 +12,10 @@ from typing import Any
 
 from evalkit.effects.deciding import holds_an_amount
 from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_an_answer, words_of
+from evalkit.json_values import Json
 from evalkit.matching.flow import tokens, values_in
 from evalkit.text import as_text
-from evalkit.trial import Call, Json, Trial, Turn
+from evalkit.trial import Call, Trial, Turn
 from evalkit.waste.origins import Known
 
 SIDE_EFFECT, UNKNOWN_ORIGIN = "a side effect", "an argument of unknown origin"

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.proxy.routes import variables_for
 from evalkit.redaction.environment import KEY_VARIABLES
 from evalkit.redaction.values import PLACEHOLDER_KEY
-from evalkit.trial import Json
 
 PROMPT = "{prompt}"
 CASE_VARIABLE, STATE_VARIABLE = "EVALKIT_CASE", "EVALKIT_STATE"

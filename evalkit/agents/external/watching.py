@@ -4,14 +4,15 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
+from evalkit.json_values import Json
 from evalkit.messages import ToolResult
-from evalkit.protocols import CODECS
+from evalkit.protocols.protocol import WireProtocol
 from evalkit.proxy.routes import Route
 from evalkit.proxy.upstreams import Refusal
 from evalkit.rewriting.applying import NotApplicable
 from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange, Source
-from evalkit.trial import Json, Status
+from evalkit.trial import Status
 
 _REQUESTS_FOR_EACH_TURN = 3  # with its retries and side requests
 _MOST_OTHER_REQUESTS = 1000
@@ -69,9 +70,9 @@ class TrialWatcher:
                 self.stop("error", str(reason))
 
 
-def _turns_since_the_user_spoke(protocol: str, request: Json) -> int:
+def _turns_since_the_user_spoke(protocol: WireProtocol, request: Json) -> int:
     try:
-        messages = CODECS[protocol].read_request(request).messages
+        messages = protocol.codec.read_request(request).messages
     except (LookupError, TypeError, AttributeError):
         return 0
     if "container" in request or {"type": "programmatic_tool_calling"} in (request.get("tools") or ()):

@@ -1,14 +1,14 @@
-"""OpenAI's Chat Completions, as OpenAI and the compatible hosts speak it."""
+"""Writes and reads Chat Completions."""
 
 from typing import Any
 
+from evalkit.json_values import Json, given
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.protocols.chat.fragments import CallFragments
-from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
+from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, legal_name, result_text, text_of
 from evalkit.protocols.failures import in_band_failure
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
-from evalkit.trial import Json
 
 # Reasoning that hosts want back. Other fields of a response are refused in a request.
 _REASONING = ("reasoning_content", "reasoning", "reasoning_details", "extra_content", "thought_signature")
@@ -18,7 +18,7 @@ _CACHE_HITS = ("cached_tokens", "prompt_cache_hit_tokens", "num_cached_tokens", 
 class ChatCodec(Codec):
     id_field = "id"
     history_field = "messages"
-    can_forbid_parallel = True
+    can_forbid_parallel = results_come_first = sends_strict = True
 
     def write_request(self, request: Request) -> Json:
         system = [{"role": "system", "content": request.system}] if request.system else []

@@ -6,9 +6,8 @@ already whole settles most of that. What it cannot settle is reported, not guess
 
 from dataclasses import dataclass, field
 
-from evalkit.json_values import parse_json
+from evalkit.json_values import Json, parse_json
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 
 @dataclass

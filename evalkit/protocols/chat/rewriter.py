@@ -4,21 +4,18 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.messages import ToolResult
 from evalkit.protocols.chat.codec import ChatCodec
+from evalkit.protocols.openai import OpenAIRewriter
 from evalkit.protocols.rewriter import (
-    Rewriter,
     Shown,
-    allowed_by_openai,
-    forces_openai,
     last_breakpoint,
-    openai_error,
     parts_of,
 )
-from evalkit.trial import Json
 
 
-class ChatRewriter(Rewriter):
+class ChatRewriter(OpenAIRewriter):
     codec = ChatCodec()
 
     def with_system(self, body: Json, text: str) -> Json:
@@ -28,12 +25,6 @@ class ChatRewriter(Rewriter):
         content = first["content"]
         longer = [*content, {"type": "text", "text": text}] if isinstance(content, list) else f"{content}\n\n{text}"
         return body | {"messages": [first | {"content": longer}, *rest]}
-
-    def leaves_no_choice(self, body: Json) -> bool:
-        return forces_openai(body) or (body.get("n") or 1) > 1
-
-    def allowed_tools(self, body: Json) -> set[str] | None:
-        return allowed_by_openai(body)
 
     def allowing(self, body: Json, names: Sequence[str]) -> Json:
         choice, added = body["tool_choice"], ({"type": "function", "function": {"name": name}} for name in names)
@@ -69,9 +60,6 @@ class ChatRewriter(Rewriter):
             if delta.pop("tool_calls", None) and calls:
                 delta["tool_calls"], calls = calls, []
         return events
-
-    def error(self, status: int, message: str) -> Json:
-        return openai_error(status, message)
 
 
 def _marked(item: Json, like: Sequence[Json]) -> Json:

@@ -1,21 +1,15 @@
-"""Gemini's generateContent API."""
+"""Writes and reads generateContent."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
-from evalkit.json_values import listed
-from evalkit.messages import Content, Message, Request, Role, Text, ToolResult, ToolUse
-from evalkit.protocols.codec import (
-    Codec,
-    Reader,
-    Reply,
-    given,
-    total,
-)
-from evalkit.protocols.gemini import UNSIGNED, without_references
+from evalkit.json_values import Json, given, listed
+from evalkit.messages import Content, Message, Request, Role, Text, ToolOffer, ToolResult, ToolUse
+from evalkit.protocols.codec import Codec, Reader, Reply, total
+from evalkit.protocols.gemini import UNSIGNED, refusals_of, without_references
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
-from evalkit.trial import Json
 
 _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 
@@ -56,6 +50,9 @@ class GenerateContentCodec(Codec):
         if first_call := next((each for each in parts if "functionCall" in each), None):
             first_call["thoughtSignature"] = UNSIGNED
         return [{"role": "model" if message.role == "assistant" else "user", "parts": parts}]
+
+    def refusals(self, tool: ToolOffer) -> Iterator[str]:
+        return refusals_of(tool)
 
     def reader(self) -> Reader:
         return _GenerateContentReader()

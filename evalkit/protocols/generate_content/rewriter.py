@@ -4,12 +4,10 @@ import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, given, listed
 from evalkit.messages import Request, ToolOffer, ToolUse
-from evalkit.protocols.codec import given
 from evalkit.protocols.generate_content.codec import GenerateContentCodec
 from evalkit.protocols.rewriter import Rewriter, Shown
-from evalkit.trial import Json
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
 

@@ -1,14 +1,15 @@
-"""Gemini's Interactions API."""
+"""Writes and reads Interactions."""
 
-from evalkit.json_values import listed
-from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.protocols.codec import Codec, Reader, Reply, given, text_of, total
+from collections.abc import Iterator
+
+from evalkit.json_values import Json, given, listed
+from evalkit.messages import Content, Message, Request, Text, ToolOffer, ToolResult, ToolUse
+from evalkit.protocols.codec import Codec, Reader, Reply, text_of, total
 from evalkit.protocols.failures import in_band_failure
-from evalkit.protocols.gemini import UNSIGNED, without_references
+from evalkit.protocols.gemini import UNSIGNED, refusals_of, without_references
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
 from evalkit.text import as_text
-from evalkit.trial import Json
 
 
 class InteractionsCodec(Codec):
@@ -49,6 +50,9 @@ class InteractionsCodec(Codec):
         if first_call := next((each for each in steps if each["type"] == "function_call"), None):
             first_call["signature"] = UNSIGNED
         return steps
+
+    def refusals(self, tool: ToolOffer) -> Iterator[str]:
+        return refusals_of(tool)
 
     def reader(self) -> Reader:
         return _InteractionsReader()

@@ -1,11 +1,15 @@
-"""Anthropic's Messages API."""
+"""Writes and reads Messages."""
 
-from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.protocols.codec import Codec, Reader, Reply, given, legal_name, text_of, total
+import re
+from collections.abc import Iterator
+
+from evalkit.json_values import Json, given
+from evalkit.messages import Content, Message, Request, Text, ToolOffer, ToolResult, ToolUse
+from evalkit.protocols.codec import Codec, Reader, Reply, legal_name, text_of, total
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
 from evalkit.text import as_text
-from evalkit.trial import Json, Program, read_block
+from evalkit.trial import Program, read_block
 
 REQUIRED_MAX_TOKENS = 8192
 _CODE_TOOL = "code_execution_20260120"
@@ -16,7 +20,7 @@ class MessagesCodec(Codec):
     id_field = "id"
     history_field = "messages"
     can_forbid_parallel = True
-    results_share_a_message = True
+    results_share_a_message = results_come_first = True
 
     def write_request(self, request: Request) -> Json:
         tools = [
@@ -49,6 +53,17 @@ class MessagesCodec(Codec):
 
         is_plain = len(message.of(Text)) == len(message.content)
         return [{"role": message.role, "content": message.text if is_plain else list(map(block, message.content))}]
+
+    def refusals(self, tool: ToolOffer) -> Iterator[str]:
+        for keyword in ("anyOf", "oneOf", "allOf"):
+            if keyword in tool.parameters:
+                yield f"Anthropic refuses the {keyword} at the root of {tool.name}'s schema. Move it into a property."
+        for name in tool.parameters["properties"]:
+            if not re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", name):
+                yield (
+                    f"Anthropic refuses the property name '{name}' of {tool.name}. "
+                    "Rename it, with up to 64 letters, digits, '_', '.' and '-'."
+                )
 
     def reader(self) -> Reader:
         return _MessagesReader()

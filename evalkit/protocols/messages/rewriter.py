@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse
 from evalkit.protocols.messages.codec import MessagesCodec
-from evalkit.protocols.rewriter import Rewriter, Shown, last_breakpoint, parts_of
-from evalkit.trial import Json
+from evalkit.protocols.rewriter import Renumbering, Rewriter, Shown, last_breakpoint, parts_of
 
 
 class MessagesRewriter(Rewriter):
@@ -68,21 +68,13 @@ class MessagesRewriter(Rewriter):
         return event.get("content_block")
 
     def tail(self, events: list[Json], shown: Shown) -> list[Json]:
-        standing_in, rewritten = iter(shown.calls), []
-        indexes: dict[int, int | None] = {}  # None for a block that is replaced
-        free = None if shown.sent_before is None else len(shown.sent_before)
+        parts, rewritten = Renumbering(shown), []
         for event in events:
             if event["type"] == "content_block_start":
-                free = event["index"] if free is None else free
-                uses = next(standing_in) if self.starts_the_calls(event) else None
-                indexes[event["index"]] = free if uses is None else None
-                for number, use in enumerate(uses or ()):
-                    rewritten += _events(use, free + number)
-                free += 1 if uses is None else len(uses)
-            if "index" not in event:
-                rewritten += [] if event["type"] == "message_start" else [event]
-            elif (index := indexes.get(event["index"], event["index"])) is not None:
-                rewritten.append(event | {"index": index})
+                for index, use in parts.begin(event["index"], is_a_call=self.starts_the_calls(event)):
+                    rewritten += _events(use, index)
+            if event["type"] != "message_start":
+                rewritten += parts.applied_to(event, "index")
         return rewritten
 
     def error(self, status: int, message: str) -> Json:

@@ -1,11 +1,12 @@
-"""OpenAI's Responses API."""
+"""Writes and reads Responses."""
 
+from evalkit.json_values import Json, given
 from evalkit.messages import Content, Message, Request, Text, ToolResult, ToolUse
-from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, given, legal_name, result_text, text_of
+from evalkit.protocols.codec import Codec, Reader, Reply, arguments_text, legal_name, result_text, text_of
 from evalkit.protocols.failures import in_band_failure
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
-from evalkit.trial import Json, Program
+from evalkit.trial import Program
 
 _PROGRAM_TOOL = "programmatic_tool_calling"
 _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
@@ -14,7 +15,7 @@ _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
 class ResponsesCodec(Codec):
     id_field = "call_id"
     history_field = "input"
-    can_forbid_parallel = True
+    can_forbid_parallel = sends_strict = True
 
     def write_request(self, request: Request) -> Json:
         # Left unsaid, `strict` is switched on, and could make an optional argument required.

@@ -4,34 +4,26 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import Json, given
 from evalkit.messages import ToolResult, ToolUse
-from evalkit.protocols.codec import Reply, given
+from evalkit.protocols.codec import Reply
+from evalkit.protocols.openai import OpenAIRewriter
 from evalkit.protocols.responses.codec import ResponsesCodec
 from evalkit.protocols.rewriter import (
-    Rewriter,
+    Renumbering,
     Shown,
-    allowed_by_openai,
-    forces_openai,
     last_breakpoint,
-    openai_error,
 )
-from evalkit.trial import Json
 
 _OPENINGS = ("response.created", "response.in_progress", "response.queued")
 
 
-class ResponsesRewriter(Rewriter):
+class ResponsesRewriter(OpenAIRewriter):
     codec = ResponsesCodec()
     names_its_events = True
 
     def with_system(self, body: Json, text: str) -> Json:
         return body | {"instructions": "\n\n".join(filter(None, (body.get("instructions"), text)))}
-
-    def leaves_no_choice(self, body: Json) -> bool:
-        return forces_openai(body) or bool(body.get("background"))
-
-    def allowed_tools(self, body: Json) -> set[str] | None:
-        return allowed_by_openai(body)
 
     def allowing(self, body: Json, names: Sequence[str]) -> Json:
         choice, added = body["tool_choice"], ({"type": "function", "name": name} for name in names)
@@ -82,33 +74,20 @@ class ResponsesRewriter(Rewriter):
         return bool((event.get("item") or {}).get("type") == "function_call")
 
     def tail(self, events: list[Json], shown: Shown) -> list[Json]:
-        standing_in, rewritten = iter(shown.calls), []
-        indexes: dict[int, int | None] = {}  # None for an item that is replaced
-        free = None if shown.sent_before is None else len(shown.sent_before)
+        parts, rewritten = Renumbering(shown), []
         for event in events:
-            if "item" in event and (own := event.get("output_index", 0)) not in indexes:
-                free = own if free is None else free
-                uses = next(standing_in) if self.starts_the_calls(event) else None
-                indexes[own] = free if uses is None else None
-                for number, use in enumerate(uses or ()):
-                    rewritten += _events(use, free + number)
-                free += 1 if uses is None else len(uses)
-            if "response" in event:
-                rewritten += (
-                    [] if event["type"] in _OPENINGS else [event | {"response": self.whole(event["response"], shown)}]
-                )
-            elif "output_index" not in event:
-                rewritten.append(event)
-            elif (index := indexes.get(event["output_index"], event["output_index"])) is not None:
-                rewritten.append(event | {"output_index": index})
+            if "item" in event and (own := event.get("output_index", 0)) not in parts.numbers:
+                for index, use in parts.begin(own, is_a_call=self.starts_the_calls(event)):
+                    rewritten += _events(use, index)
+            if "response" not in event:
+                rewritten += parts.applied_to(event, "output_index")
+            elif event["type"] not in _OPENINGS:
+                rewritten.append(event | {"response": self.whole(event["response"], shown)})
         first = events[0].get("sequence_number", 0)
         return [event | {"sequence_number": number} for number, event in enumerate(rewritten, first)]
 
     def part_passed_on(self, event: Json) -> Json | None:
         return event["item"] if event.get("type") == "response.output_item.done" else None
-
-    def error(self, status: int, message: str) -> Json:
-        return openai_error(status, message)
 
 
 def _item(use: ToolUse) -> Json:

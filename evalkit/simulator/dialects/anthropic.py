@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Offer
 from evalkit.simulator.dialects.base import (
     Dialect,
@@ -17,7 +18,6 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trial import Json
 
 _CONTAINER = "container_sim"
 _PROGRAM_RESULT = "code_execution_tool_result"

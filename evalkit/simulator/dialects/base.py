@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Message, Offer
-from evalkit.trial import Json
 
 Speaker = Literal["user", "model", "model_opens", "result"]
 _FRAGMENT_LENGTH = 12

@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Iterator
 
+from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Offer
 from evalkit.simulator.dialects.base import (
     Dialect,
@@ -18,7 +19,6 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trial import Json
 
 
 def _check_names(tools: list[Json]) -> None:

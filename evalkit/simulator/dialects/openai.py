@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from evalkit.json_values import listed
+from evalkit.json_values import Json, listed
 from evalkit.simulator.behaviours import Offer
 from evalkit.simulator.dialects.base import (
     Dialect,
@@ -17,7 +17,6 @@ from evalkit.simulator.dialects.base import (
     schemas_of,
     signature,
 )
-from evalkit.trial import Json
 
 
 def _schemas_in(schema: Json) -> Iterator[Json]:

@@ -6,11 +6,12 @@ from typing import Any
 from evalkit.cases.model import Case
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.tools.builtin import calculator, dates, reminders, weather
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import ToolFailed, record_failure
 from evalkit.tools.sessions import Session, ToolSource, wait_out
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 BUILTIN_TOOLS: dict[str, OfferedTool] = {}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {}

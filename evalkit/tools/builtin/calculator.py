@@ -6,9 +6,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.tools.builtin.world import World
 from evalkit.tools.errors import BadArguments, ToolFailed
-from evalkit.trial import Json
 
 _MAX_LENGTH = 500
 _MAX_DIGITS = 300

@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
+from evalkit.json_values import Json
 from evalkit.tools.builtin.world import World, read_moment, write_moment
 from evalkit.tools.errors import BadArguments
-from evalkit.trial import Json
 
 UNITS = ("minutes", "hours", "days", "business_days", "weeks", "months", "years")
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -1,8 +1,8 @@
 """Reminders, which last for one trial."""
 
+from evalkit.json_values import Json
 from evalkit.tools.builtin.world import World, read_moment
 from evalkit.tools.errors import BadArguments
-from evalkit.trial import Json
 
 
 def set_reminder(world: World, content: str, datetime: str) -> Json:

@@ -3,10 +3,10 @@
 import zlib
 from typing import NamedTuple
 
+from evalkit.json_values import Json
 from evalkit.matching.spellings import fold
 from evalkit.tools.builtin.world import World, read_moment
 from evalkit.tools.errors import BadArguments, ToolFailed
-from evalkit.trial import Json
 
 
 class Station(NamedTuple):

@@ -5,8 +5,8 @@ import hashlib
 from dataclasses import dataclass, field
 
 from evalkit.cases.model import Case
+from evalkit.json_values import Json
 from evalkit.tools.errors import BadArguments
-from evalkit.trial import Json
 
 
 @dataclass

@@ -10,11 +10,12 @@ from evalkit.cases.model import Case
 from evalkit.cases.signatures import type_text
 from evalkit.cases.steps import Step
 from evalkit.cases.tools import OfferedTool
+from evalkit.json_values import Json
 from evalkit.tools.errors import ToolFailed, record_failure
 from evalkit.tools.real import RealTool
 from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.tools.toolsets import methods_of
-from evalkit.trial import Call, Json
+from evalkit.trial import Call
 
 PREFIX = "workflows."  # no tool's name has a dot
 _LATENCY_S = 0.2

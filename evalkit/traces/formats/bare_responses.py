@@ -2,11 +2,11 @@
 
 import json
 
-from evalkit.protocols import CODECS
+from evalkit.json_values import Json
 from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.protocol import protocols
 from evalkit.protocols.response import read_response
 from evalkit.traces.observed import ObservedRequest, Unreadable
-from evalkit.trial import Json
 
 _MESSAGES_EVENTS = ("message_start", "message_delta", "message_stop", "content_block_", "ping")
 _LAST_EVENTS = ("message_stop", "response.completed", "response.incomplete", "response.failed")
@@ -34,7 +34,9 @@ def read_bare(response: Json | list[Json], source: str) -> ObservedRequest:
     first = response[0] if isinstance(response, list) else response
     is_openais = first.get("object") == "response" or first["type"].startswith("response.")
     try:
-        reply = read_response(CODECS["responses" if is_openais else "messages"], 200, {}, json.dumps(response).encode())
+        reply = read_response(
+            protocols()["responses" if is_openais else "messages"].codec, 200, {}, json.dumps(response).encode()
+        )
     except AttemptFailed as failure:
         raise Unreadable(f"its response cannot be read: {failure}") from None
     turn = reply.turn

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from evalkit.json_values import Json, first
 from evalkit.messages import Message
 from evalkit.protocols.definitions import definitions_in, system_of
-from evalkit.traces.logged import Logged, first, read_logged
+from evalkit.traces.logged import Logged, read_logged
 from evalkit.traces.observed import Conversation, ObservedRequest
 from evalkit.traces.replies import moment, read_usage, turn_of
-from evalkit.trial import Json
 
 ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
 

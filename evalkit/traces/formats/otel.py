@@ -1,14 +1,11 @@
 """OpenTelemetry's spans and log records, as OTLP/JSON and the console exporter write them."""
 
-import contextlib
 import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalkit.json_values import parse_json
-from evalkit.traces.logged import first
+from evalkit.json_values import Json, first, structured_if_it_is
 from evalkit.traces.replies import moment
-from evalkit.trial import Json
 
 _USUAL_LIMIT = 128  # of attributes. The console exporter does not say that it dropped any
 
@@ -91,13 +88,6 @@ def read_log_record(record: Json) -> Event:
 def structured(value: Any) -> Any:
     """An attribute cannot always hold a structure, and then holds its JSON. Raises ValueError for broken JSON."""
     return json.loads(value) if isinstance(value, str) and value.lstrip().startswith(("{", "[")) else value
-
-
-def structured_if_it_is(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with contextlib.suppress(ValueError):
-            return parse_json(value)
-    return value
 
 
 def unflattened(attributes: Json, prefix: str) -> list[Any]:
