@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from evalkit.json_values import Json, first
 from evalkit.text import as_text
+from evalkit.trial import Block
 
 HIDDEN = "__REDACTED__"  # what OpenInference leaves where it hides content
 Role = Literal["user", "assistant"]
@@ -72,6 +73,8 @@ class ToolOffer:
     parameters: Json
     strict: bool | None = False  # None where its author did not say, and the schema is strict as it stands
     for_programs: bool = False  # only the vendor's own code may call it
+    side_effects: bool | None = None  # as its author declared. This and the next are for strategies, and are not sent
+    result_type: str | None = None
 
     def declaration(self, schema_field: str = "parameters") -> Json:
         return {"name": self.name, "description": self.description, schema_field: self.parameters}
@@ -101,3 +104,7 @@ def plain_text(value: Any) -> str:
     if isinstance(value, dict):
         return plain_text(first(value, "text", "content", "parts"))
     return "" if value in (None, HIDDEN) or isinstance(value, bytes) else as_text(value)
+
+
+def use_of(block: Block) -> ToolUse:
+    return ToolUse(block.provider_id, block.name, block.arguments)

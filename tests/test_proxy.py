@@ -26,8 +26,8 @@ from evalkit.models.model import parse_model
 from evalkit.protocols.response import read_response
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.server import Proxy
+from evalkit.proxy.strategies import applier_for
 from evalkit.proxy.upstreams import Upstreams
-from evalkit.rewriting.applying import Applier
 from evalkit.simulator.behaviours import Message as Said
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Outgoing
@@ -70,7 +70,7 @@ def opened():
     def address(model, strategy="native", source=None):
         relay = Relay(
             Upstreams(model and parse_model(model), passes_keys=not model),
-            Applier(resolve_strategy(strategy, {})),
+            applier_for(resolve_strategy(strategy, {})),
             Passing(source or network),
         )
         return stack.enter_context(proxy.address_for(relay))

@@ -53,7 +53,9 @@ def test_every_codec_reads_the_messages_that_it_writes(protocol, messages):
 
 TWICE = """
 from evalkit.messages import ToolOffer
-from evalkit.strategies.base import Answer, Strategy, Technique
+from evalkit.strategies.base import Strategy
+from evalkit.rewriting.technique import Answer
+from evalkit.rewriting.technique import Technique
 from evalkit.trial import Call
 
 class Twice(Technique):

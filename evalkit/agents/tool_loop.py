@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
+from evalkit.agents.answering import answer_all
 from evalkit.agents.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
@@ -12,7 +13,7 @@ from evalkit.messages import Message
 from evalkit.models.senders import Sender
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import REJECTIONS, AttemptFailed
-from evalkit.rewriting.blocks import BlockReader, ReadBlock, answer_all
+from evalkit.rewriting.blocks import BlockReader, ReadBlock
 from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Block, Call, Trial
 
@@ -65,8 +66,9 @@ class ToolLoop:
         self._codec, self._settings = planned.model.codec, planned.model.settings
         offered = {offer.name: offer.description for offer in planned.offers}
         shown = planned.strategy.shown(planned.case.tools)
-        self._blocks = BlockReader(planned.strategy, offered, strict=self._settings.strict, tools=shown)
-        has_programs = any(each.runs_code for each in planned.strategy.techniques)  # which wait for each result
+        techniques = [type(each)(each.wording, shown) for each in planned.strategy.techniques]
+        self._blocks = BlockReader(techniques, offered, strict=self._settings.strict)
+        has_programs = any(each.runs_code for each in techniques)  # which wait for each result
         on_block = self._start_early if tools.starts_early and not has_programs else None
         self._client = ModelClient(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}

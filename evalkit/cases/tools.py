@@ -11,7 +11,7 @@ from evalkit.cases.fields import Names, Record
 from evalkit.effects.deciding import has_side_effects
 from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
-from evalkit.protocols.portable import is_strict, portable
+from evalkit.protocols.portable import offer_of
 
 TOOL_NAME = r"^[a-zA-Z0-9_-]{1,64}$"
 _NOT_IN_THE_FIRST_RUNS = ("strict", "result_type")  # whose digests must still match
@@ -68,8 +68,8 @@ class OfferedTool(ToolDefinition):
 
     @cached_property
     def for_request(self) -> ToolOffer:
-        parameters = portable(self.parameters)
-        return ToolOffer(self.name, self.description, parameters, self.strict if is_strict(parameters) else False)
+        known = {"side_effects": self.side_effects, "result_type": self.result_type}
+        return offer_of(self.name, self.description, self.parameters, self.strict, **known)
 
     @cached_property
     def takes_sets(self) -> bool:

@@ -28,8 +28,8 @@ def proxy(
     from evalkit.config import resolve_options
     from evalkit.files import sole_writer
     from evalkit.proxy.alone import serve_alone
+    from evalkit.proxy.strategies import why_not
     from evalkit.reporting.audit import AUDIT_FILES
-    from evalkit.rewriting.applying import why_not
     from evalkit.running.loops import run_to_end
     from evalkit.running.plan import model_named, strategy_named
     from evalkit.store.folder import RunFolder

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalkit.json_values import Json, listed
+from evalkit.messages import ToolOffer
 
 _HOLD_ONE = ("items", "additionalItems", "additionalProperties", "contains", "not", "if", "then", "else")
 _HOLD_A_LIST = ("prefixItems", "anyOf", "oneOf", "allOf")
@@ -87,3 +88,8 @@ def _every_schema(schema: Any) -> Iterator[Json]:
         if key in (*_HOLD_ONE, *_HOLD_A_LIST, *_HOLD_BY_NAME):
             for inner in value.values() if key in _HOLD_BY_NAME else listed(value):
                 yield from _every_schema(inner)
+
+
+def offer_of(name: str, description: str, schema: Json, strict: bool | None = None, **known: Any) -> ToolOffer:
+    parameters = portable(schema)
+    return ToolOffer(name, description, parameters, strict if is_strict(parameters) else False, **known)

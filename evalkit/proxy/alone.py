@@ -6,20 +6,20 @@ import json
 from collections.abc import Callable
 from typing import TextIO
 
-from evalkit.agents.external.trial import observed_request
 from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.routes import Route, variables_for
 from evalkit.proxy.server import Proxy
+from evalkit.proxy.strategies import applier_for
 from evalkit.proxy.upstreams import Refusal, Upstreams
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.redaction.streams import masked_response
 from evalkit.redaction.urls import secrets_in, without_credentials
-from evalkit.rewriting.applying import Applier
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.traces.fingerprints import last_reply
+from evalkit.traces.wire import observed_request
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.network import Network
 
@@ -87,6 +87,6 @@ async def serve_alone(
         watcher = _Log(network, proxy.url, log, Redactor(model.secrets() if model else ()), say)
         # With a key of evalkit's own behind it, the address must not be one that any program could guess.
         has_a_key = bool(model and (model.api_key_env or model.headers or model.cloud))
-        with proxy.address_for(Relay(upstreams, Applier(strategy), watcher), is_secret=has_a_key) as address:
+        with proxy.address_for(Relay(upstreams, applier_for(strategy), watcher), is_secret=has_a_key) as address:
             on_ready(variables_for(address))
             await asyncio.Event().wait()

@@ -55,7 +55,7 @@ class Relay:
         body = _parsed(raw)
         request = self._upstreams.for_the_model(route, body)
         try:
-            applied = await self._applier.apply(route.protocol, request) if route.protocol and body else None
+            applied = self._applier.apply(route.protocol, request) if route.protocol and body else None
         except _WRONG_SHAPE as error:  # sent as it is, it would count as a trial of the strategy
             raise Refusal(
                 f"The request is not in the form of {route.protocol and route.protocol.name} ({error!r})."
@@ -78,7 +78,7 @@ class Relay:
                 return await _passed_on(route, exchange, as_it_came, client)
             original, first_id = self._applier.read(applied, reply), first_id or reply.response_id
             if original.needs_the_proxys_answer:
-                applied.request, added = await self._applier.answer_alone(applied, original)
+                applied.request, added = self._applier.answer_alone(applied, original)
                 hidden += added
                 sent_before = held.parts_passed_on if sent_before is None and client.has_begun else sent_before
                 continue

@@ -1,15 +1,13 @@
 """The batch tool: one call that holds a list of others."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
-from evalkit.cases.tools import OfferedTool
-from evalkit.json_values import Json, parse_json
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.protocols.portable import portable
-from evalkit.rewriting.calls import CallReader
-from evalkit.strategies.base import Strategy, Technique
+from evalkit.rewriting.calls import CallReader, entries_of
+from evalkit.rewriting.technique import Technique
 from evalkit.trial import Block, Call, read_block
 
 BATCH_TOOL = "batch_tool"
@@ -59,7 +57,7 @@ class Batch(Technique):
     only_adds_tools = True
     reserved_names = (BATCH_TOOL,)
 
-    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
+    def offer(self, offers: list[ToolOffer]) -> list[ToolOffer]:
         tool = self.wording or {}
         return [*offers, ToolOffer(tool["name"], tool["description"], portable(tool["parameters"]))]
 
@@ -95,18 +93,16 @@ class Batch(Technique):
 
     def _unwrap(self, block: Block, repairs: list[str], reader: CallReader) -> list[Call]:
         arguments = block.arguments or {}
-        entries = arguments.get("invocations")
-        if "undeclared_batch" in repairs:
-            entries = arguments.get("tool_uses", entries)
-        if isinstance(entries, str):
-            try:
-                entries, repairs = parse_json(entries), [*repairs, "invocations_as_string"]
-            except ValueError:
-                entries = None
-        if not isinstance(entries, list) or not entries:
+        given = arguments.get("invocations")
+        entries, more = entries_of(
+            arguments.get("tool_uses", given) if "undeclared_batch" in repairs else given, "invocations"
+        )
+        if not entries:
             block.error = f"The batch holds no list of invocations. {self._shape}"
             return []
-        return [self._invocation(entry, number, block, repairs, reader) for number, entry in enumerate(entries, 1)]
+        return [
+            self._invocation(entry, number, block, repairs + more, reader) for number, entry in enumerate(entries, 1)
+        ]
 
     def _invocation(self, entry: Any, number: int, block: Block, inherited: list[str], reader: CallReader) -> Call:
         fields = entry if isinstance(entry, dict) else {}
@@ -117,13 +113,13 @@ class Batch(Technique):
         value = fields.get(key, "")
         read = read_block(name, value)
         if not undeclared:
-            repairs += ["parameters_for_arguments"] if key == "parameters" else []
-            repairs += ["missing_arguments"] if key not in fields else []
-            if key in fields and read.arguments is not None and isinstance(value, dict) != bool(self._wants_objects):
+            if key == "parameters":
+                repairs.append("parameters_for_arguments")
+            if key not in fields:
+                repairs.append("missing_arguments")
+            elif read.arguments is not None and isinstance(value, dict) != bool(self._wants_objects):
                 repairs.append("arguments_as_object" if isinstance(value, dict) else "arguments_as_string")
-        call = Call(f"{block.id}.{number}", name, read.arguments, block.provider_id, block.id, read.raw_arguments)
-        call.repairs, call.ready_s = list(dict.fromkeys([*inherited, *repairs, *read.repairs])), block.ready_s
-        reader.checked(call)
+        call = reader.inner_call(block, number, read, [*inherited, *repairs])
         if not name:
             call.fail("bad_arguments", "This invocation has no name.")
         elif name in (BATCH_TOOL, *_UNDECLARED_BATCH):
@@ -131,10 +127,3 @@ class Batch(Technique):
         if call.error:
             call.error += f" {self._shape}"
         return call
-
-
-TECHNIQUES = (Batch,)
-STRATEGIES = tuple(
-    Strategy.model_validate({"name": name, Batch.key: batch_definition(object_arguments=as_objects)})
-    for name, as_objects in (("batch", False), ("batch-object", True))
-)

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from evalkit.errors import suggest
+from evalkit.json_values import structured_if_it_is
 from evalkit.trial import Block, Call
 
 _PREFIXES = ("functions.", "default_api.", "default_api:")
@@ -11,6 +13,8 @@ _PREFIXES = ("functions.", "default_api.", "default_api:")
 
 @dataclass(frozen=True)
 class CallReader:
+    """Knows the tools on offer, and how forgiving to be."""
+
     tools: Collection[str] | None  # None where any name will do, as in someone else's traffic
     strict: bool = False
     added: Collection[str] = ()  # by the strategy
@@ -20,7 +24,9 @@ class CallReader:
 
     def resolve(self, name: str, also: Collection[str] = ()) -> tuple[str, list[str]]:
         """The tool's own name, and the repair if it had a prefix."""
-        for prefix in () if self.knows(name) else _PREFIXES:
+        if self.knows(name):
+            return name, []
+        for prefix in _PREFIXES:
             bare = name.removeprefix(prefix)
             if bare != name and (self.knows(bare) or bare in also):
                 return bare, ["prefixed_name"]
@@ -30,6 +36,12 @@ class CallReader:
         name, repairs = self.resolve(block.name)
         call = Call(block.id, name, block.arguments, block.provider_id, block.caller, block.raw_arguments)
         call.repairs, call.ready_s = [*block.repairs, *repairs], block.ready_s
+        return self.checked(call)
+
+    def inner_call(self, block: Block, number: int, read: Block, repairs: list[str]) -> Call:
+        """One of those in a batch or a list."""
+        call = Call(f"{block.id}.{number}", read.name, read.arguments, block.provider_id, block.id, read.raw_arguments)
+        call.repairs, call.ready_s = list(dict.fromkeys([*repairs, *read.repairs])), block.ready_s
         return self.checked(call)
 
     def checked(self, call: Call) -> Call:
@@ -42,3 +54,11 @@ class CallReader:
         if call.error:
             call.repairs = []
         return call
+
+
+def entries_of(value: Any, name: str) -> tuple[list[Any], list[str]]:
+    """The list in a batch's argument of this name, which is empty if there is none, and the repair if it was text."""
+    if not isinstance(value, str):
+        return value if isinstance(value, list) else [], []
+    parsed = structured_if_it_is(value)
+    return parsed if isinstance(parsed, list) else [], [f"{name}_as_string"]

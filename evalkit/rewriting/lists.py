@@ -1,20 +1,19 @@
 """List tools: beside each look-up, a twin that takes a list of its arguments."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from evalkit.cases.tools import OfferedTool
+from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
-from evalkit.json_values import Json, parse_json
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.protocols.portable import portable
-from evalkit.rewriting.calls import CallReader
-from evalkit.strategies.base import Strategy, Technique
+from evalkit.rewriting.calls import CallReader, entries_of
+from evalkit.rewriting.technique import Technique
 from evalkit.trial import Block, Call, read_block
 
 NO_LOOK_UPS = "A list tool is offered only beside a look-up: give those `side_effects: false`."
 SUFFIX = "_many"
-_DESCRIPTION = "Call {tool} once for each item, and get the results as a list"
+LIST_DESCRIPTION = "Call {tool} once for each item, and get the results as a list"
 _SHAPE = 'The valid shape is {"items": [{"x": 1}, {"x": 2}]}, where each item is the arguments of one call.'
 _LONGEST_NAME = 64
 _SHARED = ("$defs", "definitions")
@@ -55,15 +54,13 @@ class Lists(Technique):
     gist = "offers a version of each look-up that takes a list"
     only_adds_tools = True
 
-    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
-        look_ups, taken = (
-            {tool.name for tool in tools if not tool.may_have_side_effects},
-            {offer.name for offer in offers},
-        )
+    def offer(self, offers: list[ToolOffer]) -> list[ToolOffer]:
+        taken = {offer.name for offer in offers}
         twins = [
             ToolOffer(name, self._description_for(offer.name), _list_of(offer), offer.strict)
             for offer in offers
-            if offer.name in look_ups and (name := offer.name + SUFFIX) not in taken and len(name) <= _LONGEST_NAME
+            if not has_side_effects(offer.name, declared=offer.side_effects)
+            if (name := offer.name + SUFFIX) not in taken and len(name) <= _LONGEST_NAME
         ]
         return [*offers, *twins]
 
@@ -81,28 +78,13 @@ class Lists(Technique):
         is_on_offer = bool(self.wording) and name in reader.added
         if not (is_on_offer or (reader.tools is None and _is_someone_elses(block))):
             return None
-        items, repairs = (block.arguments or {}).get("items"), [*block.repairs, *repairs]
-        if isinstance(items, str):
-            try:
-                items, repairs = parse_json(items), [*repairs, "items_as_string"]
-            except ValueError:
-                items = None
-        if not isinstance(items, list) or not items:
+        items, more = entries_of((block.arguments or {}).get("items"), "items")
+        if not items:
             block.error = f"The call holds no list of items. {_SHAPE}"
             return []
-        tool = name.removesuffix(SUFFIX)
-        return [_call(tool, item, number, block, repairs, reader) for number, item in enumerate(items, 1)]
-
-
-def _call(tool: str, item: Any, number: int, block: Block, inherited: list[str], reader: CallReader) -> Call:
-    read = read_block(tool, item)
-    repairs = [*inherited, *(["arguments_as_string"] if isinstance(item, str) else []), *read.repairs]
-    call = Call(f"{block.id}.{number}", tool, read.arguments, block.provider_id, block.id, read.raw_arguments)
-    call.repairs, call.ready_s = list(dict.fromkeys(repairs)), block.ready_s
-    if reader.checked(call).error:
-        call.error = f"{call.error} {_SHAPE}"
-    return call
-
-
-TECHNIQUES = (Lists,)
-STRATEGIES = (Strategy.model_validate({"name": "list", Lists.key: {"description": _DESCRIPTION}}),)
+        calls = []
+        for number, item in enumerate(items, 1):
+            own = [*block.repairs, *repairs, *more, *(["arguments_as_string"] if isinstance(item, str) else [])]
+            calls.append(call := reader.inner_call(block, number, read_block(name.removesuffix(SUFFIX), item), own))
+            call.error = call.error and f"{call.error} {_SHAPE}"
+        return calls

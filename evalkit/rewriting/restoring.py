@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evalkit.json_values import Json
-from evalkit.messages import ToolResult, ToolUse, all_of
+from evalkit.messages import ToolResult, ToolUse, all_of, use_of
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.blocks import ReadBlock
-from evalkit.traces.results import settle
-from evalkit.trial import Call, read_block
+from evalkit.rewriting.results import paired, settle
+from evalkit.rewriting.technique import listed_answer
+from evalkit.trial import read_block
 
 _MOST_REMEMBERED = 50_000  # keys. Only a proxy that runs for days comes near
 
@@ -41,6 +42,8 @@ class Original:
 
 @dataclass(eq=False)
 class Rewritten:
+    """What must go back into the history in place of one message of the agent's."""
+
     hidden: list[Json]  # the round trips before it that the agent never saw
     original: Original
     last_answered: tuple[list[Json], list[Json]] | None = None  # every later request brings the same results again
@@ -57,7 +60,7 @@ class _Round:
 
 
 def _seen_as(block: ReadBlock, uses: list[ToolUse] | None) -> list[ToolUse]:
-    return [ToolUse(block.block.provider_id, block.block.name, block.block.arguments)] if uses is None else uses
+    return [use_of(block.block)] if uses is None else uses
 
 
 def _keys_by_place(place: str, uses: Sequence[ToolUse]) -> list[str]:
@@ -68,10 +71,10 @@ def _keys_by_place(place: str, uses: Sequence[ToolUse]) -> list[str]:
 
 
 class Memory:
+    """The replies that were rewritten, by every key under which an agent may send one back."""
+
     def __init__(self) -> None:
-        self._by_key: OrderedDict[str, Rewritten | None] = (
-            OrderedDict()
-        )  # None for a reply that was passed on as it was
+        self._by_key = OrderedDict[str, Rewritten | None]()  # None for a reply that was passed on as it was
         self._later_ids: dict[str, str] = {}  # of responses, where the agent saw two as one
 
     def remember(self, rewriter: Rewriter, place: str, rewritten: Rewritten, first_id: str | None) -> None:
@@ -88,7 +91,7 @@ class Memory:
         if rewritten.hidden and first_id and original.reply.response_id:
             self._later_ids[first_id] = original.reply.response_id
 
-    async def restore(self, rewriter: Rewriter, body: Json) -> tuple[Json, str]:
+    def restore(self, rewriter: Rewriter, body: Json) -> tuple[Json, str]:
         """The same object if there is nothing to restore, and the place in its conversation of the reply to come."""
         rounds: list[_Round] = []
         replies, words = 0, _digest("", str(body.get("previous_response_id") or ""))
@@ -104,7 +107,7 @@ class Memory:
         if (previous := body.get("previous_response_id")) in self._later_ids:
             body = body | {"previous_response_id": self._later_ids[previous]}
         if any(each.rewritten for each in rounds):
-            history = [item for each in rounds for item in await _restored(rewriter, each)]
+            history = [item for each in rounds for item in _restored(rewriter, each)]
             body = body | {rewriter.codec.history_field: history}
         return body, f"{replies} {words}"
 
@@ -140,12 +143,12 @@ def _rounds(rewriter: Rewriter, items: Sequence[Json]) -> Iterator[_Round]:
     yield current
 
 
-async def _restored(rewriter: Rewriter, each: _Round) -> list[Json]:
+def _restored(rewriter: Rewriter, each: _Round) -> list[Json]:
     if each.rewritten is None:
         return [*each.said, *each.results, *each.others]
     original, known = each.rewritten.original, each.rewritten.last_answered
     if known is None or known[0] != each.results:
-        known = each.results, await answers_to(rewriter, original, each.results) if original.blocks else each.results
+        known = each.results, answers_to(rewriter, original, each.results) if original.blocks else each.results
     each.rewritten.last_answered, results = known, known[1]
     is_held_by_the_server = not each.said
     return (
@@ -155,38 +158,26 @@ async def _restored(rewriter: Rewriter, each: _Round) -> list[Json]:
     )
 
 
-async def answers_to(rewriter: Rewriter, original: Original, items: Sequence[Json]) -> list[Json]:
+def answers_to(rewriter: Rewriter, original: Original, items: Sequence[Json]) -> list[Json]:
     """One result for each block, from the agent's for the calls that it was shown."""
     written, others = rewriter.take_apart(items)
-    left = list(zip(all_of(ToolResult, rewriter.read(items)), written, strict=True))
-    ids = {use.id for use in original.uses}
-
-    def take(use: ToolUse) -> tuple[ToolResult, Json] | None:
-        same_id = (n for n, (result, _) in enumerate(left) if use.id and result.id == use.id)
-        in_order = (
-            n
-            for n, (result, _) in enumerate(left)
-            if not (result.id and result.id in ids) and result.name in (None, use.name)
-        )
-        found = next(same_id, None)
-        found = next(in_order, None) if found is None else found
-        return None if found is None else left.pop(found)
-
-    results = []
-    for position, (block, shown) in enumerate(zip(original.blocks, original.shown, strict=True)):
-        taken = list(map(take, _seen_as(block, shown)))
+    sent = all_of(ToolResult, rewriter.read(items))
+    positions = paired(original.uses, sent)
+    unread, results = iter(positions), []
+    for number, (block, shown) in enumerate(zip(original.blocks, original.shown, strict=True)):
+        own = [next(unread) for _ in _seen_as(block, shown)]
+        answering = [written[each] for each in own if each is not None]
         if shown is None:
-            results += [rewriter.readdressed(each[1], block.block.provider_id) for each in taken if each]
+            results += [rewriter.readdressed(each, block.block.provider_id) for each in answering]
             continue
-
-        async def call_tools(calls: Sequence[Call], taken: list[tuple[ToolResult, Json] | None] = taken) -> None:
-            for call, each in zip((call for call in calls if not call.error), taken, strict=False):
-                if each:
-                    settle(call, each[0].value, is_error=each[0].is_error)
-                else:
-                    call.fail("failed", "No result came back for this call.")
-
-        answer = await replace(block, calls=[replace(call) for call in block.calls]).answer(call_tools)
-        result = rewriter.codec.result_for(original.reply, position, answer.value, is_error=answer.is_error)
-        results.append(rewriter.written(result, [each[1] for each in taken if each]))
-    return rewriter.put_together([*results, *(each for _, each in left)], others)
+        calls = [replace(call) for call in block.calls]
+        for call, position in zip([call for call in calls if not call.error], own, strict=False):
+            if position is None:
+                call.fail("failed", "No result came back for this call.")
+            else:
+                settle(call, sent[position].value, is_error=sent[position].is_error)
+        answer = listed_answer(block.block, calls)
+        result = rewriter.codec.result_for(original.reply, number, answer.value, is_error=answer.is_error)
+        results.append(rewriter.written(result, answering))
+    left = (each for position, each in enumerate(written) if position not in positions)
+    return rewriter.put_together([*results, *left], others)

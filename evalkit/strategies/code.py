@@ -1,17 +1,16 @@
 """Code in place of the tools: the model writes Python that calls them, and it runs in a sandbox."""
 
 import importlib.util
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from evalkit.cases.signatures import described_fields, function_names, parameter_names, parameters_of, type_text
-from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.rewriting.calls import CallReader
-from evalkit.strategies.base import Answer, CallTools, Strategy, Technique
+from evalkit.rewriting.technique import Answer, CallTools, Technique
+from evalkit.strategies.base import Strategy
 from evalkit.text import as_text
 from evalkit.trial import Block, Call, Program
 
@@ -42,7 +41,7 @@ _PARAMETERS = {
 }
 
 
-def _definition(name: str, offer: ToolOffer, result_type: str | None) -> str:
+def _definition(name: str, offer: ToolOffer) -> str:
     schema, own = offer.parameters, parameters_of(offer.parameters)
     spelled, required = parameter_names(own), schema.get("required", ())
     parameters = [
@@ -55,7 +54,7 @@ def _definition(name: str, offer: ToolOffer, result_type: str | None) -> str:
         lines.append(f"Its arguments as a JSON Schema: {as_text(schema)}")
     listing = ", ".join(["*", *parameters]) if parameters else "**arguments" if is_odd else ""
     docstring = "\n".join(filter(None, lines)).replace("\n", "\n    ")
-    return f'async def {name}({listing}) -> {result_type or "Any"}:\n    """{docstring}"""'
+    return f'async def {name}({listing}) -> {offer.result_type or "Any"}:\n    """{docstring}"""'
 
 
 def _default_of(schema: Json | bool) -> str:
@@ -75,10 +74,9 @@ class Code(Technique):
                 'pip install ".[code]" in its checkout, or pip install pydantic-monty.'
             )
 
-    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
-        wording, types = self.wording or {}, {tool.name: tool.result_type for tool in tools}
-        names = function_names(offer.name for offer in offers)
-        definitions = [_definition(names[offer.name], offer, types[offer.name]) for offer in offers]
+    def offer(self, offers: list[ToolOffer]) -> list[ToolOffer]:
+        wording, names = self.wording or {}, function_names(offer.name for offer in offers)
+        definitions = [_definition(names[offer.name], offer) for offer in offers]
         description = "\n\n".join([wording["description"].format_map(wording["limits"]), *definitions])
         return [ToolOffer(RUN_CODE, description, _PARAMETERS)] if offers else []
 
@@ -123,8 +121,8 @@ class Code(Technique):
         return Answer.of(Program(block.id, code, _output(outcome, longest), bool(outcome.error), outcome.seconds))
 
 
-def _call(wanted: "Wanted", tool: OfferedTool, block: Block, number: int) -> Call:
-    own = {spelled: name for name, spelled in parameter_names(parameters_of(tool.for_request.parameters)).items()}
+def _call(wanted: "Wanted", tool: ToolOffer, block: Block, number: int) -> Call:
+    own = {spelled: name for name, spelled in parameter_names(parameters_of(tool.parameters)).items()}
     arguments = {own.get(name, name): value for name, value in wanted.arguments.items()}
     call = Call(f"{block.id}.{number}", tool.name, arguments, block.provider_id, block.id)
     if wanted.problem:

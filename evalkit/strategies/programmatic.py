@@ -1,12 +1,11 @@
 """The vendor's own programmatic tool calling: the model's code runs at the vendor, and its calls come to us."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from evalkit.cases.tools import OfferedTool
 from evalkit.messages import ToolOffer
-from evalkit.models.model import Model, gpt_version
-from evalkit.strategies.base import Strategy, Technique
+from evalkit.models.model import gpt_version
+from evalkit.rewriting.technique import Technique
+from evalkit.strategies.base import Strategy
 
 _RESULT = "It returns {type} as JSON text, or as it is if that is a str. `?` marks a key that may be missing."
 
@@ -17,20 +16,20 @@ class Programmatic(Technique):
     gist = "has the model call the tools from code that its vendor runs"
     runs_code = True
 
-    def obstacle(self, model: Model, strategy: Strategy) -> str | None:
-        if model.protocol.name not in ("messages", "responses"):
+    def obstacle(self, protocol: str, model: str, cloud: str | None, *, serial: bool) -> str | None:
+        if protocol not in ("messages", "responses"):
             return "Only Messages and Responses have programmatic tool calling."
-        if model.protocol.name == "messages" and model.cloud in ("bedrock", "vertex"):
+        if protocol == "messages" and cloud in ("bedrock", "vertex"):
             return "Bedrock and Vertex lack Anthropic's programmatic tool calling."
-        if model.protocol.name == "messages" and strategy.serial:
+        if protocol == "messages" and serial:
             return "Anthropic's programmatic tool calling cannot go with parallel calls switched off."
-        if 0 < gpt_version(model.name) < 5.6:
+        if 0 < gpt_version(model) < 5.6:
             return "OpenAI's programmatic tool calling begins with gpt-5.6."
         return None
 
-    def offer(self, offers: list[ToolOffer], tools: Sequence[OfferedTool]) -> list[ToolOffer]:
+    def offer(self, offers: list[ToolOffer]) -> list[ToolOffer]:
         sentence = (self.wording or {})["result"]
-        told = {tool.name: sentence.replace("{type}", tool.result_type) for tool in tools if tool.result_type}
+        told = {tool.name: sentence.replace("{type}", tool.result_type) for tool in offers if tool.result_type}
         described = (f"{offer.description}\n{told.get(offer.name, '')}".strip() for offer in offers)
         return [replace(o, description=text, for_programs=True) for o, text in zip(offers, described, strict=True)]
 

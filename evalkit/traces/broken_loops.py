@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from evalkit.messages import Message, ToolResult, ToolUse, all_of
+from evalkit.messages import Message, ToolResult, ToolUse, all_of, use_of
 from evalkit.protocols.codec import Codec
 from evalkit.protocols.protocol import protocols
 from evalkit.text import count
@@ -77,7 +77,7 @@ def _pairing(codec: Codec, current: ObservedRequest, earlier: ObservedRequest | 
     if current.previous_id:
         if earlier is None:
             return  # the calls are on the server, in a response that this file does not hold
-        history = [Message("assistant", tuple(ToolUse(b.provider_id, b.name, b.arguments) for b in sent)), *history]
+        history = [Message("assistant", tuple(map(use_of, sent))), *history]
     rounds = _rounds_of_calls(history)
     for number, each in enumerate(rounds, 1):
         results, where = each.results, f"in round {number} of the history"

@@ -37,7 +37,7 @@ class TrialBuilder:
         self._last: ObservedRequest | None = None
         self._last_words, self._blocks_so_far = "", 0
         self._faults: dict[tuple[str, str], int] = {}  # a history repeats its faults
-        any_tools = BlockReader(None, None)
+        any_tools = BlockReader()
         self._reader_of = reader_of or (lambda current: any_tools)
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider

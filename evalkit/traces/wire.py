@@ -15,6 +15,7 @@ from evalkit.protocols.protocol import WireProtocol, protocol_at, protocols
 from evalkit.protocols.response import read_response
 from evalkit.traces.observed import ObservedRequest, Unreadable
 from evalkit.traces.traffic import Traffic, decoded
+from evalkit.transport.exchange import Exchange
 
 _UNREAD_PATHS = re.compile(r"/converse(-stream)?$|/invoke-with-response-stream$")
 _SIGNATURE_FIELDS = ("signature", "thoughtSignature", "thought_signature", "encrypted_content")
@@ -115,3 +116,27 @@ def _signatures(value: Any) -> set[str]:
                 elif name not in ("args", "arguments") and not (name == "input" and "id" in node):
                     unread.append(item)
     return found - {""}
+
+
+def observed_request(exchange: Exchange) -> ObservedRequest | None:
+    """None for a request that is not a model's turn."""
+
+    def read(status: int, body: bytes) -> ObservedRequest | None:
+        traffic = Traffic("proxy", exchange.url, exchange.request_body, status, body, None, exchange.method)
+        traffic.start, traffic.elapsed_s = exchange.start, exchange.elapsed_s
+        return read_exchange(traffic, "")
+
+    for status, body, failure in (
+        (exchange.status, exchange.body, exchange.failure),
+        (599, b"", "its reply cannot be read"),
+    ):
+        try:
+            current = read(599 if failure else status, body)
+        except (Unreadable, LookupError, TypeError, AttributeError, ValueError):
+            continue
+        if current:
+            current.failure, current.end = failure or current.failure, exchange.end
+            if current.turn:
+                current.turn.model = current.model
+        return current
+    return None

@@ -14,7 +14,7 @@ from evalkit.agents.connections import Connections
 from evalkit.agents.external.environment import command_of, end_state, environment_for, with_the_case
 from evalkit.agents.external.playback import AgentPlayback
 from evalkit.agents.external.process import MAX_OUTPUT_MEGABYTES, Process
-from evalkit.agents.external.trial import observed_request, read_trial, recorded_trial
+from evalkit.agents.external.trial import read_trial, recorded_trial
 from evalkit.agents.external.watching import TrialWatcher
 from evalkit.agents.tool_loop import failures_as_status
 from evalkit.errors import EvalkitWarning
@@ -23,14 +23,15 @@ from evalkit.models.model import Model
 from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.server import Proxy
+from evalkit.proxy.strategies import applier_for, why_not
 from evalkit.proxy.upstreams import Upstreams
 from evalkit.redaction.recovery import Recovery
-from evalkit.rewriting.applying import Applier, why_not
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
 from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.traces.observed import ObservedRequest
+from evalkit.traces.wire import observed_request
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Trial
 
@@ -134,7 +135,7 @@ class ExternalAgent:
         return Finished(trial)
 
     async def _run(self, planned: PlannedTrial, watcher: TrialWatcher) -> AgentEnding:
-        applier = Applier(planned.strategy, planned.case.tools, strict=planned.model.settings.strict)
+        applier = applier_for(planned.strategy, planned.case.tools, strict=planned.model.settings.strict)
         relay = Relay(self._upstreams[planned.model.label], applier, watcher)
 
         def on_flood() -> None:

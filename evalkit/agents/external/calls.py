@@ -5,9 +5,9 @@ from collections.abc import Collection
 from evalkit.messages import ToolResult
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader
+from evalkit.rewriting.results import share_result
 from evalkit.store.planned import PlannedTrial
 from evalkit.traces.observed import Conversation, ObservedRequest
-from evalkit.traces.results import share_result
 from evalkit.traces.trials import TrialBuilder
 from evalkit.trial import Block, Call, Trial, Turn
 
@@ -16,7 +16,7 @@ def read_calls(planned: PlannedTrial, conversation: Conversation) -> Trial:
     def reader_of(current: ObservedRequest) -> BlockReader:
         # With none in the request, the server holds its tools, as in a cache or a stored prompt.
         offered = AgentsTools(current.tools).descriptions or None
-        return BlockReader(planned.strategy, offered, strict=planned.model.settings.strict)
+        return BlockReader(planned.strategy.techniques, offered, strict=planned.model.settings.strict)
 
     trial = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
     expected = {step.tool for step in planned.case.all_steps}
@@ -33,7 +33,7 @@ def _unwrapped(call: Call, turn: Turn, expected: Collection[str]) -> list[Call]:
     if call.name in expected or call.error_kind in ("unknown_tool", "bad_arguments"):
         return [call]
     block = Block(call.name, call.arguments, call.provider_id, ready_s=call.ready_s, id=call.id)
-    read = BlockReader(None, None).read(block)
+    read = BlockReader().read(block)
     if not (read.technique and read.calls):
         return [call]
     if call.error or call.output is not None:

@@ -11,42 +11,16 @@ from evalkit.agents.external.sub_agents import side_turns
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.protocols.failures import REJECTIONS
-from evalkit.rewriting.applying import never_reached
+from evalkit.proxy.strategies import never_reached
 from evalkit.store.cassette import AgentEnding, Cassette
 from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
-from evalkit.traces.observed import Conversation, ObservedRequest, Unreadable
-from evalkit.traces.traffic import Traffic
-from evalkit.traces.wire import read_exchange
-from evalkit.transport.exchange import Exchange
+from evalkit.traces.observed import Conversation, ObservedRequest
+from evalkit.traces.wire import observed_request
 from evalkit.trial import Status, Trial, Turn
 
 _LAST_WORDS = 1500
-
-
-def observed_request(exchange: Exchange) -> ObservedRequest | None:
-    """None for a request that is not a model's turn."""
-
-    def read(status: int, body: bytes) -> ObservedRequest | None:
-        traffic = Traffic("proxy", exchange.url, exchange.request_body, status, body, None, exchange.method)
-        traffic.start, traffic.elapsed_s = exchange.start, exchange.elapsed_s
-        return read_exchange(traffic, "")
-
-    for status, body, failure in (
-        (exchange.status, exchange.body, exchange.failure),
-        (599, b"", "its reply cannot be read"),
-    ):
-        try:
-            current = read(599 if failure else status, body)
-        except (Unreadable, LookupError, TypeError, AttributeError, ValueError):
-            continue
-        if current:
-            current.failure, current.end = failure or current.failure, exchange.end
-            if current.turn:
-                current.turn.model = current.model
-        return current
-    return None
 
 
 def read_trial(planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedRequest], ending: AgentEnding) -> None:

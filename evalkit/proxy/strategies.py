@@ -1,0 +1,40 @@
+"""Which strategies the proxy can apply, and whether it did."""
+
+from collections.abc import Sequence
+
+from evalkit.cases.tools import OfferedTool
+from evalkit.protocols.protocol import WireProtocol
+from evalkit.rewriting.applying import Applier
+from evalkit.rewriting.lists import NO_LOOK_UPS, Lists
+from evalkit.strategies.base import Strategy
+from evalkit.traces.observed import ObservedRequest
+
+
+def why_not(strategy: Strategy, protocol: WireProtocol | None) -> str | None:
+    """With no protocol, only what holds for all of them."""
+    if hidden := next((each for each in strategy.techniques if not each.only_adds_tools), None):
+        return f"A proxy cannot offer {hidden.noun} on an agent's behalf."
+    if strategy.edits_the_case:
+        return "A proxy does not replace an agent's prompt, or hide or reword its tools. Change those in the agent."
+    return applier_for(strategy).obstacle(protocol) if protocol else None
+
+
+def never_reached(strategy: Strategy, requests: Sequence[ObservedRequest]) -> str | None:
+    """Why a trial with these requests was no trial of the strategy."""
+    offered = [(tool["name"], tool["description"]) for each in requests for tool in each.tools]
+    parts = [any(technique.has_added(*tool) for tool in offered) for technique in strategy.techniques]
+    if strategy.system:
+        parts.append(any(strategy.system in each.system for each in requests))
+    if strategy.serial:
+        parts.append(any(each.serial for each in requests))
+    if all(parts):
+        return None
+    why = "Each of the agent's requests forced a tool, or held none, as when they are in a cache on the server."
+    if offered and Lists.key in strategy.wordings:
+        why = NO_LOOK_UPS
+    return f"{strategy.name} never reached the model. {why}"
+
+
+def applier_for(strategy: Strategy, tools: Sequence[OfferedTool] = (), *, strict: bool = False) -> Applier:
+    declared = {tool.name: tool.side_effects for tool in tools}
+    return Applier(strategy.techniques, strategy.system, serial=strategy.serial, side_effects=declared, strict=strict)
