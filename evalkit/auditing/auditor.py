@@ -25,7 +25,7 @@ from evalkit.traces.index import RequestIndex
 from evalkit.traces.inputs import Inputs
 from evalkit.traces.joining import Joiner
 from evalkit.traces.observed import Conversation
-from evalkit.traces.reading import Reader
+from evalkit.traces.reading import TraceReader
 from evalkit.traces.trials import STRATEGY, TrialBuilder
 from evalkit.trial import Trial
 from evalkit.version import __version__
@@ -39,7 +39,7 @@ class Auditor:
     def __init__(self, inputs: Inputs, tools: Mapping[str, OfferedTool], on_progress: OnProgress) -> None:
         self._inputs, self._on_progress = inputs, on_progress
         self._index, self._redact = RequestIndex(), Redactor()
-        self._reader, self._joiner = Reader(self._index, self._redact), Joiner(self._index)
+        self._reader, self._joiner = TraceReader(self._index, self._redact), Joiner(self._index)
         self._assumptions = Assumptions(tools)
         self._context = functools.lru_cache(64)(self._index.context)
         self._notes = AuditNotes(

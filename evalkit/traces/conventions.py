@@ -8,10 +8,10 @@ from evalkit.json_values import Json, first, listed, structured_if_it_is
 from evalkit.messages import plain_text
 from evalkit.protocols.definitions import definitions_in, system_of
 from evalkit.protocols.usage import add_billing
-from evalkit.traces.formats.otel import Event, Span, structured, unflattened
 from evalkit.traces.logged import read_logged
 from evalkit.traces.observed import ObservedRequest, ToolRun, Unreadable
 from evalkit.traces.replies import read_usage, set_tokens, turn_of
+from evalkit.traces.spans import Event, Span, structured, unflattened
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|developer|user|assistant|tool)\.message")
@@ -71,6 +71,7 @@ def read_tool_run(span: Span) -> ToolRun | None:
         structured_if_it_is(arguments),
         first(attributes, "gen_ai.tool.call.result", "tool_response"),
         span.error,
+        span.id,
     )
 
 

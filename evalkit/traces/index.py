@@ -4,6 +4,7 @@ The database has no name, and goes when it is closed. Its pickles are all this p
 """
 
 import hashlib
+import itertools
 import json
 import pickle
 import sqlite3
@@ -12,7 +13,6 @@ from typing import Any
 
 from evalkit.json_values import Json
 from evalkit.traces.fingerprints import marks_of, stages_of
-from evalkit.traces.formats.otel import Event, Span
 from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
 
 _SCHEMA = """
@@ -31,26 +31,50 @@ CREATE TABLE transcripts (id INTEGER PRIMARY KEY, file, last_stage, stages, is_s
 CREATE TABLE tool_runs (id INTEGER PRIMARY KEY, trace, span, call_id, start, UNIQUE (trace, span));
 CREATE INDEX tool_runs_by_trace ON tool_runs (trace, start);
 CREATE INDEX tool_runs_by_call ON tool_runs (call_id, start);
-CREATE TABLE waiting_spans (id INTEGER PRIMARY KEY, file, place, trace, span, UNIQUE (trace, span));
-CREATE TABLE records (id INTEGER PRIMARY KEY, file, place, trace, span, time);
-CREATE INDEX records_by_span ON records (trace, span);
-CREATE TABLE loose_messages (id INTEGER PRIMARY KEY, conversation);
+CREATE TABLE shelved (id INTEGER PRIMARY KEY, shelf, "group", value);
+CREATE INDEX by_shelf ON shelved (shelf, "group");
 CREATE TABLE traces (trace PRIMARY KEY, conversation);
 """
 
 
+class Shelf:
+    """Somewhere on disk for values that can be read only once the rest of their group has come."""
+
+    def __init__(self, db: sqlite3.Connection, number: int) -> None:
+        self._db, self._number = db, number
+
+    def put(self, group: object, value: Any) -> None:
+        self._db.execute(
+            "INSERT INTO shelved VALUES (NULL, ?, ?, ?)", (self._number, ascii(group), pickle.dumps(value))
+        )
+
+    def take(self) -> Iterator[list[Any]]:
+        """Each group's values, in the order in which they were put."""
+        groups = 'SELECT group_concat(id) FROM shelved WHERE shelf = ? GROUP BY "group" ORDER BY min(id)'
+        for (numbers,) in self._db.execute(groups, (self._number,)):
+            rows = self._db.execute(f"SELECT value FROM shelved WHERE id IN ({numbers}) ORDER BY id")
+            yield [pickle.loads(value) for (value,) in rows]
+        self._db.execute("DELETE FROM shelved WHERE shelf = ?", (self._number,))
+
+
 class RequestIndex:
+    """Every request, conversation and tool run that has been read, with the fingerprints that join them."""
+
     def __init__(self) -> None:
         self.db = sqlite3.connect("")
         self.db.executescript(_SCHEMA)
         self._last_context: tuple[str | None, list[Json], str] = (None, [], "")
+        self._shelves = itertools.count()
+
+    def shelf(self) -> Shelf:
+        return Shelf(self.db, next(self._shelves))
 
     def close(self) -> None:
         self.db.close()
 
-    def _keep(self, table: str, value: Any, *, id: int | None = None, **columns: Any) -> None:
+    def _keep(self, table: str, value: Any, **columns: Any) -> None:
         blob = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-        number = self.db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?)", (id, blob)).lastrowid
+        number = self.db.execute("INSERT INTO blobs VALUES (NULL, ?)", (blob,)).lastrowid
         names, marks = ", ".join(f'"{name}"' for name in columns), ", ?" * len(columns)
         cells = [each.encode(errors="replace").decode() if isinstance(each, str) else each for each in columns.values()]
         self.db.execute(f"INSERT OR IGNORE INTO {table} (id, {names}) VALUES (?{marks})", (number, *cells))
@@ -70,14 +94,13 @@ class RequestIndex:
         row = self.db.execute("SELECT value FROM contexts WHERE digest = ?", (digest,)).fetchone()
         return dict(json.loads(row[0])) if row else {"system": "", "tools": []}
 
-    def add_request(self, current: ObservedRequest, file: int, id: int | None = None) -> None:
+    def add_request(self, current: ObservedRequest, file: int) -> None:
         """A span that was exported twice is kept once."""
         self._set_aside_context(current)
         needs, asks, gives = marks_of(current)
         self._keep(
             "requests",
             current,
-            id=id,
             file=file,
             instrument=current.instrument,
             conversation=current.conversation_id,
@@ -98,6 +121,9 @@ class RequestIndex:
             **{f"gives_{name}": mark for name, mark in vars(gives).items()},
         )
 
+    def has_span(self, trace: str | None, span: str | None) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM requests WHERE trace IS ? AND span = ?", (trace, span)).fetchone())
+
     def add_transcript(self, conversation: Conversation, file: int) -> None:
         rounds = list(conversation.rounds)
         stages = stages_of(rounds, conversation.conversation_id)
@@ -106,9 +132,9 @@ class RequestIndex:
         last = stages.pop() if stages else None
         self._keep("transcripts", conversation, file=file, last_stage=last, stages=pickle.dumps(stages))
 
-    def add_tool_run(self, run: ToolRun, span: str | None) -> None:
+    def add_tool_run(self, run: ToolRun) -> None:
         self._keep(
-            "tool_runs", run, trace=run.trace, span=span, call_id=run.call_id and str(run.call_id), start=run.start
+            "tool_runs", run, trace=run.trace, span=run.span, call_id=run.call_id and str(run.call_id), start=run.start
         )
 
     def tool_runs(self, trace: str | None, call_ids: list[str], start: float, end: float) -> list[ToolRun]:
@@ -126,36 +152,3 @@ class RequestIndex:
             "WHERE conversation IS NOT excluded.conversation",
             (trace, conversation_id.encode(errors="replace").decode()),
         )
-
-    def add_waiting_span(self, span: Span, file: int, place: str) -> None:
-        self._keep("waiting_spans", span, file=file, place=place, trace=span.trace, span=span.id)
-
-    def add_record(self, record: Event, file: int, place: str) -> None:
-        self._keep("records", record, file=file, place=place, trace=record.trace, span=record.span, time=record.time)
-
-    def spans_with_records(self) -> Iterator[tuple[int, int, str, Span | None, list[Event]]]:
-        """The id, file and place of each span that waited for its log records, then of records that have no span."""
-        for number, file, place, trace, span in self.db.execute("SELECT * FROM waiting_spans"):
-            yield number, file, place, self.load(number), self._records(trace, span)
-        for number, file, place, trace, span in self.db.execute(
-            "SELECT min(id), file, place, trace, span FROM records r WHERE NOT EXISTS "
-            "(SELECT 1 FROM waiting_spans s WHERE s.trace IS r.trace AND s.span = r.span) AND NOT EXISTS "
-            "(SELECT 1 FROM requests q WHERE q.trace IS r.trace AND q.span = r.span) GROUP BY trace, span ORDER BY 1"
-        ):
-            yield number, file, place, None, self._records(trace, span)
-
-    def _records(self, trace: str | None, span: str | None) -> list[Event]:
-        query = "SELECT id, file FROM records WHERE trace IS ? AND span = ? ORDER BY time, id"
-        first_files: dict[bytes, int] = {}  # so that one which two files both have counts once
-        rows = ((self.load(number), file) for number, file in self.db.execute(query, (trace, span)))
-        return [record for record, file in rows if first_files.setdefault(pickle.dumps(record), file) == file]
-
-    def add_loose_message(self, message: Json, conversation_id: Any) -> None:
-        self._keep("loose_messages", message, conversation=str(conversation_id))
-
-    def take_loose_messages(self) -> Iterator[list[Json]]:
-        """Each conversation of a file that has one message a line."""
-        groups = self.db.execute("SELECT group_concat(id) FROM loose_messages GROUP BY conversation ORDER BY min(id)")
-        for (numbers,) in groups:
-            yield [self.load(number) for number in sorted(map(int, numbers.split(",")))]
-        self.db.execute("DELETE FROM loose_messages")

@@ -13,7 +13,7 @@ import yaml
 
 from evalkit.datasets.documents import FastSafeLoader, check_yaml_size, yaml_problem
 from evalkit.errors import EvalkitError
-from evalkit.traces.json_stream import Found, JsonStream
+from evalkit.traces.json_stream import JsonStream, Parsed
 
 MAX_YAML_MEGABYTES = 200
 _NEVER_A_TRACE = re.compile(
@@ -35,7 +35,8 @@ class Inputs:
         inputs, by_identity = cls(), dict[Path, Path]()
         for path in paths:
             found = list(inputs._under(path, out and out.resolve())) if path.is_dir() else [path]
-            inputs.empty_folders += [] if found else [path]
+            if not found:
+                inputs.empty_folders.append(path)
             for file in found:
                 by_identity.setdefault(file.resolve(), file)
         inputs.files = list(by_identity.values())
@@ -87,7 +88,7 @@ class _Unzipped(io.RawIOBase):
             return 0
 
 
-def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callable[[int], None]) -> Iterator[Found]:
+def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callable[[int], None]) -> Iterator[Parsed]:
     """Raises EvalkitError where the rest of the file cannot be read."""
     try:
         with path.open("rb") as raw:
@@ -97,14 +98,17 @@ def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callabl
             text = io.TextIOWrapper(data, encoding="utf-8-sig")
             is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(start)
             if is_yaml and not start.startswith(("{", "[")):
-                values: Iterable[Found] = [Found(1, _yaml(text, path))]
+                values: Iterable[Parsed] = [Parsed(1, _yaml(text, path))]
             else:
                 values = JsonStream(text, stands_alone)
+            found = None
             for found in values:
                 on_bytes(raw.tell() if raw.seekable() else 0)
                 yield found
             if unzipped.is_damaged:
                 raise EvalkitError(f"{path}: the gzip data is cut short or damaged. Copy it again.")
+            if found is None:
+                raise EvalkitError(f"{path}: it is empty.")
     except UnicodeDecodeError:
         raise EvalkitError(
             f"{path}: this is not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive."

@@ -1,4 +1,4 @@
-"""Joins the spooled requests into conversations, whatever their order and their files."""
+"""Joins requests into conversations, whatever their order and their files."""
 
 import pickle
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from evalkit.traces.index import RequestIndex
 from evalkit.traces.observed import Conversation, ObservedRequest
 
 _IS_A_TURN = "NOT has_failed AND twin_of IS NULL"
+_MEASURES = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "billing", "model_s", "ttft_s")
 _SHORTEST_UNIQUE_ID = 12
 # What a request and the one that it continues must share. The surest ways claim their requests first.
 _WAYS = (
@@ -39,6 +40,8 @@ _SIDES = {
 
 
 class Joiner:
+    """Ties each request in an index to the one that it continues."""
+
     def __init__(self, index: RequestIndex) -> None:
         self._index, self._db = index, index.db
         self.seen_twice = self.superseded = 0
@@ -207,34 +210,36 @@ class Joiner:
         for number, is_a_transcript, *_ in self._db.execute(f"{_FIRSTS} ORDER BY file, position"):
             yield self._index.load(number) if is_a_transcript else self._from_requests(number)
 
+    def threads(self) -> Iterator[list[int]]:
+        """The requests of each conversation, by the order in which they were added."""
+        for first, *_ in self._db.execute(f"{_FIRSTS} ORDER BY position"):
+            yield [number - 1 for number in self._numbers_from(first, Conversation("", ()))]
+
     def _from_requests(self, first: int) -> Conversation:
+        conversation = Conversation(self._index.load(first).source, ())
+        conversation.rounds = map(self._with_its_twins, self._numbers_from(first, conversation))
+        return conversation
+
+    def _numbers_from(self, number: int, conversation: Conversation) -> list[int]:
+        """Also gives the conversation its id, and the places where only an id joins it."""
         numbers: list[int] = []
-        conversation, number = Conversation(self._index.load(first).source, ()), first
         while number:
             child, named, is_joined, position = self._db.execute(
                 "SELECT child, conversation, is_joined, position FROM requests WHERE id = ?", (number,)
             ).fetchone()
             failed = self._db.execute("SELECT position, id FROM requests WHERE host = ?", (number,))
             numbers += [each for _, each in sorted([*failed, (position, number)])]
-            conversation.joins |= {numbers.index(number)} if is_joined else set()
+            if is_joined:
+                conversation.joins.add(numbers.index(number))
             conversation.conversation_id, number = conversation.conversation_id or named, child
-        conversation.rounds = map(self._with_its_twins, numbers)
-        return conversation
+        return numbers
 
     def _with_its_twins(self, number: int) -> ObservedRequest:
         current: ObservedRequest = self._index.load(number)
         for (twin,) in self._db.execute("SELECT id FROM requests WHERE twin_of = ?", (number,)).fetchall():
             other: ObservedRequest = self._index.load(twin)
             current.model, current.serial = current.model or other.model, current.serial or other.serial
-            for name in (
-                "input_tokens",
-                "output_tokens",
-                "cached_tokens",
-                "cache_write_tokens",
-                "billing",
-                "model_s",
-                "ttft_s",
-            ):
+            for name in _MEASURES:
                 if current.turn and other.turn and getattr(current.turn, name) is None:
                     setattr(current.turn, name, getattr(other.turn, name))
         return current

@@ -22,7 +22,7 @@ _LONGEST_CUT_TOKEN = 16  # an error this near the window's end may be only a num
 
 
 @dataclass
-class Found:
+class Parsed:
     line: int
     value: Any = None
     problem: str | None = None
@@ -33,7 +33,7 @@ class _Broken(Exception):
     pass
 
 
-Walk = Generator[Found, None, Any]
+Walk = Generator[Parsed, None, Any]
 
 
 class JsonStream:
@@ -45,20 +45,20 @@ class JsonStream:
         self._line, self._counted_to = 1, 0
         self._held = 0  # characters read since anything was given
 
-    def __iter__(self) -> Iterator[Found]:
+    def __iter__(self) -> Iterator[Parsed]:
         while self._next_character(_BETWEEN_VALUES):
             line, self._held = self._current_line(), 0
             try:
                 if self._text[self._at] not in "{[":
                     raise _Broken("it is not a JSON object or array")
                 if (value := (yield from self._value(0))) is not _STREAMED:
-                    yield Found(line, value)
+                    yield Parsed(line, value)
             except _Broken as broken:
                 stopped_at = self._current_line()
                 self._skip_to_the_next_value()
                 last = self._current_line() - self._text[: self._at].endswith("\n")
                 skipped = f". Nothing from there to line {last:,} was read" if last > stopped_at else ""
-                yield Found(stopped_at, problem=f"{broken}{skipped}")
+                yield Parsed(stopped_at, problem=f"{broken}{skipped}")
 
     def _fill(self, characters: int) -> None:
         if len(self._text) - self._at < characters and not self._is_all_read:
@@ -146,9 +146,9 @@ class JsonStream:
             if not is_streamed:
                 items.append(item)
             elif item is not _STREAMED:
-                yield from (Found(line, each, position=number) for number, each in enumerate(items, 1))
+                yield from (Parsed(line, each, position=number) for number, each in enumerate(items, 1))
                 items, self._held = [], 0
-                yield Found(line, item, position=position)
+                yield Parsed(line, item, position=position)
         return _STREAMED if is_streamed else items
 
     def _object(self, depth: int) -> Walk:

@@ -23,6 +23,7 @@ _ROLES = {
     }.items()
     for role in roles.split()
 }
+ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
 _CALLS = {"tool_use", "tool_call", "tool-call", "function_call", "custom_tool_call", "invalid_tool_call"}
 _RESULTS = {
     *("tool_result", "tool_call_response", "tool-return", "tool-result", "function_result"),
@@ -150,3 +151,22 @@ def _value(result: Any) -> Any:
     ):
         return plain_text(result) if all("type" in each or len(each) == 1 for each in items) else result
     return None if result == HIDDEN else result
+
+
+def message_lists(value: Json, depth: int = 0) -> dict[str, list[Any]]:
+    """By their keys, up to two objects down. An object of many conversations has none."""
+    found = {}
+    for name, item in value.items():
+        if isinstance(item, str) and item.startswith("[{"):  # as a database column is exported
+            with contextlib.suppress(ValueError):
+                item = parse_json(item)
+        if isinstance(item, list) and are_messages(item):
+            found[name] = item
+    inner = (item for item in value.values() if isinstance(item, dict) and not found and depth < 2)
+    holding = [item for item in inner if message_lists(item, depth + 1)]
+    is_a_map = len(holding) > 1 or (len(found) > 2 and len(found) == len(value))  # of conversations, by their ids
+    return {} if is_a_map else found or (message_lists(holding[0], depth + 1) if holding else {})
+
+
+def are_messages(items: list[Any]) -> bool:
+    return any(map(is_a_message, items[:3]))

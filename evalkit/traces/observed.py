@@ -1,4 +1,4 @@
-"""What every importer gives: requests to a model as someone saw them, and the tool runs between them."""
+"""What the formats give: requests to a model as someone saw them, and the tool runs between them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -49,6 +49,8 @@ class ObservedRequest:
 
 @dataclass
 class ToolRun:
+    """A tool's own span."""
+
     name: str
     call_id: str | None
     trace: str | None
@@ -57,13 +59,30 @@ class ToolRun:
     arguments: Any = None
     output: Any = None
     error: str | None = None
+    span: str | None = None
 
 
 @dataclass
 class Conversation:
+    """Requests of which each continues the one before."""
+
     source: str
     rounds: Iterable[ObservedRequest]  # in order, the failed ones too
     conversation_id: str | None = None
     last_messages: list[Message] = field(default_factory=list)  # that no request carried
     holds_only_news: bool = False  # each round's history starts at the reply before it
     joins: set[int] = field(default_factory=set)  # positions of the rounds that only an id ties to the one before
+
+
+@dataclass
+class Definitions:
+    """Tools that are listed apart from any request."""
+
+    tools: list[Json]
+
+
+@dataclass
+class PassedOver:
+    """Something that is no request to a model, and is only counted."""
+
+    what: str

@@ -1,177 +1,144 @@
 """Reads the files of an audit into the index, and keeps a list of what could not be read."""
 
 import contextlib
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from evalkit.errors import EvalkitError
-from evalkit.json_values import MAX_NESTING, Json, first
-from evalkit.protocols.definitions import definitions_in
+from evalkit.json_values import MAX_NESTING, Json
 from evalkit.redaction.redactor import Redactor
 from evalkit.text import as_text, shorten
 from evalkit.traces import conventions
-from evalkit.traces.format import UNKNOWN_FORM, Entry, entries_in, messages_of, stands_alone
-from evalkit.traces.formats.bare_responses import ends_a_stream, read_bare
-from evalkit.traces.formats.message_log import ID_KEYS, by_conversation, read_transcript
-from evalkit.traces.formats.otel import Event, Span, read_log_record, read_span
+from evalkit.traces.format import Entry, Format, Found, entries_in, stands_alone
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.inputs import values_of
-from evalkit.traces.observed import Unreadable
-from evalkit.traces.traffic import read_traffic
+from evalkit.traces.observed import Conversation, Definitions, ObservedRequest, PassedOver, ToolRun, Unreadable
+from evalkit.traces.span_reading import SpanReader
+from evalkit.traces.spans import Event, Span
+from evalkit.traces.traffic import Traffic
 from evalkit.traces.wire import read_exchange
 
 _MOST_PROBLEMS_A_FILE = 10
 _MOST_SECRETS_EVERYWHERE = 100  # each makes all writing slower. Any more are removed from their own exchange only
-_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
+_UNKNOWN_FORM = "it is not a span, a log record, a conversation's messages, or a request with its response"
 
 
-class Reader:
+@contextlib.contextmanager
+def surprises_as_unreadable() -> Iterator[None]:
+    """A value that a reader did not foresee may be bad data or the reader's own fault, so this blames neither."""
+    try:
+        yield
+    except RecursionError:
+        raise Unreadable(f"it is nested too deeply; the limit is {MAX_NESTING} levels") from None
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        what = f"no {error}" if isinstance(error, KeyError) else type(error).__name__
+        raise Unreadable(
+            f"evalkit failed on it ({what} in {Path(frame.filename).name}, line {frame.lineno}). "
+            "Unless the file was edited or damaged, please report that as a fault of evalkit's"
+        ) from None
+
+
+class TraceReader:
+    """Gives each value of each file to its format, and what that finds to the index."""
+
     def __init__(self, index: RequestIndex, redact: Redactor) -> None:
-        self._index, self._redact = index, redact
-        self._files: list[Path] = []
+        self._index, self._redact, self._spans = index, redact, SpanReader(index)
+        self._files: dict[str, int] = {}  # each one's number
         self._secrets: set[str] = set()
-        self._problems: list[list[str]] = []  # by file
-        self.unread: Counter[int] = Counter()  # by file
+        self._problems: dict[str, list[str]] = {}  # by file, as are the next
+        self.unread: Counter[str] = Counter()
+        self.definitions: dict[str, list[Json]] = {}
         self.passed_over: Counter[str] = Counter()
-        self.definitions: dict[Path, list[Json]] = {}
-        self._choices = 0
-        self._events: list[Json] = []  # of a stream that has not ended
 
     def read(self, path: Path, on_bytes: Callable[[int], None]) -> None:
-        file, is_empty = len(self._files), True
-        self._files.append(path)
-        self._problems.append([])
+        source = str(path)
+        self._files[source], self._problems[source] = len(self._files), []
+        in_use: dict[type[Format], Format] = {}
         try:
-            for found in values_of(path, stands_alone, on_bytes):
-                is_empty = False
-                with self._naming(file, f"line {found.line:,}"):
-                    if found.problem:
-                        raise Unreadable(found.problem)
-                    for entry in entries_in(found.value, found.position):
-                        place = _place(found.line, entry.position)
-                        with self._naming(file, place):
-                            self._take(entry, file, place)
-            if is_empty:
-                raise EvalkitError(f"{path}: it is empty.")
+            for parsed in values_of(path, stands_alone, on_bytes):
+                with self._naming(source, _place(parsed.line, None)):
+                    if parsed.problem:
+                        raise Unreadable(parsed.problem)
+                    for kind, entry in entries_in(Entry(parsed.value, parsed.position)):
+                        if kind and kind not in in_use:
+                            in_use[kind] = kind(source, self._index.shelf())
+                        self._read(in_use[kind] if kind else None, entry, source, _place(parsed.line, entry.position))
         except EvalkitError as error:
-            self.unread[file] += 1
-            self._problems[file].append(str(error))
-        with self._naming(file, "its end"):
-            events, self._events = self._events, []
-            if any(event["type"] != "ping" for event in events):
-                raise Unreadable("a stream stops before its last event")
-        for messages in self._index.take_loose_messages():
-            with self._naming(file, "its messages"):
-                self._take(Entry("transcript", messages), file, "")
+            self.unread[source] += 1
+            self._problems[source].append(str(error))
+        for reader in in_use.values():
+            with self._naming(source, "its end"):
+                for each in reader.finish():
+                    if isinstance(each, Entry):
+                        self._read(reader, each, source, "its messages")
+                    else:
+                        self._take(each, source, "its end")
 
     def finish(self) -> None:
-        """A span's log records may be anywhere, so spans that need them are read last."""
-        for number, file, place, span, records in self._index.spans_with_records():
-            with self._naming(file, place):
-                span = span or Span("log", {}, trace=records[0].trace, id=records[0].span)
-                self._index.add_request(conventions.read_request(span, records, str(self._files[file])), file, number)
+        for source, place, span, records in self._spans.held_back():
+            with self._naming(source, place):
+                self._take(conventions.read_request(span, records, source), source, place)
 
     @property
     def problems(self) -> list[str]:
         named = []
-        for file, problems in enumerate(self._problems):
-            more = self.unread[file] - len(problems)
-            named += problems + ([f"{self._files[file]}: {more:,} more entries cannot be read."] if more else [])
+        for source, problems in self._problems.items():
+            named += problems
+            if more := self.unread[source] - len(problems):
+                named.append(f"{source}: {more:,} more entries cannot be read.")
         return [self._redact(each) for each in named]
 
     @contextlib.contextmanager
-    def _naming(self, file: int, place: str) -> Iterator[None]:
+    def _naming(self, source: str, place: str) -> Iterator[None]:
         try:
-            yield
-            return
-        except Unreadable as error:
-            cause = str(error)
-        except RecursionError:
-            cause = f"it is nested too deeply; the limit is {MAX_NESTING} levels"
-        except _WRONG_SHAPE as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else "one of its fields is of the wrong type"
-        self.unread[file] += 1
-        if len(self._problems[file]) < _MOST_PROBLEMS_A_FILE:
-            self._problems[file].append(f"{self._files[file]}, {place}: {cause}.")
+            with surprises_as_unreadable():
+                yield
+        except Unreadable as cause:
+            self.unread[source] += 1
+            if len(self._problems[source]) < _MOST_PROBLEMS_A_FILE:
+                self._problems[source].append(f"{source}, {place}: {cause}.")
 
-    def _take(self, entry: Entry, file: int, place: str) -> None:
-        value, source = entry.value, str(self._files[file])
-        match entry.form:
-            case "exchange":
-                self._take_exchange(value, file)
-            case "response":
-                self._index.add_request(read_bare(value, source), file)
-            case "event":
-                self._events.append(value)
-                if ends_a_stream(value):
-                    events, self._events = self._events, []
-                    self._index.add_request(read_bare(events, source), file)
-            case "span":
-                self._take_span(read_span(value, entry.scope), file, place)
-            case "log record":
-                self._take_record(read_log_record(value), file, place)
-            case "message":
-                self._index.add_loose_message(value, first(value, *ID_KEYS))
-            case "transcript":
-                messages, around = messages_of(value)
-                for conversation in (read_transcript(each, around, source) for each in by_conversation(messages)):
-                    if conversation.rounds:
-                        self._index.add_transcript(conversation, file)
-                    else:
-                        self.passed_over["unanswered conversation"] += 1
-            case "definitions":
-                self.definitions.setdefault(self._files[file], []).extend(definitions_in(value))
-            case "metrics":
-                self.passed_over["batch of metrics"] += 1
-            case _:
-                raise Unreadable(
-                    UNKNOWN_FORM
-                    if isinstance(value, dict)
-                    else f"it is only {shorten(as_text(value), 20) or 'an empty text'}"
-                )
+    def _read(self, reader: Format | None, entry: Entry, source: str, place: str) -> None:
+        with self._naming(source, place):
+            if reader is None and isinstance(entry.value, dict):
+                raise Unreadable(_UNKNOWN_FORM)
+            if reader is None:
+                raise Unreadable(f"it is only {shorten(as_text(entry.value), 20) or 'an empty text'}")
+            for found in reader.read(entry):
+                self._take(found, source, place)
 
-    def _take_exchange(self, entry: Json, file: int) -> None:
-        traffic = read_traffic(entry)
+    def _take(self, found: Found | None, source: str, place: str) -> None:
+        match found:
+            case ObservedRequest():
+                self._index.add_request(found, self._files[source])
+            case Conversation():
+                self._index.add_transcript(found, self._files[source])
+            case ToolRun():
+                self._index.add_tool_run(found)
+            case Span():
+                self._take(self._spans.read_span(found, source, place), source, place)
+            case Event():
+                self._take(self._spans.read_record(found, source, place), source, place)
+            case Traffic():
+                self._take(self._request_in(found, source) or PassedOver("call to another service"), source, place)
+            case Definitions(tools):
+                self.definitions.setdefault(source, []).extend(tools)
+            case PassedOver(what):
+                self.passed_over[what] += 1
+
+    def _request_in(self, traffic: Traffic, source: str) -> ObservedRequest | None:
         for secret in traffic.secrets:
             if len(self._secrets) < _MOST_SECRETS_EVERYWHERE:
                 self._secrets.add(secret)
                 self._redact.add(secret)
         own = Redactor(traffic.secrets, from_environment=False).without_known if traffic.secrets else None
-        if current := read_exchange(traffic, str(self._files[file]), own):
-            self._index.add_request(current, file)
-        else:
-            self.passed_over["call to another service"] += 1
-
-    def _take_span(self, span: Span, file: int, place: str) -> None:
-        if span.trace and (named := conventions.conversation_of(span)):
-            self._index.name_trace(span.trace, named)
-        if conventions.is_a_request(span):
-            current = conventions.read_request(span, (), str(self._files[file]))
-            if current.history or current.has_reply or not span.id:
-                self._index.add_request(current, file)
-            else:
-                self._index.add_waiting_span(span, file, place)
-        elif run := conventions.read_tool_run(span):
-            self._index.add_tool_run(run, span.id)
-        else:
-            self.passed_over["span of other work"] += 1
-
-    def _take_record(self, record: Event, file: int, place: str) -> None:
-        if not conventions.is_about_a_request(record):
-            self.passed_over["log record of other work"] += 1
-            return
-        if record.span is None:  # then a request's records can only be told by coming together
-            record.span = f"records {self._choices}"
-            self._choices += record.name in (conventions.CHOICE_EVENT, conventions.DETAILS_EVENT)
-        self._index.add_record(record, file, place)
+        return read_exchange(traffic, source, own)
 
 
 def _place(line: int, position: int | None) -> str:
-    return (
-        f"line {line:,}"
-        if position is None
-        else f"entry {position:,}"
-        if line == 1
-        else f"line {line:,}, entry {position:,}"
-    )
+    if position is None:
+        return f"line {line:,}"
+    return f"entry {position:,}" if line == 1 else f"line {line:,}, entry {position:,}"

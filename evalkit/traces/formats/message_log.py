@@ -1,20 +1,63 @@
 """Reads a message log: one whole conversation, in which each message of the model stands for a request."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalkit.json_values import Json, first
 from evalkit.messages import Message
 from evalkit.protocols.definitions import definitions_in, system_of
-from evalkit.traces.logged import Logged, read_logged
-from evalkit.traces.observed import Conversation, ObservedRequest
+from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.logged import ID_KEYS, Logged, are_messages, is_a_message, message_lists, read_logged
+from evalkit.traces.observed import Conversation, ObservedRequest, PassedOver, Unreadable
 from evalkit.traces.replies import moment, read_usage, turn_of
 
-ID_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId", "chat_id", "chatId")
+
+class MessageLog(Format):
+    """A list of messages, an object that holds one, or one message an entry."""
+
+    name, order = "messages", 90
+
+    @staticmethod
+    def claims(value: Any) -> bool:
+        if isinstance(value, dict):
+            return is_a_message(value) or bool(message_lists(value))
+        return isinstance(value, list) and are_messages(value)
+
+    @staticmethod
+    def needs_its_array(value: Any) -> bool:
+        return is_a_message(value)
+
+    def read(self, entry: Entry) -> Iterator[Found]:
+        if is_a_message(entry.value):
+            self.shelf.put(str(first(entry.value, *ID_KEYS)), entry.value)
+            return
+        messages, around = _messages_of(entry.value)
+        for each in _by_conversation(messages):
+            conversation = read_transcript(each, around, self.source)
+            yield conversation if conversation.rounds else PassedOver("unanswered conversation")
+
+    def finish(self) -> Iterator[Entry]:
+        return map(Entry, self.shelf.take())
 
 
-def by_conversation(items: list[Any]) -> list[list[Any]]:
+def _messages_of(transcript: Any) -> tuple[list[Any], Json]:
+    """Its messages, and the object that they are in."""
+    if isinstance(transcript, list):
+        return transcript, {}
+    found = message_lists(transcript)
+    if "messages" in found and len(found) > 1 and all(len(each) <= len(found["messages"]) for each in found.values()):
+        found = {"messages": found["messages"]}
+    if found.keys() == {"input", "output"}:
+        return [*found["input"], *found["output"]], transcript
+    if len(found) > 1:
+        raise Unreadable(
+            "it has messages under both '{}' and '{}'. Keep one, or put each on a line of its own".format(*found)
+        )
+    return next(iter(found.values())), transcript
+
+
+def _by_conversation(items: list[Any]) -> list[list[Any]]:
     """A table of messages may hold many, each row with its conversation's id."""
     ids = [first(item, *ID_KEYS) if isinstance(item, dict) and "parts" not in item else None for item in items]
     if None in ids:
@@ -67,3 +110,6 @@ def _read_details(fields: Json, current: ObservedRequest) -> None:
     current.start, current.end = moment(fields.get("request_timestamp")), moment(fields.get("timestamp"))
     if current.start and current.end:
         turn.model_s = round(max(current.end - current.start, 0), 6)
+
+
+FORMAT = MessageLog

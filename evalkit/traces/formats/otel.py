@@ -1,43 +1,55 @@
 """OpenTelemetry's spans and log records, as OTLP/JSON and the console exporter write them."""
 
-import json
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import Any
 
-from evalkit.json_values import Json, first, structured_if_it_is
+from evalkit.json_values import Json, first
+from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.observed import PassedOver
 from evalkit.traces.replies import moment
+from evalkit.traces.spans import Event, Span
 
+_OF_A_RECORD = {"timeUnixNano", "observedTimeUnixNano", "time_unix_nano", "observed_timestamp", "eventName"}
+_OF_METRICS = {"resourceMetrics", "resource_metrics"}
+_OF_AN_EMPTY_LIST = {"scope", "resource", "schemaUrl", "schema_url"}  # which OTLP leaves out
 _USUAL_LIMIT = 128  # of attributes. The console exporter does not say that it dropped any
 
 
-@dataclass
-class Event:
-    """A log record, or an event on a span."""
+class OpenTelemetry(Format):
+    """One span or log record an entry. Metrics are passed over."""
 
-    name: str
-    attributes: Json
-    body: Any = None
-    time: float | None = None
-    trace: str | None = None
-    span: str | None = None
+    name, order = "otel", 20
+    holders = (
+        *("batches", "resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "instrumentationLibrarySpans"),
+        *("spans", "resourceLogs", "resource_logs", "scopeLogs", "scope_logs", "logRecords", "log_records"),
+    )
+
+    @staticmethod
+    def claims(value: Any) -> bool:
+        if not (isinstance(value, dict) and value):
+            return False
+        return (
+            _is_a_span(value) or bool(value.keys() & (_OF_A_RECORD | _OF_METRICS)) or value.keys() <= _OF_AN_EMPTY_LIST
+        )
+
+    def read(self, entry: Entry) -> Iterator[Found]:
+        value, scope = entry.value, entry.within.get("scope")
+        if _is_a_span(value):
+            yield _span(value, str(scope.get("name", "")) if isinstance(scope, dict) else "")
+        elif value.keys() & _OF_A_RECORD:
+            yield _log_record(value)
+        elif value.keys() & _OF_METRICS:
+            yield PassedOver("batch of metrics")
 
 
-@dataclass
-class Span:
-    name: str
-    attributes: Json
-    scope: str = ""
-    trace: str | None = None
-    id: str | None = None
-    parent: str | None = None
-    start: float | None = None
-    end: float | None = None
-    error: str | None = None
-    events: list[Event] = field(default_factory=list)
-    dropped_attributes: bool = False
+def _is_a_span(value: Json) -> bool:
+    keys = value.keys()
+    return bool(
+        keys & {"startTimeUnixNano", "start_time_unix_nano"} or ("start_time" in keys and keys & {"context", "span_id"})
+    )
 
 
-def read_span(record: Json, scope: str) -> Span:
+def _span(record: Json, scope: str) -> Span:
     ids, status = record | (record.get("context") or {}), record.get("status") or {}
     attributes = _attributes(record.get("attributes"))
     events = [
@@ -71,7 +83,7 @@ def read_span(record: Json, scope: str) -> Span:
     )
 
 
-def read_log_record(record: Json) -> Event:
+def _log_record(record: Json) -> Event:
     attributes, body = _attributes(record.get("attributes")), record.get("body")
     is_otlp = isinstance(body, dict) and len(body) == 1 and next(iter(body)).lower().endswith("value")
     times = ("timeUnixNano", "time_unix_nano", "timestamp", "observedTimeUnixNano", "observed_timestamp")
@@ -83,35 +95,6 @@ def read_log_record(record: Json) -> Event:
         _id(first(record, "traceId", "trace_id")),
         _id(first(record, "spanId", "span_id")),
     )
-
-
-def structured(value: Any) -> Any:
-    """An attribute cannot always hold a structure, and then holds its JSON. Raises ValueError for broken JSON."""
-    return json.loads(value) if isinstance(value, str) and value.lstrip().startswith(("{", "[")) else value
-
-
-def unflattened(attributes: Json, prefix: str) -> list[Any]:
-    """The list that was written as PREFIX.0.a.b, PREFIX.1.a.b and so on."""
-    tree: Json = {}
-    for name, value in attributes.items():
-        if name.startswith(prefix) and name[len(prefix) : len(prefix) + 1] == ".":
-            *path, last = name[len(prefix) + 1 :].split(".")
-            node = tree
-            for step in path:
-                if not isinstance(node.get(step), dict):
-                    node[step] = {}
-                node = node[step]
-            node.setdefault(last, value)
-    items = _with_lists({key: item for key, item in tree.items() if key.isdecimal()})
-    return items or structured_if_it_is(attributes.get(prefix)) or []
-
-
-def _with_lists(node: Any) -> Any:
-    if not isinstance(node, dict):
-        return node
-    if node and all(key.isdecimal() for key in node):
-        return [_with_lists(node[key]) for key in sorted(node, key=int)]
-    return {key: _with_lists(item) for key, item in node.items()}
 
 
 def _id(value: Any) -> str | None:
@@ -135,3 +118,6 @@ def _plain(value: Any) -> Any:
     if kind in ("kvlistValue", "kvlist_value"):
         return _attributes(held.get("values") or [])
     return int(held) if kind in ("intValue", "int_value") else held
+
+
+FORMAT = OpenTelemetry
