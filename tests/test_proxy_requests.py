@@ -9,7 +9,6 @@ from servers import Response, batch, script, weather
 from test_proxy import PATHS, REWRITTEN, converse, http, opened, seen  # noqa: F401
 
 from evalkit.models.providers import PROVIDERS
-from evalkit.protocols.protocol import protocols
 from evalkit.proxy.routes import variables_for
 from evalkit.proxy.server import zstd
 from evalkit.rewriting.streams import HeldStream
@@ -160,7 +159,7 @@ def test_a_compressed_request_is_read_or_refused_by_name(opened, http, serve, co
 @pytest.mark.parametrize("provider", REWRITTEN)
 def test_a_held_stream_is_kept_alive(through, monkeypatch, provider):
     monkeypatch.setattr("evalkit.rewriting.streams._LONGEST_SILENCE_S", -1)
-    rewriter = protocols()[PROVIDERS[provider].rewriter.protocol]
+    rewriter = PROVIDERS[provider].protocol.rewriter
     assert HeldStream(rewriter, from_the_start=True).feed(b'data: {"a": 1}\n\n') == rewriter.ping
     assert seen(through(provider, lambda body: body, [batch(*TWO)], "Done.", stream=True)[1]) == [TWO]
 

@@ -1,7 +1,9 @@
 """Joins requests into conversations, whatever their order and their files."""
 
+import contextlib
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.observed import Conversation, ObservedRequest
@@ -243,3 +245,14 @@ class Joiner:
                 if current.turn and other.turn and getattr(current.turn, name) is None:
                     setattr(current.turn, name, getattr(other.turn, name))
         return current
+
+
+def joined(requests: Sequence[ObservedRequest]) -> list[list[ObservedRequest]]:
+    """The conversations among one program's requests, which are given in the order in which it sent them."""
+    offers = [[tool["name"] for tool in each.tools] for each in requests]
+    with contextlib.closing(RequestIndex()) as index:
+        for request, offered in zip(requests, offers, strict=True):
+            # Those with the same tools are likelier to belong together, as those of one file are.
+            index.add_request(replace(request, start=None), file=offers.index(offered))
+        (joiner := Joiner(index)).join()
+        return [[requests[number] for number in thread] for thread in joiner.threads()]

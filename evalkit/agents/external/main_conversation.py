@@ -2,25 +2,22 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_a_handoff, is_an_answer
 from evalkit.matching.spellings import fold
-from evalkit.traces.fingerprints import Marks, last_reply, marks_of
+from evalkit.traces.fingerprints import last_reply
+from evalkit.traces.joining import joined
 from evalkit.traces.observed import ObservedRequest
 from evalkit.trial import Turn
-
-_WAYS = (("exact", "exact"), ("call", "call"), ("loose", "loose"), ("reply", "reply"), ("older_call", "call"))
 
 
 @dataclass(eq=False)
 class Thread:
     """Requests of which each continues the one before, with the failed attempts among them."""
 
-    rounds: list[ObservedRequest] = field(default_factory=list)
-    asks: object = None  # what its last request asked
-    gives: Marks = field(default_factory=Marks)
+    rounds: list[ObservedRequest]
 
     @property
     def answered(self) -> list[ObservedRequest]:
@@ -51,6 +48,8 @@ class Thread:
 
 @dataclass
 class Sorted:
+    """An agent's requests, by the part that they play."""
+
     main: list[Thread]
     side: list[Thread]
     discarded: list[Turn]  # replies that the agent asked for again
@@ -96,39 +95,36 @@ def _threads(observed: Sequence[ObservedRequest]) -> tuple[list[Thread], list[Tu
     """And the replies that the agent asked for again."""
     threads: list[Thread] = []
     discarded: list[Turn] = []
-    for current in observed:
-        needs, history, gives = marks_of(current)
-        asks = history, current.previous_id, current.system, current.tools
-        continued = _continued(threads, current, needs)
-        # The latest wins, since an agent that starts over may come to ask the same again.
-        thread = next((each for each in reversed(threads) if each.asks == asks or each is continued), None)
-        if thread and thread.asks == asks and (last := thread.rounds[-1]).turn:
+    for first, *rest in sorted(_joined(observed), key=lambda rounds: rounds[0].start or 0):
+        earlier = next((each for each in reversed(threads) if _ask_the_same(each.rounds[-1], first)), None)
+        if earlier is None:
+            threads.append(Thread([first, *rest]))
+            continue
+        if (last := earlier.rounds[-1]).turn:
             discarded.append(last.turn)
             last.turn, last.failure = None, "the agent asked again"
-        if thread is None:
-            threads.append(thread := Thread())
-        thread.rounds.append(current)
-        thread.asks, thread.gives = asks, gives if current.turn else thread.gives
+        earlier.rounds += [first, *rest]
     return threads, discarded
 
 
-def _continued(threads: Sequence[Thread], current: ObservedRequest, needs: Marks) -> Thread | None:
+def _joined(observed: Sequence[ObservedRequest]) -> list[list[ObservedRequest]]:
     """A request that drops the tools to ask for a title or a summary holds the history too, and is no part of it."""
-    free = [each for each in reversed(threads) if each.answered and not _is_about(each, current)]
-    if current.previous_id:
-        return next((each for each in free if each.answered[-1].response_id == current.previous_id), None)
-    found = (
-        each
-        for need, give in _WAYS
-        for each in free
-        if (mark := getattr(needs, need)) and mark == getattr(each.gives, give)
+    threads = joined(observed)
+    asides = {
+        id(current)
+        for rounds in threads
+        for last, current in itertools.pairwise(rounds)
+        if last.tools and not current.tools and not _called_in(last)
+    }
+    if not asides:
+        return threads
+    return _joined([each for each in observed if id(each) not in asides]) + joined(
+        [e for e in observed if id(e) in asides]
     )
-    return next(found, None)
 
 
-def _is_about(thread: Thread, current: ObservedRequest) -> bool:
-    last = thread.answered[-1]
-    return bool(last.tools and not current.tools and not thread.awaited)
+def _ask_the_same(one: ObservedRequest, other: ObservedRequest) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in ("history", "previous_id", "system", "tools"))
 
 
 def _strands(threads: Sequence[Thread]) -> list[list[Thread]]:
