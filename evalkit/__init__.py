@@ -1,4 +1,4 @@
-"""Does a model spend more round trips on tools than the task needs, and does a batch tool fix that?
+"""Compare providers and tool-calling strategies on round trips, latency, cost and correctness, and audit traces.
 
 The names in `__all__` are the public interface. Everything in the submodules is internal.
 """
@@ -11,15 +11,16 @@ from evalkit.version import __version__
 if TYPE_CHECKING:
     from evalkit.api import audit, load, run, run_async
     from evalkit.errors import EvalkitError
-    from evalkit.reporting.run import Run
+    from evalkit.reporting.opened import Audit, Run
     from evalkit.tools.marking import tool, toolset
 
-__all__ = ["EvalkitError", "Run", "__version__", "audit", "load", "run", "run_async", "tool", "toolset"]
+__all__ = ["Audit", "EvalkitError", "Run", "__version__", "audit", "load", "run", "run_async", "tool", "toolset"]
 
 # Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
 _HOMES = {
     "EvalkitError": "errors",
-    "Run": "reporting.run",
+    "Audit": "reporting.opened",
+    "Run": "reporting.opened",
     "audit": "api",
     "load": "api",
     "run": "api",

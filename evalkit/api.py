@@ -1,17 +1,15 @@
-"""The public functions, and the one path by which every run is carried out."""
+"""The public functions."""
 
 import asyncio
 import contextlib
 import gc
 import os
-import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from evalkit.agents.base import Agent
 from evalkit.analysis.results import Results
 from evalkit.auditing.auditor import Auditor, OnProgress
 from evalkit.auditing.results import AuditResults
@@ -21,18 +19,17 @@ from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.json_values import Json
 from evalkit.redaction.redactor import Redactor
-from evalkit.reporting.audit import AUDIT_FILES
-from evalkit.reporting.run import Run
-from evalkit.reporting.writing import RUN_FILES, fail_junit, withdraw_report, write_report
+from evalkit.reporting.audit import report_audit
+from evalkit.reporting.opened import Audit, Run, open_results
+from evalkit.reporting.writing import report_run
+from evalkit.running.execution import Execution
 from evalkit.running.options import RunOptions
 from evalkit.running.plan import Plan, make_plan
-from evalkit.running.runner import TrialRunner
-from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
-from evalkit.store.folder import RunFolder
+from evalkit.store.audit_folder import AUDIT_FILES, AuditFolder
+from evalkit.store.run_folder import RunFolder
 from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.tools.worker_threads import on_a_thread
 from evalkit.traces.inputs import Inputs
-from evalkit.trial import Trial
 
 StrPath = str | os.PathLike[str]
 
@@ -52,7 +49,7 @@ def run(
     `tools` also takes functions, toolsets and frameworks' tools.
     Raises EvalkitError for bad input, before anything is sent.
     """
-    return _run(options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}, config)
+    return carry_out(options | {"datasets": datasets, "models": models, "strategies": strategies, "out": out}, config)
 
 
 async def run_async(
@@ -73,7 +70,7 @@ async def run_async(
 
     def until_stopped() -> Run | None:
         with contextlib.suppress(KeyboardInterrupt):
-            return _run(given, config, loop, stop)
+            return carry_out(given, config, loop=loop, stop=stop)
         return None
 
     ended = asyncio.wrap_future(on_a_thread(until_stopped))
@@ -87,26 +84,31 @@ async def run_async(
     return finished
 
 
-def _run(
-    given: Json, config: StrPath | None, loop: asyncio.AbstractEventLoop | None = None, stop: Future[None] | None = None
+def carry_out(
+    given: Json,
+    config: StrPath | None,
+    finish: Callable[[Path], Results] = report_run,
+    loop: asyncio.AbstractEventLoop | None = None,
+    stop: Future[None] | None = None,
 ) -> Run:
-    out = given["out"]
+    """With `finish=Results`, no report is written."""
+    out = given.get("out")
     try:
         resolved = resolve_options(given, Path(config) if config else None)
         if not (resolved.models or resolved.model_presets or resolved.replay or resolved.agent):
             raise EvalkitError("Name the models to run, as in models=['openai:parallel@sim'].")
         with planned(resolved, loop) as plan:
-            results = Execution(plan).run(stop=stop)
+            results = Execution(plan).run(finish, stop=stop)
     except EvalkitError:
         if out and (given.get("overwrite") or given.get("resume")):
-            fail_junit(Path(out))
+            RunFolder(Path(out)).fail_junit()
         raise
-    return Run(Path(out) if out else from_here(results.folder.path), _results=results)
+    return Run(Path(out) if out else from_here(results.folder.path), results)
 
 
 def audit(
     files: StrPath | Sequence[StrPath], *, out: StrPath | None = None, tools: Any = None, overwrite: bool = False
-) -> Run:
+) -> Audit:
     """Find the wasted round trips in traces, message logs or traffic, write the audit's folder, and return its tables.
 
     `tools` says which tools have side effects, and is not run. What could not be read is named in a warning.
@@ -116,7 +118,7 @@ def audit(
     results = write_an_audit(paths, Path(out) if out else None, given, overwrite=overwrite)
     for problem in results.notes.problems:
         warnings.warn(f"Not read: {problem}", EvalkitWarning, stacklevel=2)
-    return Run(results.folder.path)
+    return Audit(results.folder.path, AuditResults(results.folder.path.resolve()))
 
 
 def write_an_audit(
@@ -129,7 +131,7 @@ def write_an_audit(
 ) -> AuditResults:
     inputs = Inputs.among(paths, out)
 
-    def refuse_to_overwrite(folder: RunFolder) -> None:
+    def refuse_to_overwrite(folder: AuditFolder) -> None:
         if folder.holds_a_run and not folder.holds_an_audit:
             raise EvalkitError(f"{folder.path} holds a run. Choose another --out.")
         refuse_to_replace([*inputs.files, *tools], [folder.path / name for name in AUDIT_FILES])
@@ -137,15 +139,14 @@ def write_an_audit(
             folder.refuse_to_overwrite(AUDIT_FILES, "add --overwrite")
 
     if out:
-        refuse_to_overwrite(RunFolder(out))
+        refuse_to_overwrite(AuditFolder(out))
     with _rare_collections(), contextlib.closing(Auditor(inputs, definitions_of(tools), on_progress)) as auditor:
         auditor.read()
-        folder = RunFolder.new(out)
+        folder = AuditFolder.new(out)
         with sole_writer(folder.path):
             refuse_to_overwrite(folder)  # another process may have come and gone since the first look
             auditor.write(folder.path)
-            write_report(results := AuditResults(folder.path))
-    return results
+            return report_audit(folder.path)
 
 
 @contextlib.contextmanager
@@ -164,9 +165,10 @@ def definitions_of(tools: Sequence[Any]) -> dict[str, OfferedTool]:
         return toolbox.supplied
 
 
-def load(path: StrPath) -> Run:
+def load(path: StrPath) -> Run | Audit:
     """Open a run's folder, or an audit's."""
-    return Run(Path(path))
+    results = open_results(Path(path).resolve())
+    return Run(Path(path), results) if isinstance(results, Results) else Audit(Path(path), results)
 
 
 @contextlib.contextmanager
@@ -187,55 +189,3 @@ def opened_tools(options: RunOptions, loop: asyncio.AbstractEventLoop | None = N
             redact = Redactor([*keys, *(secret for server in servers for secret in server.secrets)])
             raise EvalkitError(redact(str(error))) from None
         yield toolbox
-
-
-class Execution:
-    """Building one makes the last checks. Nothing is sent or written before `run`."""
-
-    def __init__(self, plan: Plan, agent: Agent | None = None) -> None:
-        self._plan, self._runner = plan, TrialRunner(plan, agent)
-        self.folder: RunFolder | None = None
-        self._refuse_to_overwrite()
-
-    def _refuse_to_overwrite(self) -> None:
-        options = self._plan.options
-        if options.out and RunFolder(options.out).holds_an_audit:
-            raise EvalkitError(f"{options.out} holds an audit. Choose another --out.")
-        refuse_to_replace(options.files, [options.out / name for name in RUN_FILES] if options.out else [])
-        if options.out and not RunFolder(options.out).holds_a_run:
-            RunFolder(options.out).refuse_to_overwrite(["cases.jsonl"], "move it: no run wrote it, so it is yours")
-        if options.out and not options.overwrite and not (options.resume and RunFolder(options.out).holds_a_run):
-            RunFolder(options.out).refuse_to_overwrite(
-                RUN_FILES, "add --resume to go on with it or --overwrite to replace it"
-            )
-        refuse_to_replace_cassettes(self._plan)
-
-    def run(
-        self,
-        on_start: Callable[[int], None] = lambda done: None,
-        on_trial: Callable[[Trial], None] = lambda trial: None,
-        stop: Future[None] | None = None,
-    ) -> Results:
-        """After Ctrl-C or `stop`, the report of the finished trials is written before KeyboardInterrupt is raised."""
-        options = self._plan.options
-        with contextlib.ExitStack() as locks:
-            locks.enter_context(contextlib.redirect_stdout(sys.stdout))  # back, if a tool that timed out has it
-            if options.record:
-                locks.enter_context(sole_writer(options.record))
-            folder = self.folder = RunFolder.new(options.out)
-            if not options.record or options.record.resolve() != folder.path.resolve():
-                locks.enter_context(sole_writer(folder.path))
-            self._refuse_to_overwrite()  # another process may have come and gone since the first look
-            folder = RunFolder(folder.path.absolute(), self._runner.redact)  # a tool may change the working folder
-            scheduler = Scheduler(self._plan, self._runner, folder)
-            done = scheduler.prepare()
-            withdraw_report(folder.path)
-            on_start(done)
-            try:
-                scheduler.run(on_trial, stop)
-            except KeyboardInterrupt:
-                write_report(Results(folder.path))
-                raise
-            results = Results(folder.path)
-            write_report(results)
-            return results

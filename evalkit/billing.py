@@ -1,7 +1,6 @@
 """What a request is billed by, besides a turn's four counts of tokens."""
 
 from dataclasses import dataclass, field
-from typing import Any, Self
 
 
 @dataclass
@@ -26,9 +25,3 @@ class Billing:
     terms: dict[str, str] = field(default_factory=dict)  # such as the service tier, in genai-prices' words
     fallback_model: str | None = None  # that answered, after the one that was asked had declined
     other_passes: list[Usage] = field(default_factory=list)  # such as a compaction. The turn's counts include them
-
-    @classmethod
-    def from_dict(cls, record: dict[str, Any]) -> Self:
-        billing = cls(**record)
-        billing.other_passes = [Usage(**each) for each in record["other_passes"]]
-        return billing

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from evalkit.errors import EvalkitError
+from evalkit.errors import EvalkitError, StorageError
 
 LOCK_FILE = ".evalkit.lock"
 
@@ -71,3 +71,14 @@ def sole_writer(folder: Path) -> Iterator[None]:
 def from_here(path: Path) -> Path:
     """As a user would type it."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+@contextlib.contextmanager
+def writing_a_report(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"{folder}: the report could not be written ({error.strerror}). The trials are kept. "
+            f"Make room, then run: evalkit report {folder} --out {folder}"
+        ) from None

@@ -6,7 +6,7 @@ the call, never an exception. Times are seconds from the moment that their turn'
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from evalkit.billing import Billing
 from evalkit.json_values import Json, parse_json
@@ -143,15 +143,6 @@ class Turn:
     def used_a_cache(self) -> bool:
         return bool(self.cached_tokens or self.cache_write_tokens)
 
-    @classmethod
-    def from_dict(cls, record: Json) -> Self:
-        turn = cls(**record)
-        turn.blocks = [Block(**block) for block in record["blocks"]]
-        turn.calls = [Call(**call) for call in record["calls"]]
-        turn.programs = [Program(**program) for program in record.get("programs", ())]
-        turn.billing = Billing.from_dict(record["billing"]) if record.get("billing") else None
-        return turn
-
 
 @dataclass
 class Scores:
@@ -223,15 +214,18 @@ class Judging:
 
 @dataclass
 class Opportunity:
-    """One round trip that could have been saved."""
+    """Something that one turn wasted. What is not known is None."""
 
     turn: int
-    kind: Literal["fan_out", "independent", "repeat", "chain"]
-    confidence: Literal["likely", "possible"]
+    kind: str
+    confidence: str  # likely or possible
     tools: list[str]
-    other_turn: int  # which it could have joined, which it repeats, or whose result it passes on
+    other_turn: int = 0  # which it could have joined, which it repeats, or whose result it passes on
     doubt: str = ""  # why it is only possible
     cost_usd: float | None = None
+    round_trips: int = 1
+    input_tokens: int | None = None
+    seconds: float | None = None
 
 
 @dataclass
@@ -259,13 +253,6 @@ class Traced:
     handoffs: list[int] = field(default_factory=list)  # turns that another agent, or another set of tools, took over
     opportunities: list[Opportunity] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-
-    @classmethod
-    def from_dict(cls, record: Json) -> Self:
-        traced = cls(**record)
-        traced.opportunities = [Opportunity(**each) for each in record["opportunities"]]
-        traced.findings = [Finding(**each) for each in record["findings"]]
-        return traced
 
 
 @dataclass
@@ -319,11 +306,14 @@ class Trial:
                 setattr(last, name, getattr(last, name) + getattr(turn, name))
 
     def number_blocks(self, turn: Turn) -> None:
-        """Before it is added."""
+        """Gives each block its id. Call this before `add_turn`, which may merge the turn into the last."""
         is_more = bool(self.turns) and turn.only_resumes
         number, earlier = len(self.turns) + (not is_more), len(self.turns[-1].blocks) if is_more else 0
         for position, block in enumerate(turn.blocks, earlier + 1):
             block.id = f"t{number}b{position}"
+
+    def tools_called_in(self, *turns: int) -> list[str]:
+        return [call.name for number in turns for call in self.turns[number - 1].calls]
 
     @property
     def key(self) -> TrialKey:
@@ -331,18 +321,6 @@ class Trial:
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars, separators=(",", ":"))
-
-    @classmethod
-    def from_dict(cls, record: Json) -> Self:
-        trial = cls(**record)
-        trial.turns, trial.scores = list(map(Turn.from_dict, record["turns"])), Scores(**record["scores"])
-        trial.side_turns = list(map(Turn.from_dict, record.get("side_turns", ())))
-        trial.mismatches = [Mismatch(**each) for each in record.get("mismatches", ())]
-        if judging := record.get("judging"):
-            trial.judging = Judging(**judging | {"rulings": [Ruling(**each) for each in judging["rulings"]]})
-        if traced := record.get("traced"):
-            trial.traced = Traced.from_dict(traced)
-        return trial
 
 
 def _as_sent(arguments: Json | None, raw: str | None) -> str:

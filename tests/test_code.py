@@ -195,7 +195,7 @@ def test_a_declared_tools_type_gives_away_no_value_and_not_which_tools_a_case_ne
 
 @pytest.mark.slow
 def test_the_built_in_tools_give_the_types_that_they_state():
-    from evalkit.store.folder import RunFolder
+    from evalkit.store.run_folder import RunFolder
     from evalkit.tools.builtin import RESULT_TYPES
 
     run = evalkit.run(models="openai:parallel@sim", strategies="code")

@@ -9,7 +9,7 @@ from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.trial import Call, Trial, Turn
 from evalkit.waste.dependence import Setting
-from evalkit.waste.detector import opportunities_in
+from evalkit.waste.detector import Examined, find_waste
 from evalkit.waste.origins import instruction_tokens
 
 FAILS = object()
@@ -27,7 +27,7 @@ def found(prompt, *messages, system="", **setting):
         trial.turns.append(Turn(calls=calls, user=user))
         user = message if isinstance(message, str) else None
     setting = Setting(has_side_effects, instruction_tokens(system, ""), **setting)
-    return [f"{each.turn} {each.kind} {each.confidence}" for each in opportunities_in(trial, setting)]
+    return [f"{each.turn} {each.kind} {each.confidence}" for each in find_waste(Examined(trial, setting))]
 
 
 def order(name, output=None):

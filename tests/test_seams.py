@@ -15,10 +15,12 @@ from servers import script
 
 import evalkit.strategies.base
 from evalkit.agents.base import Finished
-from evalkit.api import Execution, planned
+from evalkit.analysis.results import Results
+from evalkit.api import planned
 from evalkit.config import resolve_options
 from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.protocols.protocol import protocols
+from evalkit.running.execution import Execution
 from evalkit.text import as_text
 from evalkit.trial import Scores, Turn, read_block
 
@@ -116,7 +118,7 @@ def test_the_scheduler_runs_any_agent():
             return Finished(trial)
 
     with planned(resolve_options({"models": "openai@sim", "cases": ["capital-*", "three-cities"]})) as plan:
-        trials = Execution(plan, KnowsItAll()).run().trials
+        trials = Execution(plan, KnowsItAll()).run(Results).trials
     assert trials["correct"].tolist() == [True, True, False, False] and set(trials["round_trips"]) == {1}
 
 

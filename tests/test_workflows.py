@@ -12,7 +12,7 @@ from harness import cases_in, play
 
 import evalkit
 from evalkit.matching.flow import tokens, values_in
-from evalkit.store.folder import RunFolder
+from evalkit.store.run_folder import RunFolder
 
 DATASETS = Path(__file__).parent.parent / "datasets"
 

@@ -8,28 +8,29 @@ from typing import Any
 import pandas as pd
 
 from evalkit.analysis.steady_cost import steady_costs
-from evalkit.analysis.summary import METRICS, summarize
+from evalkit.analysis.summary import summarize
 from evalkit.json_values import Json
 from evalkit.stats import comparison
 from evalkit.stats.ranking import Ranking
 from evalkit.store import frames
-from evalkit.store.folder import RunFolder
-from evalkit.trial import Trial
+from evalkit.store.manifest import Manifest
+from evalkit.store.run_folder import RunFolder
+from evalkit.trial import UNSCORED, Trial
 
 
 class Results:
     """What the report's files are made from. Tables are computed when first asked for."""
 
-    key: tuple[str, ...] = frames.KEY  # of a trial, in the tables of turns and calls
-    trial_columns: tuple[str, ...] = frames.TRIAL_COLUMNS
-    metrics: tuple[str, ...] = METRICS
+    key = frames.KEY  # of a trial, in the tables of turns and calls
+    trial_columns = (*frames.TRIAL_COLUMNS, "steady_cost_usd")
 
     def __init__(self, path: Path) -> None:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
-        self.trials = frames.trials_frame(self.folder, self.manifest)
-        if not self.manifest.audit:
-            self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
+        self.trials = _with_rejections_scored(
+            _in_the_plans_order(frames.trials_frame(self.folder, "rejected"), self.manifest)
+        )
+        self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
 
     def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
         return frames.turn_rows(trial.key, trial.turns)
@@ -71,3 +72,30 @@ class Results:
     @property
     def incomplete(self) -> bool:
         return bool(self.total("errors") or self.total("not_run"))
+
+
+def _in_the_plans_order(trials: pd.DataFrame, manifest: Manifest) -> pd.DataFrame:
+    order: dict[str, dict[str, int]] = {
+        "case": {case_id: position for case_id, (position, _) in manifest.cases.items()},
+        "model": {model.label: position for position, model in enumerate(manifest.models)},
+        "strategy": {strategy.name: position for position, strategy in enumerate(manifest.strategies)},
+    }
+    return trials.drop_duplicates(list(frames.KEY), keep="last").sort_values(
+        list(frames.KEY), key=lambda column: column.map(order[str(column.name)]) if column.name in order else column
+    )
+
+
+def _with_rejections_scored(trials: pd.DataFrame) -> pd.DataFrame:
+    """Adds `scored`. A request that the host rejects is the strategy's failure if it took that case under another.
+
+    A strategy of which it took nothing was never tested.
+    """
+    trials["scored"] = scored = ~trials["status"].isin(UNSCORED)
+    if (rejected := trials["rejected"].fillna(False) & ~scored).any():
+        of_the_case, of_the_set_up = (trials.groupby(["model", each]) for each in ("case", "strategy"))
+        here = trials.groupby(["model", "strategy", "case"])["scored"].transform("sum")
+        taken_elsewhere = of_the_case["scored"].transform("sum") > here
+        counts = rejected & taken_elsewhere & of_the_set_up["scored"].transform("any")
+        trials.loc[counts & (of_the_case["correct"].transform("count") > 0), "correct"] = False
+        trials["scored"] = scored | counts
+    return trials

@@ -19,8 +19,8 @@ import pandas as pd
 from evalkit.billing import Billing
 from evalkit.cases.model import Case
 from evalkit.models.prices import pricer_for, pricer_for_traced
-from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
+from evalkit.store.run_folder import RunFolder
 from evalkit.text import as_text
 from evalkit.trial import Trial, Turn
 

@@ -1,15 +1,11 @@
 """Carries out an audit: reads every file, joins the conversations, and writes each as a trial."""
 
 import contextlib
-import datetime as dt
 import functools
 import json
-import platform
 import sqlite3
-import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from evalkit.auditing.scoring import Assumptions, score_traced
@@ -18,18 +14,18 @@ from evalkit.errors import EvalkitError, StorageError
 from evalkit.json_values import Json
 from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.redaction.redactor import Redactor
-from evalkit.store.folder import RunFolder
-from evalkit.store.manifest import AuditNotes, Manifest, Margins
-from evalkit.strategies.base import Strategy
+from evalkit.store.audit_folder import AuditFolder
+from evalkit.store.manifest import AuditManifest, AuditNotes, Margins, stamp
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.inputs import Inputs
 from evalkit.traces.joining import Joiner
-from evalkit.traces.observed import Conversation
-from evalkit.traces.reading import TraceReader
-from evalkit.traces.trials import STRATEGY, TrialBuilder
-from evalkit.trial import Trial
-from evalkit.version import __version__
+from evalkit.traces.observed import Unreadable
+from evalkit.traces.reading import TraceReader, surprises_as_unreadable
+from evalkit.traces.trials import TrialBuilder
+from evalkit.trial import Trial, Turn
+from evalkit.waste.detector import Examined
 
+_MOST_PROBLEMS = 100
 OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much
 
 
@@ -46,7 +42,6 @@ class Auditor:
             sources=len(inputs.files), tools=[tool.model_dump(exclude_unset=True) for tool in tools.values()]
         )
         self._by_source: Counter[str] = Counter()
-        self._by_model: Counter[str] = Counter()
 
     def close(self) -> None:
         self._index.close()
@@ -77,51 +72,37 @@ class Auditor:
             )
 
     def write(self, path: Path) -> None:
-        folder = RunFolder(path, self._redact)
+        folder = AuditFolder(path, self._redact)
         with _storage_errors():
             contexts = self._index.db.execute("SELECT digest, value FROM contexts")
             folder.write_contexts({"id": each[0]} | json.loads(each[1]) for each in contexts)
             folder.replace_trials(self._lines())
         self._notes.side_effects = self._assumptions.side_effects
         self._notes.stated = sorted(self._assumptions.stated.keys() & self._notes.side_effects.keys())
-        manifest = Manifest(
-            id=uuid.uuid4().hex,
-            created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
-            versions={"evalkit": __version__, "python": platform.python_version()},
-            datasets=[],
-            models=[],
-            strategies=[Strategy(name=STRATEGY)],
-            options={},
-            margins=Margins(),
-            planned={model: {STRATEGY: number} for model, number in self._by_model.items()},
-            cases={},
-            audit=self._notes,
-        )
-        folder.write_manifest(manifest)
+        folder.write_manifest(AuditManifest(**stamp({}), margins=Margins(), audit=self._notes))
 
     def _lines(self) -> Iterator[tuple[str, str]]:
         total = self._joiner.count()
         for number, conversation in enumerate(self._joiner.conversations(), 1):
+            builder = TrialBuilder(conversation, self._index.tool_runs, self._tool_names)
             try:
-                trial = self._trial(conversation)
-                trial.case = f"c{number}"
+                with surprises_as_unreadable():
+                    trial = builder.build()
+                    trial.case = f"c{number}"
+                self._score(trial, builder)
                 line = trial.to_json()
-            except (RecursionError, TypeError, ValueError, AttributeError):
+            except (Unreadable, RecursionError) as cause:
                 self._notes.unread += 1
-                self._notes.problems += [
-                    f"{conversation.source}: a conversation has a field of the wrong type, or is nested too deeply."
-                ][: 100 - len(self._notes.problems)]
+                if len(self._notes.problems) < _MOST_PROBLEMS:
+                    self._notes.problems.append(f"{conversation.source}, one conversation: {cause}.")
                 continue
-            self._by_model[trial.model] += 1
             self._on_progress("Auditing", number, total)
             yield (trial.traced.contexts[0][1] if trial.traced and trial.turns else ""), line
 
-    def _trial(self, conversation: Conversation) -> Trial:
-        builder = TrialBuilder(conversation, self._index.tool_runs, self._tool_names)
-        trial = builder.build()
+    def _score(self, trial: Trial, builder: TrialBuilder) -> None:
         assert trial.traced is not None
-        self._by_source[conversation.source] += 1
-        trial.traced.conversation = self._by_source[conversation.source]
+        self._by_source[trial.traced.source] += 1
+        trial.traced.conversation = self._by_source[trial.traced.source]
         self._notes.cut += builder.was_cut
         pricers = [
             pricer_for_traced(*each) if turn.input_tokens else None
@@ -129,14 +110,13 @@ class Auditor:
         ]
         for turn, pricer, at in zip(trial.turns, pricers, builder.sent_at, strict=True):
             set_costs(turn, pricer, at)
+
+        def price(number: int, turn: Turn) -> float | None:
+            pricer = pricers[number - 1]
+            return pricer(turn, builder.sent_at[number - 1]) if pricer else None
+
         context: Json = self._context(trial.traced.contexts[0][1]) if trial.turns else {}
-        score_traced(trial, self._assumptions.setting(trial, context, self._notes.definitions))
-        for each in trial.traced.opportunities:
-            turn, pricer = trial.turns[each.turn - 1], pricers[each.turn - 1]
-            # Calls that move to another message are still written, and paid for.
-            saved = turn if each.kind == "repeat" else replace(turn, output_tokens=0)
-            each.cost_usd = pricer(saved, builder.sent_at[each.turn - 1]) if pricer else None
-        return trial
+        score_traced(Examined(trial, self._assumptions.setting(trial, context, self._notes.definitions), price))
 
     def _tool_names(self, context: str) -> frozenset[str]:
         return frozenset(tool["name"] for tool in self._context(context)["tools"])

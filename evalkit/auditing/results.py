@@ -9,31 +9,40 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis.results import Results
 from evalkit.auditing.opportunities import ranked_opportunities
 from evalkit.cases.history import PastMessage
 from evalkit.json_values import Json
 from evalkit.store import frames
-from evalkit.store.folder import RunFolder
-from evalkit.store.manifest import AuditNotes
+from evalkit.store.audit_folder import AuditFolder
 from evalkit.trial import Trial
+from evalkit.waste.detector import kinds
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")
-_FIRST_RELEASE = (
-    *("conversations", "round_trips", "failed_attempts", "calls", "blocks", "messages_with_calls"),
-    *("saveable_round_trips_at_most", "round_trips_per_conversation", "calls_per_message", "blocks_per_message"),
-)
 _SUMS = (
     *("user_messages", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
     *("input_tokens", "output_tokens", "model_s", "cost_usd"),
 )
-AUDIT_METRICS = (*_FIRST_RELEASE, *_SUMS, "round_trips_per_user_message", "saveable_share", "broken_loops")
+AUDIT_METRICS = (
+    *(
+        "conversations",
+        "round_trips",
+        "calls",
+        *_SUMS,
+        "saveable_round_trips_at_most",
+        "saveable_share",
+        "broken_loops",
+    ),
+    *("failed_attempts", "blocks", "messages_with_calls", "calls_per_message", "blocks_per_message"),
+    *("round_trips_per_conversation", "round_trips_per_user_message"),
+)
 _FEWEST_THAT_SPOIL, _SHARE_THAT_SPOILS = 3, 0.2
 _TOOL_S = len(_KEY) + frames.TURN_COLUMNS.index("tool_s")
 
 
-class AuditResults(Results):
+class AuditResults:
+    """What an audit's report is made from. Tables are computed when first asked for."""
+
     key = _KEY
     trial_columns = (
         *(*_KEY, "user_messages", "round_trips", "calls", "input_tokens", "output_tokens", "cached_tokens", "cost_usd"),
@@ -41,12 +50,12 @@ class AuditResults(Results):
         *("retries", "calls_per_message", "batch_blocks", "status", "origin", "date", "case", "conversation_id"),
         "requests",
     )
-    metrics = AUDIT_METRICS
 
-    @property
-    def notes(self) -> AuditNotes:
-        assert self.manifest.audit is not None
-        return self.manifest.audit
+    def __init__(self, path: Path) -> None:
+        self.folder = AuditFolder(path)
+        self.manifest = self.folder.manifest()
+        self.notes = self.manifest.audit
+        self.trials = frames.trials_frame(self.folder, "source", "conversation", "conversation_id")
 
     def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
         for row, turn in zip(frames.turn_rows(_key_of(trial), trial.turns), trial.turns, strict=True):
@@ -86,21 +95,9 @@ class AuditResults(Results):
         frame = pd.DataFrame(rows, columns=["model", *AUDIT_METRICS])
         return frame.astype({name: "float64" for name in AUDIT_METRICS if frame[name].dtype == object})
 
-    @cached_property
-    def comparison(self) -> pd.DataFrame:
-        return pd.DataFrame()
-
-    @cached_property
-    def model_comparison(self) -> pd.DataFrame:
-        return pd.DataFrame()
-
     @property
     def incomplete(self) -> bool:
         return bool(self.notes.unread)
-
-
-def open_results(path: Path) -> Results:
-    return (AuditResults if RunFolder(path).manifest().audit else Results)(path)
 
 
 def past_of(trial: Trial) -> list[PastMessage]:
@@ -170,13 +167,8 @@ def finding_rows(trial: Trial) -> list[list[Any]]:
     """The broken loops, and each run of messages that could have been fewer."""
     assert trial.traced is not None
     found = [(each.turn, each.kind, 0, each.detail) for each in trial.traced.findings]
-    saveable = (each for each in trial.traced.opportunities if each.kind != "chain")
-    for (is_a_repeat, other), group in itertools.groupby(saveable, lambda o: (o.kind == "repeat", o.other_turn)):
-        turns = [each.turn for each in group]
-        names = ", ".join(call.name for number in (other, *turns) for call in trial.turns[number - 1].calls)
-        if is_a_repeat:
-            found.append((turns[0], "repeated_calls", len(turns), f"It repeats a look-up of turn {other} ({names})."))
-        else:
-            detail = f"Turns {other} to {turns[-1]} make calls ({names}), and no argument comes from an earlier result."
-            found.append((other, "serial_calls", len(turns), detail))
+    listed = [(describe, each) for each in trial.traced.opportunities if (describe := kinds()[each.kind].as_a_finding)]
+    for (describe, _), group in itertools.groupby(listed, lambda pair: (pair[0], pair[1].other_turn)):
+        finding = describe(trial, in_a_row := [each for _, each in group])
+        found.append((finding.turn, finding.kind, len(in_a_row), finding.detail))
     return [[*_key_of(trial), *each, trial.case] for each in sorted(found, key=lambda each: each[0])]

@@ -10,7 +10,7 @@ from evalkit.scoring.scores import count_effort, count_spending
 from evalkit.text import as_text
 from evalkit.trial import Trial
 from evalkit.waste.dependence import Setting
-from evalkit.waste.detector import count_saveable, opportunities_in
+from evalkit.waste.detector import Examined, find_waste
 from evalkit.waste.origins import instruction_tokens
 
 
@@ -38,8 +38,9 @@ class Assumptions:
         )
 
 
-def score_traced(trial: Trial, setting: Setting) -> None:
+def score_traced(conversation: Examined) -> None:
     """What the trace does not have stays unknown."""
+    trial = conversation.trial
     assert trial.traced is not None
     scores, turns = trial.scores, trial.turns
     scores.retries = len(trial.failed_attempts)
@@ -53,8 +54,7 @@ def score_traced(trial: Trial, setting: Setting) -> None:
     waits = (turn.tool_s for turn, following in itertools.pairwise(turns) if turn.calls and following.user is None)
     if scores.model_s is None or not all(waits):
         scores.tool_s = scores.latency_s = None
-    trial.traced.opportunities = opportunities_in(trial, setting)
-    count_saveable(trial, trial.traced.opportunities)
+    trial.traced.opportunities = find_waste(conversation)
     if trial.traced.lacks_calls:
         scores.calls = scores.calls_per_message = scores.blocks_per_message = None
         scores.saveable_round_trips = scores.possibly_saveable_round_trips = None

@@ -22,12 +22,11 @@ def audit(
 ) -> None:
     """Rank the wasted round trips in an agent's traces, each with its fix."""
     from evalkit.api import write_an_audit
-    from evalkit.auditing.results import AUDIT_METRICS
     from evalkit.cli.progress import StageDisplay
-    from evalkit.cli.results import conclude
-    from evalkit.gates.requirements import Requirement
+    from evalkit.cli.results import conclude_audit
+    from evalkit.gates.requirements import of_an_audit
 
-    requirements = [Requirement.parse(text, AUDIT_METRICS) for text in require or ()]
+    requirements = of_an_audit(require or ())
     with StageDisplay() as progress:
         results = write_an_audit(files, out, tools or (), overwrite=overwrite, on_progress=progress.update)
-    raise Exit(conclude(results, requirements))
+    raise Exit(conclude_audit(results, requirements))

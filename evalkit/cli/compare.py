@@ -30,9 +30,10 @@ def compare(
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
     """A gate for CI: exit 1 if the new run or audit is worse or dearer than the base one."""
-    from evalkit.auditing.results import AuditResults, open_results
+    from evalkit.auditing.results import AuditResults
     from evalkit.config import resolve_margins
     from evalkit.gates.runs import FAIL_ON, compare_runs
+    from evalkit.reporting.opened import open_results
     from evalkit.stats.unpaired import compare_audits
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]

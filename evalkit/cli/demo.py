@@ -10,19 +10,22 @@ from evalkit.cli.terminal import ExitCode, say
 def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     """Replay a real model, simulate a comparison of fixes, and audit an agent's traces: no key, no network."""
     from evalkit.analysis.results import Results
-    from evalkit.api import Execution, planned, write_an_audit
+    from evalkit.api import planned, write_an_audit
+    from evalkit.auditing.results import AuditResults
     from evalkit.cli.results import show_decision
     from evalkit.config import resolve_options
     from evalkit.files import from_here
     from evalkit.reporting.audit_words import advice, headline
     from evalkit.reporting.decision import decision
+    from evalkit.reporting.writing import report_run
+    from evalkit.running.execution import Execution
 
     def run(**given: object) -> Results:
         config = None if "replay" in given else DEMO_SIMULATION
         with planned(resolve_options(given | {"datasets": "builtin", "overwrite": overwrite}, config)) as plan:
-            return Execution(plan).run()
+            return Execution(plan).run(report_run)
 
-    def say_where(results: Results) -> None:
+    def say_where(results: Results | AuditResults) -> None:
         say(f"Report: {from_here(results.folder.path) / 'report.html'}")
 
     say(("1. Real recordings", "bold underline"))

@@ -26,18 +26,18 @@ def draft(
     from evalkit.drafting.from_run import HEADER, draft_dataset
     from evalkit.errors import EvalkitError
     from evalkit.files import write_new
-    from evalkit.store.folder import RunFolder
+    from evalkit.store.audit_folder import AuditFolder
+    from evalkit.store.run_folder import RunFolder
     from evalkit.text import count, printable
 
-    folder = RunFolder(run)
-    if audited := folder.manifest().audit:
-        dataset, notes = draft_from_audit(folder, audited, definitions_of(tools or ()), limit)
+    if (folder := AuditFolder(run)).holds_an_audit:
+        dataset, notes = draft_from_audit(folder, folder.manifest().audit, definitions_of(tools or ()), limit)
         header, notes = "", [*notes, DESCRIPTION]
         what = f"Compare the fixes on its {count(len(dataset['cases']), 'case')}: evalkit run {out} -m MODEL"
     elif tools:
         raise EvalkitError("--tools is for drafting from an audit. A run has its own definitions.")
     else:
-        (dataset, notes), header = draft_dataset(folder), HEADER
+        (dataset, notes), header = draft_dataset(RunFolder(run)), HEADER
         what = f"Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"
     text = dump(dataset, out.suffix) if out and out.suffix.lower() in (".json", ".jsonl") else header + dump(dataset)
     if out:

@@ -14,9 +14,9 @@ def fail_earlier_junit(arguments: list[str]) -> None:
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--out=") else [word])]
     replaces = {"--overwrite", "--resume"} & set(words) and "--dry-run" not in words
     if replaces and words[0] in ("run", "demo", "report") and "--out" in words[:-1]:
-        from evalkit.reporting.writing import fail_junit
+        from evalkit.store.run_folder import RunFolder
 
-        fail_junit(Path(words[words.index("--out") + 1]))
+        RunFolder(Path(words[words.index("--out") + 1])).fail_junit()
 
 
 def exit_despite_threads(code: int) -> None:

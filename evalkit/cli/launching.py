@@ -6,15 +6,17 @@ from pathlib import Path
 
 import typer
 
-from evalkit.api import Execution, planned
+from evalkit.api import planned
 from evalkit.cli.progress import ProgressDisplay
-from evalkit.cli.results import conclude
+from evalkit.cli.results import conclude_run
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError
-from evalkit.gates.requirements import Requirement
+from evalkit.gates.requirements import of_a_run
 from evalkit.json_values import Json, parse_json
 from evalkit.reporting.tables import Table
+from evalkit.reporting.writing import report_run
+from evalkit.running.execution import Execution
 from evalkit.running.forecast import forecast, reachable_verdicts
 from evalkit.running.plan import Plan
 from evalkit.text import count
@@ -23,7 +25,7 @@ from evalkit.text import count
 def launch(
     given: Json, *, config: Path | None = None, require: Sequence[str] = (), dry_run: bool = False, yes: bool = False
 ) -> ExitCode:
-    requirements = [Requirement.parse(text) for text in require]
+    requirements = of_a_run(require)
     if given.get("extra_body") is not None:
         try:
             given = given | {"extra_body": parse_json(given["extra_body"])}
@@ -42,7 +44,7 @@ def launch(
             _confirm(yes)
         progress = ProgressDisplay(plan.size)
         try:
-            results = execution.run(progress.start, progress.advance)
+            results = execution.run(report_run, progress.start, progress.advance)
         except KeyboardInterrupt:
             where = (
                 f" The finished trials are kept. Run it again with --resume --out {execution.folder.path}"
@@ -54,7 +56,7 @@ def launch(
             return ExitCode.INTERRUPTED
         finally:
             progress.stop()
-    return conclude(results, requirements)
+    return conclude_run(results, requirements)
 
 
 def _show_plan(plan: Plan) -> None:

@@ -24,15 +24,15 @@ def proxy(
 ) -> None:
     """Stand between your running application and its model, and leave an audit on Ctrl-C."""
     from evalkit.api import write_an_audit
-    from evalkit.cli.results import conclude
+    from evalkit.cli.results import conclude_audit
     from evalkit.config import resolve_options
     from evalkit.files import sole_writer
     from evalkit.proxy.alone import serve_alone
     from evalkit.proxy.strategies import why_not
-    from evalkit.reporting.audit import AUDIT_FILES
     from evalkit.running.loops import run_to_end
     from evalkit.running.plan import model_named, strategy_named
-    from evalkit.store.folder import RunFolder
+    from evalkit.store.audit_folder import AUDIT_FILES
+    from evalkit.store.run_folder import RunFolder
 
     options = resolve_options({}, config)
     chosen, named = strategy_named(strategy, options), model_named(model, options) if model else None
@@ -65,4 +65,4 @@ def proxy(
     if not traffic.exists():
         complain("No request to a model came, so there is no audit.")
         raise Exit(ExitCode.DONE)
-    raise Exit(conclude(write_an_audit([traffic], folder.path, (), overwrite=True)))
+    raise Exit(conclude_audit(write_an_audit([traffic], folder.path, (), overwrite=True), ()))

@@ -23,29 +23,27 @@ def report(
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write one report over one or several runs or shards."""
-    from evalkit.analysis.results import Results
-    from evalkit.auditing.results import AuditResults
-    from evalkit.cli.results import conclude
+    from evalkit.cli.results import conclude_audit, conclude_run
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
-    from evalkit.gates.requirements import Requirement
-    from evalkit.reporting.writing import RUN_FILES, withdraw_report, write_report
-    from evalkit.store.folder import RunFolder
+    from evalkit.gates.requirements import of_a_run, of_an_audit
+    from evalkit.reporting.audit import report_audit
+    from evalkit.reporting.writing import report_run
     from evalkit.store.merging import Merge
+    from evalkit.store.run_folder import RUN_FILES, RunFolder
 
     if any(RunFolder(run).holds_an_audit for run in runs):
         if runs[1:] or rescore or (out and out.resolve() != runs[0].resolve()):
             raise EvalkitError(
                 "An audit is only reported again in its own folder. To merge or rescore, audit the traces again."
             )
-        audited = AuditResults(runs[0])
-        requirements = [Requirement.parse(text, audited.metrics) for text in require or ()]
+        requirements = of_an_audit(require or ())
         with sole_writer(runs[0]):
-            write_report(audited)
-        raise Exit(conclude(audited, requirements))
+            audited = report_audit(runs[0])
+        raise Exit(conclude_audit(audited, requirements))
     if out and RunFolder(out).holds_an_audit:
         raise EvalkitError(f"{out} holds an audit. Choose another --out.")
-    requirements = [Requirement.parse(text) for text in require or ()]
+    requirements = of_a_run(require or ())
     if datasets and not rescore:
         raise EvalkitError("--dataset is for scoring again. Add --rescore.")
     in_place = out is not None and out.resolve() in [run.resolve() for run in runs]
@@ -61,12 +59,11 @@ def report(
         if merge:
             if not overwrite:
                 folder.refuse_to_overwrite(RUN_FILES, "add --overwrite")
-            withdraw_report(folder.path)
+            folder.withdraw_report()
             merge.write(folder)
             for note in merge.notes:
                 complain(note)
         else:
             folder.write_manifest(manifest)
-        results = Results(folder.path)
-        write_report(results)
-    raise Exit(conclude(results, requirements))
+        results = report_run(folder.path)
+    raise Exit(conclude_run(results, requirements))

@@ -17,7 +17,7 @@ from evalkit.text import listing
 _MOST_ERRORS_SHOWN = 3
 
 
-def _show_audit(results: AuditResults) -> None:
+def show_audit(results: AuditResults) -> None:
     said = overview(results)
     say((said["headline"], "bold"))
     tested: list[list[str]] = []
@@ -43,10 +43,7 @@ def _show_audit(results: AuditResults) -> None:
         say((caveat.text, "yellow" if caveat.is_warning else "dim"))
 
 
-def show_results(results: Results) -> None:
-    if isinstance(results, AuditResults):
-        _show_audit(results)
-        return
+def show_run(results: Results) -> None:
     show_decision(results)
     show_table(main_table(results))
     if rows := [row for row in results.set_ups.against_the_baseline if row["cases"]]:
@@ -74,23 +71,33 @@ def show_decision(results: Results) -> None:
         say((caveat.text, "yellow" if caveat.is_warning else "dim"))
 
 
-def conclude(results: Results, requirements: Sequence[Requirement] = ()) -> ExitCode:
-    show_results(results)
-    is_a_run = not isinstance(results, AuditResults)
-    errors = results.trials[results.trials["status"].isin(("error", "crashed")) & is_a_run]
+def conclude_run(results: Results, requirements: Sequence[Requirement]) -> ExitCode:
+    show_run(results)
+    errors = results.trials[results.trials["status"].isin(("error", "crashed"))]
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
         what = "Error" if trial["status"] == "error" else "Crash"
         complain(f"\n{what} in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
-    if is_a_run and len(wrong := results.trials.loc[results.trials["correct"].eq(False).fillna(False), "case"]):
+    if len(wrong := results.trials.loc[results.trials["correct"].eq(False).fillna(False), "case"]):
         command = shlex.join(["evalkit", "show", str(from_here(results.folder.path)), wrong.iloc[0]])
         say(f"\nIncorrect: {listing(wrong.unique(), most=4)}. To see why: {command}")
+    is_incomplete = results.incomplete or bool(requirements and results.total("stale"))
+    return _conclude(results, requirements, list(unverified(requirements, results)), is_incomplete=is_incomplete)
+
+
+def conclude_audit(results: AuditResults, requirements: Sequence[Requirement]) -> ExitCode:
+    show_audit(results)
+    return _conclude(results, requirements, [], is_incomplete=results.incomplete)
+
+
+def _conclude(
+    results: Results | AuditResults, requirements: Sequence[Requirement], doubts: list[str], *, is_incomplete: bool
+) -> ExitCode:
     say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
-    failures = list(unmet(requirements, results))
-    doubts = [] if failures else list(unverified(requirements, results))
-    for reason in (*failures, *doubts):
+    failures = list(unmet(requirements, results.summary))
+    for reason in failures or doubts:
         complain(reason)
-    if results.incomplete or doubts or (requirements and is_a_run and results.total("stale")):
+    if is_incomplete or (doubts and not failures):
         return ExitCode.INCOMPLETE
     if requirements and not failures:
         say("Every requirement holds.")

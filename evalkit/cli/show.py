@@ -24,21 +24,23 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.auditing.results import AuditResults, open_results
-    from evalkit.cli.results import show_results
+    from evalkit.auditing.results import AuditResults
+    from evalkit.cli.results import show_audit, show_run
+    from evalkit.reporting.opened import open_results
     from evalkit.reporting.tables import waste_table
     from evalkit.reporting.transcripts import backgrounds
 
     results = open_results(run)
-    is_an_audit = isinstance(results, AuditResults)
     if not (case or model or strategy):
-        show_results(results)
-        if not is_an_audit:
+        if isinstance(results, AuditResults):
+            show_audit(results)
+        else:
+            show_run(results)
             show_table(waste_table(results))
         say(f"For transcripts: evalkit show {run} CASE")
         return
     chosen = results.trials
-    if is_an_audit and (chosen["conversation_id"] == case).any():  # the trace's own id
+    if "conversation_id" in chosen and (chosen["conversation_id"] == case).any():  # the trace's own id
         chosen, case = chosen[chosen["conversation_id"] == case], None
     for column, pattern in (("case", case), ("model", model), ("strategy", strategy)):
         known = list(chosen[column].unique())

@@ -14,12 +14,14 @@ from evalkit.drafting.steps import drafted_steps, tool_name
 from evalkit.drafting.tools import DraftedTools
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
-from evalkit.store.folder import RunFolder
+from evalkit.store.audit_folder import AuditFolder
+from evalkit.store.folder import trial_from
 from evalkit.store.manifest import AuditNotes
 from evalkit.text import count
 from evalkit.traces.trials import as_past
 from evalkit.trial import DEFAULT_MAX_TURNS, Trial, Turn
 from evalkit.waste.dependence import links_of
+from evalkit.waste.detector import kinds
 
 DESCRIPTION = (
     "Drafted from traces. This file holds your users' own text and your tools' real results, so keep it as you keep "
@@ -38,7 +40,7 @@ class _Drafted:
 
 
 def draft_from_audit(
-    folder: RunFolder, notes: AuditNotes, given: Mapping[str, OfferedTool], limit: int
+    folder: AuditFolder, notes: AuditNotes, given: Mapping[str, OfferedTool], limit: int
 ) -> tuple[Json, list[str]]:
     """The dataset, and what its reader should know."""
     given = given or {each["name"]: OfferedTool(**each) for each in notes.tools}
@@ -71,12 +73,12 @@ def draft_from_audit(
 
 
 def _sample(
-    folder: RunFolder, notes: AuditNotes, assumptions: Assumptions, tools: DraftedTools, limit: int
+    folder: AuditFolder, notes: AuditNotes, assumptions: Assumptions, tools: DraftedTools, limit: int
 ) -> tuple[list[_Drafted], int]:
     """Whole conversations, so that the cases are as varied as the traffic."""
     parts, first_contexts = {}, {}
     for offset, record in folder.records():
-        if number := len(list(_parts(Trial.from_dict(record)))):
+        if number := len(list(_parts(trial_from(record)))):
             parts[offset], first_contexts[offset] = number, record["traced"]["contexts"][0][1]
     offsets = list(parts)
     if not offsets:
@@ -126,8 +128,9 @@ def _cases_of(
         own = [link for link in links if first <= link.turn <= last]
         tools.note_calls(link.call for link in own)
         steps = drafted_steps(own, sum(link.turn < first for link in links), assumptions.has_side_effects)
-        kinds = {each.kind for each in traced.opportunities if first <= each.turn <= last and each.kind != "chain"}
-        case: Json = {"id": f"{trial.case}-{turns[0].part}", "group": trial.case, "tags": [AS_RECORDED, *sorted(kinds)]}
+        found = {each.kind for each in traced.opportunities if first <= each.turn <= last}
+        tags = sorted(kind for kind in found if kinds()[kind].is_in_totals)
+        case: Json = {"id": f"{trial.case}-{turns[0].part}", "group": trial.case, "tags": [AS_RECORDED, *tags]}
         case |= {"history": history} if (history := _history(trial, first)) else {}
         case |= {"prompt": prompt, "steps": steps}
         case |= {"max_turns": len(steps) + _SPARE_TURNS} if len(steps) + _SPARE_TURNS > DEFAULT_MAX_TURNS else {}

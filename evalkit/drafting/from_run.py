@@ -8,7 +8,7 @@ from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.matching.flow import draws_on
-from evalkit.store.folder import RunFolder
+from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Call, Trial
 
 HEADER = (
@@ -30,6 +30,7 @@ Calls = list[_Made]
 
 def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
     """The dataset, and a note for each case that needs a closer look."""
+    stored = list(folder.cases())
     votes: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     examples: dict[tuple[str, tuple[str, ...]], Calls] = {}
     for trial in folder.trials():
@@ -46,7 +47,7 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
             f"{folder.path}: no trial completed, so there is nothing to draft from. See `evalkit show {folder.path}`."
         )
     entries, notes = [], []
-    for case in folder.cases():
+    for case in stored:
         entry = case.model_dump(exclude_defaults=True, exclude={"tools"})
         if not case.has_steps and case.id in votes:
             solution, agreeing = max(votes[case.id].items(), key=lambda vote: (vote[1], len(vote[0])))

@@ -5,9 +5,13 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+import pandas as pd
+
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
+from evalkit.auditing.results import AUDIT_METRICS
 from evalkit.errors import EvalkitError, suggest
+from evalkit.store.frames import plain_records
 from evalkit.text import count
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, "==": operator.eq, ">": operator.gt, "<": operator.lt}
@@ -31,7 +35,7 @@ class Requirement:
     limit: float
 
     @classmethod
-    def parse(cls, text: str, metrics: Collection[str] = METRICS) -> "Requirement":
+    def parse(cls, text: str, metrics: Collection[str]) -> "Requirement":
         parts = _REQUIREMENT.fullmatch(text)
         if not parts:
             raise EvalkitError(
@@ -45,10 +49,18 @@ class Requirement:
         return cls(text, parts[1], parts[2], limit)
 
 
+def of_a_run(texts: Sequence[str]) -> list[Requirement]:
+    return [Requirement.parse(text, METRICS) for text in texts]
+
+
+def of_an_audit(texts: Sequence[str]) -> list[Requirement]:
+    return [Requirement.parse(text, AUDIT_METRICS) for text in texts]
+
+
 def unverified(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:
     """Why requirements that hold may not be true. One that names the gap says how much of it is acceptable."""
     named = {requirement.metric for requirement in requirements}
-    if not requirements or results.manifest.audit:
+    if not requirements:
         return
     if "unjudged" not in named and (unjudged := results.total("unjudged")):
         yield f"The gate cannot pass: {count(unjudged, '`judge` check')} never ran. Add --judge MODEL."
@@ -59,10 +71,10 @@ def unverified(requirements: Sequence[Requirement], results: Results) -> Iterato
         )
 
 
-def unmet(requirements: Sequence[Requirement], results: Results) -> Iterator[str]:
+def unmet(requirements: Sequence[Requirement], summary: pd.DataFrame) -> Iterator[str]:
     """Each requirement must hold for every model and strategy."""
     for requirement in requirements:
-        for arm in results.arms:
+        for arm in plain_records(summary):
             value = arm[requirement.metric]
             if value is None or not _OPERATORS[requirement.comparison](round(value, 9), requirement.limit):
                 found = "empty" if value is None else f"{value:.6g}"

@@ -1,6 +1,9 @@
 """The tables and files of an audit."""
 
+from pathlib import Path
+
 from evalkit.auditing.results import FINDING_COLUMNS, AuditResults, finding_rows
+from evalkit.files import writing_a_report
 from evalkit.json_values import Json
 from evalkit.reporting import audit_words
 from evalkit.reporting.csv_files import csv_file, write_frame
@@ -8,11 +11,9 @@ from evalkit.reporting.explorer import audit_explorer_data
 from evalkit.reporting.page import page_parts, render, write_page
 from evalkit.reporting.tables import Table, formatted, if_any, table_of
 from evalkit.store import frames
+from evalkit.store.audit_folder import AUDIT_REPORT_FILES
+from evalkit.store.migrations import may_hold_secrets
 
-AUDIT_FILES = (
-    *("turns.csv", "calls.csv", "summary.csv", "findings.csv", "report.md", "trials.csv", "opportunities.csv"),
-    *("report.html", "run.json", "trials.jsonl", "contexts.jsonl"),
-)
 _MOST_ADVICE, _MOST_ROWS = 5, 200
 
 
@@ -29,7 +30,7 @@ def summary_table(results: AuditResults) -> Table:
         ("Failed requests", if_any("failed_attempts")),
         ("Cost", formatted("cost_usd", "${:,.4f}")),
     ]
-    return table_of(results.arms, columns, text_columns=1)
+    return table_of(frames.plain_records(results.summary), columns, text_columns=1)
 
 
 def opportunity_table(results: AuditResults, most: int) -> Table:
@@ -70,11 +71,20 @@ def overview(results: AuditResults) -> Json:
     }
 
 
-def notebook_fragment(results: AuditResults) -> str:
+def audit_fragment(results: AuditResults) -> str:
     return render("audit_notebook.html", **overview(results))
 
 
-def write_audit(results: AuditResults) -> None:
+def report_audit(path: Path) -> AuditResults:
+    results = AuditResults(path)
+    with writing_a_report(path):
+        _write_files(results)
+        if may_hold_secrets(results.manifest):
+            results.folder.remove_secrets_from(AUDIT_REPORT_FILES)
+    return results
+
+
+def _write_files(results: AuditResults) -> None:
     folder = results.folder.path
     write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
     write_frame(folder / "summary.csv", results.summary)

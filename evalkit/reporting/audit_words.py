@@ -11,21 +11,9 @@ from evalkit.reporting.caveats import Caveat
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, shorten
 from evalkit.trial import Opportunity, Trial
+from evalkit.waste.detector import Kind, kinds
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
-_WHAT = {
-    "fan_out": "{tools} is called one message after another in {where}. Together they {would} save",
-    "independent": "{tools} are called in separate messages, though none uses another's result, in {where}. "
-    "Together they {would} save",
-    "repeat": "{tools} is called again, with the same arguments and result, in {where}. Remembering it {would} save",
-    "chain": "{last} only passes on the result of {first} in {where}. One call for both {would} save",
-}
-_NOTES = {
-    "fan_out": "{could} have gone with message {other}",
-    "independent": "{could} have gone with message {other}",
-    "repeat": "repeats message {other}",
-    "chain": "only passes on the result of message {other}",
-}
 _PLURALS = {"call to": "calls to", "span of": "spans of", "record of": "records of", "batch of": "batches of"}
 
 _ONE_AT_A_TIME = re.compile(
@@ -73,11 +61,13 @@ def _totals(results: AuditResults) -> str:
 def advice(results: AuditResults, most: int) -> list[Advice]:
     folder = shlex.quote(str(from_here(results.folder.path)))
     conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)
-    by_traces = [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"]
-    by_draft = [
-        f"evalkit draft {folder} --out cases.yaml",
-        f"evalkit run cases.yaml -m {_model(results)} -s native -s batch -s list",
-    ]
+
+    def test_commands(kind: Kind) -> list[str]:
+        if not (can_draft and kind.tested_with):
+            return [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"]
+        run = " -s ".join([f"evalkit run cases.yaml -m {_model(results)}", "native", *kind.tested_with])
+        return [f"evalkit draft {folder} --out cases.yaml", run]
+
     return [
         Advice(
             row["confidence"],
@@ -87,7 +77,7 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
             row["example"],
             row["example_turn"],
             f"evalkit show {folder} {row['example']}",
-            by_draft if can_draft and row["kind"] in ("fan_out", "independent") else by_traces,
+            test_commands(kinds()[row["kind"]]),
         )
         for row in plain_records(results.opportunities.head(most))
     ]
@@ -99,21 +89,22 @@ def _share(share: float) -> str:
 
 def _sentence(row: Json, conversations: int) -> str:
     tools = row["tools"].split() or ["A tool with no name"]
-    text = _WHAT[row["kind"]].format(
+    text = kinds()[row["kind"]].sentence.format(
         tools=listing(tools),
         first=tools[0],
         last=tools[-1],
         where=f"{row['conversations']:,} of {count(conversations, 'conversation')}",
         would="would" if row["confidence"] == "likely" else "might",
     )
-    text += f" {count(row['round_trips'], 'round trip')} ({_share(row['share'])} of all)"
     amounts = [
         row["seconds"] and (f"{row['seconds']:,.0f} s" if row["seconds"] >= 10 else f"{row['seconds']:.2g} s"),
         row["input_tokens"] and f"{row['input_tokens']:,} input tokens",
         row["cost_usd"] and dollars(row["cost_usd"]),
     ]
     known = [each for each in amounts if each]
-    return f"{text}, an estimated {listing(known)}." if known else f"{text}."
+    estimate = f"an estimated {listing(known)}" if known else ""
+    trips = f"{count(row['round_trips'], 'round trip')} ({_share(row['share'])} of all)" if row["round_trips"] else ""
+    return f"{text} {', '.join(filter(None, (trips, estimate))) or 'an unknown amount'}."
 
 
 def dollars(amount: float) -> str:
@@ -126,23 +117,21 @@ def _model(results: AuditResults) -> str:
     return shlex.quote(f"{vendor}:{name}") if vendor else "MODEL"
 
 
-def notes_by_turn(trial: Trial, chains: set[str]) -> dict[int, list[str]]:
-    """`chains` are the pairs of tools that the audit as a whole bears out."""
+def notes_by_turn(trial: Trial, reported: set[tuple[str, str]]) -> dict[int, list[str]]:
+    """`reported` has the kind and the tools of all that the audit as a whole bears out."""
     notes: dict[int, list[str]] = {}
     for each in trial.traced.opportunities if trial.traced else ():
-        if each.kind != "chain" or " ".join(each.tools) in chains:
+        if (each.kind, " ".join(each.tools)) in reported:
             notes.setdefault(each.turn, []).append(_note(each))
     for finding in trial.traced.findings if trial.traced else ():
         notes.setdefault(finding.turn, []).append(f"{finding.kind}: {finding.detail}")
     return notes
 
 
-def chains_of(results: AuditResults) -> set[str]:
-    return set(results.opportunities.query("kind == 'chain'")["tools"])
-
-
 def _note(found: Opportunity) -> str:
-    what = _NOTES[found.kind].format(could="could" if found.confidence == "likely" else "might", other=found.other_turn)
+    what = kinds()[found.kind].note.format(
+        could="could" if found.confidence == "likely" else "might", other=found.other_turn
+    )
     return f"Message {found.turn} {what} ({found.kind}, {found.confidence}{f': {found.doubt}' if found.doubt else ''})."
 
 
@@ -154,12 +143,13 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         return "" if number == len(answered) else f" of {number:,} of the {count(len(answered), 'conversation')}"
 
     found = [Caveat(f"Not read: {problem}", True) for problem in notes.problems[:20]]
-    found += [Caveat(f"run.json lists {len(notes.problems) - 20:,} more.", True)] if notes.problems[20:] else []
+    if more := len(notes.problems[20:]):
+        found.append(Caveat(f"run.json lists {more:,} more.", True))
     if (trials["origin"] == "simulated").any():
         found.append(
             Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
         )
-    is_serial = results.opportunities["kind"].isin(("fan_out", "independent")).any()
+    is_serial = any("batch" in kinds()[kind].tested_with for kind in results.opportunities["kind"])
     if is_serial and (rule := results.folder.first_in_a_system_text(_ONE_AT_A_TIME)):
         text = (
             f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '
@@ -219,16 +209,13 @@ def _passed_over(results: AuditResults) -> str:
         return f"{number:,} {noun if number == 1 else plural}"
 
     parts = [counted(number, noun) for noun, number in notes.passed_over.items()]
-    parts += [f"{count(notes.seen_twice, 'second sighting')} of a request"] if notes.seen_twice else []
-    parts += [f"{count(notes.superseded, 'earlier, shorter log')} of a conversation"] if notes.superseded else []
-    parts += (
-        [shorten(", ".join(notes.files_passed_over), 400) + ", which cannot be traces"]
-        if notes.files_passed_over
-        else []
-    )
+    if notes.seen_twice:
+        parts.append(f"{count(notes.seen_twice, 'second sighting')} of a request")
+    if notes.superseded:
+        parts.append(f"{count(notes.superseded, 'earlier, shorter log')} of a conversation")
+    if notes.files_passed_over:
+        parts.append(shorten(", ".join(notes.files_passed_over), 400) + ", which cannot be traces")
     text = f"Passed over: {'; '.join(parts)}." if parts else ""
-    return (
-        f"{text} Read as tool definitions: {', '.join(notes.definition_files)}.".strip()
-        if notes.definition_files
-        else text
-    )
+    if notes.definition_files:
+        text += f" Read as tool definitions: {', '.join(notes.definition_files)}."
+    return text.strip()

@@ -24,6 +24,7 @@ class ExplorerData:
     pieces: list[str]  # together, one JSON value that is safe inside a script element
     rows: int
     transcripts: int
+    is_of_an_audit: bool
 
 
 def _script_json(value: Any) -> str:
@@ -54,7 +55,7 @@ def audit_explorer_data(results: AuditResults) -> ExplorerData:
     return _data(results, listed, order.sort_values(list(order.columns), kind="stable").index.tolist())
 
 
-def _data(results: Results, trials: pd.DataFrame, ranked: list[int]) -> ExplorerData:
+def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[int]) -> ExplorerData:
     ranked, background_of = ranked[:MAX_ROWS], backgrounds(results)
     pieces, size, pairing = ['{"transcripts":['], 0, None
     slots: dict[int, int] = {}
@@ -90,7 +91,7 @@ def _data(results: Results, trials: pd.DataFrame, ranked: list[int]) -> Explorer
         "columns": columns,
     }
     pieces.append("]," + _script_json(rest)[1:])
-    return ExplorerData(pieces, len(trials), len(slots))
+    return ExplorerData(pieces, len(trials), len(slots), bool(rest["audit"]))
 
 
 def _most_telling_first(trials: pd.DataFrame, linked_cases: Collection[str]) -> list[int]:

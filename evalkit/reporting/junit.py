@@ -8,14 +8,6 @@ from evalkit.store.frames import counts_for_efficiency
 from evalkit.text import printable
 from evalkit.trial import UNSCORED, Trial
 
-UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>
-<testsuites tests="1" failures="0" errors="1">
-<testsuite name="evalkit" tests="1" failures="0" errors="1">
-<testcase classname="evalkit" name="the run is whole"><error message="The run did not finish."/></testcase>
-</testsuite>
-</testsuites>
-"""
-
 
 def outcome(trial: Trial) -> tuple[str, str, str] | None:
     """Its tag, its message and why, or None for a pass. An unchecked trial passes if it completed."""

@@ -7,7 +7,7 @@ from typing import Any
 from evalkit.analysis.results import Results
 from evalkit.auditing.results import AuditResults, past_of
 from evalkit.json_values import Json
-from evalkit.reporting.audit_words import chains_of, notes_by_turn
+from evalkit.reporting.audit_words import notes_by_turn
 from evalkit.reporting.marking import marked
 from evalkit.text import NOT_RECORDED, as_text, printable, without_middle
 from evalkit.trial import Call, Trial, Turn
@@ -26,7 +26,7 @@ class Background:
     notes: dict[int, list[str]]  # by turn
 
 
-def backgrounds(results: Results) -> Callable[[Trial], Background]:
+def backgrounds(results: Results | AuditResults) -> Callable[[Trial], Background]:
     if isinstance(results, AuditResults):
         return _of_an_audit(results)
     openings, strategies = results.folder.openings(), {each.name: each for each in results.manifest.strategies}
@@ -40,12 +40,13 @@ def backgrounds(results: Results) -> Callable[[Trial], Background]:
 
 
 def _of_an_audit(results: AuditResults) -> Callable[[Trial], Background]:
-    chains, system_of = chains_of(results), results.folder.system_texts()
+    reported = set(zip(results.opportunities["kind"], results.opportunities["tools"], strict=True))
+    system_of = results.folder.system_texts()
 
     def background(trial: Trial) -> Background:
         systems = (system_of(name) for _, name in (trial.traced.contexts if trial.traced else ()))
         history = [line for past in past_of(trial) for line in past.lines]
-        return Background("\n\n".join(dict.fromkeys(systems)).strip(), history, notes_by_turn(trial, chains))
+        return Background("\n\n".join(dict.fromkeys(systems)).strip(), history, notes_by_turn(trial, reported))
 
     return background
 

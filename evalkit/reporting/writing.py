@@ -1,61 +1,28 @@
 """Writes the files that derive from a run's record."""
 
-import contextlib
 from pathlib import Path
 
 from evalkit.analysis.results import Results
-from evalkit.auditing.results import AuditResults
-from evalkit.errors import EvalkitError, StorageError
-from evalkit.files import sole_writer, write_whole
-from evalkit.reporting.audit import AUDIT_FILES, write_audit
+from evalkit.files import writing_a_report
 from evalkit.reporting.csv_files import csv_file, write_frame
-from evalkit.reporting.junit import UNFINISHED, JUnitWriter
+from evalkit.reporting.junit import JUnitWriter
 from evalkit.reporting.page import write_pages
 from evalkit.store import frames
 from evalkit.store.migrations import may_hold_secrets
-
-_REPORT_FILES = (
-    *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison")),
-    "ranking.csv",
-    "report.html",
-    "report.md",
-    "junit.xml",
-)
-RUN_FILES = ("run.json", "trials.jsonl", "cases.jsonl", *_REPORT_FILES)
+from evalkit.store.run_folder import REPORT_FILES
 
 
-def withdraw_report(folder: Path) -> None:
-    """Until a run has ended, an earlier one's report must not stand for it, even after a `kill -9`."""
-    for name in _REPORT_FILES:
-        (folder / name).unlink(missing_ok=True)
-    write_whole(folder / "junit.xml", UNFINISHED)
-
-
-def fail_junit(folder: Path) -> None:
-    """For a run that a failed command was to replace: CI would take its JUnit file for that command's."""
-    if (folder / "junit.xml").is_file() and (folder / "run.json").is_file():
-        with contextlib.suppress(EvalkitError, OSError), sole_writer(folder):
-            write_whole(folder / "junit.xml", UNFINISHED)
-
-
-def write_report(results: Results) -> None:
-    folder = results.folder.path
-    try:
-        if isinstance(results, AuditResults):
-            write_audit(results)
-        else:
-            _write_run(results)
+def report_run(path: Path) -> Results:
+    results = Results(path)
+    with writing_a_report(path):
+        _write_files(results)
         if may_hold_secrets(results.manifest):
-            names = AUDIT_FILES if results.manifest.audit else _REPORT_FILES
-            results.folder.remove_secrets_from(name for name in names if ".json" not in name)
-    except OSError as error:
-        raise StorageError(
-            f"{folder}: the report could not be written ({error.strerror}). The trials are kept. "
-            f"Make room, then run: evalkit report {folder} --out {folder}"
-        ) from None
+            known = (secret for model in results.manifest.models for secret in model.secrets())
+            results.folder.remove_secrets_from(REPORT_FILES, known)
+    return results
 
 
-def _write_run(results: Results) -> None:
+def _write_files(results: Results) -> None:
     folder = results.folder.path
     write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
     for name in ("summary", "comparison", "model_comparison", "ranking"):

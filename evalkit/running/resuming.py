@@ -16,8 +16,8 @@ from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
 from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
-from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import Manifest
+from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Trial, TrialKey
 
 

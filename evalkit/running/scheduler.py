@@ -2,11 +2,8 @@
 
 import asyncio
 import contextlib
-import datetime as dt
 import gc
 import importlib.metadata
-import platform
-import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -23,11 +20,10 @@ from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
 from evalkit.running.runner import TrialRunner
 from evalkit.store.asked import digest
-from evalkit.store.folder import RunFolder
-from evalkit.store.manifest import Manifest, Margins
+from evalkit.store.manifest import Manifest, Margins, stamp
 from evalkit.store.planned import PlannedTrial
+from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Trial
-from evalkit.version import __version__
 
 _version_of = cache(importlib.metadata.version)
 
@@ -144,9 +140,7 @@ def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
     options = plan.options
     versions = {name: _version_of(name) for name in ("openai", "anthropic", "google-genai", "genai-prices")}
     return Manifest(
-        id=uuid.uuid4().hex,
-        created=dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
-        versions={"evalkit": __version__, "python": platform.python_version()} | versions,
+        **stamp(versions),
         datasets=folder.with_relative_paths(plan.datasets),
         models=[each.model for each in plan.model_plans],
         strategies=plan.strategies,

@@ -10,7 +10,7 @@ from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.text import as_text
 from evalkit.trial import UNSCORED, Scores, Trial
 from evalkit.waste.dependence import Setting
-from evalkit.waste.detector import count_saveable, opportunities_in
+from evalkit.waste.detector import Examined, find_waste
 from evalkit.waste.origins import instruction_tokens
 
 
@@ -30,7 +30,9 @@ def score(trial: Trial, case: Case) -> None:
         trial.ending, trial.status, trial.detail = trial.status, "error", reason
         return
     count_effort(trial)
-    count_saveable(trial, opportunities_in(trial, _setting(case)) if len(trial.turns) > 2 else [])
+    trial.scores.saveable_round_trips = trial.scores.possibly_saveable_round_trips = 0
+    if len(trial.turns) > 2:
+        find_waste(Examined(trial, _setting(case)))
     _take(Grader(trial, case, calls, fits).findings(), trial, case)
 
 

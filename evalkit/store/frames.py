@@ -1,4 +1,4 @@
-"""The tables of a run: a row per trial, per turn and per call."""
+"""A record as tables: a row per trial, per turn and per call."""
 
 import dataclasses
 import json
@@ -11,20 +11,13 @@ from typing import Any
 import pandas as pd
 
 from evalkit.json_values import Json
-from evalkit.store.folder import RunFolder
-from evalkit.store.manifest import Manifest
+from evalkit.store.folder import TrialFolder
 from evalkit.text import shorten
-from evalkit.trial import UNSCORED, Call, Scores, Traced, Trial, Turn
+from evalkit.trial import Call, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
 _SCORES = tuple(field.name for field in dataclasses.fields(Scores))
-_FIRST_RELEASE = _SCORES.index("stale") + 1  # later scores go last, so that no column of a CSV file moves
-TRIAL_COLUMNS = (
-    *(*KEY, "provider", "status", *_SCORES[:_FIRST_RELEASE]),
-    *("origin", "group", "tags", "date", "detail", *_SCORES[_FIRST_RELEASE:]),
-    "steady_cost_usd",
-)
-_TRACED_COLUMNS = ("source", "conversation", "conversation_id")
+TRIAL_COLUMNS = (*KEY, "provider", "status", *_SCORES, "origin", "group", "tags", "date", "detail")
 TURN_COLUMNS = (
     *("turn", "blocks", "calls", "stop", "provider_stop", "text"),
     *("input_tokens", "output_tokens", "model_s", "cached_tokens", "tool_s", "ttft_s", "part", "user"),
@@ -51,9 +44,9 @@ TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls",
 CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part", "conversation"), "int64")
 
 
-def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
-    """In the order of the plan. The index is each trial's offset in trials.jsonl."""
-    parts, rows, names = [], {}, (*TRIAL_COLUMNS[:-1], *(_TRACED_COLUMNS if manifest.audit else ("rejected",)))
+def trials_frame(folder: TrialFolder, *more_columns: str) -> pd.DataFrame:
+    """The index is each trial's offset in trials.jsonl."""
+    parts, rows, names = [], {}, (*TRIAL_COLUMNS, *more_columns)
     for offset, record in folder.records():
         scores = record["scores"]
         record |= record.get("traced") or {}
@@ -62,34 +55,7 @@ def trials_frame(folder: RunFolder, manifest: Manifest) -> pd.DataFrame:
         if len(rows) == _ROWS_AT_ONCE:
             parts.append(_typed(rows, names))
             rows = {}
-    frame = pd.concat([*parts, _typed(rows, names)] if rows or not parts else parts)
-    if manifest.audit:
-        return frame
-    order: dict[str, dict[str, int]] = {
-        "case": {case_id: position for case_id, (position, _) in manifest.cases.items()},
-        "model": {model.label: position for position, model in enumerate(manifest.models)},
-        "strategy": {strategy.name: position for position, strategy in enumerate(manifest.strategies)},
-    }
-    frame = frame.drop_duplicates(list(KEY), keep="last").sort_values(
-        list(KEY), key=lambda column: column.map(order[str(column.name)]) if column.name in order else column
-    )
-    return _with_rejections_scored(frame)
-
-
-def _with_rejections_scored(trials: pd.DataFrame) -> pd.DataFrame:
-    """Adds `scored`. A request that the host rejects is the strategy's failure if it took that case under another.
-
-    A strategy of which it took nothing was never tested.
-    """
-    trials["scored"] = scored = ~trials["status"].isin(UNSCORED)
-    if (rejected := trials["rejected"].fillna(False) & ~scored).any():
-        of_the_case, of_the_set_up = (trials.groupby(["model", each]) for each in ("case", "strategy"))
-        here = trials.groupby(["model", "strategy", "case"])["scored"].transform("sum")
-        taken_elsewhere = of_the_case["scored"].transform("sum") > here
-        counts = rejected & taken_elsewhere & of_the_set_up["scored"].transform("any")
-        trials.loc[counts & (of_the_case["correct"].transform("count") > 0), "correct"] = False
-        trials["scored"] = scored | counts
-    return trials
+    return pd.concat([*parts, _typed(rows, names)] if rows or not parts else parts)
 
 
 def _shared(value: Any) -> Any:

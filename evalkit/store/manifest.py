@@ -1,5 +1,8 @@
-"""run.json: what a run was asked to do."""
+"""run.json: what a run was asked to do, or what an audit read."""
 
+import datetime as dt
+import platform
+import uuid
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -8,6 +11,7 @@ from evalkit.bundled import is_bundled
 from evalkit.json_values import Json
 from evalkit.models.model import StoredModel
 from evalkit.strategies.base import Strategy
+from evalkit.version import __version__
 
 RUN_FORMAT = 3
 Counts = dict[str, dict[str, int]]
@@ -52,16 +56,38 @@ class AuditNotes(BaseModel):
     stated: list[str] = []  # the tools of which that was not assumed
 
 
-class Manifest(BaseModel):
+class Stamp(BaseModel):
+    """What the record of a run and that of an audit both start with."""
+
     format: int = RUN_FORMAT  # of the files beside it
     id: str
     created: str
     versions: dict[str, str]
+    margins: Margins
+
+
+def stamp(libraries: dict[str, str]) -> Json:
+    versions = {"evalkit": __version__, "python": platform.python_version()} | libraries
+    return {
+        "id": uuid.uuid4().hex,
+        "created": dt.datetime.now(dt.UTC).isoformat(timespec="seconds"),
+        "versions": versions,
+    }
+
+
+class AuditManifest(Stamp):
+    """An audit's run.json."""
+
+    audit: AuditNotes
+
+
+class Manifest(Stamp):
+    """A run's run.json."""
+
     datasets: list[DatasetName]
     models: list[StoredModel]
     strategies: list[Strategy]  # the baseline first
     options: Json
-    margins: Margins
     planned: Counts  # trials by model and strategy
     planned_in_all_shards: Counts | None = None
     clock: Clock | None = None
@@ -69,7 +95,6 @@ class Manifest(BaseModel):
     spent_on_errors_usd: float = 0.0  # by trials that a resume has dropped
     cases: dict[str, tuple[int, str]]  # position and digest, for every shard's cases
     agent: str | None = Field(None, exclude_if=lambda digest: digest is None)  # of its command, which may hold a key
-    audit: AuditNotes | None = Field(None, exclude_if=lambda notes: notes is None)
 
     @property
     def dataset_paths(self) -> list[Path]:

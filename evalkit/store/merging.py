@@ -13,8 +13,8 @@ from evalkit.models.model import Model
 from evalkit.scoring.rescoring import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest
-from evalkit.store.folder import RunFolder
 from evalkit.store.manifest import RUN_FORMAT, Counts, Manifest
+from evalkit.store.run_folder import RunFolder
 from evalkit.strategies.base import Strategy
 from evalkit.tools.of_agents import catalogue_for, for_an_agent
 

@@ -5,20 +5,22 @@ import sys
 from evalkit.effects.names import names_a_change
 from evalkit.json_values import Json
 from evalkit.redaction.urls import public_label
-from evalkit.store.manifest import Manifest
+from evalkit.store.manifest import Stamp
 
 
 def upgraded_manifest(stored: Json) -> Json:
     """Before format 3, a model's label kept a key that stood in its address."""
+    if not stored.get("models"):
+        return stored
     for model in stored["models"]:
         model["label"] = public_label(model["label"])
     for name in ("planned", "planned_in_all_shards"):
-        if stored.get(name) and stored["models"]:
+        if stored.get(name):
             stored[name] = {public_label(label): counts for label, counts in stored[name].items()}
     return stored
 
 
-def may_hold_secrets(manifest: Manifest) -> bool:
+def may_hold_secrets(manifest: Stamp) -> bool:
     return manifest.format < 3
 
 
@@ -28,6 +30,10 @@ def upgraded_trial(record: Json) -> Json:
         record["model"] = public_label(record["model"])
     if record.get("output") and record["turns"]:  # format 2 kept only an agent's whole output
         record["turns"][-1].setdefault("printed", record["output"])
+    for each in (record.get("traced") or {}).get("opportunities", ()):  # in format 2, each was one whole turn
+        turn = record["turns"][each["turn"] - 1]
+        each.setdefault("input_tokens", turn["input_tokens"])
+        each.setdefault("seconds", turn["model_s"])
     if record.pop("fingerprint", None) is not None:
         for turn in record["turns"]:
             used_a_cache = turn["cached_tokens"] or turn["cache_write_tokens"]

@@ -6,7 +6,7 @@ result may have decided the call. The first kind bounds the trips that could be 
 
 import json
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -201,3 +201,7 @@ def _is_empty(output: Any) -> bool:
     if isinstance(output, str):
         return not output.strip() or (len(output) < _LONGEST_NOTHING and bool(_NOTHING.match(output)))
     return bool(output == [])
+
+
+def tools_of(links: Iterable[Link]) -> list[str]:
+    return sorted({link.call.name for link in links})

@@ -1,86 +1,123 @@
-"""The round trips of one conversation that could have been saved, with no case to say what it should have done."""
+"""What a detector of waste is, and what it is given."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import ClassVar
 
-from evalkit.trial import Opportunity, Trial
+from evalkit.plugins import declared_in
+from evalkit.trial import Finding, Opportunity, Trial, Turn
 from evalkit.waste.dependence import Link, Setting, links_of
 
-Messages = dict[int, list[Link]]  # by turn
+Messages = dict[int, list[Link]]  # the calls of each turn that has any, by its number
 
 
-def opportunities_in(trial: Trial, setting: Setting) -> list[Opportunity]:
-    """No turn has two. A `chain` here is only a candidate, until other conversations bear it out."""
-    if sum(bool(turn.calls) for turn in trial.turns) < 2:
-        return []
-    links = links_of(trial, setting)
-    messages = {turn: list(own) for turn, own in itertools.groupby(links, key=lambda link: link.turn)}
-    found = {each.turn: each for each in _repeats(messages)}
-    kept = {turn: own for turn, own in messages.items() if turn not in found}
-    likely, at_most = (list(_joinable(links, kept, confidence)) for confidence in ("likely", "possible"))
-    found |= {each.turn: each for each in likely}
-    # With fewer waits a different message may be the one that goes, so only the totals can be compared.
-    others = [each for each in at_most if each.turn not in found][: len(at_most) - len(likely)]
-    found |= {each.turn: each for each in others}
-    found |= {each.turn: each for each in _chains(links, kept) if each.turn not in found}
-    return [found[turn] for turn in sorted(found)]
+@dataclass(frozen=True)
+class Kind:
+    """One kind of waste, with all that a report says of it.
+
+    `sentence` may hold {tools}, {first}, {last}, {where} and {would}, and is followed by what would be saved.
+    `note` follows "Message N" in a transcript, and may hold {could} and {other}. `fix` may hold {first}.
+    """
+
+    name: str
+    sentence: str
+    note: str
+    fix: str
+    tested_with: tuple[str, ...] = ()  # strategies. With none, the fix is tested by auditing again
+    moves_calls: bool = False  # to another message, where they are still written and paid for
+    is_in_totals: bool = True
+    as_a_finding: Callable[[Trial, list[Opportunity]], Finding] | None = None  # of several in a row, for findings.csv
 
 
-def count_saveable(trial: Trial, found: Sequence[Opportunity]) -> None:
-    confidences = [each.confidence for each in found if each.kind != "chain"]
-    trial.scores.saveable_round_trips = confidences.count("likely")
-    trial.scores.possibly_saveable_round_trips = confidences.count("possible")
+@dataclass
+class Examined:
+    """One conversation, and what earlier detectors have found in it."""
+
+    trial: Trial
+    setting: Setting
+    price: Callable[[int, Turn], float | None] = lambda number, turn: None  # of a turn, had it been sent as that one
+    found: list[Opportunity] = field(default_factory=list)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Each call, with what it had to wait for. Empty unless two messages or more have calls."""
+        return links_of(self.trial, self.setting) if sum(bool(turn.calls) for turn in self.trial.turns) > 1 else []
+
+    def messages(self) -> Messages:
+        """Less those whose calls need not have been made at all."""
+        needless = {each.turn for each in self.found if each.round_trips and not kinds()[each.kind].moves_calls}
+        by_turn = itertools.groupby(self.links, key=lambda link: link.turn)
+        return {turn: list(links) for turn, links in by_turn if turn not in needless}
+
+    def without_turn(
+        self, number: int, kind: Kind, tools: list[str], *, other_turn: int = 0, doubt: str = "", is_sure: bool = True
+    ) -> Opportunity:
+        """What leaving out that round trip would save. Turns count from 1."""
+        turn, confidence = self.trial.turns[number - 1], "likely" if is_sure and not doubt else "possible"
+        cost = self.price(number, replace(turn, output_tokens=0) if kind.moves_calls else turn)
+        return Opportunity(
+            number, kind.name, confidence, tools, other_turn, doubt, cost, 1, turn.input_tokens, turn.model_s
+        )
 
 
-def _tools(links: Sequence[Link]) -> list[str]:
-    return sorted({link.call.name for link in links})
+class Detector(ABC):
+    """Finds waste in one conversation. To add one, put a file in `detectors/` that sets `DETECTOR`:
+
+    PING = Kind("ping", "{tools} is called in {where}. Leaving it out {would} save", "only pings", "Remove the tool.")
+
+    class Pings(Detector):
+        kinds = (PING,)
+
+        def find(self, conversation):
+            for number, turn in enumerate(conversation.trial.turns, 1):
+                if [call.name for call in turn.calls] == ["ping"]:
+                    yield conversation.without_turn(number, PING, ["ping"])
+
+    DETECTOR = Pings
+
+    A round trip counts once, for the first detector that finds it. Waste that costs no whole round trip is an
+    `Opportunity` with `round_trips=0`, and its own tokens, dollars and seconds.
+    """
+
+    kinds: ClassVar[tuple[Kind, ...]]
+    order: ClassVar[int] = 100  # the lowest goes first
+
+    @abstractmethod
+    def find(self, conversation: Examined) -> Iterable[Opportunity]: ...
+
+    def observe(self, trial: Trial) -> None:
+        """For a detector that needs the whole audit: it is shown every conversation before `is_borne_out`."""
+        return
+
+    def is_borne_out(self, tools: tuple[str, ...], conversations: int) -> bool:
+        """Whether to report what it found for these tools, in so many conversations."""
+        return True
 
 
-def _repeats(messages: Messages) -> Iterator[Opportunity]:
-    for turn, links in messages.items():
-        if all(link.repeats for link in links):
-            doubt = next((link.doubt_of_repeat for link in links if link.doubt_of_repeat), "")
-            earlier = max(link.repeats or 0 for link in links)
-            yield Opportunity(turn, "repeat", "possible" if doubt else "likely", _tools(links), earlier, doubt)
+@cache
+def detectors() -> list[type[Detector]]:
+    return sorted(declared_in(f"{__package__}.detectors", "DETECTOR"), key=lambda each: each.order)
 
 
-def _joinable(
-    links: Sequence[Link], messages: Messages, confidence: Literal["likely", "possible"]
-) -> Iterator[Opportunity]:
-    """A message is needed only if one of its calls lies deeper than all before it."""
-    deepest = [0]  # by turn, up to and including it
-    depths: defaultdict[int, int] = defaultdict(int)  # by a link's identity
-    first_at: dict[tuple[int, str | None], int] = {}  # the first turn at a depth, and the first there with each tool
-    for turn, own in messages.items():
-        deepest += deepest[-1:] * (turn - len(deepest))
-        for link in own:
-            after = max(link.shown_after, link.suspected_after) if confidence == "likely" else link.shown_after
-            depths[id(link)] = 1 + max([deepest[after], *(depths[id(links[each])] for each in link.copies_from)])
-        depth, tools = max(depths[id(link)] for link in own), _tools(own)
-        if depth <= deepest[-1]:
-            doubt = "" if confidence == "likely" else max(own, key=lambda link: link.suspected_after).doubt
-            if len(tools) == 1 and (twin := first_at.get((depth, tools[0]))):
-                yield Opportunity(turn, "fan_out", confidence, tools, twin, doubt)
-            else:
-                other = first_at[depth, None]
-                together = _tools([*messages[other], *own])
-                yield Opportunity(
-                    turn, "independent" if together[1:] else "fan_out", confidence, together, other, doubt
-                )
-        deepest.append(max(depth, deepest[-1]))
-        for link in own:
-            for tool in (None, link.call.name):
-                first_at.setdefault((depths[id(link)], tool), turn)
+@cache
+def kinds() -> dict[str, Kind]:
+    return {kind.name: kind for detector in detectors() for kind in detector.kinds}
 
 
-def _chains(links: Sequence[Link], messages: Messages) -> Iterator[Opportunity]:
-    def only_passes_on(link: Link) -> bool:
-        follows = link.shown_after < link.turn - 1 and link.is_explained
-        return follows and any(links[n].turn == link.turn - 1 and not links[n].call.error for n in link.copies_from)
-
-    for turn, own in messages.items():
-        pair = [*_tools(messages.get(turn - 1, ())), *_tools(own)]
-        if len(pair) == len(set(pair)) == 2 and all(map(only_passes_on, own)):
-            yield Opportunity(turn, "chain", "possible", pair, turn - 1)
+def find_waste(conversation: Examined) -> list[Opportunity]:
+    """Also sets the trial's counts of saveable round trips."""
+    for detector in detectors():
+        taken = {each.turn for each in conversation.found if each.round_trips}
+        conversation.found += [
+            each for each in detector().find(conversation) if not each.round_trips or each.turn not in taken
+        ]
+    totals: Counter[str] = Counter()
+    for each in conversation.found:
+        totals[each.confidence] += each.round_trips if kinds()[each.kind].is_in_totals else 0
+    scores = conversation.trial.scores
+    scores.saveable_round_trips, scores.possibly_saveable_round_trips = totals["likely"], totals["possible"]
+    return sorted(conversation.found, key=lambda each: each.turn)

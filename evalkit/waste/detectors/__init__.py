@@ -1,0 +1,1 @@
+"""A file for each detector of waste. `waste/detector.py` says how to add one."""
