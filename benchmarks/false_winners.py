@@ -45,7 +45,7 @@ def with_random_scores(blank: Results, chance: np.random.Generator) -> Results:
 
 
 def claims_of(results: Results) -> list[bool]:
-    verdicts = {*results.comparison["verdict"], *results.model_comparison["verdict"]}
+    verdicts = {row.verdict for row in (*results.set_ups.against_the_baseline, *results.set_ups.between_models)}
     made = [
         bool(verdicts - {"same", "inconclusive"}),
         not results.ranking.groupby("model")["recommended"].any().all(),

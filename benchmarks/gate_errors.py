@@ -5,8 +5,8 @@ import pandas as pd
 
 from benchmarks.measuring import print_header, print_row
 from benchmarks.verdict_errors import NOISY, Scenario, by_case
-from evalkit.gates.runs import Gate, judge_set_ups
-from evalkit.stats.unpaired import judge_audits
+from evalkit.gates.audits import AuditGate, judge_audits
+from evalkit.gates.runs import RunGate, judge_set_ups
 from evalkit.store.manifest import Margins
 
 SIZES = (5, 12, 40, 150)
@@ -20,7 +20,7 @@ def stopped_runs(set_ups: int, cases: int, gates: int, new: Scenario = NOISY, pr
             (f"m{number}", "native"): (by_case(NOISY, cases, chance), by_case(new, cases, chance, price))
             for number in range(set_ups)
         }
-        judge_set_ups(gate := Gate(), arms, (), Margins())
+        judge_set_ups(gate := RunGate(), arms, (), Margins())
         stopped += bool(gate.failures or gate.doubts)
     return stopped / gates
 
@@ -36,7 +36,9 @@ def conversations(size: int, chance: np.random.Generator, price: float = 1.0) ->
 def stopped_audits(size: int, gates: int, price: float = 1.0) -> float:
     chance, stopped = np.random.default_rng(size), 0
     for _ in range(gates):
-        judge_audits(gate := Gate(), conversations(size, chance), conversations(size, chance, price), (), Margins())
+        judge_audits(
+            gate := AuditGate(), conversations(size, chance), conversations(size, chance, price), (), Margins()
+        )
         stopped += bool(gate.failures or gate.doubts)
     return stopped / gates
 

@@ -10,8 +10,8 @@ import pandas as pd
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import summarize
 from evalkit.json_values import Json
-from evalkit.stats import comparison
 from evalkit.stats.ranking import Ranking
+from evalkit.stats.set_ups import SetUps
 from evalkit.store import frames
 from evalkit.store.manifest import Manifest
 from evalkit.store.run_folder import RunFolder
@@ -43,16 +43,8 @@ class Results:
         return summarize(self.trials, self.manifest)
 
     @cached_property
-    def set_ups(self) -> comparison.SetUps:
-        return comparison.SetUps(self.trials, self.manifest)
-
-    @cached_property
-    def comparison(self) -> pd.DataFrame:
-        return self.set_ups.compare_strategies()
-
-    @cached_property
-    def model_comparison(self) -> pd.DataFrame:
-        return self.set_ups.compare_models()
+    def set_ups(self) -> SetUps:
+        return SetUps(self.trials, self.manifest)
 
     @cached_property
     def ranker(self) -> Ranking:

@@ -12,7 +12,9 @@ from evalkit.text import shorten
 
 if TYPE_CHECKING:
     from evalkit.analysis.results import Results
-    from evalkit.gates.runs import Gate
+    from evalkit.gates.audits import AuditGate
+    from evalkit.gates.runs import RunGate
+    from evalkit.store.manifest import Margins
 
 _MOST_CHANGES_SHOWN = 50
 
@@ -32,9 +34,10 @@ def compare(
     """A gate for CI: exit 1 if the new run or audit is worse or dearer than the base one."""
     from evalkit.auditing.results import AuditResults
     from evalkit.config import resolve_margins
-    from evalkit.gates.runs import FAIL_ON, compare_runs
+    from evalkit.gates.audits import compare_audits
+    from evalkit.gates.gate import FAIL_ON, Gate
+    from evalkit.gates.runs import compare_runs
     from evalkit.reporting.opened import open_results
-    from evalkit.stats.unpaired import compare_audits
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]
     for level in levels:
@@ -46,13 +49,11 @@ def compare(
     before, after = open_results(base), open_results(new)
     margins = resolve_margins(before.manifest.margins, accuracy_margin, round_trip_margin)
     if isinstance(before, AuditResults) and isinstance(after, AuditResults):
-        gate = compare_audits(before, after, levels, margins)
-        _show_audits(gate)
+        gate: Gate = _show_audits(compare_audits(before, after, levels, margins))
     elif isinstance(before, AuditResults) or isinstance(after, AuditResults):
         raise EvalkitError("One of these is an audit and the other a run. Compare two of a kind.")
     else:
-        gate = compare_runs(before, after, levels, margins, renamed)
-        _show_runs(gate, before, after)
+        gate = _show_runs(compare_runs(before, after, levels, margins, renamed), before, after, margins)
     say()
     for reason in (*gate.incomplete, *gate.failures, *gate.doubts):
         complain(reason)
@@ -61,25 +62,27 @@ def compare(
     say("The gate passes.")
 
 
-def _show_audits(gate: "Gate") -> None:
+def _show_audits(gate: "AuditGate") -> "AuditGate":
     from evalkit.reporting.tables import unpaired_table
 
-    for row in gate.rows:
-        trips = row["changes"][0]
+    if gate.changes:
+        trips = gate.changes[0]
         say(
-            (f"[{row['verdict']}] ", VERDICT_STYLES.get(row["verdict"], "bold")),
+            (f"[{gate.verdict}] ", VERDICT_STYLES.get(gate.verdict, "bold")),
             f"Round trips for each user message went from {trips.before.value:.2f} to {trips.after.value:.2f}, "
             f"over {trips.before.conversations:,} and {trips.after.conversations:,} conversations.",
         )
-        show_table(unpaired_table(row["changes"]))
+        show_table(unpaired_table(gate.changes))
     say(
         "This comparison is unpaired: the conversations differ, so a change in what users asked looks like a change "
         "in the agent. Traces do not show whether the answers stayed right. For a paired test, use `evalkit draft`."
     )
+    return gate
 
 
-def _show_runs(gate: "Gate", before: "Results", after: "Results") -> None:
+def _show_runs(gate: "RunGate", before: "Results", after: "Results", margins: "Margins") -> "RunGate":
     from evalkit.reporting.caveats import caveats, model_notes
+    from evalkit.reporting.comparison_words import describe
 
     warnings = (caveat.text for results in (before, after) for caveat in caveats(results))
     for text in dict.fromkeys([*model_notes(before), *model_notes(after), *warnings]):
@@ -92,15 +95,20 @@ def _show_runs(gate: "Gate", before: "Results", after: "Results") -> None:
                 "yellow",
             )
         )
-    for row in gate.rows:
-        verdict = (f" [{row['verdict']}]", VERDICT_STYLES.get(row["verdict"], "bold"))
-        say((f"\n{row['model']} under {row['strategy']}", "bold"), verdict, f": {row['summary']}")
-        for change in row["changes"][:_MOST_CHANGES_SHOWN]:
+    for row, changed in gate.rows:
+        verdict = (f" [{row.verdict}]", VERDICT_STYLES.get(row.verdict, "bold"))
+        say(
+            (f"\n{row.model} under {row.strategy}", "bold"),
+            verdict,
+            f": {describe(row, 'the base run', 'the new run', margins)}",
+        )
+        for change in changed[:_MOST_CHANGES_SHOWN]:
             say(
                 ("  worse   ", "red") if change["worse"] else ("  better  ", "green"),
                 f"{change['case']}: {change['text']}",
             )
-        if not row["changes"] and row["cases"]:
+        if not changed and row.cases:
             say("  No case changed.")
-        elif len(row["changes"]) > _MOST_CHANGES_SHOWN:
-            say(f"  and {len(row['changes']) - _MOST_CHANGES_SHOWN:,} more")
+        elif len(changed) > _MOST_CHANGES_SHOWN:
+            say(f"  and {len(changed) - _MOST_CHANGES_SHOWN:,} more")
+    return gate

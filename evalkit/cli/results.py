@@ -10,6 +10,7 @@ from evalkit.files import from_here
 from evalkit.gates.requirements import Requirement, unmet, unverified
 from evalkit.reporting.audit import overview
 from evalkit.reporting.caveats import caveats
+from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.tables import advice_table, interval_words, main_table
 from evalkit.text import listing
@@ -46,13 +47,13 @@ def show_audit(results: AuditResults) -> None:
 def show_run(results: Results) -> None:
     show_decision(results)
     show_table(main_table(results))
-    if rows := [row for row in results.set_ups.against_the_baseline if row["cases"]]:
-        say((interval_words(results.comparison), "dim"))
+    if rows := [row for row in results.set_ups.against_the_baseline if row.cases]:
+        say((interval_words(results.set_ups.against_the_baseline), "dim"))
     for row in rows:
         say(
-            (row["model"], "bold"),
-            (f" [{row['verdict']}]", VERDICT_STYLES.get(row["verdict"], "bold")),
-            f": {row['summary']}",
+            (row.model, "bold"),
+            (f" [{row.verdict}]", VERDICT_STYLES.get(row.verdict, "bold")),
+            f": {describe(row, row.baseline, row.strategy, results.manifest.margins)}",
         )
 
 

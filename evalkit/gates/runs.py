@@ -1,40 +1,40 @@
 """Pass or fail for one run against another. What is unknown never passes."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, suggest
+from evalkit.gates.gate import BILL_MARGIN, Gate, rise
 from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import points
-from evalkit.stats.comparison import SetUp, compare
+from evalkit.stats.comparison import Comparison, compare
 from evalkit.stats.intervals import MARGIN, SHOWN
 from evalkit.stats.pairs import Pairs
-from evalkit.stats.verdicts import Evidence, Setting, collapse
+from evalkit.stats.set_ups import SetUp
+from evalkit.stats.verdicts import Setting, collapse
 from evalkit.store.frames import KEY
 from evalkit.store.manifest import Margins
 from evalkit.text import count
 
-FAIL_ON = ("worse", "inconclusive", "any-regression")
-BILL_MARGIN = 0.1  # the share by which a bill may rise
 _FEW = 3  # cases, below which those that both runs solved do not stand for the rest
 _ADD_CASES = "Add cases or --repeats to settle it."
 
 
 @dataclass
-class Gate:
-    rows: list[Json] = field(default_factory=list)  # each with its `changes`
-    incomplete: list[str] = field(default_factory=list)
-    failures: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # it cannot pass, though nothing is shown to be worse
+class RunGate(Gate):
+    """With each set-up's comparison, and the cases that changed in it."""
+
+    rows: list[tuple[Comparison, list[Json]]] = field(default_factory=list)
     edited_cases: list[str] = field(default_factory=list)
 
 
 def compare_runs(
     base: Results, new: Results, fail_on: Collection[str], margins: Margins, renamed: Mapping[str, str]
-) -> Gate:
+) -> RunGate:
     """`renamed` pairs a model of the base run with a differently named one of the new."""
     for old in renamed:
         if old not in base.manifest.planned:
@@ -46,7 +46,7 @@ def compare_runs(
         what = "case" if common else "model and strategy"
         fix = "Run the same dataset in both." if common else "To compare two models, add --pair OLD=NEW."
         raise EvalkitError(f"The two runs have no {what} in common. {fix}")
-    gate = Gate(incomplete=list(_gaps(base, new, renamed)))
+    gate = RunGate(incomplete=list(_gaps(base, new, renamed)))
     now = new.manifest.cases
     gate.edited_cases = [
         case for case, (_, content) in base.manifest.cases.items() if case in now and now[case][1] != content
@@ -58,18 +58,21 @@ def compare_runs(
 
 
 def judge_set_ups(
-    gate: Gate, arms: Mapping[SetUp, tuple[pd.DataFrame, pd.DataFrame]], fail_on: Collection[str], margins: Margins
+    gate: RunGate, arms: Mapping[SetUp, tuple[pd.DataFrame, pd.DataFrame]], fail_on: Collection[str], margins: Margins
 ) -> None:
     """Takes each set-up's two `by_case` frames. The set-ups share one chance of a false alarm."""
     setting, doubtful = Setting(min(SHOWN, 2 * SHOWN / len(arms)), BILL_MARGIN), MARGIN / len(arms)
     for (model, strategy), (base, new) in arms.items():
-        row = compare(base, new, margins, ("the base run", "the new run"), setting)
-        gate.rows.append(row := row | {"model": model, "strategy": strategy, "changes": _changes(base, new)})
-        if failure := _failure(row, base, new, fail_on):
+        row, changed = (
+            replace(compare(base, new, margins, setting), model=model, strategy=strategy),
+            _changes(base, new),
+        )
+        gate.rows.append((row, changed))
+        if failure := _failure(row, changed, base, new, fail_on):
             gate.failures.append(f"{model} under {strategy} {failure}")
         elif doubt := _doubt(Pairs(base, new), margins, doubtful):
             gate.doubts.append(f"{model} under {strategy} {doubt}")
-    if not any(row["cases"] for row in gate.rows):
+    if not any(row.cases for row, _ in gate.rows):
         gate.failures.append("No case was scored in both runs.")
     elif not gate.doubts and len(arms) > 1:
         together = (pd.concat(side) for side in zip(*arms.values(), strict=True))  # a case is still one sample
@@ -77,33 +80,30 @@ def judge_set_ups(
             gate.doubts.append(f"Over all its set-ups, the new run {doubt}")
 
 
-def _failure(row: Json, base: pd.DataFrame, new: pd.DataFrame, fail_on: Collection[str]) -> str | None:
-    evidence: Evidence = row["evidence"]
+def _failure(
+    row: Comparison, changed: list[Json], base: pd.DataFrame, new: pd.DataFrame, fail_on: Collection[str]
+) -> str | None:
+    evidence = row.evidence
     if bill := next((each for each in (evidence.bill, evidence.cost) if evidence.rose(each, BILL_MARGIN)), None):
         return f"costs more: {rise(bill.base, bill.base + bill.mean)} tasks."
-    if row["verdict"] == "worse" or any(collapse(each, SHOWN) < 0 for each in (evidence.accuracy, evidence.completion)):
+    if row.verdict == "worse" or any(collapse(each, SHOWN) < 0 for each in (evidence.accuracy, evidence.completion)):
         return "is worse."
-    if evidence.in_round_trips > 0 and evidence.in_accuracy == 0 and row["verdict"] != "same":
+    if evidence.in_round_trips > 0 and evidence.in_accuracy == 0 and row.verdict != "same":
         return "takes more round trips."
     if len(new) and not new["round_trips"].count():
         return "solved nothing in the new run, so its round trips cannot be compared."
-    if "inconclusive" in fail_on and row["verdict"] not in ("same", "better") and (len(base) or len(new)):
-        return f"is not shown to be the same or better: it is {row['verdict']}."
-    if "any-regression" in fail_on and (regressions := sum(change["worse"] for change in row["changes"])):
+    if "inconclusive" in fail_on and row.verdict not in ("same", "better") and (len(base) or len(new)):
+        return f"is not shown to be the same or better: it is {row.verdict}."
+    if "any-regression" in fail_on and (regressions := sum(change["worse"] for change in changed)):
         return f"regressed on {count(regressions, 'case')}."
     return None
-
-
-def rise(before: float, after: float) -> str:
-    by = f"{after / before - 1:.0%}, " if before else ""
-    return f"its bill rose {by}from ${1000 * before:,.2f} to ${1000 * after:,.2f} per 1,000"
 
 
 def _doubt(pairs: Pairs, margins: Margins, tail: float) -> str | None:
     """What looks like a regression, on too few cases to be shown."""
     if fall := _fall(pairs, margins, tail):
         return fall
-    if (pairs.mean(pairs.base["bill"]) is None) != (pairs.mean(pairs.new["bill"]) is None):
+    if math.isnan(pairs.mean(pairs.base["bill"])) != math.isnan(pairs.mean(pairs.new["bill"])):
         return "has a cost in only one of the runs, so its bill cannot be compared. Give both a `price`."
     for measure, share, what in (("bill", BILL_MARGIN, "cost more"), ("round_trips", 0, "took more round trips")):
         rises = pairs.by_group(pairs.new[measure] - (1 + share) * pairs.base[measure])

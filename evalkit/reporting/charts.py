@@ -2,11 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
-from evalkit.reporting.comparison_words import saved_by_skipping, shown, where_savings_count
+from evalkit.reporting.comparison_words import saved_by_skipping, where_savings_count
 from evalkit.reporting.tables import difference_text
+from evalkit.stats.comparison import Comparison
 from evalkit.store.frames import counts_for_efficiency, plain_records, plain_rows
 from evalkit.text import count
 
@@ -37,18 +39,16 @@ def latency_bars(results: Results) -> list[Json]:
     return _stacked(results, "latency_s", "model_s", "{:.2f} s")
 
 
-def _as_the_advice_has_it(row: Json) -> Json:
+def _as_the_advice_has_it(row: Comparison) -> Comparison:
     """Neither skipping optional calls nor giving up on unchecked cases saves anything."""
     stated = where_savings_count(row)
-    name = row["strategy"] if stated is row else f"{row['strategy']}, on {count(stated['cases'], 'checked case')}"
-    stated = stated | {"model": row["model"], "name": name}
-    if saved_by_skipping(stated):
-        stated |= {f"round_trips_{part}": stated[f"credited_round_trips_{part}"] for part in ("diff", "low", "high")}
-    return stated
+    name = row.strategy if stated is row else f"{row.strategy}, on {count(stated.cases, 'checked case')}"
+    trips = stated["credited_round_trips" if saved_by_skipping(stated) else "round_trips"]
+    return replace(stated, model=row.model, strategy=name, changes=stated.changes | {"round_trips": trips})
 
 
-def difference_plots(comparison: list[Json]) -> list[Json]:
-    rows = [_as_the_advice_has_it(row) for row in comparison if row["cases"]]
+def difference_plots(comparison: list[Comparison]) -> list[Json]:
+    rows = [_as_the_advice_has_it(row) for row in comparison if row.cases]
     plots = []
     for title, measure, pattern, scale, good in (
         ("Round trips", "round_trips", "{:+z.2f}", 1, -1),
@@ -56,43 +56,21 @@ def difference_plots(comparison: list[Json]) -> list[Json]:
         ("Latency, in seconds", "latency_s", "{:+z.2f}", 1, -1),
         ("Cost, in $ per 1,000 tasks", "steady_cost_usd", "{:+z.2f}", 1000, -1),
     ):
-        known = [row for row in rows if row[f"{measure}_diff"] is not None]
-        reach = (
-            max((abs(row[f"{measure}_{part}"] or 0) for row in known for part in ("diff", "low", "high")), default=0)
-            or 1
-        )
+        known = [row for row in rows if row[measure].is_known]
+        spans = [(row[measure].low, row[measure].diff, row[measure].high) for row in known]
+        reach = max((abs(each) for span in spans for each in span if not math.isnan(each)), default=0) or 1
         marks = []
-        for row in known:
-            values = (row[f"{measure}_{part}"] for part in ("low", "diff", "high"))
-            low, middle, high = (
-                edge if value is None else 50 + 47 * value / reach
-                for value, edge in zip(values, (0, 50, 100), strict=True)
-            )
-            direction = row["evidence"].in_accuracy if measure == "accuracy" else shown(row, measure)
-            tone = {good: "good", -good: "bad", 0: "plain"}[direction]
-            is_in_doubt = not row["accuracy_cases"] or (measure not in _CREDITED and saved_by_skipping(row))
-            tone = "plain" if tone == "good" and is_in_doubt else tone
-            text = difference_text(row, measure, pattern, scale)
-            marks.append(
-                {
-                    "model": row["model"],
-                    "strategy": row["name"],
-                    "low": low,
-                    "middle": middle,
-                    "high": high,
-                    "tone": tone,
-                    "text": text,
-                }
-            )
+        for row, span in zip(known, spans, strict=True):
+            edges = zip(("low", "middle", "high"), span, (0, 50, 100), strict=True)
+            places = {name: edge if math.isnan(value) else 50 + 47 * value / reach for name, value, edge in edges}
+            direction = row.evidence.in_accuracy if measure == "accuracy" else row[measure].shown
+            is_in_doubt = not row["accuracy"].cases or (measure not in _CREDITED and saved_by_skipping(row))
+            tone = {good: "plain" if is_in_doubt else "good", -good: "bad", 0: "plain"}[direction]
+            text = difference_text(row[measure], pattern, scale)
+            marks.append({"model": row.model, "strategy": row.strategy, "tone": tone, "text": text} | places)
         if marks:
-            plots.append(
-                {
-                    "title": title,
-                    "marks": marks,
-                    "left": "better" if good < 0 else "worse",
-                    "right": "worse" if good < 0 else "better",
-                }
-            )
+            left, right = ("better", "worse") if good < 0 else ("worse", "better")
+            plots.append({"title": title, "marks": marks, "left": left, "right": right})
     return plots
 
 

@@ -2,79 +2,75 @@
 
 import math
 
-from evalkit.json_values import Json
+from evalkit.stats.comparison import Comparison
+from evalkit.stats.sample_size import has_enough_to_estimate
 from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS
 from evalkit.store.manifest import Margins
 from evalkit.text import count
 
 
-def shown(row: Json, measure: str) -> int:
-    low, high = row[f"{measure}_low"], row[f"{measure}_high"]
-    return 0 if low is None or high is None else int(low > 0) - int(high < 0)
-
-
-def where_savings_count(row: Json) -> Json:
+def where_savings_count(row: Comparison) -> Comparison:
     """Giving up on an unchecked case looks like a saving, so a gain is stated for the checked ones. A loss is not."""
-    has_a_loss = any(shown(row, measure) > 0 for measure in ("round_trips", "latency_s", "steady_cost_usd"))
-    checked: Json = row.get("on_checked", row)
-    return row if has_a_loss and row["verdict"] in ("worse", "tradeoff") else checked
+    has_a_loss = any(row[measure].shown > 0 for measure in ("round_trips", "latency_s", "steady_cost_usd"))
+    return row if has_a_loss and row.verdict in ("worse", "tradeoff") else row.on_checked or row
 
 
-def shown_cost(row: Json) -> int:
+def shown_cost(row: Comparison) -> int:
     """What skipping optional calls saves cannot be told from the rest, so then only a rise is stated."""
-    return max(shown(row, "steady_cost_usd"), 0 if saved_by_skipping(row) else -1)
+    return max(row["steady_cost_usd"].shown, 0 if saved_by_skipping(row) else -1)
 
 
-def dearer_failures(row: Json) -> str:
+def dearer_failures(row: Comparison) -> str:
     """Where the cases that both solved do not show why it counts as dearer."""
-    evidence = row["evidence"]
-    if not evidence.is_dearer or shown(row, "steady_cost_usd") > 0 or not evidence.bill.base:
+    evidence = row.evidence
+    if not evidence.is_dearer or row["steady_cost_usd"].shown > 0 or not (evidence.bill and evidence.bill.base):
         return ""
     return f"With the trials that failed, its bill is {evidence.bill.mean / evidence.bill.base:.0%} higher."
 
 
-def describe(row: Json, base: str, new: str, margins: Margins) -> str:
-    if not row["cases"]:
-        return f"{new} cannot be compared with {base}: no case was scored under both. {row['cause'] or ''}".strip()
+def describe(row: Comparison, base: str, new: str, margins: Margins) -> str:
+    if not row.cases:
+        return f"{new} cannot be compared with {base}: no case was scored under both. {row.cause or ''}".strip()
     checked = where_savings_count(row)
-    if row["verdict"] == "same":
+    if row.verdict == "same":
         within = f"{points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
         text = f"{new} and {base} are the same, to within {within}."
-        if shown(row, "latency_s"):
+        if row["latency_s"].shown:
             text += f" But {new} {_latency(row)}."
     else:
         where = "" if checked is row else "On the checked cases, "
         text = f"{where}{new} {_efficiency(checked)}, {accuracy_clause(row, margins)}."
     if cost := shown_cost(checked):
-        share = abs(checked["steady_cost_usd_diff"]) / (checked["steady_cost_usd_base"] or math.nan)
+        share = abs(checked["steady_cost_usd"].diff) / (checked["steady_cost_usd"].base or math.nan)
         text += f" It costs {f'{share:.0%} ' if math.isfinite(share) else ''}{'more' if cost > 0 else 'less'}."
     text += f" {dearer_failures(row)}".rstrip()
-    if shown(row, "completion") < 0:
-        text += f" It fails to finish {points(-row['completion_diff'])} points more of the unchecked cases."
+    if row["completion"].shown < 0:
+        text += f" It fails to finish {points(-row['completion'].diff)} points more of the unchecked cases."
     if skipped := saved_by_skipping(row):
         text += f" Not counted: {skipped:.1f} round trips that it saved by skipping optional calls."
-    return f"{text} {row['what_would_settle']}".strip()
+    return f"{text} {what_would_settle(row)}".strip()
 
 
-def what_would_settle(row: Json, *, can_estimate: bool) -> str:
-    is_open = row["advice"] == "more_cases" or (row["advice"] == "your_call" and row["verdict"] != "tradeoff")
-    fewest, most = row["cases_needed_low"], row["cases_needed"]
-    if not is_open:
-        return ""
-    if row["verdict"] == "fewer_trips" and not row["accuracy_cases"]:
+def what_would_settle(row: Comparison) -> str:
+    is_open = row.advice == "more_cases" or (row.advice == "your_call" and row.verdict != "tradeoff")
+    fewest, most = row.cases_needed_low, row.cases_needed
+    if row.cause or not is_open:
+        return row.cause or ""
+    if row.verdict == "fewer_trips" and not row["accuracy"].cases:
         return "Only cases with steps or an answer can settle it."
-    if not can_estimate:
+    if not has_enough_to_estimate(row.evidence):
         return "There is too little here to estimate how many cases would settle it."
     if most:
-        return f"{f'Between {fewest:,} and' if fewest < most else 'About'} {most:,} cases in all should settle it."
+        start = f"Between {fewest:,} and" if fewest and fewest < most else "About"
+        return f"{start} {most:,} cases in all should settle it."
     if fewest:
         return f"At least {fewest:,} cases in all would be needed to settle it, and perhaps thousands."
     return "The difference lies too near a margin for more cases to settle it soon."
 
 
-def saved_by_skipping(row: Json) -> float:
+def saved_by_skipping(row: Comparison) -> float:
     """Zero where it would round to nothing."""
-    saved: float = row["round_trips_saved_by_skipping"] or 0
+    saved = row.round_trips_saved_by_skipping
     return saved if saved >= SKIPPING_THAT_MATTERS else 0
 
 
@@ -88,20 +84,20 @@ def _range(low: float, high: float) -> tuple[str, str]:
     return f"{low:.{digits}f}", f"{high:.{digits}f}"
 
 
-def _latency(row: Json) -> str:
-    share = abs(row["latency_s_diff"]) / row["latency_s_base"] if row["latency_s_base"] else 1
-    return f"saves {share:.0%} of the latency" if row["latency_s_diff"] < 0 else f"adds {share:.0%} to the latency"
+def _latency(row: Comparison) -> str:
+    share = abs(row["latency_s"].diff) / row["latency_s"].base if row["latency_s"].base else 1
+    return f"saves {share:.0%} of the latency" if row["latency_s"].diff < 0 else f"adds {share:.0%} to the latency"
 
 
-def _efficiency(row: Json) -> str:
-    measure = "round_trips" if shown(row, "round_trips") > 0 else "credited_round_trips"
-    difference, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
-    trips = 1 if measure == "round_trips" else min(shown(row, measure), 0)
+def _efficiency(row: Comparison) -> str:
+    measure = "round_trips" if row["round_trips"].shown > 0 else "credited_round_trips"
+    difference, low, high = row[measure].diff, row[measure].low, row[measure].high
+    trips = 1 if measure == "round_trips" else min(row[measure].shown, 0)
     # Time saved by skipping calls cannot be told from time saved by batching, so then only a loss is stated.
-    latency = max(shown(row, "latency_s"), 0 if saved_by_skipping(row) else -1)
-    if difference is None:
+    latency = max(row["latency_s"].shown, 0 if saved_by_skipping(row) else -1)
+    if not row[measure].is_known:
         return "has no solved case in common with its baseline"
-    if low is None:
+    if not row[measure].has_interval:
         return "has too few solved cases in common with its baseline to compare round trips"
     if trips == 0:
         text = f"shows no clear difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
@@ -113,20 +109,20 @@ def _efficiency(row: Json) -> str:
     return f"{text} but {_latency(row)}" if latency else text
 
 
-def accuracy_clause(row: Json, margins: Margins) -> str:
-    difference, low, high = row["accuracy_diff"], row["accuracy_low"], row["accuracy_high"]
-    if difference is None:
+def accuracy_clause(row: Comparison, margins: Margins) -> str:
+    difference, low, high = row["accuracy"].diff, row["accuracy"].low, row["accuracy"].high
+    if not row["accuracy"].is_known:
         return "on completed trials whose accuracy is unchecked"
-    unchecked = f" ({count(row['unchecked_cases'], 'case')} unchecked)" if row["unchecked_cases"] else ""
-    if change := shown(row, "accuracy"):
+    unchecked = f" ({count(row.unchecked_cases, 'case')} unchecked)" if row.unchecked_cases else ""
+    if change := row["accuracy"].shown:
         least, most = sorted((abs(low), abs(high)))
         verb = "gains" if change > 0 else "loses"
         by = f"{points(abs(difference))} points of accuracy ({points(least)} to {points(most)})"
-        grouped = ", counting each group of related cases once" if row["groups"] < row["cases"] else ""
+        grouped = ", counting each group of related cases once" if row.groups < row.cases else ""
         return f"and {verb} {by}{grouped}{unchecked}"
-    if change := row["evidence"].in_accuracy:
+    if change := row.evidence.in_accuracy:
         return f"and gets far {'more' if change > 0 else 'fewer'} right{unchecked}"
-    loss = row["largest_accuracy_loss"]
+    loss = row.largest_accuracy_loss
     if loss > margins.accuracy_margin:
         return f"and could be up to {points(loss)} points less accurate{unchecked}"
     if difference == 0:

@@ -7,8 +7,10 @@ from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
-from evalkit.reporting.comparison_words import points, shown
+from evalkit.reporting.comparison_words import points
+from evalkit.stats.comparison import Comparison
 from evalkit.stats.intervals import MARGIN
+from evalkit.stats.set_ups import SetUp
 from evalkit.stats.verdicts import Evidence
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
@@ -42,25 +44,25 @@ class _Decider:
         self._results, self._manifest = results, results.manifest
         self._rows, self._ranked = results.set_ups.against_the_baseline, plain_records(results.ranking)
         self._arms = {_key(arm): arm for arm in results.arms}
-        self._advice = {_key(row): row["advice"] for row in self._rows}
+        self._advice = {row.set_up: row.advice for row in self._rows}
         self._case_counts = results.trials.groupby("model")["case"].nunique().to_dict()
         self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
 
     def decision(self) -> Decision:
         rows = self._telling_rows()
-        first_of = {row["strategy"]: row for row in reversed(rows)}
-        advice = [self._advised(row, is_new=row is first_of[row["strategy"]]) for row in rows]
+        first_of = {row.strategy: row for row in reversed(rows)}
+        advice = [self._advised(row, is_new=row is first_of[row.strategy]) for row in rows]
         lead, grounds = self._lead()
         return Decision(self._subject(), lead, grounds, advice, len(self._rows) - len(advice), self._has_many_models)
 
-    def _advised(self, row: Json, *, is_new: bool) -> Advised:
-        strategy = next(each for each in self._manifest.strategies if each.name == row["strategy"])
-        base = self._arms.get((row["model"], self._baseline), {})
+    def _advised(self, row: Comparison, *, is_new: bool) -> Advised:
+        strategy = next(each for each in self._manifest.strategies if each.name == row.strategy)
+        base = self._arms.get((row.model, self._baseline), {})
         has_rivals = len(self._manifest.strategies) > 2
-        said = advised(row, base, self._arms[_key(row)], strategy, has_rivals=has_rivals, is_new=is_new)
-        own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row["model"]}
+        said = advised(row, base, self._arms[row.set_up], strategy, has_rivals=has_rivals, is_new=is_new)
+        own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row.model}
         best = next(iter(own.values()))
-        kept = (each for each in self._rows if each["model"] == row["model"] and each["advice"] == "keep")
+        kept = (each for each in self._rows if each.model == row.model and each.advice == "keep")
         if row is next(kept, None) and _has_a_minimum(base) and not base["excess_round_trips"]:
             fewest = f"Where it succeeds, {self._baseline} already takes the fewest round trips that plain calls need."
             said = replace(said, reasons=f"{said.reasons} {fewest}")
@@ -70,25 +72,25 @@ class _Decider:
             )
         return said
 
-    def _telling_rows(self) -> list[Json]:
+    def _telling_rows(self) -> list[Comparison]:
         if len(self._rows) <= _MOST_ADVICE or not self._has_many_models:
             models = (arm["model"] for arm in self._results.arms)
             return self._rows_by_model(sorted(models, key=lambda model: -self._case_counts.get(model, 0)))
         rows = self._rows_by_model([arm["model"] for arm in self._ranked])
-        return [next(own) for _, own in itertools.groupby(rows, lambda row: row["model"])][:_MOST_MODELS]
+        return [next(own) for _, own in itertools.groupby(rows, lambda row: row.model)][:_MOST_MODELS]
 
-    def _rows_by_model(self, models: list[str]) -> list[Json]:
+    def _rows_by_model(self, models: list[str]) -> list[Comparison]:
         """In that order but for the recommended models, which come first."""
         places = {_key(arm): place for place, arm in enumerate(self._ranked)}
         recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
 
-        def order(row: Json) -> tuple[int, ...]:
-            model = row["model"]
+        def order(row: Comparison) -> tuple[int, ...]:
+            model = row.model
             return (
                 model not in recommended,
                 models.index(model),
-                _MOST_TELLING_FIRST.index(row["advice"]),
-                places[_key(row)],
+                _MOST_TELLING_FIRST.index(row.advice),
+                places[row.set_up],
             )
 
         return sorted(self._rows, key=order)
@@ -142,10 +144,10 @@ class _Decider:
         if offered := advised_to("your_call"):
             return "It is your call.", f"There is a gain in {self._names(offered)}, and something at stake."
         if still_open := advised_to("more_cases"):
-            lead = "Score more trials." if all(row["cause"] for row in self._rows) else "Run more cases."
+            lead = "Score more trials." if all(row.cause for row in self._rows) else "Run more cases."
             return lead, f"These do not settle whether {self._names(still_open, 'or')} is better."
         if advised_to("keep"):
-            but = " without a loss" * any(shown(row, "credited_round_trips") < 0 for row in self._rows)
+            but = " without a loss" * any(row["credited_round_trips"].shown < 0 for row in self._rows)
             return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips or money{but}."
         return "Nothing could be compared.", ""
 
@@ -261,8 +263,8 @@ def _each_models_first(ranked: list[Json]) -> list[Json]:
     return [arm for arm in ranked if firsts[arm["model"]] is arm]
 
 
-def _key(row: Json) -> tuple[str, str]:
-    return row["model"], row["strategy"]
+def _key(arm: Json) -> SetUp:
+    return arm["model"], arm["strategy"]
 
 
 def _has_a_minimum(arm: Json) -> bool:

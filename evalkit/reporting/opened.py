@@ -12,6 +12,7 @@ from evalkit.auditing.results import AuditResults
 from evalkit.errors import EvalkitError
 from evalkit.reporting.audit import audit_fragment, overview
 from evalkit.reporting.caveats import caveats
+from evalkit.reporting.comparison_frames import comparison_frame, model_comparison_frame
 from evalkit.reporting.decision import decision
 from evalkit.reporting.page import notebook_fragment
 from evalkit.store import frames
@@ -62,13 +63,13 @@ class _Tables(Generic[R]):
 class Run(_Tables[Results]):
     """A run's tables as DataFrames. Their columns are those of the CSV files, and their text is exact."""
 
-    @property
+    @cached_property
     def comparison(self) -> pd.DataFrame:
-        return self._results.comparison
+        return comparison_frame(self._results)
 
-    @property
+    @cached_property
     def model_comparison(self) -> pd.DataFrame:
-        return self._results.model_comparison
+        return model_comparison_frame(self._results)
 
     @property
     def ranking(self) -> pd.DataFrame:

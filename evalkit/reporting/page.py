@@ -14,6 +14,7 @@ from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.reporting import charts, tables
 from evalkit.reporting.caveats import caveats
+from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.stats.ranking import RULE
@@ -56,20 +57,20 @@ def notebook_fragment(results: Results) -> str:
 
 
 def write_pages(results: Results) -> None:
-    waste = tables.waste_table(results)
+    waste, rows = tables.waste_table(results), results.set_ups.against_the_baseline
     shared = _overview(results) | {
         "manifest": results.manifest,
         "arms": results.arms,
         "trials": len(results.trials),
         "cases": results.trials["case"].nunique(),
         "dates": sorted(results.trials["date"].unique()),
-        "verdicts": results.set_ups.against_the_baseline,
-        "intervals": tables.interval_words(results.comparison),
-        "model_intervals": tables.interval_words(results.model_comparison),
+        "verdicts": [(row.model, describe(row, row.baseline, row.strategy, results.manifest.margins)) for row in rows],
+        "intervals": tables.interval_words(rows),
+        "model_intervals": tables.interval_words(results.set_ups.between_models),
         "scored": results.total("scored"),
         "details": tables.detail_table(results),
-        "differences": tables.difference_table(results.comparison),
-        "model_differences": tables.difference_table(results.model_comparison),
+        "differences": tables.difference_table(rows),
+        "model_differences": tables.difference_table(results.set_ups.between_models),
         "verdict_grid": tables.verdict_grid(results),
         "ranking_rule": RULE,
         "faults": (faults := tables.fault_table(results)),
@@ -79,7 +80,7 @@ def write_pages(results: Results) -> None:
     page = shared | {
         "round_trip_bars": charts.round_trip_bars(results),
         "latency_bars": charts.latency_bars(results),
-        "difference_plots": charts.difference_plots(results.set_ups.against_the_baseline),
+        "difference_plots": charts.difference_plots(rows),
         "fan_out_plots": charts.fan_out_plots(results),
         "tag_grid": charts.tag_grid(results),
     }

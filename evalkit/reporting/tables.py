@@ -2,20 +2,21 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import pandas as pd
+from typing import TypeVar
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.scoring.grader import FAULTS, WASTEFUL
-from evalkit.stats.comparison import SetUp
-from evalkit.stats.unpaired import Change
+from evalkit.stats.comparison import Change, Comparison
+from evalkit.stats.set_ups import SetUp
+from evalkit.stats.unpaired import RateChange
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 
 UNKNOWN = "–"
+R = TypeVar("R")
 Column = tuple[str, Callable[[Json], str]]
 _MOST_WASTEFUL = 10
 _ENDINGS = ("max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error")
@@ -39,7 +40,7 @@ class Table:
     text_columns: int = 2  # the rest are numbers
 
 
-def table_of(records: list[Json], columns: list[Column], text_columns: int = 2) -> Table:
+def table_of(records: Sequence[R], columns: Sequence[tuple[str, Callable[[R], str]]], text_columns: int = 2) -> Table:
     """Leaves out columns in which nothing is known."""
     cells = [[cell(record) for record in records] for _, cell in columns]
     kept = [number for number, column in enumerate(cells) if any(text != UNKNOWN for text in column)]
@@ -154,17 +155,17 @@ def advice_table(results: Results) -> Table:
     """A row for each model, and a column for each strategy."""
     rows = results.set_ups.against_the_baseline
     words = {"keep": f"keep {results.set_ups.baseline}", "your_call": "your call", "more_cases": "more cases"}
-    advice = {(row["model"], row["strategy"]): str(words.get(row["advice"], row["advice"])) for row in rows}
+    advice = {row.set_up: words.get(row.advice, row.advice) for row in rows}
     models, strategies = (list(dict.fromkeys(key[side] for key in advice)) for side in (0, 1))
     cells = [[model, *(advice.get((model, each), UNKNOWN) for each in strategies)] for model in models]
     return Table(["Model", *strategies], cells, text_columns=1 + len(strategies))
 
 
-def interval_words(comparison: pd.DataFrame) -> str:
+def interval_words(comparison: Sequence[Comparison]) -> str:
     """What the ranges of these comparisons mean."""
-    if comparison.empty:
+    if not comparison:
         return ""
-    lowest = comparison["interval_level"].min()
+    lowest = min(row.interval_level for row in comparison)
     level = f"{lowest:.{math.ceil(-math.log10(1 - lowest)) - 1}%}"
     return (
         f"A range holds the true difference with {level} confidence, and a difference is clear when its range leaves "
@@ -199,23 +200,21 @@ def detail_table(results: Results) -> Table:
     )
 
 
-def difference_text(row: Json, measure: str, pattern: str, scale: float = 1) -> str:
-    if row[f"{measure}_diff"] is None:
-        return UNKNOWN
-    value, low, high = (row[f"{measure}_{part}"] for part in ("diff", "low", "high"))
-    interval = "too few cases" if low is None else f"{pattern.format(low * scale)} to {pattern.format(high * scale)}"
-    return f"{pattern.format(value * scale)} ({interval})"
+def difference_text(change: Change, pattern: str, scale: float = 1) -> str:
+    value, low, high = (pattern.format(each * scale) for each in (change.diff, change.low, change.high))
+    return f"{value} ({f'{low} to {high}' if change.has_interval else 'too few cases'})" if change.is_known else UNKNOWN
 
 
-def difference_table(comparison: pd.DataFrame) -> Table:
-    def difference(measure: str, pattern: str, scale: float = 1) -> Callable[[Json], str]:
-        return lambda row: difference_text(row, measure, pattern, scale)
+def difference_table(comparison: Sequence[Comparison]) -> Table:
+    def difference(measure: str, pattern: str, scale: float = 1) -> Callable[[Comparison], str]:
+        return lambda row: difference_text(row[measure], pattern, scale)
 
-    columns: list[Column] = [
-        *_ARM,
-        ("Against", formatted("baseline", "{}")),
-        ("Verdict", lambda row: row["verdict"] if row["cases"] else "unscored"),
-        ("Cases (both solved)", lambda row: f"{row['cases']:,} ({row['round_trips_cases']:,})"),
+    columns: list[tuple[str, Callable[[Comparison], str]]] = [
+        ("Model", lambda row: row.model),
+        ("Strategy", lambda row: row.strategy),
+        ("Against", lambda row: row.baseline),
+        ("Verdict", lambda row: row.verdict if row.cases else "unscored"),
+        ("Cases (both solved)", lambda row: f"{row.cases:,} ({row['round_trips'].cases:,})"),
         ("Accuracy, points", difference("accuracy", "{:+z.1f}", 100)),
         ("Round trips", difference("round_trips", "{:+z.2f}")),
         ("Calls per message", difference("calls_per_message", "{:+z.2f}")),
@@ -225,13 +224,13 @@ def difference_table(comparison: pd.DataFrame) -> Table:
         ("Cost per 1,000 tasks, $", difference("steady_cost_usd", "{:+z.3f}", 1000)),
     ]
     for title, measure in (("In this run's bill, $", "billed_cost_usd"), ("Without caching, $", "cost_usd")):
-        if not comparison[f"{measure}_diff"].equals(comparison["steady_cost_usd_diff"]):
+        if any(row[measure].is_known and row[measure].diff != row["steady_cost_usd"].diff for row in comparison):
             columns.append((title, difference(measure, "{:+z.3f}", 1000)))
-    return table_of(plain_records(comparison), columns, text_columns=4)
+    return table_of(comparison, columns, text_columns=4)
 
 
-def unpaired_table(changes: list[Change]) -> Table:
-    def row(change: Change) -> list[str]:
+def unpaired_table(changes: list[RateChange]) -> Table:
+    def row(change: RateChange) -> list[str]:
         low, high = change.interval()
         interval = f"{low:+.3g} to {high:+.3g}" if math.isfinite(low) else "too few conversations"
         return [

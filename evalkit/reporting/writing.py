@@ -4,6 +4,7 @@ from pathlib import Path
 
 from evalkit.analysis.results import Results
 from evalkit.files import writing_a_report
+from evalkit.reporting.comparison_frames import comparison_frame, model_comparison_frame
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.junit import JUnitWriter
 from evalkit.reporting.page import write_pages
@@ -25,8 +26,10 @@ def report_run(path: Path) -> Results:
 def _write_files(results: Results) -> None:
     folder = results.folder.path
     write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
-    for name in ("summary", "comparison", "model_comparison", "ranking"):
-        write_frame(folder / f"{name}.csv", getattr(results, name))
+    write_frame(folder / "summary.csv", results.summary)
+    write_frame(folder / "comparison.csv", comparison_frame(results))
+    write_frame(folder / "model_comparison.csv", model_comparison_frame(results))
+    write_frame(folder / "ranking.csv", results.ranking)
     with (
         csv_file(folder / "turns.csv", (*results.key, *frames.TURN_COLUMNS)) as write_turns,
         csv_file(folder / "calls.csv", (*results.key, *frames.CALL_COLUMNS)) as write_calls,

@@ -1,5 +1,7 @@
 """Two arms, paired by case, with repeats averaged first and groups as the unit."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -55,8 +57,8 @@ class Pairs:
         sizes = np.bincount(self._group_of[known])
         return np.bincount(self._group_of[known], values[known])[sizes > 0] / sizes[sizes > 0]
 
-    def mean(self, values: Values) -> float | None:
-        return float(groups.mean()) if len(groups := self.by_group(values)) else None
+    def mean(self, values: Values) -> float:
+        return float(groups.mean()) if len(groups := self.by_group(values)) else math.nan
 
     def rate(self, measure: str) -> RateDifference | None:
         return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
@@ -68,9 +70,9 @@ class Pairs:
         differences = self.where_checked(self.differences[name]) if only_checked else self.differences[name]
         if not len(groups := self.by_group(differences)):
             return None
-        base = self.mean(np.where(np.isnan(differences), np.nan, self.base[name])) or 0.0
+        base = self.mean(np.where(np.isnan(differences), np.nan, self.base[name]))
         per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
-        return MeanDifference.of(groups, per_trip or 0.0, base)
+        return MeanDifference.of(groups, 0.0 if math.isnan(per_trip) else per_trip, base)
 
     def where_checked(self, values: Values) -> Values:
         return np.where(np.isnan(self.differences["accuracy"]), np.nan, values)
@@ -88,6 +90,6 @@ class Pairs:
             cost_checked=self.measure("steady_cost_usd", only_checked=True),
             bill=self.measure("bill"),
             completion=self.rate("completion"),
-            skips_calls=(self.mean(self.saved_by_skipping) or 0) >= SKIPPING_THAT_MATTERS,
+            skips_calls=self.mean(self.saved_by_skipping) >= SKIPPING_THAT_MATTERS,
             setting=setting,
         )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from evalkit.json_values import Json
-from evalkit.stats.comparison import SetUp, SetUps
+from evalkit.stats.set_ups import SetUp, SetUps
 from evalkit.stats.verdicts import Evidence
 from evalkit.text import listing
 
@@ -27,7 +27,7 @@ class Ranking:
         self._set_ups = set_ups
         self._arms = {(arm["model"], arm["strategy"]): arm for arm in sorted(arms, key=_by_figures)}
         self._has_a_real_one = any(arm["trials"] and arm["origin"] != "simulated" for arm in arms)
-        self._advice = {(row["model"], row["strategy"]): row["advice"] for row in set_ups.against_the_baseline}
+        self._advice = {row.set_up: row.advice for row in set_ups.against_the_baseline}
         self.contenders = [key for key in self._arms if not self._why_unranked(key)]
 
     def _why_unranked(self, key: SetUp) -> str | None:

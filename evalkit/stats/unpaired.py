@@ -1,20 +1,15 @@
 """Compares two audits. Their conversations differ, so nothing can be paired."""
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import pandas as pd
 from scipy import special
 
-from evalkit.auditing.results import AuditResults
-from evalkit.gates.runs import BILL_MARGIN, Gate, rise
 from evalkit.stats.intervals import MARGIN, SHOWN
 from evalkit.store.manifest import Margins
-from evalkit.text import count
 
 FEWEST_CONVERSATIONS = 5
-_ADD_CONVERSATIONS = "Audit more conversations to settle it."
 _MEASURES = {
     "round_trips": "Round trips",
     "saveable_round_trips": "Likely saveable",
@@ -46,7 +41,9 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Change:
+class RateChange:
+    """From one audit to another."""
+
     title: str
     before: Rate
     after: Rate
@@ -70,58 +67,15 @@ class Change:
         return self.difference - half, self.difference + half
 
 
-def changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Change]:
+def changes(base: pd.DataFrame, new: pd.DataFrame) -> list[RateChange]:
     """Round trips come first."""
     rates = ((title, Rate.of(base, name), Rate.of(new, name)) for name, title in _MEASURES.items())
-    return [Change(title, before, after) for title, before, after in rates if before and after]
+    return [RateChange(title, before, after) for title, before, after in rates if before and after]
 
 
-def verdict_on(trips: Change, margins: Margins) -> str:
+def verdict_on(trips: RateChange, margins: Margins) -> str:
     """Never `better`, since a trace does not say whether the answers stayed right."""
     low, high = trips.interval()
     if max(map(abs, trips.interval(MARGIN))) <= margins.round_trip_margin:
         return "same"
     return "worse" if low > 0 else "fewer_trips" if high < 0 else "inconclusive"
-
-
-def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[str], margins: Margins) -> Gate:
-    gate = Gate()
-    for name, results in (("base", base), ("new", new)):
-        if results.incomplete:
-            gate.incomplete.append(
-                f"The {name} audit could not read {count(results.notes.unread, 'item')} of its input."
-            )
-        if results.fragments:
-            gate.incomplete.append(f"The {name} audit's requests could not be joined, so there is no verdict.")
-    if not (base.fragments or new.fragments):
-        judge_audits(gate, base.trials, new.trials, fail_on, margins)
-    return gate
-
-
-def judge_audits(gate: Gate, base: pd.DataFrame, new: pd.DataFrame, fail_on: Collection[str], margins: Margins) -> None:
-    """Takes each audit's table of conversations."""
-    if not (found := changes(base, new)):
-        gate.failures.append("One of the audits has no round trip.")
-        return
-    verdict = verdict_on(found[0], margins)
-    gate.rows.append({"verdict": verdict, "changes": found})
-    if verdict == "worse":
-        gate.failures.append("The new audit takes more round trips.")
-    elif "inconclusive" in fail_on and verdict == "inconclusive":
-        gate.failures.append("The new audit is not shown to take the same round trips or fewer.")
-    elif "any-regression" in fail_on and found[0].difference > 1e-9:
-        gate.failures.append("The new audit's round trips rose, though perhaps by chance.")
-    _judge_the_bill(gate, Rate.of(base, "cost_usd"), Rate.of(new, "cost_usd"))
-    if verdict == "inconclusive" and found[0].may_have_doubled:
-        gate.doubts.append(f"The round trips doubled. {_ADD_CONVERSATIONS}")
-
-
-def _judge_the_bill(gate: Gate, before: Rate | None, after: Rate | None) -> None:
-    if before and after:
-        bill, said = Change("Dollars", before, after), f"{rise(before.value, after.value)} user messages."
-        if bill.interval()[0] > 0 and bill.difference > BILL_MARGIN * before.value:
-            gate.failures.append(f"The new audit costs more: {said}")
-        elif bill.may_have_doubled:
-            gate.doubts.append(f"The new audit may cost more: {said} {_ADD_CONVERSATIONS}")
-    elif before or after:
-        gate.doubts.append("Only one of the audits has a cost, so the bills cannot be compared.")

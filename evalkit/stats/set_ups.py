@@ -1,0 +1,120 @@
+"""Which pairs of set-ups one report compares, and how they share its chance of a false alarm."""
+
+import itertools
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from evalkit.stats.comparison import Comparison, compare
+from evalkit.stats.intervals import shared_tails
+from evalkit.stats.pairs import Pairs, by_case
+from evalkit.stats.verdicts import Evidence, Setting, Verdict, verdict
+from evalkit.store.frames import commonest_cause
+from evalkit.store.manifest import Manifest
+from evalkit.text import count
+
+SetUp = tuple[str, str]  # a model and a strategy
+
+
+@dataclass
+class SetUps:
+    """Every model under every strategy of one report."""
+
+    trials: pd.DataFrame
+    manifest: Manifest
+    _evidence: dict[tuple[SetUp, SetUp], Evidence] = field(default_factory=dict)
+
+    @cached_property
+    def _trials_of(self) -> dict[SetUp, pd.DataFrame]:
+        groups = dict(iter(self.trials.groupby(["model", "strategy"], sort=False)))
+        keys = ((model.label, name) for model in self.manifest.models for name in self.manifest.planned[model.label])
+        return {key: groups.get(key, self.trials.iloc[:0]) for key in keys}
+
+    @cached_property
+    def arms(self) -> dict[SetUp, pd.DataFrame]:
+        return {key: by_case(trials) for key, trials in self._trials_of.items()}
+
+    @property
+    def baseline(self) -> str:
+        return self.manifest.strategies[0].name
+
+    @cached_property
+    def _tails(self) -> tuple[float, float]:
+        scored = [key for key, arm in self.arms.items() if len(arm)]
+        against = sum(strategy != self.baseline and (model, self.baseline) in scored for model, strategy in scored)
+        return shared_tails(against, len(scored))
+
+    def _setting(self, base: SetUp, new: SetUp) -> Setting:
+        is_of_a_strategy = base[0] == new[0] and self.baseline in (base[1], new[1])
+        return Setting(
+            tail=self._tails[0 if is_of_a_strategy else 1],
+            is_of_two_models=base[0] != new[0],
+            lost_to_errors=self._share_lost.get(new, 0) - self._share_lost.get(base, 0),
+            offer_went_unused=is_of_a_strategy and new in self._unused_offers,
+        )
+
+    @cached_property
+    def _share_lost(self) -> dict[SetUp, float]:
+        """To errors, or because the run stopped."""
+        return {
+            (model, strategy): 1 - (trials["scored"] | trials["status"].eq("skipped")).sum() / planned
+            for (model, strategy), trials in self._trials_of.items()
+            if (planned := self.manifest.planned[model][strategy])
+        }
+
+    @cached_property
+    def _unused_offers(self) -> set[SetUp]:
+        offering = {strategy.name for strategy in self.manifest.strategies if strategy.wordings}
+        return {key for key, own in self._trials_of.items() if key[1] in offering and not own["batch_blocks"].sum()}
+
+    def evidence(self, base: SetUp, new: SetUp) -> Evidence:
+        if (base, new) not in self._evidence:
+            self._evidence[base, new] = Pairs(self.arms[base], self.arms[new]).evidence(self._setting(base, new))
+        return self._evidence[base, new]
+
+    def verdict(self, base: SetUp, new: SetUp) -> Verdict:
+        return verdict(self.evidence(base, new), self.manifest.margins)
+
+    def _unscored(self, key: SetUp, name: str) -> tuple[str, bool]:
+        """How many of its trials were not scored, in the words of whatever stopped them; and whether that is half."""
+        trials, planned = self._trials_of.get(key), self.manifest.planned[key[0]].get(key[1], 0)
+        if trials is None or trials.empty:
+            return f"No trial of {name} was run.", True
+        details = trials.loc[~trials["scored"], "detail"]
+        scored = len(trials) - len(details)
+        if scored >= planned:
+            return "", False
+        why = commonest_cause(details) if len(details) >= planned - len(trials) else "the rest were not run"
+        how_many = f"Only {scored:,}" if scored else "None"
+        text = f"{how_many} of the {count(planned, 'trial')} of {name} could be scored: {why.rstrip('.')}."
+        return text, 2 * scored <= planned
+
+    def _row(self, base: SetUp, new: SetUp, side: int) -> Comparison:
+        names = base[side], new[side]
+        gaps = self._unscored(new, names[1]), self._unscored(base, names[0])
+        cause = next((text for text, is_half in gaps if is_half), None)
+        setting = self._setting(base, new)
+        if not cause and setting.lost_to_errors > self.manifest.margins.accuracy_margin:
+            cause = gaps[0][0]
+        before = self.arms.get(base, self.arms[new].iloc[:0])
+        row = compare(before, self.arms[new], self.manifest.margins, setting, cause)
+        row.unscored = "" if cause else gaps[0][0] or gaps[1][0]
+        origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
+        return replace(row, model=new[0], strategy=new[1], baseline=names[0], origin=" ".join(sorted(origins)))
+
+    @cached_property
+    def _origins(self) -> dict[SetUp, set[str]]:
+        return {key: set(trials["origin"].unique()) for key, trials in self._trials_of.items()}
+
+    @cached_property
+    def against_the_baseline(self) -> list[Comparison]:
+        return [self._row((key[0], self.baseline), key, 1) for key in self.arms if key[1] != self.baseline]
+
+    @cached_property
+    def between_models(self) -> list[Comparison]:
+        return [
+            self._row(first, second, 0)
+            for strategy in self.manifest.strategies
+            for first, second in itertools.combinations((key for key in self.arms if key[1] == strategy.name), 2)
+        ]
