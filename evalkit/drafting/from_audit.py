@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from evalkit.auditing.scoring import Assumptions
 from evalkit.cases.model import AS_RECORDED
 from evalkit.cases.tools import OfferedTool
-from evalkit.drafting.steps import drafted_steps, tool_name
+from evalkit.drafting.steps import drafted_steps
 from evalkit.drafting.tools import DraftedTools
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
+from evalkit.protocols.codec import tool_name
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.store.folder import trial_from
 from evalkit.store.manifest import AuditNotes

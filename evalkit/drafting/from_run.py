@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter, defaultdict
-from typing import Any, NamedTuple
 
 from evalkit.cases.model import Case
+from evalkit.drafting.steps import step_for
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
-from evalkit.matching.flow import draws_on
+from evalkit.scoring.scores import setting_of
 from evalkit.store.run_folder import RunFolder
+from evalkit.traces.trials import outcome_of
 from evalkit.trial import Call, Trial
+from evalkit.waste.dependence import links_of
 
 HEADER = (
     "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is "
@@ -19,29 +21,19 @@ HEADER = (
 )
 
 
-class _Made(NamedTuple):
-    part: int
-    turn: int
-    call: Call
-
-
-Calls = list[_Made]
-
-
 def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
     """The dataset, and a note for each case that needs a closer look."""
     stored = list(folder.cases())
     votes: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    examples: dict[tuple[str, tuple[str, ...]], Calls] = {}
+    examples: dict[tuple[str, tuple[str, ...]], Trial] = {}
     for trial in folder.trials():
         if trial.status == "completed" and trial.scores.correct is not False:
-            calls = _useful_calls(trial)
-            solution = tuple(sorted(f"{made.part} {_identity(made.call)}" for made in calls))
+            _keep_the_useful_calls(trial)
+            solution = tuple(sorted(f"{turn.part} {_identity(call)}" for turn in trial.turns for call in turn.calls))
             votes[trial.case][solution] += 1
             # Of equal solutions, the one in the fewest turns shows the fewest false dependencies.
-            examples[trial.case, solution] = min(
-                examples.get((trial.case, solution), calls), calls, key=lambda each: each[-1].turn if each else 0
-            )
+            earlier = examples.get((trial.case, solution), trial)
+            examples[trial.case, solution] = min(earlier, trial, key=lambda each: len(each.turns))
     if not votes:
         raise EvalkitError(
             f"{folder.path}: no trial completed, so there is nothing to draft from. See `evalkit show {folder.path}`."
@@ -52,9 +44,7 @@ def draft_dataset(folder: RunFolder) -> tuple[Json, list[str]]:
         if not case.has_steps and case.id in votes:
             solution, agreeing = max(votes[case.id].items(), key=lambda vote: (vote[1], len(vote[0])))
             for number, part in enumerate([entry, *entry.get("then", ())], 1):
-                part["steps"] = _steps(
-                    case, number, [each for each in examples[case.id, solution] if each.part == number]
-                )
+                part["steps"] = _steps(case, examples[case.id, solution], number)
             if agreeing < votes[case.id].total():
                 notes.append(
                     f"{case.id}: {agreeing} of {votes[case.id].total()} trials made these calls; the others differed."
@@ -79,36 +69,25 @@ def _identity(call: Call) -> str:
     return json.dumps([call.name, call.arguments], sort_keys=True)
 
 
-def _useful_calls(trial: Trial) -> Calls:
-    """Without refused calls, failures that were tried again, and look-ups that were repeated in their part."""
-    made = [_Made(turn.part, number, call) for number, turn in enumerate(trial.turns, 1) for call in turn.calls]
-    succeeded = {_identity(call) for _, _, call in made if not call.error}
+def _keep_the_useful_calls(trial: Trial) -> None:
+    """Drops refused calls, failures that were tried again, and look-ups that were repeated in their part."""
+    succeeded = {_identity(call) for turn in trial.turns for call in turn.calls if not call.error}
     first_seen: dict[tuple[int, str], int] = {}
-    return [
-        _Made(part, number, call)
-        for part, number, call in made
-        if (not call.error or (call.error_kind in ("failed", "broke") and _identity(call) not in succeeded))
-        and first_seen.setdefault((part, _identity(call) + json.dumps(call.output)), number) == number
-    ]
-
-
-def _steps(case: Case, part: int, calls: Calls) -> list[Json]:
-    earlier_text = (line for past in case.history for line in past.lines)
-    known = "\n".join([case.system or "", *earlier_text, *(each.prompt for each in case.parts[:part])])
-    steps: list[Json] = []
-    for position, (_, turn, call) in enumerate(calls):
-        step: dict[str, Any] = {"id": f"s{position + 1}", "tool": call.name, "args": call.arguments or {}}
-        sources = [
-            f"s{earlier + 1}"
-            for earlier, (_, earlier_turn, other) in enumerate(calls)
-            if earlier_turn < turn
-            and draws_on(call.arguments, other.output, known + json.dumps(other.arguments, ensure_ascii=False))
+    for number, turn in enumerate(trial.turns):
+        turn.calls = [
+            call
+            for call in turn.calls
+            if not call.error or (call.error_kind in ("failed", "broke") and _identity(call) not in succeeded)
+            if first_seen.setdefault((turn.part, _identity(call) + json.dumps(call.output)), number) == number
         ]
-        step |= {"after": sources} if sources else {}
-        tool = case.tool(call.name)
-        if tool and tool.answers_from_steps and not call.error:
-            step["returns"] = call.output
-        elif call.error and tool and tool.runs_users_code:
-            step["error"] = call.error
-        steps.append(step)
+
+
+def _steps(case: Case, trial: Trial, part: int) -> list[Json]:
+    links = links_of(trial, setting_of(case))
+    own = [number for number, link in enumerate(links) if trial.turns[link.turn - 1].part == part]
+    steps = []
+    for position, link in enumerate(links[number] for number in own):
+        tool, after = case.tool(link.call.name), [own.index(each) for each in link.copies_from if each in own]
+        is_kept = tool and (tool.runs_users_code if link.call.error else tool.answers_from_steps)
+        steps.append(step_for(position, link.call, after) | (outcome_of(link.call) if is_kept else {}))
     return steps

@@ -1,20 +1,24 @@
-"""The steps of a case, from the calls that a traced agent made in one part."""
+"""The steps of a case, from the calls that were made in one part of a conversation."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from evalkit.effects.names import is_a_scratchpad, words_of
-from evalkit.json_values import Json
-from evalkit.protocols.codec import legal_name
+from evalkit.json_values import Json, given
+from evalkit.protocols.codec import tool_name
+from evalkit.traces.trials import outcome_of
+from evalkit.trial import Call
 from evalkit.waste.dependence import SIDE_EFFECT, UNKNOWN_ORIGIN, Link
 
 _PROSE = frozenset("thought summary body message text content reason note comment subject query expression".split())
 _FEWEST_WORDS_OF_PROSE = 5
 
 
-def tool_name(name: str) -> str:
-    return legal_name(name)[:64]
+def step_for(position: int, call: Call, after: Iterable[int], **fields: Any) -> Json:
+    """`after` holds the positions of the steps that it waits for."""
+    step = {"id": f"s{position + 1}", "tool": tool_name(call.name), "args": fields.pop("args", call.arguments or {})}
+    return step | given(after=[f"s{each + 1}" for each in sorted(after)] or None, **fields)
 
 
 def drafted_steps(
@@ -24,14 +28,11 @@ def drafted_steps(
     steps = []
     for position, (link, after) in enumerate(zip(links, _waits(links, start, has_side_effects), strict=True)):
         call, later = link.call, links[position + 1 :]
-        step: Json = {"id": f"s{position + 1}", "tool": tool_name(call.name)}
-        step["args"] = {name: _expected(name, value) for name, value in (call.arguments or {}).items()}
-        step |= {"after": [f"s{each + 1}" for each in after]} if after else {}
         was_put_right = call.error and any(each.is_retry and each.call.name == call.name for each in later)
         is_a_repeat = link.repeats is not None  # a model that remembers is not wrong
-        step |= {"optional": True} if is_a_scratchpad(call.name) or was_put_right or is_a_repeat else {}
-        step |= {"error": call.error} if call.error else {} if call.output is None else {"returns": call.output}
-        steps.append(step)
+        arguments = {name: _expected(name, value) for name, value in (call.arguments or {}).items()}
+        is_optional = is_a_scratchpad(call.name) or was_put_right or is_a_repeat
+        steps.append(step_for(position, call, after, args=arguments, optional=is_optional or None) | outcome_of(call))
     return steps
 
 
@@ -42,15 +43,13 @@ def _waits(links: Sequence[Link], start: int, has_side_effects: Callable[[str, J
     for link in links:
         earlier = list(itertools.takewhile(lambda each, link=link: each.turn < link.turn, links))  # type: ignore[misc]
         needs = {n for n, each in enumerate(earlier) if each.turn <= max(link.shown_after, link.suspected_after)}
-        for number in reversed(range(len(earlier))) if link.doubt in (SIDE_EFFECT, UNKNOWN_ORIGIN) else ():
-            other = earlier[number]
+        for number, other in reversed(list(enumerate(earlier))):
+            if link.doubt not in (SIDE_EFFECT, UNKNOWN_ORIGIN):
+                break
             if other.call.name != link.call.name or other.call.error or other.turn <= link.shown_after:
                 break
-            needs -= (
-                {number}
-                if has_side_effects(link.call.name, link.call.arguments) or link.doubt == UNKNOWN_ORIGIN
-                else set()
-            )
+            if has_side_effects(link.call.name, link.call.arguments) or link.doubt == UNKNOWN_ORIGIN:
+                needs.discard(number)
         needs |= {each - start for each in link.copies_from if each >= start}
         implied = set().union(*(waits[each] for each in needs))
         waits.append(needs | implied)

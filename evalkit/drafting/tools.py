@@ -8,11 +8,11 @@ from evalkit.auditing.scoring import Assumptions
 from evalkit.cases.tools import OfferedTool
 from evalkit.datasets.definitions import read_definitions, validator_of
 from evalkit.datasets.documents import Document
-from evalkit.drafting.steps import tool_name
 from evalkit.effects.deciding import depends_on_its_command
 from evalkit.effects.names import is_a_scratchpad
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
+from evalkit.protocols.codec import tool_name
 from evalkit.strategies.base import all_techniques
 from evalkit.trial import Call
 

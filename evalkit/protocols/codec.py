@@ -167,3 +167,8 @@ def text_of(content: Any) -> str:
     if isinstance(content, list):
         return "".join(part if isinstance(part, str) else part.get("text") or "" for part in content)
     return "" if content is None else as_text(content)
+
+
+def tool_name(name: str) -> str:
+    """As a dataset may have it."""
+    return legal_name(name)[:64]

@@ -14,7 +14,7 @@ from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import REDACTED
 from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
-from evalkit.scoring.rescoring import rescore
+from evalkit.scoring.rescore import rescore
 from evalkit.store import asked
 from evalkit.store.manifest import Manifest
 from evalkit.store.run_folder import RunFolder

@@ -32,11 +32,11 @@ def score(trial: Trial, case: Case) -> None:
     count_effort(trial)
     trial.scores.saveable_round_trips = trial.scores.possibly_saveable_round_trips = 0
     if len(trial.turns) > 2:
-        find_waste(Examined(trial, _setting(case)))
+        find_waste(Examined(trial, setting_of(case)))
     _take(Grader(trial, case, calls, fits).findings(), trial, case)
 
 
-def _setting(case: Case) -> Setting:
+def setting_of(case: Case) -> Setting:
     instructions = instruction_tokens(case.system or "", as_text([tool.for_model for tool in case.tools]))
     return Setting(case.has_side_effects, instructions, [line for past in case.history for line in past.lines])
 

@@ -10,7 +10,7 @@ from evalkit.cases.model import Case
 from evalkit.datasets.loading import all_cases, load_dataset
 from evalkit.errors import EvalkitError
 from evalkit.models.model import Model
-from evalkit.scoring.rescoring import rescore
+from evalkit.scoring.rescore import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest
 from evalkit.store.manifest import RUN_FORMAT, Counts, Manifest

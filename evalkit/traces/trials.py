@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from evalkit.effects.names import is_an_answer
-from evalkit.json_values import Json
+from evalkit.json_values import Json, given
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
-from evalkit.protocols.codec import legal_name
+from evalkit.protocols.codec import tool_name
 from evalkit.rewriting.blocks import BlockReader
 from evalkit.traces.broken_loops import faults_in, faults_in_a_log
 from evalkit.traces.fingerprints import last_reply
@@ -182,10 +182,10 @@ def _as_history(messages: Sequence[Message]) -> list[Json]:
 
 def as_past(turn: Turn) -> list[Json]:
     """As a case's history has it."""
-    calls = [
-        {"tool": legal_name(call.name)[:64], "args": call.arguments or {}}
-        | ({"error": call.error} if call.error else {} if call.output is None else {"returns": call.output})
-        for call in turn.calls
-    ]
-    past = ({"assistant": turn.text} if turn.text.strip() else {}) | ({"calls": calls} if calls else {})
+    calls = [{"tool": tool_name(call.name), "args": call.arguments or {}} | outcome_of(call) for call in turn.calls]
+    past = given(assistant=turn.text if turn.text.strip() else None, calls=calls or None)
     return [past] if past else []
+
+
+def outcome_of(call: Call) -> Json:
+    return {"error": call.error} if call.error else given(returns=call.output)
