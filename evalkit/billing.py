@@ -18,6 +18,8 @@ class Usage:
 
 @dataclass
 class Billing:
+    """What a request pays for beyond plain tokens, and on what terms."""
+
     cache_write_1h_tokens: int = 0
     cache_write_12h_tokens: int = 0
     web_searches: int = 0

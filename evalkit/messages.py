@@ -17,11 +17,15 @@ Role = Literal["user", "assistant"]
 
 @dataclass(frozen=True)
 class Text:
+    """Words of the user's or the model's."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class ToolUse:
+    """A call as a message holds it."""
+
     id: str | None
     name: str | None
     arguments: Any  # an object, or text where the protocol sends it so
@@ -30,6 +34,8 @@ class ToolUse:
 
 @dataclass(frozen=True)
 class ToolResult:
+    """What was sent back for a call."""
+
     id: str | None
     name: str | None
     value: Any

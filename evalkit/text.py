@@ -54,3 +54,7 @@ def without_middle(text: str, limit: int) -> str:
     if len(text) <= limit + 40:
         return text
     return f"{text[: limit // 2]} […{len(text) - limit // 2 * 2:,} characters…] {text[-(limit // 2) :]}"
+
+
+def points(share: float) -> str:
+    return f"{100 * share:.1f}".removesuffix(".0")

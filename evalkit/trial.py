@@ -196,6 +196,8 @@ class Mismatch:
 
 @dataclass
 class Ruling:
+    """A judge's verdict on one criterion."""
+
     part: int
     criterion: str
     met: bool

@@ -11,6 +11,8 @@ from evalkit.trial import Status, Trial
 
 @dataclass
 class Finished:
+    """A trial that has ended, with what its cassette needs."""
+
     trial: Trial  # not yet scored
     exchanges: list[Exchange] = field(default_factory=list)
     ending: AgentEnding | None = None  # of the user's own agent
@@ -22,5 +24,7 @@ class Finished:
 
 
 class Agent(Protocol):
+    """Anything that can run a trial."""
+
     async def run(self, planned: PlannedTrial) -> Finished:
         """A failure is the trial's status, not an exception."""

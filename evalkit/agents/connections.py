@@ -19,6 +19,8 @@ _DEFAULT_CONCURRENCY, _SIMULATED_CONCURRENCY, _AGENTS_AT_ONCE = 8, 64, 4
 
 @dataclass(frozen=True)
 class RequestLimits:
+    """How hard a run may press each endpoint."""
+
     concurrency: int | None
     rpm: float | None
     max_retries: int
@@ -53,6 +55,8 @@ class Connection:
 
 
 class Connections:
+    """The connection of each model in a run."""
+
     def __init__(self, models: Sequence[Model], limits: RequestLimits, *, offline: bool) -> None:
         """Raises EvalkitError for a missing key. Nothing is sent."""
         self.needs_network = not offline and not all(model.simulated for model in models)

@@ -25,6 +25,8 @@ from evalkit.trial import Judging, Trial
 
 
 class Judge:
+    """The model that checks a case's criteria."""
+
     def __init__(self, model: Model, connections: Connections) -> None:
         self.model, self._connections = model, connections
         self._breakers = CircuitBreaker(REFUSALS_THAT_STOP)
@@ -43,6 +45,8 @@ class Judge:
 
 
 class RecordedJudge:
+    """Gives the rulings that a cassette folder holds."""
+
     def __init__(self, cassettes: CassetteFolder, wanted: str | None) -> None:
         self._cassettes, self._wanted = cassettes, wanted and public_label(wanted)
         self._senders: dict[str, Sender] = {}

@@ -21,6 +21,8 @@ _LONGEST_SERVER_DELAY_S = 300.0
 
 
 class LiveLine:
+    """Sends to an endpoint, and decides when to wait, retry or give up."""
+
     def __init__(self, connection: Connection, source: Source, first_requests: CircuitBreaker, case_id: str) -> None:
         self.source = source
         self._exchanges: list[Exchange] = []

@@ -34,6 +34,8 @@ class _User:
 
 
 class LiveAgent:
+    """The agent of an ordinary run."""
+
     def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: Sequence[Case]) -> None:
         self._connections, self._toolbox, self._seed = connections, toolbox, seed
         self._breakers = defaultdict[tuple[str, str], CircuitBreaker](lambda: CircuitBreaker(len(cases)))

@@ -43,6 +43,8 @@ class Line(Protocol):
 
 @dataclass
 class ModelClient:
+    """Sends a request down a line, and parses the reply."""
+
     sender: Sender
     codec: Codec
     line: Line
@@ -90,8 +92,9 @@ class ModelClient:
         finally:
             exchange.on_chunk = None
             self.line.returned()
-        for at, chunk in () if on_block else exchange.chunks:
-            parser.feed(chunk, at)
+        if not on_block:
+            for at, chunk in exchange.chunks:
+                parser.feed(chunk, at)
         return parser.finish()
 
     async def _send(self, request: Json, exchange: Exchange) -> None:

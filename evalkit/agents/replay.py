@@ -14,6 +14,7 @@ from evalkit.errors import WireDriftWarning
 from evalkit.rewriting.blocks import ReadBlock
 from evalkit.store.cassette import Cassette, Notes
 from evalkit.store.cassette_folder import CassetteFolder, drift
+from evalkit.store.migrations import as_it_was_offered
 from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Call, Trial
 
@@ -58,6 +59,8 @@ class _Recorded:
 
 
 class ReplayAgent:
+    """The agent of a replay."""
+
     def __init__(self, cassettes: CassetteFolder, connections: Connections, agent: "ExternalAgent | None") -> None:
         """Only the user's own agent, if there is one, really runs."""
         self._agent = agent
@@ -72,7 +75,7 @@ class ReplayAgent:
                 if self._agent
                 else Finished(recorded_trial(cassette.masking(planned), cassette))
             )
-        planned = cassette.as_it_was_offered(cassette.masking(planned))
+        planned = as_it_was_offered(cassette.masking(planned), twins_by_name=cassette.notes.twins_by_name)
         trial, notes = planned.new_trial("replay"), cassette.notes
         trial.date = notes.date
         if notes.status == "skipped":
@@ -89,8 +92,8 @@ class ReplayAgent:
         return Finished(trial, cassette.exchanges)
 
     def _warn_of_drift(self, planned: PlannedTrial, cassette: Cassette, line: ReplayLine) -> None:
-        for then, now in () if self._has_warned else line.playback.differing:
-            if shown := drift(cassette, then, now):
+        for then, now in line.playback.differing:
+            if not self._has_warned and (shown := drift(cassette, then, now)):
                 self._has_warned = True
                 path = self._cassettes.path(planned)
                 message = f"{path}: a request differs from the recorded one. The scores stand.\n{shown}"

@@ -21,6 +21,8 @@ _MOST_RESUMPTIONS = 200  # of one turn's programs
 
 
 class Tools(Protocol):
+    """What runs a trial's calls: the executor, or a cassette."""
+
     starts_early: bool
     part: int
 
@@ -32,6 +34,8 @@ class Tools(Protocol):
 
 
 class User(Protocol):
+    """The scripted other side of the conversation."""
+
     def has_to_ask(self, trial: Trial) -> bool:
         """Whether the part that has just ended gets the case's `if_asked`. Asked once of each, until it says yes."""
 
@@ -51,6 +55,8 @@ def _end_of(calls: Sequence[Call]) -> float:
 
 
 class ToolLoop:
+    """Asks the model, runs its calls and sends back their results, until each user message is answered."""
+
     def __init__(
         self,
         planned: PlannedTrial,
@@ -169,8 +175,9 @@ class ToolLoop:
         answers = await answer_all(blocks, run_together)
         if programs := [answer.program for answer in answers if answer.program]:
             turn.programs += programs
-            for program in programs if self._planned.model.simulated else ():
-                program.ran_s = 0.0  # all of a simulation's times are made up, and the same in every run
+            if self._planned.model.simulated:
+                for program in programs:
+                    program.ran_s = 0.0  # all of a simulation's times are made up, and the same in every run
             turn.tool_s = round(turn.tool_s + max(program.ran_s for program in programs), 6)
         order = list(range(len(blocks)))
         if self._settings.reply_order == "completion" and self._codec.id_field:

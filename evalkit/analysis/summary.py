@@ -10,36 +10,17 @@ from evalkit.store.frames import counts_for_efficiency, sample_units
 from evalkit.store.manifest import Manifest
 
 _MEANS = (
-    "round_trips",
-    "min_round_trips",
-    "excess_round_trips",
-    "calls",
-    "calls_per_message",
-    "blocks_per_message",
-    "latency_s",
-    "model_s",
-    "tool_s",
-    "ttft_s",
-    "input_tokens",
-    "output_tokens",
+    *("round_trips", "min_round_trips", "excess_round_trips", "requests", "calls", "calls_per_message"),
+    *("blocks_per_message", "latency_s", "model_s", "tool_s", "ttft_s", "input_tokens", "output_tokens"),
     "cached_tokens",
 )
-_COUNTS = ("planned", "trials", "scored", "errors", "skipped", "not_run", "checked", "correct")
+_TOTALS = ("retries", "repairs", "tool_errors", "unjudged", "stale")
 METRICS = (
-    *_COUNTS,
-    *("accuracy", "accuracy_low", "accuracy_high", "pass_k", "k", "pass_k_cases", "efficiency_trials"),
-    *_MEANS,
-    *("latency_p50_s", "latency_p95_s", "cost_usd", "cost_per_correct_usd", "batch_use"),
-    *("first_message_accuracy", "first_message_trials", "retries", "repairs", "tool_errors", "stale"),
-    *(
-        "uncached_cost_usd",
-        "unjudged",
-        "judge_cost_usd",
-        "side_requests",
-        "crashed",
-        "requests",
-        "min_round_trips_trials",
-    ),
+    *("planned", "trials", "scored", "errors", "skipped", "not_run", "checked", "correct", "crashed"),
+    *("accuracy", "accuracy_low", "accuracy_high", "pass_k", "k", "pass_k_cases", "efficiency_trials", *_MEANS),
+    *("latency_p50_s", "latency_p95_s", "cost_usd", "uncached_cost_usd", "cost_per_correct_usd", "judge_cost_usd"),
+    *("batch_use", "first_message_accuracy", "first_message_trials", "min_round_trips_trials", "side_requests"),
+    *_TOTALS,
 )
 
 
@@ -96,18 +77,13 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "batch_use": _number((scored["batch_blocks"].fillna(0) > 0).mean()) if offers_batch else None,
         "first_message_accuracy": _number(scored["first_message_complete"].mean()),
         "first_message_trials": int(scored["first_message_complete"].count()),
-        "retries": int(arm["retries"].sum()),
-        "repairs": int(arm["repairs"].sum()),
-        "tool_errors": int(arm["tool_errors"].sum()),
-        "unjudged": int(arm["unjudged"].sum()),
         "judge_cost_usd": _number(arm["judge_cost_usd"].sum(min_count=1)),
         "side_requests": _number(arm["side_requests"].sum(min_count=1)),
         "crashed": int((arm["status"] == "crashed").sum()),
-        "requests": _number(efficient["requests"].mean()),
         "min_round_trips_trials": int(efficient["min_round_trips"].count()),
-        "stale": int(arm["stale"].sum()),
     }
     row |= {name: _number(efficient[name].mean()) for name in _MEANS}
+    row |= {name: int(arm[name].sum()) for name in _TOTALS}
     if len(checked):
         row["accuracy"] = correct / len(checked)
         row["accuracy_low"], row["accuracy_high"] = wilson(row["accuracy"], sample_units(checked).nunique())

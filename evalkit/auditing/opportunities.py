@@ -53,7 +53,8 @@ def ranked_opportunities(trials: Iterable[Trial]) -> pd.DataFrame:
         for observer in observers:
             observer.observe(trial)
         own = defaultdict(list)
-        for each in trial.traced.opportunities if trial.traced else ():
+        assert trial.traced is not None
+        for each in trial.traced.opportunities:
             own[each.kind, tuple(each.tools), each.confidence].append(each)
         for key, found in own.items():
             tallies[key].add(trial, found)

@@ -52,4 +52,6 @@ Moment = Annotated[str, AfterValidator(_checked_moment)]
 
 
 class Record(BaseModel):
+    """A part of a dataset file. It refuses unknown keys."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)

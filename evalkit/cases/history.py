@@ -13,6 +13,8 @@ from evalkit.text import as_text
 
 
 class PastCall(Record):
+    """A call in a case's history, with its result."""
+
     tool: str = Field(pattern=TOOL_NAME)
     args: Json = {}
     returns: Any = Field(None, description='What it answered. By default {"ok": true}.')
@@ -24,6 +26,8 @@ class PastCall(Record):
 
 
 class PastMessage(Record):
+    """One message of a case's history."""
+
     user: Text | None = None
     assistant: Text | None = None
     calls: list[PastCall] = Field([], description="The assistant's calls in one message, with their results.")

@@ -24,6 +24,8 @@ AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agen
 
 
 class Reminder(Record):
+    """One that the built-in tools hold at the start."""
+
     content: Text
     datetime: Moment
 
@@ -124,6 +126,8 @@ class CaseEntry(CaseFields):
 
 
 class DatasetFile(Record):
+    """A list of cases, and what they share."""
+
     model_config = ConfigDict(title="evalkit dataset")
 
     json_schema: str | None = Field(None, alias="$schema")

@@ -99,12 +99,13 @@ def type_of_examples(values: Sequence[Any], depth: int = 0) -> str:
 def described_fields(schema: Any, root: Json, path: str = "", inside: tuple[int, ...] = ()) -> list[tuple[str, str]]:
     """What a schema says of its properties besides their types, however deep they lie."""
     found = []
-    for option in schema_options(schema, root) if len(inside) <= _DEEPEST else ():
-        if id(option) in inside:
+    for option in schema_options(schema, root):
+        if id(option) in inside or len(inside) > _DEEPEST:
             continue
         rules = ", ".join(f"{name}: {as_text(option[name])}" for name in _RULES if name in option)
         said = f"{option.get('description', '')} {f'({rules})' if rules else ''}".strip()
-        found += [(path, said)] if path and said else []
+        if path and said:
+            found.append((path, said))
         inner = [(f"{path}.{name}".lstrip("."), each) for name, each in option.get("properties", {}).items()]
         for name, child in (*inner, (path, option.get("items"))):
             found += described_fields(child, root, name, (*inside, id(option)))

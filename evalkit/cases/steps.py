@@ -13,6 +13,8 @@ from evalkit.errors import suggest
 
 
 class Step(Record):
+    """One call that a case expects."""
+
     id: Text | None = None
     tool: Text
     args: Annotated[dict[str, Expected], BeforeValidator(lambda value: {} if value is None else value)] = {}

@@ -18,6 +18,8 @@ _NOT_IN_THE_FIRST_RUNS = ("strict", "result_type")  # whose digests must still m
 
 
 class ToolDefinition(Record):
+    """What the model is told of a tool, and how its calls may be run."""
+
     name: str = Field(pattern=TOOL_NAME)
     description: str = ""
     parameters: Json = Field({"type": "object", "properties": {}}, description="A JSON Schema of the arguments.")

@@ -14,7 +14,7 @@ from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
 
 app = typer.Typer(
-    help="Which of an agent's round trips are wasted, and which fix removes them without costing correctness?",
+    help="Compare providers and tool-calling strategies, and find what your own agent wastes.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

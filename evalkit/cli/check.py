@@ -1,7 +1,7 @@
 """`evalkit check`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
@@ -9,6 +9,9 @@ from evalkit.bundled import BUILTIN_DATASET
 from evalkit.cli import flags
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.text import count
+
+if TYPE_CHECKING:
+    from evalkit.tools.review import ToolReview
 
 
 def check(
@@ -61,31 +64,10 @@ def check(
         f"{count(steps, 'step')}{f', {unchecked:,} of them unchecked' if unchecked else ''}."
     )
     if names := ignored_returns(cases):
-        say(
-            (
-                f"`returns` is not used for tools that really run: {', '.join(names)}. To check an output, "
-                "use `result`.",
-                "yellow",
-            )
-        )
-
+        text = f"`returns` is not used for tools that really run: {', '.join(names)}. To check an output, use `result`."
+        say((text, "yellow"))
     reviews = review_tools(cases)
-    rows = [
-        [
-            review.tool.name,
-            review.tool.kind,
-            "alone"
-            if not review.tool.parallel_safe
-            else f"{limit} at a time"
-            if (limit := review.tool.max_concurrency)
-            else "together",
-            ", ".join(review.tool.runs_after),
-            ("yes" if review.tool.may_have_side_effects else "no")
-            + ("" if review.tool.side_effects is not None else " (by its name)"),
-            str(review.widest),
-        ]
-        for review in reviews
-    ]
+    rows = list(map(_row, reviews))
     show_table(Table(["Tool", "Kind", "Runs", "After", "Side effects", "Widest fan-out"], rows, text_columns=5))
     for review in reviews:
         for finding in review.findings:
@@ -96,3 +78,11 @@ def check(
         revised = [review.revised if review.tool.is_the_users else review.tool.name for review in reviews]
         write_new(write_tools, dump({"tools": revised}, write_tools.suffix), overwrite=overwrite, inputs=options.files)
         say(f"Wrote the revised tool list to {write_tools}.")
+
+
+def _row(review: "ToolReview") -> list[str]:
+    tool = review.tool
+    together = f"{tool.max_concurrency} at a time" if tool.max_concurrency else "together"
+    effects = ("yes" if tool.may_have_side_effects else "no") + (" (by its name)" if tool.side_effects is None else "")
+    runs = together if tool.parallel_safe else "alone"
+    return [tool.name, tool.kind, runs, ", ".join(tool.runs_after), effects, str(review.widest)]

@@ -14,6 +14,8 @@ _LINE_EVERY_S = 10
 
 
 class ProgressDisplay:
+    """Counts a run's trials as they end."""
+
     def __init__(self, total: int) -> None:
         self._total, self._done = total, 0
         self._tally: Counter[str] = Counter()

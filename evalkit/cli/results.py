@@ -64,7 +64,7 @@ def show_decision(results: Results) -> None:
         say((f"\n{said.lead} ", "bold"), said.grounds)
     for each in said.advice:
         action = (each.action, VERDICT_STYLES.get(each.advice, "bold"))
-        say(f"\n{f'{each.model}: ' * said.names_models}", action, f" {each.reasons} ", (each.background, "dim"))
+        say(f"\n{said.label_of(each)}", action, f" {each.reasons} ", (each.background, "dim"))
     if said.left_out:
         show_table(advice_table(results))
     say()

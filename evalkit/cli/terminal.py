@@ -19,6 +19,8 @@ VERDICT_STYLES |= {"likely": "bold green", "adopt": "bold green", "your_call": "
 
 
 class ExitCode(enum.IntEnum):
+    """What the process returns."""
+
     DONE = 0
     GATE_FAILED = 1
     BAD_INPUT = 2

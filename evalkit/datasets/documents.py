@@ -24,6 +24,8 @@ FastSafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 @dataclass
 class Document:
+    """A parsed file that can say where each value stood."""
+
     path: Path
     value: Any
     place_of: Callable[[Location], str | None]  # "line 12" or "row 3"

@@ -50,6 +50,8 @@ class Catalogue:
 
 @dataclass
 class Dataset:
+    """The cases of one file, ready to run."""
+
     name: str
     cases: list[Case]
     document: Document

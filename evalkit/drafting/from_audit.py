@@ -132,9 +132,11 @@ def _cases_of(
         found = {each.kind for each in traced.opportunities if first <= each.turn <= last}
         tags = sorted(kind for kind in found if kinds()[kind].is_in_totals)
         case: Json = {"id": f"{trial.case}-{turns[0].part}", "group": trial.case, "tags": [AS_RECORDED, *tags]}
-        case |= {"history": history} if (history := _history(trial, first)) else {}
+        if history := _history(trial, first):
+            case["history"] = history
         case |= {"prompt": prompt, "steps": steps}
-        case |= {"max_turns": len(steps) + _SPARE_TURNS} if len(steps) + _SPARE_TURNS > DEFAULT_MAX_TURNS else {}
+        if len(steps) + _SPARE_TURNS > DEFAULT_MAX_TURNS:
+            case["max_turns"] = len(steps) + _SPARE_TURNS
         in_force = [name for number, name in traced.contexts if number <= first][-1:]
         in_force += [name for number, name in traced.contexts if first < number <= last and number in traced.handoffs]
         yield _Drafted(case, in_force, [tool_name(link.call.name) for link in own])

@@ -20,6 +20,8 @@ _TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: 
 
 
 class DraftedTools:
+    """Collects the calls of a draft, and then defines its tools."""
+
     def __init__(self, given: Mapping[str, OfferedTool], found: Sequence[Json], assumptions: Assumptions) -> None:
         self._given, self._found, self._assumptions = given, found, assumptions
         self._read: dict[str, OfferedTool | None] = {}
@@ -30,7 +32,8 @@ class DraftedTools:
 
     def note_calls(self, calls: Iterable[Call]) -> None:
         for call in calls:
-            self._calls[tool_name(call.name)] += [] if call.error else [call.arguments or {}]
+            if not call.error:
+                self._calls[tool_name(call.name)].append(call.arguments or {})
 
     def leave_out(self, names: Iterable[str]) -> None:
         """A user's own batch tool. A run offers its own, or none."""

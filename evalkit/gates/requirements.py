@@ -29,6 +29,8 @@ _SHARES = (
 
 @dataclass(frozen=True)
 class Requirement:
+    """One `--require`, such as `accuracy>=0.9`."""
+
     text: str
     metric: str
     comparison: str

@@ -10,7 +10,6 @@ from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, suggest
 from evalkit.gates.gate import BILL_MARGIN, Gate, rise
 from evalkit.json_values import Json
-from evalkit.reporting.comparison_words import points
 from evalkit.stats.comparison import Comparison, compare
 from evalkit.stats.intervals import MARGIN, SHOWN
 from evalkit.stats.pairs import Pairs
@@ -18,7 +17,7 @@ from evalkit.stats.set_ups import SetUp
 from evalkit.stats.verdicts import Setting, collapse
 from evalkit.store.frames import KEY
 from evalkit.store.manifest import Margins
-from evalkit.text import count
+from evalkit.text import count, points
 
 _FEW = 3  # cases, below which those that both runs solved do not stand for the rest
 _ADD_CASES = "Add cases or --repeats to settle it."
@@ -157,11 +156,8 @@ def _changes(base: pd.DataFrame, new: pd.DataFrame) -> list[Json]:
             if abs(accuracy[case]) > 1e-9
             else []
         )
-        parts += (
-            [f"round trips {base['round_trips'][case]:.3g} → {new['round_trips'][case]:.3g}"]
-            if abs(trips[case]) > 1e-9
-            else []
-        )
+        if abs(trips[case]) > 1e-9:
+            parts.append(f"round trips {base['round_trips'][case]:.3g} → {new['round_trips'][case]:.3g}")
         worse = bool(accuracy[case] < -1e-9 or trips[case] > 1e-9 or stopped_finishing[case])
         changes.append({"case": case, "worse": worse, "text": ", ".join(parts) or "no longer completes"})
     return sorted(changes, key=lambda change: not change["worse"])

@@ -21,6 +21,8 @@ _WORDS_IN_A_HEADING = 3
 
 @dataclass(frozen=True, order=True)
 class Token:
+    """Where a label or a value stands in a text."""
+
     start: int
     end: int
     label: int | None = None  # None for a value
@@ -33,6 +35,8 @@ class Token:
 
 @dataclass(frozen=True)
 class Binding:
+    """A value, and the label that it belongs to."""
+
     label: Token
     value: Token
     firm: bool  # otherwise it is one reading among others: enough to pass an answer, but not to fail one

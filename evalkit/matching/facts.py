@@ -66,13 +66,15 @@ class _Answer:
         reached: dict[Kind, int] = {}
         for fact in facts:
             if matcher_name(fact) != "$pair" or (pair := _Pair.of(fact)).may_be_left_out:
-                missing += [] if self._states(fact) else [fact]
+                if not self._states(fact):
+                    missing.append(fact)
                 continue
             places, kind = self._places(pair), kind_of(pair.values[0])
             if places and not self._is_labelled(pair):  # only their order says which is which
                 places = {span for span in places if span[0] > reached.get(kind, -1)}
                 reached[kind] = min(places)[0] if places else reached[kind]
-            missing += [] if places else [fact]
+            if not places:
+                missing.append(fact)
         return missing
 
     def _states(self, fact: Any, *, firmly: bool = False) -> bool:

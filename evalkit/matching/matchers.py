@@ -63,8 +63,9 @@ def _check_operand(name: str, expected: Json, in_answer: bool) -> None:
             raise ValueError(f"{name} takes a list{' of a label and a value' if name == '$pair' else ' of values'}.")
         if name == ("$bfcl" if in_answer else "$pair"):
             raise ValueError(f"{name} does not work in {'an answer' if in_answer else 'arguments or results'}.")
-        for option in operand if name != "$bfcl" else ():
-            check_form(option, in_answer=in_answer)
+        if name != "$bfcl":
+            for option in operand:
+                check_form(option, in_answer=in_answer)
         if name == "$pair" and not all(map(_is_plain, operand)):
             raise ValueError("$pair takes a label, and a value or another $pair. Put $not and $any_order outside it.")
     elif name in ("$optional", "$not"):

@@ -39,6 +39,8 @@ _LOOK_BACK = 60
 
 @dataclass(frozen=True)
 class Quantity:
+    """A number in a text, with its unit."""
+
     start: int
     end: int  # of its unit, if that follows
     readings: tuple[float, ...]

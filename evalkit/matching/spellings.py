@@ -29,6 +29,8 @@ LETTER = "[^\\W\\d_]|[\u0900-\u0963]"
 
 @dataclass(frozen=True)
 class Mention(Generic[T]):
+    """A number, date or time in a text, and what it could mean."""
+
     start: int
     end: int
     readings: tuple[T, ...]  # 1,234 and 5/1/2025 each have two

@@ -9,6 +9,8 @@ from evalkit.matching.spellings import LETTER, fold
 
 @dataclass(frozen=True)
 class Unit:
+    """Such as kilometres, of the dimension length."""
+
     dimension: str
     name: str | None  # None for "degrees", which names no scale
 

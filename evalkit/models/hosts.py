@@ -77,6 +77,8 @@ class Host:
 
 
 class Azure(Host):
+    """Azure OpenAI, by its current address or its dated one."""
+
     vendors = ("openai",)
 
     def openai(self) -> Any:
@@ -101,6 +103,8 @@ class Azure(Host):
 
 
 class Bedrock(Host):
+    """Amazon Bedrock's Mantle endpoint."""
+
     vendors = ("openai", "anthropic")
 
     def openai(self) -> Any:
@@ -130,6 +134,8 @@ class Bedrock(Host):
 
 
 class Vertex(Host):
+    """Google's Vertex AI."""
+
     vendors = ("anthropic", "gemini")
     changes_the_request = True
 

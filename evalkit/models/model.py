@@ -66,6 +66,8 @@ class Access(BaseModel):
 
 
 class Model(Access):
+    """One model as a run reaches it."""
+
     label: str  # as typed, less any key in its address
     provider: str
     name: str

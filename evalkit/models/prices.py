@@ -32,6 +32,8 @@ class _Rates(Protocol):
 
 @dataclass(frozen=True)
 class Pricer:
+    """Gives a turn's cost in dollars, at one model's rates."""
+
     _rates: _Rates
 
     def __call__(self, turn: Turn, at: dt.datetime | None = None) -> float | None:

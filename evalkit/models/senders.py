@@ -25,6 +25,8 @@ Envelope = tuple[str, dict[str, str]]  # a request's address and headers
 
 
 class Sender:
+    """One model's SDK client."""
+
     def __init__(self, model: Model, *, offline: bool) -> None:
         """An offline sender serves replays and the simulator, and holds no credentials."""
         key = PLACEHOLDER_KEY if offline else key_of(model)

@@ -47,6 +47,8 @@ _MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.DOTALL | re.
 
 
 class AttemptFailed(Exception):
+    """A request that gave no usable reply."""
+
     def __init__(self, kind: FailureKind, message: str, *, status: int | None = None, delay: float | None = None):
         super().__init__(message)
         self.kind = kind

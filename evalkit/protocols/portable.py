@@ -39,9 +39,9 @@ def _repaired(schema: Any, *, is_root: bool = False) -> Any:
     types = listed(fixed.get("type"))
     if "array" in types:
         fixed.setdefault("items", {})
-    if "object" in types and not fixed.setdefault("properties", {}):
-        # Gemini fills an object that lists nothing with nothing, unless it is told that more may go in.
-        fixed |= {} if is_root or fixed.keys() & _SAYS_WHAT_ELSE_FITS else {"additionalProperties": True}
+    lists_nothing = "object" in types and not fixed.setdefault("properties", {})
+    if lists_nothing and not (is_root or fixed.keys() & _SAYS_WHAT_ELSE_FITS):
+        fixed["additionalProperties"] = True  # or Gemini fills it with nothing
     return fixed
 
 

@@ -21,6 +21,8 @@ class Shown:
 
 
 class Rewriter(ABC):
+    """Edits one protocol's requests, replies and streams."""
+
     codec: ClassVar[Codec]
     id_prefix: ClassVar[str] = "call_"
     names_its_events: ClassVar[bool] = False

@@ -26,6 +26,8 @@ def error_response(vendor: str, status: int, message: str) -> web.Response:
 
 
 class Client:
+    """Sends the agent its reply, whole or as a stream."""
+
     def __init__(self, request: web.BaseRequest) -> None:
         self._request, self._stream = request, web.StreamResponse()
         self.headers = {

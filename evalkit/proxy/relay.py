@@ -26,6 +26,8 @@ _MOST_UNREADABLE_IN_A_ROW = 20
 
 
 class Watcher(Protocol):
+    """Is told of each request that passes, and may refuse it."""
+
     source: Source
 
     async def before_send(self, route: Route, request: Json, exchange: Exchange) -> None:
@@ -37,6 +39,8 @@ class Watcher(Protocol):
 
 
 class Relay:
+    """Answers the requests of one trial, or of one application."""
+
     def __init__(self, upstreams: Upstreams, applier: Applier, watcher: Watcher) -> None:
         self._upstreams, self._applier, self._watcher = upstreams, applier, watcher
 

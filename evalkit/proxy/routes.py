@@ -14,6 +14,8 @@ _GEMINI_MODEL = re.compile(r"(?:models|tunedModels)/([^:]+):(\w+)")
 
 @dataclass(frozen=True)
 class Route:
+    """What a request's path asks for."""
+
     vendor: str
     version: str | None
     path: str  # after the version, as it was sent

@@ -30,6 +30,8 @@ _QUIET.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_i
 
 
 class Proxy:
+    """One listening socket, with an address on it for each relay."""
+
     def __init__(self) -> None:
         self._relays: dict[str, Relay] = {}  # by the secret at the start of their address
         self.url = ""

@@ -29,6 +29,8 @@ class Refusal(Exception):
 
 
 class Upstream(Protocol):
+    """Where one vendor's requests go."""
+
     async def send(self, route: Route, exchange: Exchange, source: Source) -> None:
         """The exchange has the client's method, headers and body."""
 
@@ -83,6 +85,8 @@ def _usual_url(vendor: str) -> str:
 
 
 class Upstreams:
+    """Chooses the upstream for each request."""
+
     def __init__(self, model: Model | None, *, offline: bool = False, passes_keys: bool = False) -> None:
         """With no model, requests go where the agent would have sent them. Raises EvalkitError for a missing key."""
         self.model, self._offline, self._passes_keys = model, offline or bool(model and model.simulated), passes_keys
@@ -128,7 +132,8 @@ class Upstreams:
             return body
         is_about_the_model = route.protocol or route.path.endswith(("count_tokens", "input_tokens"))
         changes = {"model": model.name} if is_about_the_model and body.get("model", model.name) != model.name else {}
-        changes |= self._settings if route.protocol else {}
+        if route.protocol:
+            changes |= self._settings
         if changes.keys() & {"max_tokens", "max_completion_tokens"}:
             body = {name: value for name, value in body.items() if name not in ("max_tokens", "max_completion_tokens")}
         return merged(body, changes) if changes else body

@@ -36,9 +36,10 @@ class Recovery:
             return {self.hidden(key): self.hidden(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return type(value)(map(self.hidden, value))
-        for placeholder, secret in self._values.items() if isinstance(value, str) else ():
-            if value == secret or is_distinctive(secret):
-                value = value.replace(secret, placeholder)
+        if isinstance(value, str):
+            for placeholder, secret in self._values.items():
+                if value == secret or is_distinctive(secret):
+                    value = value.replace(secret, placeholder)
         return value
 
     def revealed(self, body: bytes) -> bytes:

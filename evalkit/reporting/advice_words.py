@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import (
     dearer_failures,
-    points,
     saved_by_skipping,
     what_would_settle,
     where_savings_count,
 )
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
-from evalkit.text import count, listing
+from evalkit.text import count, listing, points
 
 
 @dataclass(frozen=True)
 class Advised:
+    """What a report says of one strategy on one model."""
+
     model: str
     advice: str
     badge: str

@@ -26,6 +26,8 @@ _ONE_AT_A_TIME = re.compile(
 
 @dataclass(frozen=True)
 class Advice:
+    """What a report says of one opportunity."""
+
     confidence: str
     text: str
     doubt: str
@@ -37,7 +39,7 @@ class Advice:
 
 
 def headline(results: AuditResults) -> str:
-    return "Simulated: " * bool((results.trials["origin"] == "simulated").all()) + _totals(results)
+    return f"Simulated: {_totals(results)}" if (results.trials["origin"] == "simulated").all() else _totals(results)
 
 
 def _totals(results: AuditResults) -> str:
@@ -120,10 +122,11 @@ def _model(results: AuditResults) -> str:
 def notes_by_turn(trial: Trial, reported: set[tuple[str, str]]) -> dict[int, list[str]]:
     """`reported` has the kind and the tools of all that the audit as a whole bears out."""
     notes: dict[int, list[str]] = {}
-    for each in trial.traced.opportunities if trial.traced else ():
+    assert trial.traced is not None
+    for each in trial.traced.opportunities:
         if (each.kind, " ".join(each.tools)) in reported:
             notes.setdefault(each.turn, []).append(_note(each))
-    for finding in trial.traced.findings if trial.traced else ():
+    for finding in trial.traced.findings:
         notes.setdefault(finding.turn, []).append(f"{finding.kind}: {finding.detail}")
     return notes
 

@@ -98,8 +98,10 @@ def fan_out_plots(results: Results) -> list[Json]:
         for colour, strategy in enumerate(results.manifest.strategies):
             points = plain_records(means[(means["model"] == model) & (means["strategy"] == strategy.name)])
             placed = [point | {"x": x(point["fan_out"]), "y": y(point["mean"])} for point in points]
-            lines += [{"strategy": strategy.name, "colour": colour, "points": placed}] if placed else []
-        plots += [{"model": model, "lines": lines} | axes] if lines else []
+            if placed:
+                lines.append({"strategy": strategy.name, "colour": colour, "points": placed})
+        if lines:
+            plots.append({"model": model, "lines": lines} | axes)
     return plots
 
 

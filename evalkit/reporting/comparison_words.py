@@ -6,7 +6,7 @@ from evalkit.stats.comparison import Comparison
 from evalkit.stats.sample_size import has_enough_to_estimate
 from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS
 from evalkit.store.manifest import Margins
-from evalkit.text import count
+from evalkit.text import count, points
 
 
 def where_savings_count(row: Comparison) -> Comparison:
@@ -72,10 +72,6 @@ def saved_by_skipping(row: Comparison) -> float:
     """Zero where it would round to nothing."""
     saved = row.round_trips_saved_by_skipping
     return saved if saved >= SKIPPING_THAT_MATTERS else 0
-
-
-def points(share: float) -> str:
-    return f"{100 * share:.1f}".removesuffix(".0")
 
 
 def _range(low: float, high: float) -> tuple[str, str]:

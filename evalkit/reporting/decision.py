@@ -7,13 +7,12 @@ from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
-from evalkit.reporting.comparison_words import points
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.intervals import MARGIN
 from evalkit.stats.set_ups import SetUp
 from evalkit.stats.verdicts import Evidence
 from evalkit.store.frames import plain_records
-from evalkit.text import count, listing
+from evalkit.text import count, listing, points
 
 _MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
 _MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
@@ -22,6 +21,8 @@ _MOST_CONTRASTS = 2
 
 @dataclass(frozen=True)
 class Decision:
+    """A report's opening."""
+
     subject: str
     lead: str  # empty where there is one comparison, whose advice says it all
     grounds: str
@@ -29,9 +30,12 @@ class Decision:
     left_out: int
     names_models: bool  # in each piece of advice
 
+    def label_of(self, advised: Advised) -> str:
+        return f"{advised.model}: " if self.names_models else ""
+
     @property
     def lines(self) -> list[str]:
-        each_one = (f"{f'{a.model}: ' * self.names_models}{a.action} {a.reasons} {a.background}" for a in self.advice)
+        each_one = (f"{self.label_of(a)}{a.action} {a.reasons} {a.background}" for a in self.advice)
         return [line.strip() for line in (self.subject, f"{self.lead} {self.grounds}", *each_one) if line.strip()]
 
 
@@ -100,17 +104,22 @@ class _Decider:
         labels, others = [each.label for each in manifest.models], [each.name for each in manifest.strategies[1:]]
         what = f"{listing(others)} against {self._baseline}" if others else f"{self._baseline} alone"
         who = (
-            f"the model{'s' * self._has_many_models} {listing(labels)}"
+            f"the model{'s' if labels[1:] else ''} {listing(labels)}"
             if len(labels) <= 3
             else count(len(labels), "model")
         )
-        who += ", behind your own agent" * any(each.behind_agent for each in manifest.models)
+        if any(each.behind_agent for each in manifest.models):
+            who += ", behind your own agent"
         cases = count(trials["case"].nunique(), "case")
-        sources = listing(dict.fromkeys(each.name for each in manifest.datasets), most=3) if manifest.datasets else ""
+        sources = (
+            f" from {listing(dict.fromkeys(each.name for each in manifest.datasets), most=3)}"
+            if manifest.datasets
+            else ""
+        )
         repeats = f", {trials['repeat'].max()} times each" if len(trials) and trials["repeat"].max() > 1 else ""
         simulated = trials["origin"] == "simulated"
         label = "Tested" if not simulated.any() else "Simulated" if simulated.all() else "Tested, partly simulated"
-        said = f"{label}: {what}, with {who}, on {cases}{f' from {sources}' * bool(sources)}{repeats}."
+        said = f"{label}: {what}, with {who}, on {cases}{sources}{repeats}."
         fewest = min(self._case_counts.values(), default=0)
         if fewest < trials["case"].nunique():
             said += (
@@ -147,7 +156,7 @@ class _Decider:
             lead = "Score more trials." if all(row.cause for row in self._rows) else "Run more cases."
             return lead, f"These do not settle whether {self._names(still_open, 'or')} is better."
         if advised_to("keep"):
-            but = " without a loss" * any(row["credited_round_trips"].shown < 0 for row in self._rows)
+            but = " without a loss" if any(row["credited_round_trips"].shown < 0 for row in self._rows) else ""
             return f"Keep {self._baseline}.", f"No other strategy is shown to save round trips or money{but}."
         return "Nothing could be compared.", ""
 
@@ -176,7 +185,7 @@ class _Decider:
             lead = f"Tied for first: {tied}."
         else:
             lead = f"It is not settled between {tied}."
-        return lead, self._contrasts(best) + " More cases may separate them." * is_open
+        return lead, f"{self._contrasts(best)} More cases may separate them." if is_open else self._contrasts(best)
 
     def _the_pick(self, best: list[Json]) -> tuple[str, str]:
         """The first rank's set-ups, which are all of one model."""
@@ -235,7 +244,8 @@ class _Decider:
         )
         savings = [amount(name, -change.mean) for name, change, direction in changes if change and direction < 0]
         text = f"Against {self._names([other])}, {self._names([one])} {advantage}"
-        text += f", saving {listing(savings)}" if savings else ""
+        if savings:
+            text += f", saving {listing(savings)}"
         if evidence.setting.lost_to_errors > self._manifest.margins.accuracy_margin:
             return f"{text}, but {one['planned'] - one['scored']:,} of its trials were not scored."
         return f"{text}, but solved fewer." if evidence.accuracy and evidence.accuracy.mean < 0 else f"{text}."

@@ -21,6 +21,8 @@ _ROW_COLUMNS = ("repeat", "status", "correct", "faults", "round_trips", "excess_
 
 @dataclass
 class ExplorerData:
+    """The trials that a page embeds."""
+
     pieces: list[str]  # together, one JSON value that is safe inside a script element
     rows: int
     transcripts: int

@@ -20,6 +20,8 @@ def outcome(trial: Trial) -> tuple[str, str, str] | None:
 
 
 class JUnitWriter:
+    """Writes a test case for each trial, one at a time."""
+
     def __init__(self, file: TextIO, results: Results) -> None:
         self._file, trials = file, results.trials
         errors, skipped = results.total("errors"), results.total("skipped")

@@ -35,6 +35,8 @@ _FAULT_MEANINGS = {  # of those whose names do not say it
 
 @dataclass
 class Table:
+    """Cells that are ready to show."""
+
     headers: list[str]
     rows: list[list[str]]
     text_columns: int = 2  # the rest are numbers

@@ -9,6 +9,8 @@ from evalkit.rewriting.lists import SUFFIX
 
 @dataclass(frozen=True)
 class AgentsTools:
+    """Says which of them a batch may call."""
+
     definitions: list[Json]
     allowed: set[str] | None = None  # where the request lets the model choose among only some
 

@@ -51,6 +51,8 @@ def _someone_elses_invocations(block: Block) -> list[Json] | None:
 
 
 class Batch(Technique):
+    """Offers the batch tool, and unwraps it and its look-alikes."""
+
     key = "batch_tool"
     noun = "the batch tool"
     gist = "offers one tool that makes several calls at once"

@@ -49,6 +49,8 @@ def _is_someone_elses(block: Block) -> bool:
 
 
 class Lists(Technique):
+    """Offers the twins, and unwraps them."""
+
     key = "list_tools"
     noun = "a list tool"
     gist = "offers a version of each look-up that takes a list"

@@ -102,8 +102,9 @@ class Memory:
                 continue
             rounds.append(each)
             replies += bool(each.said)
-            for message in rewriter.read(each.others) if each.others else ():
-                words = _digest(words, message.text)
+            if each.others:
+                for message in rewriter.read(each.others):
+                    words = _digest(words, message.text)
         if (previous := body.get("previous_response_id")) in self._later_ids:
             body = body | {"previous_response_id": self._later_ids[previous]}
         if any(each.rewritten for each in rounds):

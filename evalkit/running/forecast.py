@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from evalkit.cases.model import Case
@@ -61,14 +62,12 @@ def _turns(case: Case, limit: int) -> tuple[int, int]:
 
 def reachable_verdicts(plan: Plan) -> str:
     """Judged by the best case: no difference in accuracy, and equal differences in round trips."""
-    groups = len({(case.group is None, case.group or case.id) for case in plan.all_cases})
-    checked = len(
-        {
-            (case.group is None, case.group or case.id)
-            for case in plan.all_cases
-            if case.checked or (plan.judge and case.criteria)
-        }
-    )
+
+    def samples(cases: Iterable[Case]) -> int:
+        return len({(case.group is None, case.group or case.id) for case in cases})
+
+    groups = samples(plan.all_cases)
+    checked = samples(case for case in plan.all_cases if case.checked or (plan.judge and case.criteria))
     if len(plan.strategies) < 2 and len(plan.model_plans) < 2:
         return "With one model and one strategy there is nothing to compare."
     set_ups = sum(len(each.strategies) for each in plan.model_plans)

@@ -28,11 +28,15 @@ def chosen_settings(source: Settings) -> Json:
 
 
 class ModelPreset(Access, Settings):
+    """A `[models.NAME]` table of evalkit.toml."""
+
     model: str
     endpoint: str | None = None
 
 
 class RunOptions(Settings, Margins):
+    """Every option of a run, checked."""
+
     datasets: Annotated[list[Path], BeforeValidator(_as_list)] = []
     models: Names = []
     strategies: Names = []

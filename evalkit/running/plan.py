@@ -55,6 +55,8 @@ class ModelPlan:
 
 @dataclass
 class Plan:
+    """The cases, models and strategies of a run."""
+
     options: RunOptions
     toolbox: Toolbox
     datasets: list[DatasetName]
@@ -147,8 +149,9 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
             technique.check_installed()
         check_strategies(strategies, every_case, cases)
         check_models([each.model for each in model_plans], cases)
-    for each in model_plans if options.agent else ():
-        each.model = each.model.model_copy(update={"behind_agent": True})
+    if options.agent:
+        for each in model_plans:
+            each.model = each.model.model_copy(update={"behind_agent": True})
     judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
     return Plan(options, toolbox, datasets, cases, model_plans, strategies, cassettes, judge)
 

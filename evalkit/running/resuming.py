@@ -17,12 +17,15 @@ from evalkit.running.options import RunOptions
 from evalkit.scoring.rescore import rescore
 from evalkit.store import asked
 from evalkit.store.manifest import Manifest
+from evalkit.store.migrations import end_as_it_would_today
 from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Trial, TrialKey
 
 
 @dataclass
 class Progress:
+    """What an earlier try of the run had done."""
+
     done: set[TrialKey] = field(default_factory=set)
     spent_usd: float = 0.0
     awaiting_a_judge: dict[TrialKey, Trial] = field(default_factory=dict)
@@ -67,10 +70,13 @@ def resume(folder: RunFolder, now: Manifest, cases: Sequence[Case]) -> Progress:
     max_turns = {model.label: model.settings.max_turns for model in now.models}
 
     def kept() -> Iterator[tuple[str, str]]:
-        for trial in folder.trials() if folder.trials_file.exists() else ():
+        if not folder.trials_file.exists():
+            return
+        for trial in folder.trials():
             cost = 0.0 if trial.origin == "replay" else cost_so_far(trial)
             progress.spent_usd += cost
             if trial.status != "error":  # so that a run which an upgrade divides is scored by one set of rules
+                end_as_it_would_today(trial)
                 rescore(trial, by_id[trial.case], max_turns[trial.model])
             if trial.ending == "completed" and trial.judging and trial.judging.error and trial.origin != "replay":
                 progress.awaiting_a_judge[trial.key] = trial

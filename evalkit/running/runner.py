@@ -26,10 +26,13 @@ if TYPE_CHECKING:
 
 
 class TrialRunner:
+    """Runs one trial at a time. The scheduler decides when."""
+
     def __init__(self, plan: Plan, agent: Agent | None = None) -> None:
         """Raises EvalkitError for a missing key or price. Nothing is sent."""
         options, models = plan.options, [each.model for each in plan.model_plans]
-        models += [plan.judge] if plan.judge else []
+        if plan.judge:
+            models.append(plan.judge)
         limits = RequestLimits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
@@ -65,9 +68,10 @@ class TrialRunner:
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
-        for model_plan in self._plan.model_plans if self.connections.needs_network and not self._own_agent else ():
-            if planned := next(self._plan.trials([model_plan]), None):
-                await self.connections[planned.model].warm_up(planned.first_request())
+        if self.connections.needs_network and not self._own_agent:
+            for model_plan in self._plan.model_plans:
+                if planned := next(self._plan.trials([model_plan]), None):
+                    await self.connections[planned.model].warm_up(planned.first_request())
         async with (
             self.connections.opened(self._plan.toolbox),
             self._own_agent.opened() if self._own_agent else contextlib.nullcontext(),

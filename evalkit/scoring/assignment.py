@@ -21,6 +21,8 @@ _SEARCH_LIMIT = 50_000
 
 @dataclass(frozen=True, eq=False)
 class MadeCall:
+    """A call, with its place in the conversation."""
+
     call: Call
     turn: int
     part: int

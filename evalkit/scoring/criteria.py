@@ -29,7 +29,8 @@ def evidence(trial: Trial, case: Case) -> str:
     conversation += [{"earlier": past.model_dump(exclude_defaults=True)} for past in case.history]
     conversation.append({"user_message": 1, "user": trial.prompt})
     for turn in trial.turns:
-        conversation += [{"user_message": turn.part, "user": turn.user}] if turn.user else []
+        if turn.user:
+            conversation.append({"user_message": turn.part, "user": turn.user})
         calls = [
             {"tool": c.name, "args": c.arguments, "error" if c.error else "returns": c.error or c.output}
             for c in turn.calls

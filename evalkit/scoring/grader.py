@@ -36,6 +36,8 @@ _ENDINGS = {
 
 @dataclass
 class Findings:
+    """What the grader makes of a trial."""
+
     correct: bool = True
     faults: set[str] = field(default_factory=set)
     reasons: list[str] = field(default_factory=list)
@@ -59,6 +61,8 @@ def is_checked(trial: Trial, case: Case) -> bool:
 
 
 class Grader:
+    """Holds one trial to its case."""
+
     def __init__(self, trial: Trial, case: Case, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> None:
         self._trial, self._case, self._calls, self._fits = trial, case, calls, fits
         self._found = Findings(correct=trial.status == "completed")
@@ -86,7 +90,8 @@ class Grader:
         if len(self._fits) == len(case.parts):
             depths = Depths(case, self._fits)
             found.min_round_trips = depths.min_round_trips
-            found.reasons += depths.wasted(trial.turns) if found.correct else []
+            if found.correct:
+                found.reasons += depths.wasted(trial.turns)
         return found
 
     def _in(self, part: int) -> str:
@@ -114,7 +119,8 @@ class Grader:
         nearest = nearest_calls(self._case, missed[:room], spare)
         for position, step in enumerate(missed):
             wanted = f"{step.tool}({described(step.args)})"
-            wanted += "" if step.result is None else f", or another that gives {described(step.result)}"
+            if step.result is not None:
+                wanted += f", or another that gives {described(step.result)}"
             reason = f"{self._in(part)}It never made the call {without_middle(wanted, 240)}."
             if position in nearest:
                 made, differences = nearest[position]
@@ -246,7 +252,8 @@ class Grader:
             place, actual = each.subject or "the state", "missing" if each.actual is None else each.actual
             reason = f"At the end, {place} is {without_middle(actual, 300)}, "
             found.note("wrong_state", f"{reason}and should be {without_middle(each.expected, 300)}.", fails=True)
-            found.mismatches += [replace(each, subject=f"At the end: {place}")] * (number < _MOST_MISMATCHES)
+            if number < _MOST_MISMATCHES:
+                found.mismatches.append(replace(each, subject=f"At the end: {place}"))
         rulings = {(each.part, each.criterion): each for each in trial.judging.rulings} if trial.judging else {}
         for part, criterion in case.criteria:
             if (ruling := rulings.get((part, criterion))) is None:

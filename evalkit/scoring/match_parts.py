@@ -31,6 +31,8 @@ class Fit:
 
 
 class Fitter:
+    """Matches calls to steps, and carries spare calls on to later parts."""
+
     def __init__(self, case: Case) -> None:
         self._case, self._parts = case, case.parts
         self._spare: defaultdict[Key, dict[MadeCall, None]] = defaultdict(dict)  # what a later part may claim
@@ -57,8 +59,9 @@ class Fitter:
         if fit is None:
             return
         for position, made in fit.made.items():
-            for key in keys_of(made.call) if position in fit.graph.required or made.side_effects else ():
-                del self._spare[key][made]
+            if position in fit.graph.required or made.side_effects:
+                for key in keys_of(made.call):
+                    del self._spare[key][made]
             if name := fit.graph.steps[position].id:
                 self._made_by_id[name] = made
 
@@ -70,9 +73,10 @@ class Fitter:
             return [each for each in needed if each and each.moment >= made.moment]
 
         early: dict[MadeCall, None] = {}
-        for step in steps if self._spare else ():
-            fitting = [made for made in self._spare.get(key_of(step), ()) if self._meets_early(step, made)]
-            early |= dict.fromkeys([made for made in fitting if not overtaken(step, made)] or fitting)
+        if self._spare:
+            for step in steps:
+                fitting = [made for made in self._spare.get(key_of(step), ()) if self._meets_early(step, made)]
+                early |= dict.fromkeys([made for made in fitting if not overtaken(step, made)] or fitting)
         calls = [*early, *own]
         assignment = best_assignment(self._case, graph, calls)
         made = {position: calls[number] for position, number in assignment.items()}

@@ -56,7 +56,8 @@ class Depths:
                 waits += self._needed_by_an_early(made, graph.steps[position].after)
             placed[position] = part, _Placed(graph.steps[position].id, made, waits)
             self._by_part[part].append(placed[position][1])
-            self._seen |= {made} if made else set()
+            if made:
+                self._seen.add(made)
 
     def _needed_by_an_early(self, made: MadeCall, after: Sequence[str]) -> list[_Placed]:
         """A case need not say that a later part's step follows an earlier one's, so the arguments are asked too."""

@@ -14,9 +14,10 @@ Key = tuple[str, ...]
 
 def key_of(step: Step) -> Key:
     """Its tool, and an argument that only one text matches. A call that meets the step has this among its keys."""
-    for name, value in step.args.items() if step.result is None else ():
-        if isinstance(value, str) and not value.strip().lstrip("-").replace(".", "").isdecimal():
-            return step.tool, name, fold(value)
+    if step.result is None:
+        for name, value in step.args.items():
+            if isinstance(value, str) and not value.strip().lstrip("-").replace(".", "").isdecimal():
+                return step.tool, name, fold(value)
     return (step.tool,)
 
 
@@ -25,6 +26,8 @@ def keys_of(call: Call) -> list[Key]:
 
 
 class StepsByKey:
+    """An index of a case's steps."""
+
     def __init__(self, steps: Iterable[tuple[int, Step]]) -> None:
         """Each with its part's number."""
         self._steps: defaultdict[Key, list[tuple[int, Step]]] = defaultdict(list)

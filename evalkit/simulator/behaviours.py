@@ -55,6 +55,8 @@ class Offer:
 
 @dataclass
 class SolvedPart:
+    """The calls, level by level, and the answer for one user message."""
+
     prompt: str
     levels: list[list[Invocation]]
     answer: str
@@ -62,6 +64,8 @@ class SolvedPart:
 
 @dataclass
 class Solution:
+    """How a simulated model solves a case."""
+
     parts: list[SolvedPart]
     tools: list[str]  # the case's own, less any that are hidden
     earlier_user_messages: int = 0
@@ -69,6 +73,8 @@ class Solution:
 
 @dataclass
 class Message:
+    """What a simulated model says in one turn."""
+
     text: str = ""
     blocks: list[Invocation] = field(default_factory=list)
     program: str | None = None  # the id of the vendor's program that makes the calls
@@ -117,9 +123,10 @@ def ruling_on(answers: list[str], criteria: int) -> Solution:
 
 def _invocation(step: Step, case: Case) -> Invocation:
     arguments, tool = example(step.args), case.tool(step.tool)
-    for name in tool.parameters.get("required", ()) if tool else ():
-        if name not in arguments:
-            raise NoExample(f"a step gives no value for the required argument '{name}' of {step.tool}")
+    if tool:
+        for name in tool.parameters.get("required", ()):
+            if name not in arguments:
+                raise NoExample(f"a step gives no value for the required argument '{name}' of {step.tool}")
     return step.tool, arguments
 
 

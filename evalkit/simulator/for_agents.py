@@ -15,6 +15,8 @@ _FIRST_SIDE_TURN = 1000  # so that its ids are not the conversation's
 
 
 class EndpointForAgents(SimulatedEndpoint):
+    """Also answers side requests, and keeps stored responses."""
+
     def __init__(self, behaviour: str, solution: Solution, seed: str) -> None:
         super().__init__(behaviour, solution, seed)
         self._blocks: dict[int, list[Invocation]] = {}  # that it sent, by turn

@@ -64,6 +64,8 @@ class RateDifference:
 
 @dataclass(frozen=True)
 class MeanDifference:
+    """A difference in round trips, time, tokens or cost."""
+
     groups: float
     mean: float
     deviation: float

@@ -23,6 +23,8 @@ RULE = (
 
 
 class Ranking:
+    """The set-ups of one report, in order."""
+
     def __init__(self, set_ups: SetUps, arms: Sequence[Json]) -> None:
         self._set_ups = set_ups
         self._arms = {(arm["model"], arm["strategy"]): arm for arm in sorted(arms, key=_by_figures)}

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from pydantic import BaseModel, Field
 
-from evalkit.cases.tools import OfferedTool
 from evalkit.json_values import Json
 from evalkit.models.model import StoredModel
 from evalkit.redaction.redactor import Mask
@@ -20,6 +19,8 @@ from evalkit.trial import Call, ErrorKind, Program, Status, Turn
 
 
 class RecordedCall(BaseModel):
+    """What a tool gave, and when."""
+
     output: Any
     error: str | None
     error_kind: ErrorKind | None
@@ -35,6 +36,8 @@ class RecordedProgram(BaseModel):
 
 
 class RecordedTurn(BaseModel):
+    """What the wire does not show of a turn."""
+
     cost_usd: float | None
     uncached_cost_usd: float | None = None
     calls: dict[str, RecordedCall]
@@ -74,6 +77,8 @@ class AgentEnding(BaseModel):
 
 
 class Notes(Place):
+    """A cassette's metadata."""
+
     case: Json  # read only when needed, with its tool list shared
     model: StoredModel
     strategy: Strategy
@@ -86,14 +91,14 @@ class Notes(Place):
     state: Json | None = None
     agent: AgentEnding | None = None
     finished_before: int | None = None
-    portable_requests: bool = True  # format 1 was recorded before schemas were repaired and `strict` was read
-    twins_unless_declared: bool = (
-        False  # before format 3, `list` took every tool for a look-up unless it said otherwise
-    )
+    portable_requests: bool = True  # false, like the next, only in what an earlier release recorded
+    twins_by_name: bool = True
 
 
 @dataclass
 class Cassette:
+    """One trial, as it was recorded."""
+
     notes: Notes
     exchanges: list[Exchange]
 
@@ -110,13 +115,6 @@ class Cassette:
         """With the placeholders that this recording has for the case's secrets, so that its calls meet the steps."""
         case = planned.case.masked_like(self.notes.case)
         return planned if case is planned.case else replace(planned, case=case)
-
-    def as_it_was_offered(self, planned: PlannedTrial) -> PlannedTrial:
-        """For the loop, which must know the tools that the recorded model called."""
-        if not self.notes.twins_unless_declared:
-            return planned
-        tools = [OfferedTool(**{"side_effects": False} | tool.stored) for tool in planned.case.tools]
-        return replace(planned, case=planned.case.model_copy(update={"tools": tools}))
 
     def to_json(self, mask: Mask) -> str:
         return VcrFile(self.exchanges, self.notes.model_dump()).to_json(mask)

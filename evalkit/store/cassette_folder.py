@@ -22,6 +22,7 @@ from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store import asked
 from evalkit.store.cassette import AgentEnding, Cassette, Notes, Place, RecordedTurn
+from evalkit.store.migrations import comparable
 from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
@@ -39,6 +40,8 @@ class Miss(Exception):
 
 @dataclass
 class RecordedModel:
+    """What a folder was meant to hold for one model."""
+
     model: Model
     case_ids: set[str] = field(default_factory=set)
     strategies: set[str] = field(default_factory=set)
@@ -80,6 +83,8 @@ class Contents:
 
 
 class CassetteFolder:
+    """Saves and finds each trial's cassette."""
+
     def __init__(self, folder: Path, datasets: Sequence[Path] = (), *, beside_tools: bool = False) -> None:
         self.folder, self.redact = folder, Redactor()
         self._root = folder.absolute() if beside_tools else folder  # a tool may change the working folder
@@ -243,17 +248,13 @@ def _slug(text: str) -> str:
     return plain if plain == text else f"{plain}-{hashlib.sha256(text.encode(errors='replace')).hexdigest()[:8]}"
 
 
-def _without(fields: Json, *names: str) -> Json:
-    return {name: value for name, value in fields.items() if name not in names}
-
-
 def drift(cassette: Cassette, recorded: bytes, sent: bytes) -> str | None:
     """How a request differs from the recorded one, other than by evalkit's own corrections since."""
-    before, after = json.loads(recorded), json.loads(sent)
-    if not cassette.notes.portable_requests:
-        if recorded != cassette.exchanges[0].request_body:
-            return None
-        before, after = (_without(body, "tools", "include") for body in (before, after))
+    known = {
+        "portable_requests": cassette.notes.portable_requests,
+        "is_the_first": recorded == cassette.exchanges[0].request_body,
+    }
+    before, after = (comparable(json.loads(body), **known) for body in (recorded, sent))
     after = Recovery().as_stored(before, after)
     return difference(before, after) if before != after else None
 

@@ -18,6 +18,8 @@ Counts = dict[str, dict[str, int]]
 
 
 class Margins(BaseModel):
+    """The differences that count as none."""
+
     model_config = ConfigDict(extra="forbid")
 
     accuracy_margin: float = Field(0.05, ge=0, lt=1)
@@ -25,6 +27,8 @@ class Margins(BaseModel):
 
 
 class DatasetName(BaseModel):
+    """A dataset that a run used. A built-in one has no path."""
+
     name: str
     path: str | None = Field(None, exclude_if=lambda path: path is None)
 

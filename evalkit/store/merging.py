@@ -14,6 +14,7 @@ from evalkit.scoring.rescore import rescore
 from evalkit.store import asked
 from evalkit.store.asked import case_digest, digest
 from evalkit.store.manifest import RUN_FORMAT, Counts, Manifest
+from evalkit.store.migrations import end_as_it_would_today
 from evalkit.store.run_folder import RunFolder
 from evalkit.strategies.base import Strategy
 from evalkit.tools.of_agents import catalogue_for, for_an_agent
@@ -159,6 +160,7 @@ class Merge:
                 trial.repeat += earlier.get(trial.key[:3], 0)
                 repeats[trial.key[:3]] = max(trial.repeat, repeats.get(trial.key[:3], 0))
                 if self._rescore:
+                    end_as_it_would_today(trial)
                     rescore(trial, self._cases[trial.case], max_turns[trial.model])
                 yield trial.case, trial.to_json()
 

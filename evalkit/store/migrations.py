@@ -1,11 +1,17 @@
 """Brings what an earlier release stored up to today's format, in memory. The files are left as they are."""
 
 import sys
+from dataclasses import replace
 
+from evalkit.cases.tools import OfferedTool
 from evalkit.effects.names import names_a_change
 from evalkit.json_values import Json
+from evalkit.protocols.failures import AttemptFailed
+from evalkit.protocols.stops import stop_of
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Stamp
+from evalkit.store.planned import PlannedTrial
+from evalkit.trial import Trial
 
 
 def upgraded_manifest(stored: Json) -> Json:
@@ -50,10 +56,11 @@ def upgraded_tools(tools: list[Json], format_: int) -> list[Json]:
 
     Each keeps the meaning that it had, unless it is a user's own and its name speaks of a change.
     """
-    for tool in tools if format_ < 3 else ():
-        is_ours = tool.get("kind") in ("builtin", "workflow", "mcp") or tool.get("replaces_a_builtin")
-        if is_ours or not names_a_change(tool["name"]):
-            tool.setdefault("side_effects", False)
+    if format_ < 3:
+        for tool in tools:
+            is_ours = tool.get("kind") in ("builtin", "workflow", "mcp") or tool.get("replaces_a_builtin")
+            if is_ours or not names_a_change(tool["name"]):
+                tool.setdefault("side_effects", False)
     return tools
 
 
@@ -61,5 +68,29 @@ def upgraded_recording(metadata: Json) -> Json:
     upgraded_tools(metadata["case"]["tools"], metadata["format"])
     if (agent := metadata.get("agent")) and metadata["format"] < 3:  # only its whole output was kept
         agent.setdefault("printed", [(sys.float_info.max, agent.get("output", ""))])
-    defaults = {"portable_requests": metadata["format"] > 1, "twins_unless_declared": metadata["format"] < 3}
+    defaults = {"portable_requests": metadata["format"] > 1, "twins_by_name": metadata["format"] > 2}
     return defaults | metadata
+
+
+def as_it_was_offered(planned: PlannedTrial, *, twins_by_name: bool) -> PlannedTrial:
+    """Before format 3, `list` took each tool for a look-up unless it said otherwise, and gave it a twin."""
+    if twins_by_name:
+        return planned
+    tools = [OfferedTool(**{"side_effects": False} | tool.stored) for tool in planned.case.tools]
+    return replace(planned, case=planned.case.model_copy(update={"tools": tools}))
+
+
+def comparable(request: Json, *, portable_requests: bool, is_the_first: bool) -> Json:
+    """What must still be equal. Format 1 came before schemas were repaired and `strict` was read."""
+    if portable_requests:
+        return request
+    return {name: value for name, value in request.items() if is_the_first and name not in ("tools", "include")}
+
+
+def end_as_it_would_today(trial: Trial) -> None:
+    """Format 1 took any finish reason that it did not know for an answer."""
+    try:
+        if any(turn.stop != "refused" and stop_of(turn.provider_stop) == "refused" for turn in trial.turns):
+            trial.status = "refused"
+    except AttemptFailed as failure:
+        trial.status, trial.detail = "error", str(failure)

@@ -16,6 +16,8 @@ from evalkit.trial import Origin, Trial, TrialKey
 
 @dataclass(frozen=True)
 class PlannedTrial:
+    """A case, a model, a strategy and a repeat."""
+
     case: Case
     model: Model
     strategy: Strategy

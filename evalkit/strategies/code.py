@@ -62,6 +62,8 @@ def _default_of(schema: Json | bool) -> str:
 
 
 class Code(Technique):
+    """Offers `run_code`, and runs what it is given."""
+
     key = "code_tool"
     noun = "the code tool"
     gist = "has the model write Python that calls the tools"

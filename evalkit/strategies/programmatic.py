@@ -11,6 +11,8 @@ _RESULT = "It returns {type} as JSON text, or as it is if that is a str. `?` mar
 
 
 class Programmatic(Technique):
+    """Marks the tools as callable only from the vendor's code."""
+
     key = "programmatic"
     noun = "the vendor's programs"
     gist = "has the model call the tools from code that its vendor runs"

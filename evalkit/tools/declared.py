@@ -17,12 +17,16 @@ NO_STEP_MATCHES = "Nothing matches these arguments."
 
 @dataclass(frozen=True)
 class Declared:
+    """What a step says that its call gives."""
+
     output: Any
     error: str | None
     latency_s: float
 
 
 class DeclaredTools(ToolSource):
+    """The source of every declared tool."""
+
     async def open(self, case: Case) -> Session:
         return DeclaredSession(case)
 
@@ -34,6 +38,8 @@ class DeclaredTools(ToolSource):
 
 
 class DeclaredSession(Session):
+    """Remembers which steps have been answered."""
+
     def __init__(self, case: Case) -> None:
         self._case = case
         located = [(part, step) for part, _, steps in case.located_step_lists() for step in steps]

@@ -24,6 +24,8 @@ _LONGEST_CHAIN = 8
 
 
 class ToolFailed(Exception):
+    """The model gets its text as the call's error."""
+
     kind: ClassVar[ErrorKind] = "failed"
 
 
@@ -34,6 +36,8 @@ class BadArguments(ToolFailed):
 
 
 class ToolUnreachable(ToolFailed):
+    """The tool's server has gone."""
+
     kind = "unreachable"
 
 

@@ -21,6 +21,8 @@ _POLL_S = 0.01
 
 @dataclass(frozen=True)
 class Invoker:
+    """A user's function, ready to be called with a model's arguments."""
+
     invoke: Callable[..., Any]  # takes the arguments, and returns the output or an awaitable of it
     is_async: bool = False
 
@@ -34,6 +36,8 @@ class _Outcome:
 
 @dataclass
 class Invocation:
+    """One call in flight."""
+
     invoker: Invoker
     call: Call
     loop: Callable[[], asyncio.AbstractEventLoop]  # of the async tools

@@ -17,6 +17,8 @@ _EXAMPLE = "'Authorization: Bearer ${TOKEN}'"
 
 @dataclass
 class McpAddress:
+    """How to reach one server."""
+
     target: str  # a command or a URL
     headers: dict[str, str] = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)

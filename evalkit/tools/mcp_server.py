@@ -140,6 +140,8 @@ def _list_tools(client: Any, portal: BlockingPortal, command: str) -> list[Any]:
 
 
 class McpTools(RealTools):
+    """The connection to one server, which all trials share."""
+
     def __init__(self, listed: list[Any], address: McpAddress, client: Any, portal: BlockingPortal, loop: Loop) -> None:
         def real(tool: Any) -> RealTool:
             invoker = Invoker(functools.partial(self._call, tool.name))

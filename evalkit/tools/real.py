@@ -20,6 +20,8 @@ Loop = Callable[[], asyncio.AbstractEventLoop]  # gives the one on which async t
 
 @dataclass(frozen=True)
 class RealTool:
+    """A definition, and the code behind it."""
+
     definition: OfferedTool
     invoker: Invoker
     result_schema: Callable[[], Json | None] = lambda: None  # made only if a strategy asks
@@ -37,6 +39,8 @@ class Limits:
 
 
 class RealTools(ToolSource):
+    """A source whose tools run a user's code."""
+
     def __init__(self, tools: list[RealTool], loop: Loop) -> None:
         self.tools, self._loop, self._limits = tools, loop, Limits()
         self._invokers = {tool.definition.name: tool.invoker for tool in tools}
@@ -50,6 +54,8 @@ class RealTools(ToolSource):
 
 
 class RealSession(Session):
+    """One trial's calls to such tools."""
+
     shares_state = True  # with other trials, so that a call which must run alone waits for theirs
 
     def __init__(self, invokers: Mapping[str, Invoker], loop: Loop, limits: Limits) -> None:
@@ -68,7 +74,8 @@ class RealSession(Session):
             seconds = await invocation.run(tool.timeout_s)
             if call.error_kind == "timed_out" and not tool.parallel_safe:
                 self._overdue = invocation
-                self._limits.overdue |= {tool.name: invocation} if alone_everywhere else {}
+                if alone_everywhere:
+                    self._limits.overdue[tool.name] = invocation
             return seconds
 
 

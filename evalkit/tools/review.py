@@ -43,9 +43,12 @@ def _argument_problem(step: Step, tool: OfferedTool, toolbox: Toolbox) -> str | 
             return f"{tool.name} has no argument '{name}'. {suggest(name, properties)}"
         # A pattern's example is only part of a value, so it says nothing about an enum or a length.
         partial = matcher_name(expected) in ("$contains", "$date", "$time", "$number")
-        for error in () if partial else toolbox.validator(tool).iter_errors({name: value}):
-            if error.path and error.validator != "required":
-                return f"'{name}' breaks the schema of {tool.name}: {error.message}. Change the value or the schema."
+        if not partial:
+            for error in toolbox.validator(tool).iter_errors({name: value}):
+                if error.path and error.validator != "required":
+                    return (
+                        f"'{name}' breaks the schema of {tool.name}: {error.message}. Change the value or the schema."
+                    )
     missing = [name for name in tool.parameters.get("required", ()) if name not in step.args]
     return (
         f"the step is exact but lacks the required argument '{missing[0]}'. Add it." if step.exact and missing else None
@@ -62,6 +65,8 @@ def ignored_returns(cases: Sequence[Case]) -> list[str]:
 
 @dataclass
 class ToolReview:
+    """What `evalkit check` says of one tool."""
+
     tool: OfferedTool
     widest: int = 0  # the most calls that one case lets a model make at once
     findings: list[str] = field(default_factory=list)

@@ -21,6 +21,8 @@ _PRELUDE = "import asyncio\n_next = next\ndef next(items, *default): return _nex
 
 @dataclass(frozen=True)
 class Limits:
+    """Of one run of code."""
+
     seconds: float  # of its own running, without the waits for tools
     megabytes: int
     calls: int
@@ -40,6 +42,8 @@ class Wanted:
 
 @dataclass
 class Outcome:
+    """What a run of code printed, gave or raised."""
+
     printed: str = ""
     value: Any = None
     error: str | None = None
@@ -187,7 +191,8 @@ def _as_json(value: Any) -> Any:
         children: list[Any] = []
         for item in map(_fields, level):
             held = [*item, *item.values()] if isinstance(item, dict) else item
-            children += held if isinstance(held, list | tuple | set | frozenset) else ()
+            if isinstance(held, list | tuple | set | frozenset):
+                children += held
             size += len(held) if isinstance(held, str | bytes | list | tuple | set | frozenset) else 0
             if size > _LARGEST_VALUE:
                 raise _Stopped(f"The code gave a value of more than {_LARGEST_VALUE:,} items or characters.")

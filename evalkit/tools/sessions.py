@@ -35,6 +35,8 @@ class Session(ABC):
 
 
 class ToolSource(ABC):
+    """Where tools of one kind come from."""
+
     keeps_state = False  # whether its sessions give a snapshot
 
     @abstractmethod

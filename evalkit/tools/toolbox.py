@@ -36,6 +36,8 @@ _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".jsonl")
 
 
 class Toolbox:
+    """Finds each tool's source."""
+
     def __init__(self, callers_loop: asyncio.AbstractEventLoop | None = None) -> None:
         self.supplied: dict[str, OfferedTool] = {}
         self.real: dict[str, RealTool] = {}

@@ -53,6 +53,8 @@ def _takes_state(cls: type) -> bool:
 
 
 class Toolset(RealTools):
+    """The source for one class."""
+
     def __init__(self, cls: type, loop: Loop) -> None:
         super().__init__(methods_of(cls), loop)
         self._cls, self._takes_state = cls, _takes_state(cls)

@@ -103,5 +103,6 @@ def stages_of(rounds: Sequence[ObservedRequest], conversation_id: str | None) ->
             [current.turn.text if current.turn else ""], (str(block.provider_id) for block in blocks)
         )
         thread.hear([Message.said("user", "\0".join(said))])
-        stages += [thread.digest] if has_an_id else []
+        if has_an_id:
+            stages.append(thread.digest)
     return stages

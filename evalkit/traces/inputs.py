@@ -25,6 +25,8 @@ _YAML_START = re.compile(r"^(---|(http_)?interactions:|version:)", re.MULTILINE)
 
 @dataclass
 class Inputs:
+    """The files to read, and those that were passed over."""
+
     files: list[Path] = field(default_factory=list)
     passed_over: list[Path] = field(default_factory=list)
     empty_folders: list[Path] = field(default_factory=list)

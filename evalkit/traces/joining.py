@@ -120,7 +120,8 @@ class Joiner:
     def _link(self, way: tuple[str, ...]) -> None:
         needs, gives = zip(*(_SIDES.get(name, (name, name)) for name in way), strict=True)
         wanting = f"parent IS NULL AND {_IS_A_TURN} AND " + " AND ".join(f"{name} IS NOT NULL" for name in needs)
-        wanting += f" AND length({needs[0]}) >= {_SHORTEST_UNIQUE_ID}" if gives == ("gives_call",) else ""
+        if gives == ("gives_call",):
+            wanting += f" AND length({needs[0]}) >= {_SHORTEST_UNIQUE_ID}"
         if not self._db.execute(f"SELECT 1 FROM requests WHERE {wanting}").fetchone():
             return
         is_free = f"child IS NULL AND {_IS_A_TURN}"
@@ -131,7 +132,8 @@ class Joiner:
         grows = way[0] in ("exact", "loose")  # then a history's length gives the order, and files may come in any
         matching += " AND (? IS NULL OR conversation IS NULL OR conversation = ?)" + (" AND size < ?" if grows else "")
         queries = [f"{matching} AND position < ? ORDER BY position DESC LIMIT 1"]
-        queries += [f"{matching} AND position > ? ORDER BY position LIMIT 1"] if grows or way[0] == "previous" else []
+        if grows or way[0] == "previous":
+            queries.append(f"{matching} AND position > ? ORDER BY position LIMIT 1")
         self._db.execute(
             f"CREATE TEMP TABLE wanting AS SELECT id, position, size, conversation AS named, {', '.join(needs)} "
             f"FROM requests WHERE {wanting} ORDER BY position"

@@ -23,6 +23,8 @@ _LONGEST_CUT_TOKEN = 16  # an error this near the window's end may be only a num
 
 @dataclass
 class Parsed:
+    """A value, or why there is none, with its place."""
+
     line: int
     value: Any = None
     problem: str | None = None
@@ -37,6 +39,8 @@ Walk = Generator[Parsed, None, Any]
 
 
 class JsonStream:
+    """Iterates over a file's values."""
+
     def __init__(self, file: TextIO, stands_alone: Callable[[Any], bool]) -> None:
         """An array whose first item stands alone is given item by item, wherever it is."""
         self._file, self._stands_alone = file, stands_alone

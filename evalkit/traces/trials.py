@@ -107,7 +107,8 @@ class TrialBuilder:
             has_other_tools = current.context != last.context and self._tool_names(current.context) != self._tool_names(
                 last.context
             )
-            traced.handoffs += [number] if has_other_tools or (is_joined and current.history) else []
+            if has_other_tools or (is_joined and current.history):
+                traced.handoffs.append(number)
             is_whole = self._conversation.holds_only_news or current.previous_id or not news
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
         reader = self._reader_of(current)
@@ -175,7 +176,8 @@ def _as_history(messages: Sequence[Message]) -> list[Json]:
             turn.calls.append(Call(block.id, block.name, block.arguments))
         take_results(turn, messages[start:following])
         history += as_past(turn)
-        history += [{"user": said}] if (said := _words_in(messages[end:following])) else []
+        if said := _words_in(messages[end:following]):
+            history.append({"user": said})
         start = following
     return history
 

@@ -28,6 +28,8 @@ class NotACassette(EvalkitError):
 
 @dataclass
 class VcrFile:
+    """A cassette as it is on disk."""
+
     exchanges: list[Exchange]
     metadata: Json
 

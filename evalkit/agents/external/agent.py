@@ -43,6 +43,8 @@ NEVER_CALLED = (
 
 
 class ExternalAgent:
+    """Starts the user's command for each trial, and reads the trial from its traffic."""
+
     def __init__(
         self,
         command: str,
@@ -182,7 +184,10 @@ class ExternalAgent:
     def _learn_from(self, planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedRequest]) -> None:
         label, limiter = planned.model.label, self._connections[planned.model].limiter
         kinds = [each.failure_kind for each in observed if not each.turn]
-        limiter.slow_down(None) if "rate_limit" in kinds else limiter.speed_up()
+        if "rate_limit" in kinds:
+            limiter.slow_down(None)
+        else:
+            limiter.speed_up()
         if trial.turns:
             self._has_answered.add(label)
         never_worked = label not in self._has_answered and (not observed or {"access", "unreachable"} & set(kinds))

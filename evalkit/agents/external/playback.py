@@ -11,6 +11,8 @@ from evalkit.transport.exchange import Exchange
 
 
 class AgentPlayback:
+    """Stands in for the model, and reports a request that was not recorded."""
+
     def __init__(self, exchanges: list[Exchange], secrets: Recovery, on_miss: Callable[[str], None]) -> None:
         self._secrets, self._on_miss = secrets, on_miss
         self._left = [(self._question(each), each) for each in exchanges]

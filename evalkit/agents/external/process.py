@@ -37,6 +37,8 @@ class _Ends:
 
 
 class Process:
+    """One run of the agent's command, with what it has printed."""
+
     def __init__(
         self, command: list[str], stdin: Path, environment: dict[str, str], on_flood: Callable[[], None]
     ) -> None:

@@ -48,5 +48,6 @@ def _mark_delegations(turn: Turn, threads: Sequence[Thread]) -> None:
         and (names_an_agent(call.name) or not (names_a_change(call.name) or depends_on_its_command(call.name)))
     ]
     is_each_explained = sum(bool(thread.rounds[0].tools) for thread in threads) >= len(unknown)
-    for call in unknown if threads else ():
-        call.delegates = is_each_explained or names_an_agent(call.name)
+    if threads:
+        for call in unknown:
+            call.delegates = is_each_explained or names_an_agent(call.name)

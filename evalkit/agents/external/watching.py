@@ -19,6 +19,8 @@ _MOST_OTHER_REQUESTS = 1000
 
 
 class TrialWatcher:
+    """Keeps a trial's exchanges, and holds it to its limits."""
+
     def __init__(self, planned: PlannedTrial, source: Source, pace: Callable[[], Awaitable[None]]) -> None:
         self.source, self._pace = source, pace
         self.exchanges: list[Exchange] = []

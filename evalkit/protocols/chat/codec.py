@@ -16,6 +16,8 @@ _CACHE_HITS = ("cached_tokens", "prompt_cache_hit_tokens", "num_cached_tokens", 
 
 
 class ChatCodec(Codec):
+    """Each result is a message of its own."""
+
     id_field = "id"
     history_field = "messages"
     can_forbid_parallel = results_come_first = sends_strict = True

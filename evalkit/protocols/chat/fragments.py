@@ -12,6 +12,8 @@ from evalkit.text import as_text
 
 @dataclass
 class StreamedCall:
+    """A call whose pieces are still arriving."""
+
     index: int | None
     id: str | None = None
     name: str = ""
@@ -23,6 +25,8 @@ class StreamedCall:
 
 
 class CallFragments:
+    """The calls of one streamed message."""
+
     def __init__(self) -> None:
         self._calls: list[StreamedCall] = []
         self.ambiguous = False

@@ -16,6 +16,8 @@ from evalkit.protocols.rewriter import (
 
 
 class ChatRewriter(OpenAIRewriter):
+    """A stream's calls are held, and then sent in one delta."""
+
     codec = ChatCodec()
 
     def with_system(self, body: Json, text: str) -> Json:
@@ -74,7 +76,8 @@ def _marked(item: Json, like: Sequence[Json]) -> Json:
 def _calls(shown: Shown) -> list[Json]:
     calls = []
     for item, uses in zip(shown.reply.call_items, shown.calls, strict=True):
-        calls += [item] if uses is None else []
+        if uses is None:
+            calls.append(item)
         for use in uses or ():
             function = {"name": use.name, "arguments": json.dumps(use.arguments)}
             calls.append({"id": use.id, "type": "function", "function": function})

@@ -15,6 +15,8 @@ _PATH_STEP = re.compile(r"""\.([^.\[]+)|\[(\d{1,5})\]|\[(['"])(.*?)\3\]""")
 
 
 class GenerateContentCodec(Codec):
+    """Calls may have no ids, so results pair with them by position."""
+
     id_field = None
     history_field = "contents"
     can_forbid_parallel = False

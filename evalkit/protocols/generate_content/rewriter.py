@@ -22,6 +22,8 @@ def _field(fields: Json, camel: str) -> Any:
 
 
 class GenerateContentRewriter(Rewriter):
+    """The first call that stands in for a batch keeps its signature."""
+
     codec = GenerateContentCodec()
     ping = b"\n"  # its SDK takes a comment for the start of an error
 

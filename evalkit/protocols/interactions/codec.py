@@ -13,6 +13,8 @@ from evalkit.text import as_text
 
 
 class InteractionsCodec(Codec):
+    """The history is a flat list of steps."""
+
     id_field = "id"
     history_field = "input"
     can_forbid_parallel = False

@@ -17,6 +17,8 @@ _GROWING_FIELDS = {"text_delta": "text", "thinking_delta": "thinking", "signatur
 
 
 class MessagesCodec(Codec):
+    """All the results of a message go back in one."""
+
     id_field = "id"
     history_field = "messages"
     can_forbid_parallel = True

@@ -11,6 +11,8 @@ from evalkit.protocols.rewriter import Renumbering, Rewriter, Shown, last_breakp
 
 
 class MessagesRewriter(Rewriter):
+    """A stream's content blocks are numbered again."""
+
     codec = MessagesCodec()
     id_prefix = "toolu_"
     names_its_events = True

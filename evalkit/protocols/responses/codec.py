@@ -13,6 +13,8 @@ _TERMINAL = ("response.completed", "response.incomplete", "response.failed")
 
 
 class ResponsesCodec(Codec):
+    """The history is a flat list of items, and nothing is stored on the server."""
+
     id_field = "call_id"
     history_field = "input"
     can_forbid_parallel = sends_strict = True

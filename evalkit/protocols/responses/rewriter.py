@@ -19,6 +19,8 @@ _OPENINGS = ("response.created", "response.in_progress", "response.queued")
 
 
 class ResponsesRewriter(OpenAIRewriter):
+    """The server may hold the history, so a request may have only results."""
+
     codec = ResponsesCodec()
     names_its_events = True
 

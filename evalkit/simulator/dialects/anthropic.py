@@ -30,6 +30,8 @@ def _blocks(message: Json) -> list[Json]:
 
 
 class Messages(Dialect):
+    """Anthropic's side of Messages."""
+
     def asks_for_reasoning(self, request: Json) -> bool:
         return bool((request.get("thinking") or {}).get("type", "disabled") != "disabled")
 
@@ -90,7 +92,8 @@ class Messages(Dialect):
         if message.ends:
             result = {"type": "code_execution_result", "stdout": "simulated", "stderr": "", "return_code": 0}
             content.insert(0, {"type": _PROGRAM_RESULT, "tool_use_id": message.ends, "content": result})
-        content += [{"type": "text", "text": message.text}] if message.text else []
+        if message.text:
+            content.append({"type": "text", "text": message.text})
         if message.code:
             code = {"name": "code_execution", "input": {"code": message.code}}
             content.append({"type": "server_tool_use", "id": message.program} | code)

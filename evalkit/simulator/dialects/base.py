@@ -20,6 +20,8 @@ class Rejected(Exception):
 
 @dataclass(frozen=True)
 class Outgoing:
+    """A reply that is about to be written."""
+
     model: str
     turn: int
     message: Message
@@ -34,6 +36,8 @@ class Outgoing:
 
 @dataclass
 class Progress:
+    """How far a request's conversation has come."""
+
     turns: int = 0  # the simulated model's own
     said: list[str] = field(default_factory=list)  # by the user, from the case's prompt on
     turns_since: int = 0
@@ -41,6 +45,8 @@ class Progress:
 
 
 class Dialect(ABC):
+    """Checks one protocol's requests as its vendor would, and writes its replies."""
+
     wants_signatures = True
 
     def asks_for_reasoning(self, request: Json) -> bool:
@@ -73,11 +79,13 @@ class Dialect(ABC):
         for words, own, results in _rounds(items):
             if words is not None:
                 said, progress.turns_since = said + 1, 0
-                progress.said += [words] if said > earlier_user_messages else []
+                if said > earlier_user_messages:
+                    progress.said.append(words)
                 continue
             is_own = said > earlier_user_messages
             progress.turns, progress.turns_since = progress.turns + is_own, progress.turns_since + 1
-            progress.own += [own] if is_own else []
+            if is_own:
+                progress.own.append(own)
             self.check_round(own, results, progress.turns if is_own else None)
         return progress
 

@@ -103,6 +103,8 @@ class GenerateContent(Dialect):
 
 
 class Interactions(Dialect):
+    """Google's side of Interactions."""
+
     def offer(self, request: Json) -> Offer:
         return Offer(False, schemas_of(request.get("tools", ()), "parameters"))
 

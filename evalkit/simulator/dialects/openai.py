@@ -45,6 +45,8 @@ class _OpenAI(Dialect):
 
 
 class Chat(_OpenAI):
+    """OpenAI's side of Chat Completions."""
+
     def asks_for_reasoning(self, request: Json) -> bool:
         return False
 
@@ -64,7 +66,8 @@ class Chat(_OpenAI):
     def whole(self, outgoing: Outgoing) -> Json:
         message: Json = {"role": "assistant", "content": outgoing.message.text or None, "refusal": None}
         if calls := outgoing.calls("call"):
-            message |= {"reasoning_content": signature(outgoing.turn)} if outgoing.is_signed else {}
+            if outgoing.is_signed:
+                message["reasoning_content"] = signature(outgoing.turn)
             message["tool_calls"] = [
                 {"id": call_id, "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
                 for call_id, name, arguments in calls
@@ -101,6 +104,8 @@ class Chat(_OpenAI):
 
 
 class Responses(_OpenAI):
+    """OpenAI's side of Responses."""
+
     def asks_for_reasoning(self, request: Json) -> bool:
         return "reasoning.encrypted_content" in (request.get("include") or ())
 

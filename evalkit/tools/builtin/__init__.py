@@ -19,7 +19,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {}
 
 def _offer(function: Callable[..., Any], description: str, required: Json, optional: Json, **flags: Any) -> None:
     parameters: Json = {"type": "object", "properties": required | optional, "additionalProperties": False}
-    parameters |= {"required": list(required)} if required else {}
+    if required:
+        parameters["required"] = list(required)
     name = function.__name__
     BUILTIN_TOOLS[name] = OfferedTool(
         name=name, description=description, parameters=parameters, kind="builtin", **{"side_effects": False} | flags
@@ -105,6 +106,8 @@ def builtin_latency_s(name: str, arguments: Json) -> float:
 
 
 class BuiltinTools(ToolSource):
+    """Gives each trial a world of its own."""
+
     async def open(self, case: Case) -> Session:
         return _BuiltinSession(World.of(case))
 

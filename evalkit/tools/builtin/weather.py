@@ -10,6 +10,8 @@ from evalkit.tools.errors import BadArguments, ToolFailed
 
 
 class Station(NamedTuple):
+    """One city's weather."""
+
     city: str
     celsius: int | None  # None where the station is offline
     condition: str

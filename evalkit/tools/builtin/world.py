@@ -11,6 +11,8 @@ from evalkit.tools.errors import BadArguments
 
 @dataclass
 class World:
+    """One trial's clock and reminders."""
+
     now: dt.datetime
     reminders: dict[str, Json] = field(default_factory=dict)
 

@@ -99,6 +99,8 @@ class WorkflowSession(Session):
 
 
 class WorkflowTools(ToolSource):
+    """Gives each trial a fresh copy of its world."""
+
     keeps_state = True
 
     async def open(self, case: Case) -> Session:

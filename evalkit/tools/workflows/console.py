@@ -22,6 +22,8 @@ _ERRORS = ("out of memory", "upstream timeout", "upstream timeout", "disk write 
 
 @dataclass
 class Service:
+    """A program that runs on hosts."""
+
     service: str
     team_id: str
     depends_on: list[str]
@@ -31,6 +33,8 @@ class Service:
 
 @dataclass
 class Host:
+    """One machine."""
+
     host_id: str
     service: str
     zone: Literal["a", "b", "c"]
@@ -42,12 +46,16 @@ class Host:
 
 @dataclass
 class Health:
+    """Whether a host is well."""
+
     host_id: str
     healthy: bool
 
 
 @dataclass
 class Deployment:
+    """One release of a service."""
+
     deployment_id: str
     error_percent: float
     previous_id: str | None
@@ -55,24 +63,32 @@ class Deployment:
 
 @dataclass
 class Certificate:
+    """One that will expire."""
+
     certificate_id: str
     days_left: int
 
 
 @dataclass
 class Team:
+    """The owners of services."""
+
     name: str
     rota_id: str
 
 
 @dataclass
 class OnCall:
+    """Who answers for a team."""
+
     primary: str
     backup: str
 
 
 @dataclass
 class Alert:
+    """A warning about a host."""
+
     alert_id: str
     host_id: str
     kind: Literal["disk", "latency", "memory"]
@@ -83,6 +99,8 @@ class Alert:
 
 @dataclass
 class Snapshot:
+    """A saved copy of a disk."""
+
     snapshot_id: str
     days_old: int
     gigabytes: int
@@ -91,6 +109,8 @@ class Snapshot:
 
 
 class Console:
+    """The operations world, whose methods are its tools."""
+
     def __init__(self) -> None:
         self.services: dict[str, Service] = {}
         self.hosts: dict[str, Host] = {}

@@ -41,6 +41,8 @@ def found(table: Mapping[str, T], key: str) -> T:
 
 @dataclass
 class Page:
+    """Some ids of a list, and the way to the rest."""
+
     ids: list[str]
     next_cursor: str | None
 

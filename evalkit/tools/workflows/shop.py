@@ -29,6 +29,8 @@ _LAST_WORDS = (
 
 @dataclass
 class Customer:
+    """An account."""
+
     customer_id: str
     tier: Literal["standard", "gold"]
     credit: int
@@ -36,12 +38,16 @@ class Customer:
 
 @dataclass
 class Address:
+    """One of a customer's."""
+
     address_id: str
     label: Literal["home", "work"]
 
 
 @dataclass
 class Item:
+    """A line of an order."""
+
     sku: str
     quantity: int
     unit_price: int
@@ -49,6 +55,8 @@ class Item:
 
 @dataclass
 class Order:
+    """One purchase."""
+
     order_id: str
     customer_id: str
     status: Literal["processing", "shipped", "delivered", "cancelled"]
@@ -62,6 +70,8 @@ class Order:
 
 @dataclass
 class Shipment:
+    """An order on its way."""
+
     shipment_id: str
     state: Literal["in_transit", "delayed", "lost", "delivered"]
     carrier: str
@@ -70,6 +80,8 @@ class Shipment:
 
 @dataclass
 class Payment:
+    """What was charged for an order."""
+
     payment_id: str
     method: Literal["card", "gift_card"]
     charged: int
@@ -77,6 +89,8 @@ class Payment:
 
 @dataclass
 class Product:
+    """One that the shop sells."""
+
     sku: str
     name: str
     category: str
@@ -88,6 +102,8 @@ class Product:
 
 @dataclass
 class Stock:
+    """A product's count in each warehouse."""
+
     north: int
     south: int
     west: int
@@ -95,6 +111,8 @@ class Stock:
 
 @dataclass
 class Supplier:
+    """Where products are ordered from."""
+
     supplier_id: str
     lead_days: int
     minimum_order: int
@@ -102,6 +120,8 @@ class Supplier:
 
 @dataclass
 class Ticket:
+    """A support thread about an order."""
+
     ticket_id: str
     order_id: str
     status: Literal["open", "closed", "escalated"]
@@ -119,6 +139,8 @@ def _products() -> dict[str, Product]:
 
 
 class Shop:
+    """The shop's world, whose methods are its tools."""
+
     def __init__(self) -> None:
         self.products = _products()
         self.stock = {sku: Stock(*(number(0, 14, sku, n) for n in range(3))) for sku in self.products}

@@ -21,6 +21,8 @@ _REVIEWS = (
 
 @dataclass
 class Person:
+    """A traveller."""
+
     person_id: str
     home_city: City
     seat_preference: Literal["aisle", "window"]
@@ -30,12 +32,16 @@ class Person:
 
 @dataclass
 class Policy:
+    """What a traveller may spend."""
+
     max_fare: int
     max_nightly: int
 
 
 @dataclass
 class Event:
+    """One in a calendar."""
+
     event_id: str
     title: str
     date: str
@@ -49,12 +55,16 @@ class Event:
 
 @dataclass
 class Place:
+    """Somewhere to travel to."""
+
     name: str
     city: City
 
 
 @dataclass
 class Flight:
+    """One departure."""
+
     flight_id: str
     departs: str
     arrives: str
@@ -62,6 +72,8 @@ class Flight:
 
 @dataclass
 class Fare:
+    """What a seat costs."""
+
     flight_id: str
     price: int
     refundable: bool
@@ -69,6 +81,8 @@ class Fare:
 
 @dataclass
 class FlightStatus:
+    """Whether a flight is on time."""
+
     status: Literal["on_time", "delayed", "cancelled"]
     origin: City
     destination: City
@@ -78,6 +92,8 @@ class FlightStatus:
 
 @dataclass
 class Hotel:
+    """Somewhere to stay."""
+
     hotel_id: str
     nightly: int
     rating: float
@@ -87,6 +103,8 @@ class Hotel:
 
 @dataclass
 class Booking:
+    """One that has been made."""
+
     booking_id: str
     person_id: str
     date: str
@@ -110,6 +128,8 @@ def _at(hour: int, minute: int = 0) -> str:
 
 
 class Travel:
+    """The travel world, whose methods are its tools."""
+
     def __init__(self) -> None:
         self.policies = {new_id("POL", n): Policy(190 + 60 * n, 130 + 30 * n) for n in range(3)}
         self.names = {name: new_id("PER", name) for names in _TEAMS.values() for name in names}

@@ -79,7 +79,8 @@ def read_transcript(items: Sequence[Any], around: Json, source: str) -> Conversa
         if not is_the_model:
             for each in group:
                 system = each.system if each.message and each.system else system or each.system
-                news += [each.message] if each.message else []
+                if each.message:
+                    news.append(each.message)
             continue
         for reply in _replies(list(group)):
             messages = [each.message for each in reply if each.message]
