@@ -1,5 +1,6 @@
 """The examples in the docs work, and their links lead somewhere."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -10,7 +11,7 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")), ROOT / "cassettes" / "README.md"]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), ROOT / "cassettes" / "README.md"]
 BLOCK = re.compile(r"^```(\w+)([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -19,6 +20,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 @pytest.mark.slow
 def test_examples(page, cli, monkeypatch):
     """A block with a title is written to that file. A `console` block is run, and must print what it shows."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for --agent 'python agent.py'
     for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
         if named := re.search(r'title="(.+)"', title):
             Path(named[1]).write_text(text, encoding="utf-8")
@@ -44,10 +46,29 @@ def test_examples(page, cli, monkeypatch):
                     assert " ".join(line.split()).strip(". ") in " ".join(outcome.text.split()), (command, outcome.text)
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @each_page
 def test_links(page):
-    for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_links_to_every_page():
+    readme = prose(ROOT / "README.md")
+    paths = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
+    assert [path for path in paths if f"({path})" not in readme] == []
 
 
 @pytest.mark.parametrize("command", ["run", "report", "compare", "check", "show", "draft", "audit", "proxy"])
