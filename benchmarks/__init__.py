@@ -1,1 +1,1 @@
-"""Measurements of speed, memory and statistical error. docs/benchmarks.md has the commands and the figures."""
+"""Measurements of speed, memory and statistical error. docs/reference/benchmarks.md has the commands and the figures."""

@@ -146,7 +146,7 @@ class Turn:
 
 @dataclass
 class Scores:
-    """The columns of a trial, with their types. docs/scores.md defines each. Unknown is None."""
+    """The columns of a trial, with their types. docs/reference/scores.md defines each. Unknown is None."""
 
     correct: bool | None = None
     faults: str = ""

@@ -1,4 +1,4 @@
-"""Scores are what docs/scores.md says, and a wrong answer does not pass."""
+"""Scores are what docs/reference/scores.md says, and a wrong answer does not pass."""
 
 import itertools
 from pathlib import Path
