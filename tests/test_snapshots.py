@@ -12,12 +12,13 @@ import re
 from pathlib import Path
 
 import pytest
-import traces
+import sample_traces as traces
+from places import TESTS
 from servers import PROVIDERS
 
 import evalkit
 
-SNAPSHOTS = Path(__file__).parent / "snapshots"
+SNAPSHOTS = TESTS / "snapshots"
 MODELS = [f"{provider}:one-at-a-time@sim" for provider in PROVIDERS]
 STRATEGIES = ["native", "batch", "serial+batch-object+nudge"]
 CASES = ["one-station-down", "cancel-two"]

@@ -1,0 +1,151 @@
+"""Which calls change things, and that a wrong one fails its trial."""
+
+import json
+from pathlib import Path
+
+import pytest
+from harness import cases_in, play
+from servers import script
+
+import evalkit
+from evalkit.effects.deciding import has_side_effects
+
+CHANGES = [
+    *((name, {}) for name in "terminate_instance drop_view wipe_history kill_query frobnicate search_replace".split()),
+    *(
+        ("bash", {"command": command})
+        for command in (
+            "rm -rf build",
+            "cat a > b",
+            "ls && git push",
+            "ls\nrm a",
+            "echo $(touch a)",
+            "find . -name '*.pyc' -delete",
+            "sed -i s/a/b/ c",
+            "git branch -D old",
+            "sort -o a a",
+            "cat a | tee b",
+            "python script.py",
+            "cat 'unclosed",
+        )
+    ),
+    ("shell", {"command": ["bash", "-lc", "ls; rm a"]}),
+    ("query", {"sql": "select 1; DROP TABLE users"}),
+    ("query_db", {"q": "WITH gone AS (DELETE FROM a RETURNING *) SELECT * FROM gone"}),
+    ("save_query", {"sql": "SELECT 1"}),
+    ("fetch", {"url": "u", "method": "delete"}),
+    ("transfer_to_savings", {"amount": "50"}),
+    ("transfer_to_human_agents", {"summary": "Help."}),
+    ("update_plan", {"plan": "premium"}),
+]
+LOOK_UPS = [
+    *((name, {}) for name in "get_refund_status mcp__shop__listOrders think final_result transfer_to_billing".split()),
+    *(
+        ("Bash", {"command": command})
+        for command in (
+            "cat a.py | head -20",
+            "cd src && rg -n 'a > b|c' 2>/dev/null",
+            "git --no-pager log --oneline; git branch -a",
+            "sed -n '1,40p' new.py",
+        )
+    ),
+    ("shell", {"command": ["bash", "-lc", "ls -la"]}),
+    ("execute_sql", {"query": "-- counts\nSELECT updated_at FROM a WSUPPORT note = 'delete; me';"}),
+    ("search", {"query": "delete from cart button"}),
+    ("update_plan", {"plan": [{"step": "Read."}]}),
+]
+
+
+@pytest.mark.parametrize(("name", "arguments"), CHANGES + LOOK_UPS)
+def test_a_declaration_decides_and_else_the_name_or_the_command(name, arguments):
+    assert has_side_effects(name, arguments) == ((name, arguments) in CHANGES)
+    assert [has_side_effects(name, arguments, declared) for declared in (True, False)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("decorator", "correct"),
+    [(lambda f: f, False), (evalkit.tool(timeout_s=5), False), (evalkit.tool(side_effects=False), True)],
+)
+def test_a_function_that_declares_nothing_goes_by_its_name(serve, write, decorator, correct):
+    def cancel_order(id: str):
+        return "cancelled"
+
+    dataset = write("d.json", {"id": "a", "prompt": "p", "steps": [{"tool": "cancel_order", "args": {"id": "A1"}}]})
+    model = serve(script([("cancel_order", {"id": "B2"})], [("cancel_order", {"id": "A1"})], "Done.")).model()
+    live = evalkit.run(dataset, models=model, strategies="native", tools=decorator(cancel_order), record="c")
+    assert live.trials.correct[0] == evalkit.run(replay="c").trials.correct[0] == correct
+
+
+@pytest.fixture
+def case_of(write):
+    def load(*steps, prompt="Refund A1."):
+        tools = [{"name": name} for name in ("get_order", "refund", "terminate_instance")]
+        return cases_in(Path(write("d.json", {"id": "c", "prompt": prompt, "tools": tools, "steps": steps})))["c"]
+
+    return load
+
+
+LOOK = {"tool": "get_order", "args": {"id": "A1"}, "returns": {"cents": 750, "code": "ZX99812", "others": ["B2"]}}
+LOOKS = ("get_order", {"id": "A1"})
+
+
+def test_a_declared_tool_that_refuses_a_stray_call_does_not_excuse_it(case_of):
+    case, right = case_of(LOOK, {"tool": "refund", "args": {"id": "A1"}}), ("refund", {"id": "A1"})
+    for stray in (("terminate_instance", {"id": "i-1"}), ("refund", {"id": "B2"})):
+        trial = play(case, [LOOKS], [stray], [right])
+        assert trial.scores.correct is False and "give the tool `side_effects: false`" in trial.reasons[0]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("expected", "sent"),
+    [
+        ({"cents": 750}, {"cents": 750}),
+        ({}, {"cents": "750"}),
+        ({"note": {"$contains": "ZX99812"}}, {"note": "For ZX99812"}),
+    ],
+)
+def test_a_side_effect_waits_for_the_step_that_holds_its_argument(case_of, order, expected, sent):
+    case, refunds = case_of(*[LOOK, {"tool": "refund", "args": expected}][::order]), ("refund", sent)
+    assert play(case, [refunds], [LOOKS]).scores.faults == play(case, [LOOKS, refunds]).scores.faults == "premature"
+    waited = play(case, [LOOKS], [refunds]).scores
+    assert (waited.correct, waited.min_round_trips, waited.excess_round_trips) == (True, 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "look"),
+    [("Refund 750 cents.", LOOK), ("Refund $7.50.", LOOK), ("Refund it.", LOOK | {"optional": True})],
+)
+def test_it_need_not_wait_for_what_it_was_told_or_may_work_out(case_of, prompt, look):
+    case = case_of(look, {"tool": "refund", "args": {"cents": 750}}, prompt=prompt)
+    assert play(case, [("refund", {"cents": 750})], [LOOKS]).scores.correct
+
+
+def test_reading_back_what_was_written_is_no_reason_to_wait(write):
+    at = {"content": "bins", "datetime": "2025-03-13T09:00"}
+    steps = [{"tool": "list_reminders"}, {"tool": "set_reminder", "args": at}]
+    entry = {"id": "c", "prompt": "Bins tomorrow morning, and show me all.", "steps": steps}
+    case = cases_in(Path(write("d.json", entry | {"tools": ["list_reminders", "set_reminder"]})))["c"]
+    assert play(case, [("set_reminder", at)], [("list_reminders", {})]).scores.correct
+
+
+def test_the_simulator_waits_too(case_of):
+    case_of(LOOK, {"tool": "refund", "args": {"cents": 750}})
+    trials = evalkit.run("d.json", models="openai:parallel@sim", strategies="native").trials
+    assert (trials.correct[0], trials.round_trips[0]) == (True, 3)
+
+
+def test_a_list_tool_of_format_2_replays_though_its_name_tells_nothing(write):
+    steps = [{"tool": "peruse", "args": {"n": n}} for n in range(2)]
+    dataset = {
+        "tools": [{"name": "peruse", "side_effects": False}],
+        "cases": [{"id": "a", "prompt": "p", "steps": steps}],
+    }
+    evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies="list", record="c")
+    cassette = json.loads((path := next(Path("c").rglob("a.1.json"))).read_text())
+    notes = cassette["metadata"]["evalkit"]
+    del notes["case"]["tools"][0]["side_effects"], notes["twins_unless_declared"], dataset["tools"][0]["side_effects"]
+    notes["format"] = 2
+    path.write_text(json.dumps(cassette))
+    for run in (evalkit.run(replay="c"), evalkit.run(write("d.json", dataset), replay="c")):
+        assert (run.trials.correct[0], run.trials.round_trips[0]) == (True, 2)
