@@ -3,17 +3,26 @@
 import ast
 import dataclasses
 import importlib.metadata
+import inspect
+import json
+import os
 import re
+import shutil
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
-from servers import script
+from places import ROOT
+from sample_traces import as_lines, conversation, spans
+from servers import Response, script
 
-import evalkit.strategies.base
+import evalkit
 from evalkit.agents.base import Finished
 from evalkit.analysis.results import Results
 from evalkit.api import planned
@@ -22,7 +31,9 @@ from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
 from evalkit.protocols.protocol import protocols
 from evalkit.running.execution import Execution
 from evalkit.text import as_text
+from evalkit.traces.format import Format
 from evalkit.trial import Scores, Turn, read_block
+from evalkit.waste.detector import Detector
 
 WORDS = st.text("ab é", min_size=1, max_size=5)
 SAID = st.builds(Message.said, st.sampled_from(["user", "assistant"]), WORDS)
@@ -63,7 +74,7 @@ from evalkit.trial import Call
 class Twice(Technique):
     key = "twice"
 
-    def offer(self, offers, tools):
+    def offer(self, offers):
         return [*offers, ToolOffer("double_twice", self.wording["text"], {"type": "object", "properties": {}})]
 
     def describe(self):
@@ -83,17 +94,182 @@ TECHNIQUES, STRATEGIES = (Twice,), (Strategy(name="twice", twice={"text": "Doubl
 """
 
 
-def test_a_new_strategy_is_one_file(write, tmp_path, monkeypatch, converse):
-    write("twice.py", TWICE)
-    monkeypatch.setattr(evalkit.strategies, "__path__", [*evalkit.strategies.__path__, str(tmp_path)])
-    monkeypatch.setattr("evalkit.strategies.base._modules", evalkit.strategies.base._modules.__wrapped__)
-    message = [("double_twice", {"n": 5}), ("calculate", {"expression": "30+30"})]
-    run, server = converse(script(message, "20 and 60"), "two-small-sums", strategies="twice+nudge", record="c")
+@pytest.fixture
+def with_one_more_file(tmp_path):
+    """Gives the command line of a copy of the package that has one more file, and nothing else changed."""
+
+    def add(name, text):
+        package = shutil.copytree(Path(evalkit.__file__).parent, tmp_path / "copy" / "evalkit")
+        (package / name).write_text(text, encoding="utf-8")
+
+        def command(*arguments):
+            environment = os.environ | {"PYTHONPATH": str(package.parent)}
+            done = subprocess.run(
+                [sys.executable, "-m", "evalkit", *arguments], env=environment, capture_output=True, text=True
+            )
+            assert done.returncode == 0, done.stderr
+            return done.stdout
+
+        return command
+
+    return add
+
+
+SUMS = {
+    "id": "sums",
+    "prompt": "Double 5 twice, and add 30 to 30.",
+    "steps": [{"tool": "calculate", "result": 20}, {"tool": "calculate", "result": 60}],
+}
+
+
+@pytest.mark.slow
+def test_a_new_strategy_is_one_file(with_one_more_file, serve, write):
+    command = with_one_more_file("strategies/twice.py", TWICE)
+    server = serve(script([("double_twice", {"n": 5}), ("calculate", {"expression": "30+30"})], "20 and 60"))
+    command("run", write("d.json", SUMS), "-m", server.model(), "-s", "twice+nudge", "--record", "c", "--out", "live")
+    command("run", "--replay", "c", "--out", "again")
     assert [each["content"] for each in server.requests[-1].body["messages"][-2:]] == ["20", '{"result": 60}']
-    assert "a doubler" in (run.path / "report.html").read_text(encoding="utf-8")
-    assert run.summary.batch_use[0] == 1 and "batch tool" not in (run.path / "report.md").read_text(encoding="utf-8")
-    for each in (run, evalkit.run(replay="c")):
-        assert each.trials[["correct", "calls", "round_trips"]].to_numpy().tolist() == [[True, 3, 2]]
+    assert "a doubler" in Path("live/report.html").read_text(encoding="utf-8")
+    assert "batch tool" not in Path("live/report.md").read_text(encoding="utf-8")
+    for each in map(evalkit.load, ("live", "again")):
+        assert each.trials[["correct", "calls", "round_trips", "batch_blocks"]].to_numpy().tolist() == [[True, 3, 2, 1]]
+
+
+def example_in(interface, *imports):
+    """That of its docstring, which is what a newcomer would copy."""
+    lines = inspect.getdoc(interface).split("\n\n")[1:-1]
+    return "\n".join(imports) + "\n\n" + "\n\n".join(lines)
+
+
+@pytest.mark.slow
+def test_a_new_format_is_one_file(with_one_more_file, write):
+    imports = (
+        "from evalkit.messages import Message",
+        "from evalkit.traces.format import Format",
+        "from evalkit.traces.observed import ObservedRequest",
+        "from evalkit.trial import Turn",
+    )
+    command = with_one_more_file("traces/formats/notes.py", example_in(Format, *imports))
+    notes = [{"asked": f"What is {n} and {n}?", "answered": str(2 * n)} for n in (1, 2)]
+    assert "2 conversations took 2 round trips" in command("audit", write("n.jsonl", as_lines(notes)), "--out", "a")
+    assert evalkit.load("a").turns["text"].tolist() == ["2", "4"]
+
+
+@pytest.mark.slow
+def test_a_new_detector_is_one_file(with_one_more_file, write):
+    source = example_in(Detector, "from evalkit.waste.detector import Detector, Kind")
+    command = with_one_more_file("waste/detectors/pings.py", source)
+    ping = ("calls", [{"id": "call_1", "name": "ping", "args": {}, "result": "pong"}])
+    said = command("audit", write("s.jsonl", as_lines(spans([("user", "Hi."), ping, ("text", "Hi.")]))), "--out", "a")
+    assert "ping is called in 1 of 1 conversation. Leaving it out would save 1 round trip (50% of all)" in said
+    assert "Message 1 only pings (ping, likely)." in command("show", "a", "c1")
+    row = pd.read_csv("a/opportunities.csv").iloc[0]
+    assert (row.kind, row.fix, row.seconds, row.input_tokens, row.cost_usd) == (
+        "ping",
+        "Remove the tool.",
+        2,
+        1000,
+        0.0026,
+    )
+
+
+PARLEY = """
+from evalkit.messages import Message, Request, Text, ToolResult, ToolUse
+from evalkit.protocols.codec import Codec, Reader, Reply
+from evalkit.protocols.protocol import WireProtocol
+
+KINDS = {"Text": Text, "ToolUse": ToolUse, "ToolResult": ToolResult}
+
+
+class Parley(Codec):
+    id_field, history_field, can_forbid_parallel = "id", "lines", False
+
+    def write_request(self, request):
+        return {"lines": self.write_messages(request.messages), "tools": [t.declaration() for t in request.tools]}
+
+    def write_message(self, message):
+        return [{"by": message.role, "kind": type(each).__name__} | vars(each) for each in message.content]
+
+    def read_request(self, body):
+        def read(by, kind, **fields):
+            return Message(by, (KINDS[kind](**fields),))
+
+        return Request([read(**line) for line in body["lines"]])
+
+    def reader(self):
+        return ParleyReader()
+
+
+class ParleyReader(Reader):
+    def read_whole(self, body):
+        self.lines = body["lines"]
+
+    read_event = read_whole
+
+    def finish(self):
+        calls = [line for line in self.lines if line["kind"] == "ToolUse"]
+        for call in calls:
+            self.add_block(call["name"], call["arguments"], call["id"], None)
+        self.turn.text = "".join(line.get("text", "") for line in self.lines)
+        self.settle(None, "end")
+        return Reply(self.turn, self.lines, calls)
+
+
+PROTOCOL = WireProtocol("parley", "parley", "openai", "/parley", "/parley", Parley())
+"""
+
+
+@pytest.mark.slow
+def test_a_new_protocol_is_one_file(with_one_more_file, serve, write):
+    def answer(request):
+        sums = ({"id": text, "name": "calculate", "arguments": {"expression": text}} for text in ("4*5", "30+30"))
+        lines = (
+            [{"kind": "Text", "text": "20, 60"}]
+            if request.body["lines"][1:]
+            else [{"kind": "ToolUse"} | s for s in sums]
+        )
+        return Response([json.dumps({"lines": [{"by": "assistant"} | line for line in lines]})])
+
+    command, server = with_one_more_file("protocols/parley.py", PARLEY), serve(answer)
+    command("run", write("d.json", SUMS), "-m", server.model("parley"), "--record", "c", "--require", "accuracy==1")
+    command("run", "--replay", "c", "--require", "accuracy==1")
+    assert {each.path for each in server.requests} == {"/parley"}
+    assert "2 conversations took 4 round trips and 4 calls" in command("audit", "c")
+
+
+def test_rewriting_needs_only_the_standard_library():
+    code = """
+import importlib, pkgutil, evalkit.rewriting
+from evalkit.protocols.protocol import protocols
+for each in pkgutil.iter_modules(evalkit.rewriting.__path__):
+    importlib.import_module(f"evalkit.rewriting.{each.name}")
+assert len(protocols()) == 5
+"""
+    subprocess.run([sys.executable, "-S", "-c", code], env={"PYTHONPATH": str(ROOT)}, check=True)  # -S hides all others
+
+
+def test_trials_can_be_run_without_a_report():
+    run = run_trials(models="openai@sim", limit=1)
+    assert run.trials["correct"].all() and not [*run.path.glob("*.csv"), *run.path.glob("report.*")]
+
+
+def test_an_audit_is_its_own_type(write):
+    audit = evalkit.audit(write("s.jsonl", as_lines(spans(conversation()))))
+    for each in (audit, evalkit.load(audit.path)):
+        assert type(each) is evalkit.Audit and not hasattr(each, "ranking")
+        assert [len(getattr(each, name)) for name in ("trials", "turns", "calls", "summary", "opportunities")] == [
+            1,
+            7,
+            5,
+            1,
+            1,
+        ]
+
+
+def test_a_fault_in_a_reader_is_not_blamed_on_the_file(cli, write, monkeypatch):
+    monkeypatch.setattr("evalkit.traces.conventions.read_request", lambda: None)
+    said = cli("audit", write("s.jsonl", as_lines(spans(conversation())))).text
+    assert "evalkit failed on it (TypeError in span_reading.py" in said and "wrong type" not in said
 
 
 def files_that_say(pattern):
@@ -103,7 +279,7 @@ def files_that_say(pattern):
 
 
 def test_only_the_strategies_name_the_batch_tool():
-    assert files_that_say("(?i)batch_tool") == {"strategies/batch.py"}
+    assert files_that_say("(?i)batch_tool") == {"rewriting/batch.py"}
 
 
 def test_only_a_tools_definition_knows_what_its_kind_means():
