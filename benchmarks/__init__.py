@@ -1,1 +1,1 @@
-"""Measurements of speed, memory and statistical error. docs/reference/benchmarks.md has the commands and the figures."""
+"""Measurements of speed, memory and statistical error, as docs/reference/benchmarks.md describes them."""

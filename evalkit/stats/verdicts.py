@@ -1,4 +1,4 @@
-"""From paired differences to a verdict and to advice. docs/reference/statistics.md gives the rules and how often they err."""
+"""From paired differences to a verdict and to advice, by the rules in docs/reference/statistics.md."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
