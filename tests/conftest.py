@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from harness import run_trials
 from hypothesis import settings
 from servers import Server
 
@@ -74,9 +75,9 @@ def write():
 def converse(serve, instant):
     """Runs one built-in case against a scripted server, and gives the run and the server."""
 
-    def run(answer, case="three-cities", provider="openai-chat", strategies="native", **options):
+    def run(answer, case="three-cities", provider="openai-chat", strategies="native", runner=run_trials, **options):
         server = serve(answer)
-        return evalkit.run(models=server.model(provider), cases=case, strategies=strategies, **options), server
+        return runner(models=server.model(provider), cases=case, strategies=strategies, **options), server
 
     return run
 

@@ -5,10 +5,9 @@ import shlex
 import sys
 
 import pytest
+from harness import run_trials
 from places import SUPPORT
 from servers import batch, error, script
-
-import evalkit
 
 LOOK, REFUND = ("get_order", {"id": "A1"}), ("refund", {"cents": 750})
 LOOK_STEP, REFUND_STEP = ({"tool": tool, "args": args} for tool, args in (LOOK, REFUND))
@@ -29,8 +28,8 @@ def trial_of(serve, write):
             return script(*(of_the_sub_agent if "sub-task" in str(request.body) else messages))(request)
 
         dataset, command = write("d.json", {"id": "a", "prompt": "Go."} | case), agent(**given)
-        runs = [evalkit.run(dataset, agent=command, models=serve(answer).model(), strategies=strategy, record="c")]
-        runs += [evalkit.run(dataset, agent=command, replay="c"), evalkit.run(replay="c")]
+        runs = [run_trials(dataset, agent=command, models=serve(answer).model(), strategies=strategy, record="c")]
+        runs += [run_trials(dataset, agent=command, replay="c"), run_trials(replay="c")]
         live, *replayed = (each.trials.iloc[0] for each in runs)
         assert all(
             each[["status", "correct", "faults"]].equals(live[["status", "correct", "faults"]]) for each in replayed

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from harness import run_trials
 from servers import PROVIDERS, chat, error, in_turn, script
 
 import evalkit
@@ -68,20 +69,20 @@ def outcome(run):
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_conversation_runs_and_replays_on_every_protocol(dataset, provider, stream):
     path = dataset(history=HISTORY)
-    run = evalkit.run(path, models=f"{provider}:one-at-a-time@sim", stream=stream, record="tapes")
+    run = run_trials(path, models=f"{provider}:one-at-a-time@sim", stream=stream, record="tapes")
     trials = run.trials.set_index("strategy")
     assert trials.correct.all() and set(trials.min_round_trips) == {4} and set(trials.user_messages) == {2}
     assert trials.round_trips.to_dict() == {"native": 5, "batch": 4}
     assert list(run.turns.query("strategy == 'native'").part) == [1, 1, 2, 2, 2]
     assert list(run.calls.query("strategy == 'batch'").part) == [1, 2, 2]
-    again = evalkit.run(replay="tapes").trials
+    again = run_trials(replay="tapes").trials
     assert again.drop(columns="origin").equals(run.trials.drop(columns="origin"))
 
 
 @each_provider
 def test_history_goes_out_as_the_protocols_own_messages(serve, dataset, provider):
     server = serve(script("Sure?", "Done.", earlier_user_messages=1))
-    run = evalkit.run(dataset(history=HISTORY), models=server.model(provider), strategies="native")
+    run = run_trials(dataset(history=HISTORY), models=server.model(provider), strategies="native")
     assert run.trials.status[0] == "completed" and run.trials.calls[0] == 0
     first, second = (json.dumps(request.body) for request in server.requests)
     result = {
@@ -159,15 +160,15 @@ def test_a_side_effect_tried_too_soon_is_premature_whatever_came_of_it(talk):
 
 def test_a_correction_that_changes_whether_the_user_is_asked_is_stale(talk, dataset):
     talk(LIST, "Sure?", "Done.", then=[], if_asked="Go.", options={"record": "tapes"})
-    assert evalkit.run(replay="tapes").trials.stale.isna().all()
+    assert run_trials(replay="tapes").trials.stale.isna().all()
     corrected = dataset(then=[], if_asked="Go.", steps=[*CASE["steps"], step(A1)])
-    assert evalkit.run(corrected, replay="tapes").trials.stale[0]
+    assert run_trials(corrected, replay="tapes").trials.stale[0]
 
 
 def test_if_asked_is_sent_once_and_costs_its_trips(talk):
     run = talk("Which ones?", LIST, "Sure?", [A1, B2], "Done.", if_asked="All.", options={"record": "tapes"})
     assert outcome(run) == (True, "asked", 5, 4) and list(run.turns.part) == [1, 1, 1, 2, 2]
-    assert outcome(evalkit.run(replay="tapes")) == outcome(run)
+    assert outcome(run_trials(replay="tapes")) == outcome(run)
     twice = talk("Which ones?", LIST, "Sure?", "Really?", [A1, B2], "Done.", if_asked="All.")
     assert outcome(twice) == (False, "missing asked", 4, 4)
     assert outcome(talk(LIST, "Sure?", [A1, B2], "Done.", if_asked="All.")) == (True, "", 4, 4)
@@ -182,7 +183,7 @@ def test_the_limit_of_turns_holds_for_each_part_and_ends_the_script(talk):
 @each_provider
 def test_an_empty_message_between_parts_is_wrong_and_no_error(serve, dataset, provider):
     server = serve(in_turn(script(LIST), script(LIST, ""), lambda request: script("Done.")(_without_history(request))))
-    run = evalkit.run(dataset(), models=server.model(provider), strategies="native", max_retries=0)
+    run = run_trials(dataset(), models=server.model(provider), strategies="native", max_retries=0)
     assert run.trials.status[0] == "completed" and "wrong_answer" in run.trials.faults[0]
     sent = json.dumps(server.requests[-1].body)
     assert "go ahead" in sent and not any(empty in sent for empty in ('"text": ""', '"content": []', '"parts": []'))

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from harness import run_trials
 from places import ROOT, SUPPORT
 from servers import THREE_CITIES, THREE_TEMPERATURES, chat, error, in_turn, script, weather
 
@@ -70,7 +71,7 @@ EXAMPLES = [
 @pytest.mark.parametrize(("example", "provider"), EXAMPLES)
 def test_an_unchanged_agent_takes_four_trips_natively_and_two_with_the_batch_tool(example, provider):
     command = f"{shlex.join([sys.executable])} {shlex.quote(str(ROOT / 'examples'))}/{example}"
-    trials = evalkit.run(agent=command, models=f"{provider}:one-at-a-time@sim", cases="three-cities").trials
+    trials = run_trials(agent=command, models=f"{provider}:one-at-a-time@sim", cases="three-cities").trials
     assert trials[["round_trips", "calls", "batch_blocks", "correct"]].to_numpy().tolist() == [
         [4, 3, 0, True],
         [2, 3, 1, True],
@@ -303,11 +304,11 @@ def test_its_end_state_is_checked(run, write):
 def test_a_replay_rescores_or_runs_the_real_agent_offline(cli, serve, monkeypatch):
     server = serve(script(THREE_CITIES, THREE_TEMPERATURES))
     options = {"models": server.model(), "cases": "three-cities", "record": "tapes"}
-    live = evalkit.run(agent=agent("titles"), **options).trials.drop(columns="origin")
+    live = run_trials(agent=agent("titles"), **options).trials.drop(columns="origin")
     sent = len(server.requests)
     assert live.correct.all(), live[["status", "faults", "round_trips", "calls"]].to_dict()
     for given in ({}, {"agent": agent("titles")}, {"datasets": "builtin"}):
-        assert evalkit.run(replay="tapes", **given).trials.drop(columns="origin").equals(live)
+        assert run_trials(replay="tapes", **given).trials.drop(columns="origin").equals(live)
     monkeypatch.setenv("AGENT_PROMPT", "Be thorough.")
     changed = cli("run", "--replay", "tapes", "--agent", agent("titles"))
     assert changed.code == 3 and '-   "content": "Be brief."' in changed.text and "Be thorough." in changed.text
@@ -315,7 +316,7 @@ def test_a_replay_rescores_or_runs_the_real_agent_offline(cli, serve, monkeypatc
     assert "One more." in cli("run", "--replay", "tapes", "--agent", agent("titles", "adds-one")).text
     monkeypatch.setenv("AGENT_PROMPT", "Be thorough.")
     assert len(server.requests) == sent
-    evalkit.run(agent=agent("titles"), record_missing=True, **options)
+    run_trials(agent=agent("titles"), record_missing=True, **options)
     assert cli("run", "--replay", "tapes", "--agent", agent("titles"), "--require", "accuracy>=1").code == 0
 
 

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from harness import run_trials
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, chat, error, in_turn, script
 
 import evalkit
@@ -41,7 +42,7 @@ def test_a_finish_reason_says_whose_fault_it_is(converse, provider, stream):
 @pytest.mark.parametrize("reason", ["abort", "insufficient_system_resource"])
 def test_a_retry_after_such_a_reason_is_scored_and_replays(converse, reason):
     run, _ = converse(in_turn(finishing("openai-chat", reason), SOLVE), record="c")
-    for trials in (run.trials, evalkit.run(replay="c").trials):
+    for trials in (run.trials, run_trials(replay="c").trials):
         assert trials[["correct", "retries", "calls"]].to_numpy().tolist() == [[True, 1, 3]]
 
 
@@ -64,7 +65,7 @@ def test_a_policy_block_inside_a_200_is_final(converse):
     blocked = {"status": "failed", "output": [], "error": {"code": "bio_policy", "message": "Blocked."}}
     run, server = converse(in_turn(Response([json.dumps(blocked)])), provider="openai", record="c")
     assert (run.trials["status"][0], len(server.requests)) == ("refused", 1)
-    assert evalkit.run(replay="c").trials["status"][0] == "refused"
+    assert run_trials(replay="c").trials["status"][0] == "refused"
 
 
 @pytest.mark.parametrize(
@@ -79,7 +80,7 @@ def test_a_policy_block_inside_a_200_is_final(converse):
 )
 def test_a_history_refused_for_the_models_broken_arguments_is_malformed(converse, arguments, refusal, status):
     run, _ = converse(in_turn(chat(("a", "get_weather", arguments)), refusal), max_retries=1, record="c")
-    for each in (run, evalkit.run(replay="c")):
+    for each in (run, run_trials(replay="c")):
         assert (each.trials["status"][0], len(each.turns)) == (status, 1)
         assert (each.summary["accuracy"][0] == 0) == (status != "error")
 
@@ -90,7 +91,7 @@ def test_calls_that_arrive_as_text_bring_a_hint_about_the_parser(serve, cli):
 
 
 def quick(server, **options):
-    return evalkit.run(models=server.model(), tags="quick", concurrency=1, **options)
+    return run_trials(models=server.model(), tags="quick", concurrency=1, **options)
 
 
 @pytest.mark.parametrize("refusal", [error(403, "Your input was flagged"), error(400, code="content_filter")])
@@ -118,9 +119,7 @@ def test_refusals_that_outrun_the_first_answer_stop_nothing(serve):
         return Response([0.5, *script("ok")(request).parts])
 
     server = serve(in_turn(slowly, *[error(400)] * 6, script("ok")))
-    assert (
-        evalkit.run(models=server.model(), tags="quick", strategies="native", concurrency=2).summary["errors"][0] == 6
-    )
+    assert run_trials(models=server.model(), tags="quick", strategies="native", concurrency=2).summary["errors"][0] == 6
 
 
 @pytest.mark.parametrize(
@@ -175,7 +174,7 @@ def test_a_delay_in_words_inside_a_200_is_waited_for(converse):
 def test_every_failure_names_its_cause(converse, response, cause):
     run, _ = converse(in_turn(response), max_retries=0, record="c")
     assert cause in run.trials["detail"][0]
-    assert evalkit.run(replay="c").trials["detail"][0] == run.trials["detail"][0]
+    assert run_trials(replay="c").trials["detail"][0] == run.trials["detail"][0]
 
 
 def test_an_endless_response_ends_one_trial_and_is_not_kept(converse, monkeypatch):

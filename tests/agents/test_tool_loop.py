@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from harness import run_trials
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, batch, chat, error, in_turn, script, weather
 
 TOKYO, ZURICH = '{"city": "Tokyo"}', '{"city": "Zurich"}'
@@ -154,11 +155,8 @@ def test_the_last_allowed_turns_calls_are_recorded(converse):
 @pytest.mark.slow
 @pytest.mark.parametrize(("provider", "first"), [("anthropic", "sunny"), ("openai", "sunny"), ("gemini", "rain")])
 def test_results_return_as_they_finished_except_where_position_pairs_them(serve, provider, first):
-    import evalkit
 
     server = serve(script(THREE_CITIES[::-1], THREE_TEMPERATURES))
-    run = evalkit.run(
-        models=server.model(provider), cases="three-cities", strategies="native", reply_order="completion"
-    )
+    run = run_trials(models=server.model(provider), cases="three-cities", strategies="native", reply_order="completion")
     sent = json.dumps(server.requests[-1].body)
     assert run.trials["correct"][0] and min(("sunny", "rain"), key=sent.index) == first

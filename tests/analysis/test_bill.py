@@ -3,9 +3,9 @@
 import pytest
 from caching_host import LOOK_UPS, PRICED, CachingHost, billed, next_message, tasks
 from evidence import evidence
+from harness import run_trials
 from servers import batch
 
-import evalkit
 from evalkit.stats.intervals import MeanDifference
 from evalkit.stats.verdicts import advice, verdict
 from evalkit.store.manifest import Margins
@@ -53,7 +53,7 @@ def test_more_accuracy_for_more_money_is_a_tradeoff():
 def run_on(serve, write):
     def run(answer, dataset, presets="", **options):
         write("evalkit.toml", PRICED.format(serve(answer).model()) + presets)
-        return evalkit.run(write("d.json", dataset), **options)
+        return run_trials(write("d.json", dataset), **options)
 
     return run
 
@@ -123,6 +123,6 @@ def test_a_new_strategy_is_not_charged_for_warming_its_cache(run_on, concurrency
 
     seen = []
     run = run_on(answer, tasks(8, 4000), LEAN, strategies=["native", "lean"], concurrency=concurrency, record="c")
-    for row in (run.comparison.iloc[0], evalkit.run(replay="c").comparison.iloc[0]):
+    for row in (run.comparison.iloc[0], run_trials(replay="c").comparison.iloc[0]):
         assert row.billed_cost_usd_diff > 0.4 * row.billed_cost_usd_base and row.verdict == "inconclusive"
         assert row.steady_cost_usd_new == pytest.approx(row.steady_cost_usd_base, rel=0.01)

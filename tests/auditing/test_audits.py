@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 import sample_traces as traces
 import yaml
-from corpora import ROOT, needs_corpora
-from places import ROOT, TESTS
+from corpora import CORPORA, needs_corpora
+from harness import run_trials
+from places import TESTS
 from sample_traces import as_lines, chat, conversation, spans
 from servers import PROVIDERS, script
 
@@ -160,7 +161,7 @@ def test_a_draft_expects_neither_prose_nor_scratchpads_but_does_expect_a_check_f
     other_mail = ("send_mail", {"to": "ann@example.com", "body": "Hello."})
 
     def faults(*messages):
-        return evalkit.run(
+        return run_trials(
             "cases.yaml", models=serve(script(*messages, "Done.")).model(), strategies="native"
         ).trials.faults[0]
 
@@ -171,7 +172,7 @@ def test_a_draft_copes_with_calls_that_no_dataset_could_hold_as_they_are(drafted
     made = [("db.find", {"filter": {"$gt": n}, "tags": ["007", 1.50], "when": None}, f"row {n}") for n in range(25)]
     tools = write("tools.json", [{"name": "db_find", "parameters": {"properties": {"filter": {"type": "string"}}}}])
     drafted([("user", "All of them."), *map(calls, made), ("text", "Here.")], flags=("--tools", tools))
-    assert evalkit.run("cases.yaml", models="anthropic:one-at-a-time@sim").trials.correct.all()
+    assert run_trials("cases.yaml", models="anthropic:one-at-a-time@sim").trials.correct.all()
 
 
 def test_a_large_audit_is_drafted_in_part(cli, drafted):
@@ -187,7 +188,7 @@ def test_there_is_nothing_to_draft_without_content(cli, audited):
 @needs_corpora
 @pytest.mark.slow
 def test_tau_benchs_airline(cli):
-    run = evalkit.audit(ROOT / "traces/tau-airline", out="audit")
+    run = evalkit.audit(CORPORA / "traces/tau-airline", out="audit")
     assert run.summary[["conversations", "round_trips", "calls"]].to_numpy().tolist() == [[100, 1229, 572]]
     assert run.opportunities.iloc[0][["tools", "confidence", "round_trips"]].tolist() == [
         "get_reservation_details",
@@ -211,7 +212,7 @@ def test_tau_benchs_airline(cli):
 @pytest.mark.slow
 @needs_corpora
 def test_one_command_compares_four_strategies_on_the_tau_draft(cli):
-    cli("audit", ROOT / "traces/tau-airline", "--out", "audit")
+    cli("audit", CORPORA / "traces/tau-airline", "--out", "audit")
     cli("draft", "audit", "--out", "cases.yaml")
     strategies = [each for name in ("native", "batch", "list", "code") for each in ("-s", name)]
     outcome = cli("run", "cases.yaml", "-m", "openai-chat:one-at-a-time@sim", *strategies, "--limit", 12, "--out", "r")

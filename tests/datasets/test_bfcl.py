@@ -5,9 +5,8 @@ import random
 from pathlib import Path
 
 import pytest
-from corpora import ROOT, needs_corpora
-from harness import cases_in, play
-from places import ROOT
+from corpora import CORPORA, needs_corpora
+from harness import cases_in, play, run_trials
 
 import evalkit
 
@@ -51,7 +50,7 @@ def test_bfcls_matching_rules(imported, change, passes):
 
 def test_a_wrong_count_fails_and_slow_is_told_from_wrong(imported):
     assert play(imported, [("trip_plan", GOOD)] * 3).scores.correct is False
-    summary = evalkit.run("d.yaml", models="openai:one-at-a-time@sim").summary
+    summary = run_trials("d.yaml", models="openai:one-at-a-time@sim").summary
     assert summary[["accuracy", "first_message_accuracy"]].to_numpy().tolist() == [[1, 0], [1, 1]]
 
 
@@ -82,8 +81,8 @@ def pick(allowed, required, chance):
 @pytest.mark.slow
 def test_every_case_passes_on_its_own_answers_in_any_order_and_fails_with_one_left_out(cli, category, size):
     name, chance = f"BFCL_v4_{category}.json", random.Random(0)
-    answers = ROOT / "bfcl" / "possible_answer" / name
-    assert cli("import", "bfcl", ROOT / "bfcl" / name, answers, "--out", "d.yaml").code == 0
+    answers = CORPORA / "bfcl" / "possible_answer" / name
+    assert cli("import", "bfcl", CORPORA / "bfcl" / name, answers, "--out", "d.yaml").code == 0
     cases = cases_in(Path("d.yaml"))
     assert len(cases) == size
     for answer in map(json.loads, answers.read_text(encoding="utf-8").splitlines()):

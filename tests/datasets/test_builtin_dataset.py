@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 import yaml
-from corpora import ROOT, needs_corpora
+from corpora import CORPORA, needs_corpora
 from harness import builtin_cases, play
-from places import ROOT, SUPPORT
+from places import SUPPORT
 from servers import script, weather
 
 import evalkit
@@ -118,7 +118,7 @@ def test_either_fair_reading_is_correct_but_no_mix_of_them(case, dates, correct)
 
 @needs_corpora
 def test_others_right_and_wrong_transcripts_are_told_apart():
-    lines = (ROOT / "answers" / "builtin.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (CORPORA / "answers" / "builtin.jsonl").read_text(encoding="utf-8").splitlines()
     misjudged = []
     for entry in map(json.loads, lines):
         messages = ([(call["name"], call["arguments"]) for call in message] for message in entry["messages"])

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from harness import cases_in, play
+from harness import cases_in, play, run_trials
 from servers import script
 
 import evalkit
@@ -72,8 +72,8 @@ def test_a_function_that_declares_nothing_goes_by_its_name(serve, write, decorat
 
     dataset = write("d.json", {"id": "a", "prompt": "p", "steps": [{"tool": "cancel_order", "args": {"id": "A1"}}]})
     model = serve(script([("cancel_order", {"id": "B2"})], [("cancel_order", {"id": "A1"})], "Done.")).model()
-    live = evalkit.run(dataset, models=model, strategies="native", tools=decorator(cancel_order), record="c")
-    assert live.trials.correct[0] == evalkit.run(replay="c").trials.correct[0] == correct
+    live = run_trials(dataset, models=model, strategies="native", tools=decorator(cancel_order), record="c")
+    assert live.trials.correct[0] == run_trials(replay="c").trials.correct[0] == correct
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_reading_back_what_was_written_is_no_reason_to_wait(write):
 
 def test_the_simulator_waits_too(case_of):
     case_of(LOOK, {"tool": "refund", "args": {"cents": 750}})
-    trials = evalkit.run("d.json", models="openai:parallel@sim", strategies="native").trials
+    trials = run_trials("d.json", models="openai:parallel@sim", strategies="native").trials
     assert (trials.correct[0], trials.round_trips[0]) == (True, 3)
 
 
@@ -144,7 +144,7 @@ def test_a_list_tool_of_format_2_replays_though_its_name_tells_nothing(write):
     evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies="list", record="c")
     cassette = json.loads((path := next(Path("c").rglob("a.1.json"))).read_text())
     notes = cassette["metadata"]["evalkit"]
-    del notes["case"]["tools"][0]["side_effects"], notes["twins_unless_declared"], dataset["tools"][0]["side_effects"]
+    del notes["case"]["tools"][0]["side_effects"], notes["twins_by_name"], dataset["tools"][0]["side_effects"]
     notes["format"] = 2
     path.write_text(json.dumps(cassette))
     for run in (evalkit.run(replay="c"), evalkit.run(write("d.json", dataset), replay="c")):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from caching_host import PRICED, CachingHost, billed, next_message, tasks
+from harness import run_trials
 
 import evalkit
 from benchmarks import gate_errors
@@ -97,7 +98,7 @@ def test_unjudged_criteria_pass_no_gate(cli, write):
 @pytest.mark.slow
 def test_unjudged_criteria_fail_under_pytest(pytester, write):
     dataset = write("d.json", {"tools": [{"name": "get"}], "cases": [JUDGED]})
-    evalkit.run(dataset, models="openai@sim", strategies="native", record="c")
+    run_trials(dataset, models="openai@sim", strategies="native", record="c")
     pytester.runpytest_subprocess("--evalkit-replay", "c").assert_outcomes(failed=1)
 
 

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from harness import run_trials
 from servers import Response
 
 import evalkit
@@ -100,6 +101,6 @@ def test_a_trace_has_the_prices_of_its_day(write):
 def test_the_budget_and_a_replay_have_the_same_figures(serve, write):
     model = serve(lambda _: Response([json.dumps(messages(**AN_HOUR))])).model("anthropic")
     write("evalkit.toml", f'[models.m]\nmodel = "{model}"\nprice = {{input = 5, output = 25, cache_write = 6.25}}')
-    run = evalkit.run(strategies="native", limit=8, max_cost=0.5, record="c")
-    assert run.trials.cost_usd.tolist() == evalkit.run(replay="c").trials.cost_usd.tolist() == [0.1625] * 3
+    run = run_trials(strategies="native", limit=8, max_cost=0.5, record="c")
+    assert run.trials.cost_usd.tolist() == run_trials(replay="c").trials.cost_usd.tolist() == [0.1625] * 3
     assert run.trials.uncached_cost_usd.tolist() == [0.1] * 3

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from google import genai
+from harness import run_trials
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, chat, in_turn, script
 
 import evalkit
@@ -251,7 +252,7 @@ def test_a_gateways_key_does_not_go_to_a_vendor(serve, monkeypatch, cli):
     vendor, gateway = serve(script("ok")), serve(script("ok"))
     for name, value in (("ANTHROPIC_BASE_URL", vendor.url), ("ANTHROPIC_API_KEY", "vendors"), ("GATEWAY", "gateways")):
         monkeypatch.setenv(name, value)
-    evalkit.run(models=["anthropic", gateway.model()], limit=1, api_key_env="GATEWAY")
+    run_trials(models=["anthropic", gateway.model()], limit=1, api_key_env="GATEWAY")
     assert [each.requests[0].headers["authorization"] for each in (vendor, gateway)] == [
         "Bearer vendors",
         "Bearer gateways",

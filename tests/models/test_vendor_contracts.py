@@ -9,6 +9,7 @@ import pytest
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, script
@@ -43,7 +44,7 @@ def with_tool(write):
 @pytest.mark.slow
 def test_awkward_hints_and_results_pass_on_every_protocol(with_tool):
     dataset = with_tool({"at": [1, 2], "style": {"a": 1}, "tags": []})
-    assert evalkit.run(dataset, tools=plot, models=SIMULATED).trials["correct"].tolist() == [True] * 10
+    assert run_trials(dataset, tools=plot, models=SIMULATED).trials["correct"].tolist() == [True] * 10
 
 
 @pytest.mark.parametrize(
@@ -59,8 +60,8 @@ def test_awkward_hints_and_results_pass_on_every_protocol(with_tool):
     ],
 )
 def test_the_simulator_refuses_what_the_vendors_refuse(with_tool, write, monkeypatch, tool, model, words):
-    monkeypatch.setattr("evalkit.cases.tools.portable", lambda schema: schema)
-    monkeypatch.setattr("evalkit.cases.tools.is_strict", lambda schema: False)
+    monkeypatch.setattr("evalkit.protocols.portable.portable", lambda schema: schema)
+    monkeypatch.setattr("evalkit.protocols.portable.is_strict", lambda schema: False)
     monkeypatch.setattr("evalkit.running.plan.check_models", lambda models, cases: None)
     dataset = write("d.yaml", Path(with_tool(**{"name": "plot"} | tool)).read_text().replace("Infinity", "1.0e+999"))
     assert words in evalkit.run(dataset, models=f"{model}@sim", strategies="native").trials["detail"][0]
@@ -69,9 +70,9 @@ def test_the_simulator_refuses_what_the_vendors_refuse(with_tool, write, monkeyp
 @pytest.mark.parametrize("model", ["gemini@sim", "gemini-interactions@sim"])
 def test_the_simulator_refuses_a_ref_in_a_result(with_tool, monkeypatch, model):
     for codec in ("generate_content", "interactions"):
-        monkeypatch.setattr(f"evalkit.models.codecs.{codec}.without_references", lambda value: value)
+        monkeypatch.setattr(f"evalkit.protocols.{codec}.codec.without_references", lambda value: value)
     dataset = with_tool({"at": [1, 2], "style": {}, "tags": []})
-    assert "$ref" in evalkit.run(dataset, tools=plot, models=model).trials["detail"][0]
+    assert "$ref" in run_trials(dataset, tools=plot, models=model).trials["detail"][0]
 
 
 VALUES = st.recursive(
@@ -109,7 +110,7 @@ def test_a_repair_changes_no_meaning(schema, values):
 def test_a_root_that_only_joins_properties_is_merged(with_tool):
     parts = [{"properties": {"a": {}}, "required": ["a"]}, {"properties": {"b": {}}}]
     dataset = with_tool({"a": 1}, name="plot", parameters={"allOf": parts})
-    assert evalkit.run(dataset, models="anthropic@sim").trials["correct"].all()
+    assert run_trials(dataset, models="anthropic@sim").trials["correct"].all()
 
 
 @pytest.mark.parametrize(
@@ -210,7 +211,7 @@ def test_strategies_are_compared_on_cost_without_caching(serve, write, instant):
 
     price = "price = {input = 10, output = 0, cached_input = 1}"
     write("evalkit.toml", f'[models.m]\nmodel = "{serve(cached_for_the_batch).model()}"\n{price}')
-    for run in (evalkit.run(cases="three-cities", record="c"), evalkit.run(replay="c")):
+    for run in (run_trials(cases="three-cities", record="c"), run_trials(replay="c")):
         row = run.comparison.iloc[0]
         assert (row["cost_usd_diff"], row["billed_cost_usd_diff"]) == (0, pytest.approx(-0.0018))
         assert run.summary["uncached_cost_usd"].tolist() == [0.002, 0.002]

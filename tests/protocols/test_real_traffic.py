@@ -6,8 +6,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from corpora import ROOT, needs_corpora
-from places import ROOT
+from corpora import CORPORA, needs_corpora
 
 from evalkit.messages import Message, Text, ToolResult, ToolUse
 from evalkit.protocols.failures import AttemptFailed
@@ -22,7 +21,7 @@ PROTOCOLS = {
     "gemini": "generate-content",
     "gemini-interactions": "interactions",
 }
-FILES = sorted(ROOT.glob("wire/exchanges/*/*.json"))
+FILES = sorted(CORPORA.glob("wire/exchanges/*/*.json"))
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
@@ -138,7 +137,7 @@ def test_the_follow_up_has_the_structure_that_was_accepted(path):
     ],
 )
 def test_real_errors_are_told_apart(name, kind, delay):
-    codec, recording = load(ROOT / "wire/exchanges" / f"{name}.json")
+    codec, recording = load(CORPORA / "wire/exchanges" / f"{name}.json")
     with pytest.raises(AttemptFailed) as raised:
         read(codec, recording["exchanges"][-1])
     assert (raised.value.kind, raised.value.delay) == (kind, delay)

@@ -15,10 +15,10 @@ import anthropic
 import httpx2
 import openai
 import pytest
-from corpora import ROOT, needs_corpora
+from corpora import CORPORA, needs_corpora
+from harness import run_trials
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from places import ROOT
 from servers import DROP, THREE_CITIES, Response, batch, error, in_turn, script, weather
 
 import evalkit
@@ -220,7 +220,7 @@ def test_system_text_and_the_switch_for_parallel_calls(opened, http, serve, prov
     [("gemini", "serial", "no switch"), ("gemini-interactions", "batch", "only pass")],
 )
 def test_a_strategy_that_cannot_be_applied_is_skipped(provider, strategy, words):
-    trials = evalkit.run(agent="false", models=f"{provider}@sim", strategies=strategy, limit=1).trials
+    trials = run_trials(agent="false", models=f"{provider}@sim", strategies=strategy, limit=1).trials
     assert trials.status[0] == "skipped" and words in trials.detail[0]
 
 
@@ -297,7 +297,7 @@ def test_native_passes_on_the_bytes_of_every_recorded_conversation(opened, http)
 
     source, total = Recorded(), 0
     address = opened(None, source=source)
-    for path in sorted(ROOT.glob("wire/exchanges/*/*.json")):
+    for path in sorted(CORPORA.glob("wire/exchanges/*/*.json")):
         for each in json.loads(path.read_text(encoding="utf-8"))["exchanges"]:
             response, asked = (
                 each["response"],

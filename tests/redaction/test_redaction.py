@@ -3,10 +3,9 @@
 import json
 
 import pytest
-from corpora import ROOT, needs_corpora
+from corpora import CORPORA, needs_corpora
 from hypothesis import given
 from hypothesis import strategies as st
-from places import ROOT
 
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor, found_in
@@ -158,5 +157,5 @@ def test_a_label_keeps_names_and_keeps_two_keys_apart():
 
 @needs_corpora
 def test_vendors_signatures_and_ids_are_not_taken_for_secrets():
-    bodies = [path.read_text(encoding="utf-8") for path in (ROOT / "wire" / "exchanges").rglob("*.json")]
+    bodies = [path.read_text(encoding="utf-8") for path in (CORPORA / "wire" / "exchanges").rglob("*.json")]
     assert {each for body in bodies for each in found_in(body)} == {"mellon", "radiance"}  # two calls' passwords

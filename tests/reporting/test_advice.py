@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from evidence import evidence, lazy_with_batch, look_ups
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
 from servers import Response, error, script
@@ -55,7 +56,7 @@ def test_a_whole_report_rarely_calls_identical_set_ups_different(shape, cases):
 
 def test_three_equal_savings_could_be_chance_and_four_are_shown(cli, write):
     three, four = (write(f"{size}.json", look_ups(size)) for size in (3, 4))
-    few, enough = (evalkit.run(each, models="openai:one-at-a-time@sim") for each in (three, four))
+    few, enough = (run_trials(each, models="openai:one-at-a-time@sim") for each in (three, four))
     assert (few.comparison.verdict[0], enough.comparison.verdict[0]) == ("inconclusive", "fewer_trips")
     assert "too little to compare their speed and cost. It saved 2.0 round trips here, which could be" in repr(few)
     assert "at least 4 independent samples, and this has 3" in cli("run", three, "-m", "openai@sim", "--dry-run").text
@@ -77,7 +78,7 @@ def test_cases_needed_survives_being_followed(scenario):
 
 def test_a_handful_of_cases_is_too_little_to_estimate_from(write):
     few, more = (
-        evalkit.run(write("d.json", look_ups(size)), models="openai:one-at-a-time@sim").comparison for size in (2, 12)
+        run_trials(write("d.json", look_ups(size)), models="openai:one-at-a-time@sim").comparison for size in (2, 12)
     )
     assert few.cases_needed.isna().all() and "too little" in few.summary[0]
     assert 52 <= more.cases_needed_low[0] < more.cases_needed[0] and "Between" in more.summary[0]
@@ -90,7 +91,7 @@ def refusing_the_batch_tool(request):
 
 
 def test_a_refused_strategy_is_unscored_in_the_hosts_words(serve, write):
-    run = evalkit.run(write("d.json", look_ups(12)), models=serve(refusing_the_batch_tool).model())
+    run = run_trials(write("d.json", look_ups(12)), models=serve(refusing_the_batch_tool).model())
     assert run.comparison.advice[0] == "unscored" and "nested schemas are not supported" in run.comparison.cause[0]
     assert run.ranking[["strategy", "recommended"]].values.tolist() == [["native", True], ["batch", False]]
     assert run.ranking["rank"].isna().tolist() == [False, True]
@@ -102,8 +103,8 @@ def recommended(run):
 
 def test_what_quits_early_or_solves_nothing_is_not_recommended(serve, write):
     dataset, model = write("d.json", look_ups(12)), serve(lazy_with_batch).model()
-    assert recommended(evalkit.run(dataset, models=model)) == [[model, "native"]]
-    assert recommended(evalkit.run(dataset, models=model, strategies="batch")) == []
+    assert recommended(run_trials(dataset, models=model)) == [[model, "native"]]
+    assert recommended(run_trials(dataset, models=model, strategies="batch")) == []
 
 
 @pytest.mark.slow
@@ -117,13 +118,13 @@ def test_what_the_host_mostly_rejects_is_neither_adopted_nor_recommended(serve, 
             return script([call for message in ONE_BY_ONE for call in message], "ok")(request)
         return refusing_the_batch_tool(request)
 
-    run = evalkit.run(write("d.json", dataset), models=serve(answer).model(), concurrency=1, max_retries=0)
+    run = run_trials(write("d.json", dataset), models=serve(answer).model(), concurrency=1, max_retries=0)
     assert run.comparison.advice[0] == "keep" and "batch" not in dict(recommended(run)).values()
 
 
 def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write):
     models = ["openai:one-at-a-time@sim", "openai:parallel@sim", "anthropic:parallel@sim"]
-    ranking = evalkit.run(write("d.json", look_ups(30)), models=models, strategies="native").ranking
+    ranking = run_trials(write("d.json", look_ups(30)), models=models, strategies="native").ranking
     assert ranking["rank"].tolist() == [1, 1, 3] and ranking.recommended.tolist() == [True, True, False]
     assert ranking.model[2] == models[0] and "faster" in ranking.reason[2]
 
@@ -177,7 +178,7 @@ def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write):
 
 def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
     models = ["gemini:stubborn@sim", "openai:parallel@sim"]
-    run = evalkit.run(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
+    run = run_trials(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
     assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
     assert "takes fewer round trips than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)
 
@@ -212,7 +213,7 @@ def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models)
 @pytest.mark.parametrize(("cases", "is_in_doubt"), [(20, True), (60, False)])
 def test_a_pick_for_speed_says_what_it_could_cost_in_accuracy(write, cases, is_in_doubt):
     models = ["openai:one-at-a-time@sim", "openai:parallel@sim"]
-    opening = repr(evalkit.run(write("d.json", look_ups(cases)), models=models, strategies="native"))
+    opening = repr(run_trials(write("d.json", look_ups(cases)), models=models, strategies="native"))
     assert f"Use {models[1]}. It got {cases} of {cases} right" in opening
     assert ("less accurate" in opening) == (f"{models[1]} could still be up to 11.9 perc" in opening) == is_in_doubt
 
@@ -274,7 +275,7 @@ def test_errors_are_named_beside_the_score_that_they_flatter(compare_models):
 
 def test_a_simulated_model_is_not_recommended_because_the_real_one_is_down(serve, write):
     models = [serve(refusing_the_batch_tool).model(), "openai@sim"]
-    assert recommended(evalkit.run(write("d.json", look_ups(3)), models=models, strategies="batch")) == []
+    assert recommended(run_trials(write("d.json", look_ups(3)), models=models, strategies="batch")) == []
 
 
 def test_models_with_no_case_in_common_are_not_called_tied(cli):
@@ -289,7 +290,7 @@ def test_what_is_adopted_ranks_above_its_baseline_though_it_costs_more(write):
     dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused. " * 40} for n in range(8)]
     for case in dataset["cases"]:
         case["steps"] = case["steps"][:2]
-    run = evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])
+    run = run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])
     assert run.comparison.advice[0] == "adopt" and [name for _, name in recommended(run)] == ["list"]
     assert run.comparison.input_tokens_diff[0] > 0 and "but adds" in repr(run) and "input tokens (" in repr(run)
 
@@ -298,7 +299,7 @@ def test_a_saving_is_also_given_case_by_case_where_groups_change_it(write):
     dataset = look_ups(30)
     for case in dataset["cases"][:18]:
         case |= {"group": "alike", "steps": case["steps"][:1]}
-    opening = repr(evalkit.run(write("d.json", dataset), models="openai:one-at-a-time@sim"))
+    opening = repr(run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim"))
     assert "saves 1.8 round trips" in opening and "as the table does, the difference is 0.8 round trips" in opening
 
 
@@ -311,7 +312,7 @@ def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write)
 
 
 def test_a_replay_without_the_agent_says_that_it_did_not_run():
-    assert "Your agent was not run" in repr(evalkit.run(replay=DEMO_TRACES))
+    assert "Your agent was not run" in repr(run_trials(replay=DEMO_TRACES))
 
 
 def test_a_difference_with_no_range_says_why(write):
@@ -341,13 +342,13 @@ def test_a_model_that_had_easier_cases_is_also_scored_on_those_that_all_ran(cli,
 def test_models_with_no_price_are_not_said_to_cost_alike(compare_models, write):
     assert "shown to be more accurate or faster." in repr(compare_models(numbered(3), a=failing(0, 0), b=failing(0, 0)))
     write("evalkit.toml", PRICED + "\n" + PRICED.replace("models.m", "models.n"))
-    assert "shown to be more accurate, faster or cheaper." in repr(evalkit.run("d.json", strategies="native"))
+    assert "shown to be more accurate, faster or cheaper." in repr(run_trials("d.json", strategies="native"))
 
 
 def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_saving(write):
     priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
     write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
-    run = evalkit.run(strategies="native", limit=12)
+    run = run_trials(strategies="native", limit=12)
     costs = run.trials[run.trials.correct].pivot(index="case", columns="model", values="cost_usd").dropna()
     saved = 1000 * (costs.dear - costs.cheap).mean()
     assert f"Against dear, cheap is cheaper, saving ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)
@@ -369,7 +370,7 @@ def test_a_report_warns_where_even_the_best_fails_most_cases(compare_models, fai
 
 @pytest.mark.parametrize(("model", "times"), [("parallel", 1), ("stubborn", 0)])
 def test_keep_says_where_there_is_no_waste_to_remove(write, model, times):
-    run = evalkit.run(
+    run = run_trials(
         write("d.json", look_ups(16)), models=f"openai:{model}@sim", strategies=["native", "batch", "list"]
     )
     assert set(run.comparison.advice) == {"keep"} and repr(run).count("native already takes the fewest") == times

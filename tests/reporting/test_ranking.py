@@ -4,6 +4,7 @@ import re
 
 import pytest
 from evidence import look_ups
+from harness import run_trials
 from servers import error, script
 from test_advice import ALL_AT_ONCE, ONE_BY_ONE, numbered, recommended, with_unchecked
 
@@ -38,14 +39,14 @@ def test_a_reader_can_make_the_ranking_from_the_verdicts_on_the_page(limit):
 
 
 def test_the_opening_picks_the_model_that_the_other_is_worse_than():
-    run = evalkit.run(models=["openai:parallel@sim", "anthropic:stubborn@sim"], limit=20)
+    run = run_trials(models=["openai:parallel@sim", "anthropic:stubborn@sim"], limit=20)
     assert set(run.model_comparison.verdict) == {"worse"} and "Use openai:parallel@sim with native." in repr(run)
 
 
 def test_a_dearer_model_that_got_more_right_is_not_worse(write):
     priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
     write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
-    run = evalkit.run(strategies="native", limit=24)
+    run = run_trials(strategies="native", limit=24)
     assert run.ranking[["correct", "rank"]].values.tolist() == [[24, 1], [23, 1]]
     assert run.model_comparison.verdict[0] == "inconclusive" and "cheap could still be up to" in repr(run)
 
@@ -82,7 +83,7 @@ def test_the_page_says_which_faults_make_a_trial_incorrect():
 
 
 def test_a_tool_that_the_model_never_uses_needs_no_more_cases(write):
-    run = evalkit.run(write("d.json", look_ups(6)), models="openai:stubborn@sim")
+    run = run_trials(write("d.json", look_ups(6)), models="openai:stubborn@sim")
     assert run.comparison.advice[0] == "keep" and "in 0 of 6 trials" in repr(run) and "settle" not in repr(run)
 
 

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
+from harness import run_trials
 from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, error, in_turn, script
 
 import evalkit
@@ -108,7 +109,7 @@ def test_a_slow_endpoint_holds_up_no_other(serve):
         return script("ok")(request)
 
     fast, slow = serve(fast_answer), serve(lambda request: waited.append(finished.wait(20)) or script("ok")(request))
-    evalkit.run(models=[slow.model(), fast.model()], tags="quick", concurrency=2)
+    run_trials(models=[slow.model(), fast.model()], tags="quick", concurrency=2)
     assert all(waited)
 
 
@@ -134,7 +135,7 @@ def test_a_lane_keeps_its_rate_and_backs_off_under_429s():
 def test_strategies_are_interleaved_in_a_seeded_order(serve):
     def order(seed):
         server = serve(script("ok"))
-        evalkit.run(models=server.model(), limit=20, concurrency=1, seed=seed)
+        run_trials(models=server.model(), limit=20, concurrency=1, seed=seed)
         return ["batch_tool" in str(request.body) for request in server.requests]
 
     first = order(1)
@@ -307,7 +308,7 @@ def test_a_finished_trial_is_freed_without_the_garbage_collector(strategy):
     gc.disable()  # whose pauses would be timed as the latency of other trials
     try:
         before = trials_in_memory()
-        run = evalkit.run(models="openai:parallel@sim", cases="three-cities", strategies=strategy, repeats=5)
+        run = run_trials(models="openai:parallel@sim", cases="three-cities", strategies=strategy, repeats=5)
         assert (len(run.trials), trials_in_memory()) == (5, before)
     finally:
         gc.enable()

@@ -4,9 +4,9 @@ import copy
 import json
 
 import pytest
+from harness import run_trials
 from servers import PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, script
 
-import evalkit
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Rejected
 
@@ -16,7 +16,7 @@ each_provider = pytest.mark.parametrize("provider", PROVIDERS)
 
 @each_provider
 def test_the_batch_tool_halves_the_round_trips_for_three_cities(provider):
-    run = evalkit.run(
+    run = run_trials(
         models=f"{provider}:one-at-a-time@sim", cases="three-cities", strategies=["native", "batch", "batch-object"]
     )
     trials = run.trials
@@ -34,7 +34,7 @@ def test_the_batch_tool_halves_the_round_trips_for_three_cities(provider):
 @each_provider
 @pytest.mark.slow
 def test_parallel_solves_the_whole_dataset_with_no_excess(provider):
-    trials = evalkit.run(models=f"{provider}:parallel@sim", strategies="native").trials
+    trials = run_trials(models=f"{provider}:parallel@sim", strategies="native").trials
     assert len(trials) >= 150 and trials["correct"].all() and (trials["excess_round_trips"] == 0).all()
 
 
@@ -42,7 +42,7 @@ def test_parallel_solves_the_whole_dataset_with_no_excess(provider):
 @pytest.mark.slow
 def test_streaming_changes_no_count_on_the_whole_dataset(provider):
     whole, streamed = (
-        evalkit.run(
+        run_trials(
             models=f"{provider}:sloppy@sim",
             strategies="serial+batch" if "gem" not in provider else "batch",
             stream=stream,
@@ -56,7 +56,7 @@ def test_streaming_changes_no_count_on_the_whole_dataset(provider):
 
 @pytest.mark.slow
 def test_verdicts_on_the_whole_dataset():
-    run = evalkit.run(models=[f"anthropic:{name}@sim" for name in ("one-at-a-time", "parallel", "stubborn")])
+    run = run_trials(models=[f"anthropic:{name}@sim" for name in ("one-at-a-time", "parallel", "stubborn")])
     assert run.comparison["verdict"].tolist() == ["better", "same", "same"]
     assert "at the same accuracy" in run.comparison["summary"][0]
     assert (run.comparison["offer_input_tokens"] > 50).all()
@@ -66,7 +66,7 @@ def test_verdicts_on_the_whole_dataset():
 
 
 def test_serial_is_sent_where_it_exists_and_skipped_where_it_does_not():
-    trials = evalkit.run(
+    trials = run_trials(
         models=[f"{provider}:parallel@sim" for provider in PROVIDERS],
         strategies=["serial", "serial+batch"],
         cases="three-cities",
@@ -78,7 +78,7 @@ def test_serial_is_sent_where_it_exists_and_skipped_where_it_does_not():
 
 def test_a_case_with_no_example_is_skipped(write):
     steps = [{"tool": "get_weather", "args": {"city": {"$regex": "T.*"}}}]
-    trials = evalkit.run(write("d.json", [{"id": "a", "prompt": "p", "steps": steps}]), models="openai@sim").trials
+    trials = run_trials(write("d.json", [{"id": "a", "prompt": "p", "steps": steps}]), models="openai@sim").trials
     assert set(trials["status"]) == {"skipped"} and "$example" in trials["detail"][0]
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 from evidence import evidence, lazy_with_batch, look_ups
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
 from servers import script
 
-import evalkit
 from benchmarks import verdict_errors
 from evalkit.stats.intervals import MARGIN, SHOWN, MeanDifference, RateDifference
 from evalkit.stats.sample_size import cases_to_settle
@@ -81,7 +81,7 @@ def test_error_rates_in_a_small_seeded_simulation(cases):
 
 
 def test_a_model_that_gives_up_early_is_never_better(serve, write):
-    run = evalkit.run(write("d.json", look_ups(60)), models=serve(lazy_with_batch).model())
+    run = run_trials(write("d.json", look_ups(60)), models=serve(lazy_with_batch).model())
     assert run.comparison["verdict"][0] == "worse" and run.summary["round_trips"].isna().tolist() == [False, True]
 
 
@@ -90,11 +90,11 @@ def test_giving_up_on_unchecked_cases_cannot_borrow_accuracy_from_checked_ones(s
     dataset = look_ups(30, steps=None)
     dataset["cases"] += [{"id": f"k{n}", "prompt": "control", "answer": ["ok"]} for n in range(60)]
     server = serve(lambda request: (script("ok") if "control" in str(request.body) else lazy_with_batch)(request))
-    assert evalkit.run(write("d.json", dataset), models=server.model()).comparison["verdict"][0] == "fewer_trips"
+    assert run_trials(write("d.json", dataset), models=server.model()).comparison["verdict"][0] == "fewer_trips"
 
 
 def test_skipping_optional_calls_is_not_credited_to_batching(serve, write):
-    row = evalkit.run(
+    row = run_trials(
         write("d.json", look_ups(60, optional=True)), models=serve(lazy_with_batch).model()
     ).comparison.iloc[0]
     assert row[["verdict", "credited_round_trips_diff", "round_trips_saved_by_skipping"]].tolist() == [
@@ -108,23 +108,23 @@ def test_skipping_optional_calls_is_not_credited_to_batching(serve, write):
 
 def test_unchecked_trials_that_stop_finishing_are_worse(serve, write):
     server = serve(lambda request: script([("get", {})] if "batch_tool" in str(request.body) else "ok")(request))
-    run = evalkit.run(write("d.json", look_ups(12, steps=None)), models=server.model(), max_turns=2)
+    run = run_trials(write("d.json", look_ups(12, steps=None)), models=server.model(), max_turns=2)
     assert run.comparison["verdict"][0] == "worse" and "fails to finish" in run.comparison["summary"][0]
 
 
 @pytest.mark.slow
 def test_repeats_and_near_duplicates_add_no_samples(write):
     def row(dataset, repeats):
-        return evalkit.run(
-            write("d.json", dataset), models="openai:one-at-a-time@sim", repeats=repeats
-        ).comparison.iloc[0]
+        return run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim", repeats=repeats).comparison.iloc[
+            0
+        ]
 
     assert row(look_ups(6), 1)["round_trips_low"] == row(look_ups(6), 10)["round_trips_low"]
     assert row(look_ups(60, group="one"), 1)[["groups", "verdict"]].tolist() == [1, "inconclusive"]
 
 
 def test_pass_k_is_the_share_of_cases_that_never_failed():
-    run = evalkit.run(models="openai:sloppy@sim", tags="quick", strategies="native", repeats=4)
+    run = run_trials(models="openai:sloppy@sim", tags="quick", strategies="native", repeats=4)
     summary = run.summary.iloc[0]
     assert (
         summary["pass_k"] == run.trials.groupby("case")["correct"].all().mean() < summary["accuracy"]

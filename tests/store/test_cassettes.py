@@ -10,6 +10,7 @@ import anthropic
 import openai
 import pytest
 import vcr
+from harness import run_trials
 from places import ROOT
 from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response, error, in_turn, script
 
@@ -79,8 +80,8 @@ def test_100_trials_recorded_32_at_a_time_replay_identically_with_no_key_in_any_
 @pytest.mark.slow
 def test_errors_and_skips_replay_as_they_were(serve, instant):
     models = [serve(in_turn(error(401, "bad key"))).model(), "gemini@sim"]
-    recorded = evalkit.run(models=models, limit=2, strategies=["native", "serial"], record="c")
-    replayed = evalkit.run(replay="c")
+    recorded = run_trials(models=models, limit=2, strategies=["native", "serial"], record="c")
+    replayed = run_trials(replay="c")
     assert set(replayed.trials["status"]) == {"error", "skipped", "completed"}
     assert set(replayed.trials.loc[replayed.trials["model"] == "gemini@sim", "origin"]) == {"simulated"}
     assert_same(replayed, recorded)
@@ -131,7 +132,7 @@ def test_a_changed_setting_or_a_deleted_cassette_is_a_miss(shop, cli):
 
 
 def test_corrected_expectations_need_no_new_recording(shop, write):
-    trials = evalkit.run(write("shop.json", json.dumps(SHOP).replace("found", "lost")), replay="c").trials
+    trials = run_trials(write("shop.json", json.dumps(SHOP).replace("found", "lost")), replay="c").trials
     assert set(trials["faults"]) == {"wrong_answer"}
 
 
@@ -157,7 +158,7 @@ def test_other_differences_on_the_wire_only_warn(shop, monkeypatch):
     monkeypatch.setattr(ChatCodec, "write_request", lambda self, opening: original(self, opening) | {"new_field": 1})
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        assert evalkit.run(replay="c").trials["correct"].all()
+        assert run_trials(replay="c").trials["correct"].all()
     assert ["new_field" in str(each.message) for each in caught if each.category is WireDriftWarning] == [True]
 
 
@@ -213,7 +214,7 @@ def test_the_demo_was_recorded_from_todays_dataset():
 
 @pytest.mark.slow
 def test_the_pytest_plugin_makes_a_test_of_each_trial(pytester):
-    run = evalkit.run(models="gemini:sloppy@sim", tags="weather", limit=12, strategies=["native", "serial"], record="c")
+    run = run_trials(models="gemini:sloppy@sim", tags="weather", limit=12, strategies=["native", "serial"], record="c")
     correct = int(run.trials["correct"].sum())
     assert 0 < correct < 12
     result = pytester.runpytest_subprocess("--evalkit-replay", "c")

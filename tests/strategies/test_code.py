@@ -8,6 +8,7 @@ from typing import Literal
 
 import pydantic
 import pytest
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
 from servers import PROVIDERS, THREE_TEMPERATURES, script
@@ -29,7 +30,7 @@ def coded(serve, write):
     def run(*messages, dataset=ORDERS, provider="openai-chat", strategies="code", **options):
         listed = ([each] if isinstance(each, str) else each for each in messages)
         server = serve(script(*([("run_code", {"code": code}) for code in each] for each in listed), "Done."))
-        result = evalkit.run(write("d.json", dataset), models=server.model(provider), strategies=strategies, **options)
+        result = run_trials(write("d.json", dataset), models=server.model(provider), strategies=strategies, **options)
         return result, server.requests
 
     return run
@@ -53,9 +54,9 @@ def description_in(request):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_chain_and_its_fan_out_take_one_message_and_replay_alike(write, provider, stream):
     options = {"models": f"{provider}:one-at-a-time@sim", "strategies": ["list", "code"], "stream": stream}
-    run = evalkit.run(write("d.json", ORDERS), record="tapes", **options)
+    run = run_trials(write("d.json", ORDERS), record="tapes", **options)
     assert run.trials[SCORES].to_numpy().tolist() == [[True, "", 3, 0, 3, 1], [True, "", 2, -1, 3, 1]]
-    for again in (evalkit.run(replay="tapes"), evalkit.run("d.json", replay="tapes")):
+    for again in (run_trials(replay="tapes"), run_trials("d.json", replay="tapes")):
         assert again.trials.equals(run.trials.set_axis(again.trials.index)) and again.calls.equals(run.calls)
 
 
@@ -153,7 +154,7 @@ def test_names_that_python_cannot_spell_still_work(coded):
     calls = "\n".join(f"await {name}(from_='A', user_id=1)" for name in ("get_fare", "sum_", "run_code"))
     run, requests = coded(calls, dataset=dataset)
     assert scores(run)[0] and "def sum_(*, from_: str = ..., user_id: int = ...)" in description_in(requests[0])
-    assert evalkit.run("d.json", models="openai:parallel@sim", strategies="code").trials.correct[0]
+    assert run_trials("d.json", models="openai:parallel@sim", strategies="code").trials.correct[0]
 
 
 @given(st.lists(st.text("ab_-1", min_size=1, max_size=3) | st.sampled_from(["list", "if", "list_"]), unique=True))
@@ -212,7 +213,7 @@ def test_without_the_extra_a_run_says_how_to_get_it_and_a_replay_needs_none(code
     monkeypatch.setitem(sys.modules, "evalkit.tools.sandbox", None)
     outcome = cli("run", "d.json", "-m", "openai:parallel@sim", "-s", "code")
     assert outcome.code == 2 and "`code` extra" in outcome.text
-    again = evalkit.run(replay="tapes")
+    again = run_trials(replay="tapes")
     assert scores(again) == scores(run) and again.trials.latency_s[0] == run.trials.latency_s[0]
 
 
@@ -275,8 +276,8 @@ def test_a_recording_with_your_own_tools_replays_whatever_is_named(write, datase
         return 1
 
     write("d.json", [{"id": "a", "prompt": "Go", "steps": [{"tool": "count"}]}])
-    evalkit.run("d.json", models="openai@sim", strategies="code", tools=[count], record="tapes")
-    assert evalkit.run(dataset, replay="tapes", tools=[count] * names_the_tools).trials.correct.tolist() == [True]
+    run_trials("d.json", models="openai@sim", strategies="code", tools=[count], record="tapes")
+    assert run_trials(dataset, replay="tapes", tools=[count] * names_the_tools).trials.correct.tolist() == [True]
 
 
 def test_gathered_sleeps_overlap(coded):

@@ -6,6 +6,7 @@ import sys
 import jsonschema
 import pytest
 import sample_traces as traces
+from harness import run_trials
 from places import ROOT, SUPPORT
 from servers import PROVIDERS, THREE_TEMPERATURES, script
 
@@ -37,7 +38,7 @@ ORDERS = {
 def scripted(serve, write):
     def run(*messages, dataset=ORDERS, provider="openai-chat", strategies="list", **options):
         server = serve(script(*messages, "Done."))
-        result = evalkit.run(write("d.json", dataset), models=server.model(provider), strategies=strategies, **options)
+        result = run_trials(write("d.json", dataset), models=server.model(provider), strategies=strategies, **options)
         return result, server.requests
 
     return run
@@ -127,7 +128,7 @@ def test_it_cannot_be_combined_with_the_batch_tool(cli):
 def test_the_proxy_applies_it_to_an_agents_look_ups(serve):
     server = serve(script(ALL_THREE, THREE_TEMPERATURES))
     command = f"{sys.executable} -S {SUPPORT / 'small_agent.py'}"
-    run = evalkit.run(agent=command, models=server.model(), cases="three-cities", strategies="list")
+    run = run_trials(agent=command, models=server.model(), cases="three-cities", strategies="list")
     assert run.trials[["correct", "round_trips", "calls", "batch_blocks"]].to_numpy().tolist() == [[True, 2, 3, 1]]
     assert list(offered(server.requests[0])) == ["get_weather", "cancel_trip", "get_weather_many"]
     assert [each["output"] for each in json.loads(server.requests[1].body["messages"][-1]["content"])] == CITIES
@@ -140,7 +141,7 @@ def test_the_proxy_applies_it_to_an_agents_look_ups(serve):
 )
 def test_an_sdks_agent_takes_two_trips(example, provider):
     command = f"{sys.executable} {ROOT / 'examples' / example}"
-    run = evalkit.run(agent=command, models=f"{provider}:one-at-a-time@sim", cases="three-cities", strategies="list")
+    run = run_trials(agent=command, models=f"{provider}:one-at-a-time@sim", cases="three-cities", strategies="list")
     assert run.trials[["correct", "round_trips"]].to_numpy().tolist() == [[True, 2]]
 
 
@@ -153,5 +154,5 @@ def test_an_audit_unwraps_a_list_of_look_ups(write, name, calls):
 
 def test_with_no_look_up_in_the_dataset_it_is_not_scored_as_if_it_had_been_tried(write):
     dataset = {"tools": [{"name": "cancel"}], "cases": [{"id": "a", "prompt": "Go.", "steps": [{"tool": "cancel"}]}]}
-    run = evalkit.run(write("d.json", dataset), models="openai@sim", strategies=["native", "list"])
+    run = run_trials(write("d.json", dataset), models="openai@sim", strategies=["native", "list"])
     assert run.trials.status.tolist() == ["completed", "skipped"] and run.comparison.advice[0] == "unscored"

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from corpora import ROOT, needs_corpora
-from places import ROOT
+from corpora import CORPORA, needs_corpora
+from harness import run_trials
 from servers import Response, in_turn
 from test_list_tools import ORDERS
 
@@ -16,7 +16,7 @@ TAKES_ANYTHING = {"type": "object", "properties": {"sku": {"type": "string"}, "p
 
 
 def simulate(write, model, **options):
-    return evalkit.run(write("d.json", ORDERS), models=f"{model}@sim", strategies="programmatic", **options)
+    return run_trials(write("d.json", ORDERS), models=f"{model}@sim", strategies="programmatic", **options)
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -64,9 +64,7 @@ def scripted(serve, write):
     def run(*responses, provider="openai", dataset=ORDERS, **options):
         server = serve(in_turn(*responses))
         model = server.model(provider)
-        return evalkit.run(
-            write("d.json", dataset), models=model, strategies="programmatic", **options
-        ), server.requests
+        return run_trials(write("d.json", dataset), models=model, strategies="programmatic", **options), server.requests
 
     return run
 
@@ -119,7 +117,7 @@ RECORDINGS = [
 @needs_corpora
 @pytest.mark.parametrize(("provider", "pattern", "counts"), RECORDINGS)
 def test_the_vendors_recordings_in_a_run_and_in_an_audit(scripted, provider, pattern, counts):
-    files = sorted((ROOT / "wire" / "programmatic").glob(pattern))
+    files = sorted((CORPORA / "wire" / "programmatic").glob(pattern))
     bodies = [each for f in files for each in (streams_in(f) if f.suffix == ".txt" else [f.read_text("utf-8")])]
     names = ("rollDie", "getInventory", "getDemand")
     tools = [{"name": name, "parameters": TAKES_ANYTHING, "returns": {"n": 1}} for name in names]
@@ -142,7 +140,7 @@ def test_a_saved_stream_that_stops_short_is_named(cli, write):
 
 def test_eager_tools_change_no_time_of_a_program(write):
     write("d.json", ORDERS | {"tools": [tool | {"latency_ms": 200} for tool in ORDERS["tools"]]})
-    run = evalkit.run("d.json", models="openai@sim", strategies="programmatic", tool_mode="eager")
+    run = run_trials("d.json", models="openai@sim", strategies="programmatic", tool_mode="eager")
     assert run.trials.tool_s[0] == 0.7
 
 

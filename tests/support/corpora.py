@@ -5,5 +5,5 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(os.environ.get("EVALKIT_CORPORA") or "no-corpora")
-needs_corpora = pytest.mark.skipif(not ROOT.is_dir(), reason="EVALKIT_CORPORA is not set")
+CORPORA = Path(os.environ.get("EVALKIT_CORPORA") or "no-corpora")
+needs_corpora = pytest.mark.skipif(not CORPORA.is_dir(), reason="EVALKIT_CORPORA is not set")

@@ -1,7 +1,9 @@
-"""Scores a transcript with the real tools and no server, which is quick enough for hundreds of them."""
+"""Quick ways to a score: a transcript played with no server, or trials run with no report."""
 
 from functools import cache
 
+from evalkit.analysis.results import Results
+from evalkit.api import carry_out
 from evalkit.bundled import BUILTIN_DATASET
 from evalkit.datasets.loading import load_dataset
 from evalkit.running.loops import run_to_end
@@ -37,3 +39,8 @@ def play(case, *messages, answer="Done."):
     trial.turns.append(Turn(text=answer))
     score(trial, case)
     return trial
+
+
+def run_trials(datasets=None, *, config=None, **options):
+    """As `evalkit.run`, but with no report, which would take longer than the trials."""
+    return carry_out(options | {"datasets": datasets}, config, finish=Results)

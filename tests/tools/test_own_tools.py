@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness import run_trials
 from servers import script
 
 import evalkit
@@ -62,7 +63,7 @@ def outputs(run):
 def test_schemas_come_from_hints_and_docstrings_and_arguments_are_converted(serve, write, source):
     write("booking_tools.py", MODULE)
     server = serve(script([("book", {"day": day, "guests": [{"name": "A"}]}) for day in ("2025-02-28", "soon")], "ok"))
-    run = evalkit.run(write("d.json", PROMPT), tools=source, models=server.model(), strategies="native")
+    run = run_trials(write("d.json", PROMPT), tools=source, models=server.model(), strategies="native")
     (offered,) = (tool["function"] for tool in server.requests[0].body["tools"])
     assert (offered["description"], offered["parameters"]["required"]) == ("Book a table.", ["day", "guests"])
     assert offered["parameters"]["properties"]["day"] == {

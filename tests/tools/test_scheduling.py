@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import pytest
+from harness import run_trials
 from servers import DROP, batch, in_turn, script
 
 import evalkit
@@ -17,7 +18,7 @@ natively_and_in_a_batch = pytest.mark.parametrize(
 def run_tools(serve, write, instant):
     def run(tools, answer, cases=1, **options):
         dataset = write("d.json", [{"id": f"c{number}", "prompt": "p"} for number in range(cases)])
-        return evalkit.run(dataset, models=serve(answer).model(), strategies="batch", tools=tools, **options)
+        return run_trials(dataset, models=serve(answer).model(), strategies="batch", tools=tools, **options)
 
     return run
 
@@ -132,7 +133,7 @@ def test_eager_starts_a_look_up_mid_stream_but_an_effect_runs_once_after_a_retry
 
 def test_the_three_modes_on_the_simulators_clock():
     def tool_s(mode):
-        return evalkit.run(
+        return run_trials(
             models="anthropic@sim", cases="three-cities", strategies="native", tool_mode=mode, stream=True
         ).trials["tool_s"][0]
 
@@ -147,6 +148,6 @@ def test_declared_tools_keep_their_limits_and_timeouts(write):
         {"id": "wide", "prompt": "p", "steps": steps},
         {"id": "slow", "prompt": "p", "steps": [{"tool": "get", "latency_ms": 5000}]},
     ]
-    run = evalkit.run(write("d.json", {"tools": [tool], "cases": cases}), models="openai@sim", strategies="native")
+    run = run_trials(write("d.json", {"tools": [tool], "cases": cases}), models="openai@sim", strategies="native")
     assert run.trials["tool_s"].tolist() == pytest.approx([0.5, 1])
     assert "timed out" in run.calls["error"].iloc[-1]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from harness import run_trials
 from places import ROOT
 from servers import script
 
@@ -64,7 +65,7 @@ def test_200_trials_share_no_state_and_replay_with_the_same_scores(shop):
     listed = [trial["turns"][0]["calls"][0]["output"] for trial in stored(run)]
     assert listed == [{"A1": "open", "B2": "open", "C3": "shipped"}] * 200 and run.trials.correct.all()
     Path("shop.py").unlink()
-    assert evalkit.run(replay="tapes").trials.drop(columns="origin").equals(run.trials.drop(columns="origin"))
+    assert run_trials(replay="tapes").trials.drop(columns="origin").equals(run.trials.drop(columns="origin"))
 
 
 def test_a_replay_checks_the_recorded_state_against_todays_case(shop, write):
@@ -223,4 +224,4 @@ def test_what_cannot_work_is_refused_before_anything_is_sent(by_state, tools, wo
 def test_yaml_keys_that_are_numbers_match_a_snapshots(serve, write):
     write("d.yaml", "id: a\nprompt: Go.\nstate: {seats: {12: free}}\nend_state: {seats: {12: taken}}")
     tools = counter(snapshot=lambda self: {"seats": {12: "taken"}})
-    assert evalkit.run("d.yaml", tools=tools, models=serve(script("Done.")).model()).trials.correct.all()
+    assert run_trials("d.yaml", tools=tools, models=serve(script("Done.")).model()).trials.correct.all()

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pydantic
 import pytest
+from harness import run_trials
 from servers import script
 
 import evalkit
@@ -23,7 +24,7 @@ SIMULATED = {"models": "openai-chat:parallel@sim", "strategies": "native"}
 def run_with(write):
     def run(*tools, steps=({"tool": "look"},), **options):
         dataset = write("d.json", [{"id": "a", "prompt": "p", "steps": steps}])
-        return evalkit.run(dataset, tools=list(tools), **SIMULATED | options)
+        return run_trials(dataset, tools=list(tools), **SIMULATED | options)
 
     return run
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from harness import cases_in, play
+from harness import cases_in, play, run_trials
 from places import ROOT
 
 import evalkit
@@ -63,7 +63,7 @@ def test_one_call_at_a_time_solves_it_all_and_each_fix_is_better():
 
 @pytest.mark.slow
 def test_a_sloppy_model_is_caught():
-    run = evalkit.run("workflows", models="anthropic:sloppy@sim", strategies="native")
+    run = run_trials("workflows", models="anthropic:sloppy@sim", strategies="native")
     faults = {fault for each in run.trials.faults for fault in each.split()}
     assert run.summary.accuracy[0] < 0.9 and faults >= {"missing", "premature", "wrong_state"}
 
@@ -85,5 +85,5 @@ def test_a_change_that_nobody_asked_for_shows_in_the_state():
 @pytest.mark.slow
 def test_it_replays_and_a_dataset_of_your_own_can_use_its_tools(write):
     write("own.yaml", "tools: [workflows.console]\ncases: [{id: a, prompt: Go, steps: [{tool: list_services}]}]")
-    run = evalkit.run(["own.yaml", "workflows"], models="gemini:parallel@sim", cases=["a", "sold-out"], record="tapes")
-    assert run.trials.correct.all() and evalkit.run(replay="tapes").trials.correct.all()
+    run = run_trials(["own.yaml", "workflows"], models="gemini:parallel@sim", cases=["a", "sold-out"], record="tapes")
+    assert run.trials.correct.all() and run_trials(replay="tapes").trials.correct.all()

@@ -10,10 +10,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import sample_traces as traces
-from corpora import ROOT, needs_corpora
+from corpora import CORPORA, needs_corpora
 from hypothesis import given
 from hypothesis import strategies as st
-from places import ROOT
 from sample_traces import as_lines, chat, conversation, exchanges, span, spans
 
 import evalkit
@@ -343,8 +342,8 @@ def test_a_file_larger_than_the_window_is_read_an_entry_at_a_time(audit, monkeyp
 @pytest.mark.slow
 @needs_corpora
 def test_every_form_of_the_shop_gives_its_truth():
-    folders = [path for path in sorted((ROOT / "traces/shop").iterdir()) if path.is_dir()]
-    truth = json.loads((ROOT / "traces/shop/truth.json").read_text())
+    folders = [path for path in sorted((CORPORA / "traces/shop").iterdir()) if path.is_dir()]
+    truth = json.loads((CORPORA / "traces/shop/truth.json").read_text())
     expected = sorted(
         [each[name] for name in ("user_messages", "round_trips", "calls")] for each in truth["conversations"]
     )

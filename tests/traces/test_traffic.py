@@ -9,8 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import yaml
-from corpora import ROOT, needs_corpora
-from places import ROOT
+from corpora import CORPORA, needs_corpora
 from servers import PROVIDERS, THREE_CITIES, script, weather
 
 each_provider = pytest.mark.parametrize("provider", PROVIDERS)
@@ -140,9 +139,10 @@ def test_an_unreadable_file_is_named_and_stops_nothing(traffic, cli, write):
 
 @needs_corpora
 def test_other_peoples_cassettes_give_the_expected_figures(cli):
-    expected = json.loads((ROOT / "wire/vcr/expected.json").read_text(encoding="utf-8"))
+    expected = json.loads((CORPORA / "wire/vcr/expected.json").read_text(encoding="utf-8"))
     assert (
-        len(expected) == 16 and cli("audit", *(ROOT / "wire/vcr" / name for name in expected), "--out", "a").code == 0
+        len(expected) == 16
+        and cli("audit", *(CORPORA / "wire/vcr" / name for name in expected), "--out", "a").code == 0
     )
     all_turns, all_calls = pd.read_csv("a/turns.csv"), pd.read_csv("a/calls.csv", keep_default_na=False)
     for name, figures in expected.items():
@@ -158,7 +158,7 @@ def test_other_peoples_cassettes_give_the_expected_figures(cli):
 @needs_corpora
 def test_each_recorded_conversation_is_rebuilt_as_one(cli):
     paths = []
-    for source in sorted(ROOT.glob("wire/exchanges/*/*.json")):
+    for source in sorted(CORPORA.glob("wire/exchanges/*/*.json")):
         exchanges = json.loads(source.read_text(encoding="utf-8"))["exchanges"]
         if len(exchanges) > 1 and all(
             each["request"]["body"] and each["expect"].get("calls") for each in exchanges[:-1]

@@ -1,10 +1,10 @@
 """Which round trips could have been saved, from the calls alone."""
 
 import pytest
+from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
 
-import evalkit
 from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.trial import Call, Trial, Turn
@@ -143,7 +143,7 @@ def test_a_name_that_tells_nothing_may_change_things(name, expected):
 
 @pytest.mark.slow
 def test_on_the_built_in_cases_the_true_waste_lies_within_the_estimate():
-    trials = evalkit.run(models="openai-chat:one-at-a-time@sim", strategies="native").trials
+    trials = run_trials(models="openai-chat:one-at-a-time@sim", strategies="native").trials
     likely, possible = trials.saveable_round_trips, trials.possibly_saveable_round_trips
     assert likely.sum() > trials.excess_round_trips.sum() / 2
     assert trials.excess_round_trips.between(likely, likely + possible).all()
