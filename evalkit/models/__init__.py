@@ -1,1 +1,1 @@
-"""The five protocols: pure codecs, and thin senders over the official SDKs."""
+"""From a model's name to its host, its sender and its price."""

@@ -1,1 +1,1 @@
-"""Words, charts and templates. The numbers in them come from `analysis`."""
+"""Words, charts and templates. The numbers in them come from `analysis`, `stats` and `auditing`."""
