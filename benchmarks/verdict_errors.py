@@ -57,7 +57,7 @@ def by_case(scenario: Scenario, cases: int, chance: np.random.Generator, price: 
     solved, wasted = arm(scenario, cases, chance, is_the_candidate=True)
     trips = 2.0 + wasted
     bill = price * trips * chance.lognormal(-7, 0.3, cases)
-    measures = dict.fromkeys(EFFICIENCY, bill) | {"round_trips": trips}
+    measures = dict.fromkeys((*EFFICIENCY, "weighted_tokens"), bill) | {"round_trips": trips}
     measures["latency_s"] = trips * chance.lognormal(0, 0.5, cases)
     measures |= dict.fromkeys(("optional_calls", "optional_turns", "first_input_tokens"), 0.0)
     columns = {name: np.where(solved, values, np.nan) for name, values in measures.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from evalkit.json_values import Json
 from evalkit.reporting.comparison_words import (
-    dearer_failures,
+    hidden_cost,
     saved_by_skipping,
     what_would_settle,
     where_savings_count,
@@ -49,7 +49,7 @@ def advised(row: Comparison, base: Json, new: Json, strategy: Strategy, *, has_r
     if row.cases:
         stated = where_savings_count(row)
         changes = _changes(stated, name, "task" if stated is row else "checked task")
-        efficiency, accuracy = [changes, dearer_failures(row), _most_saved(stated)], [_accuracy(row, base, new)]
+        efficiency, accuracy = [changes, hidden_cost(row), _most_saved(stated)], [_accuracy(row, base, new)]
         reasons = accuracy + efficiency if row.evidence.in_accuracy else efficiency + accuracy
         reasons += [row.unscored, what_would_settle(row)]
         if new["batch_use"] == 0:  # which explains the rest

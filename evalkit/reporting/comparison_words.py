@@ -20,12 +20,20 @@ def shown_cost(row: Comparison) -> int:
     return max(row["steady_cost_usd"].shown, 0 if saved_by_skipping(row) else -1)
 
 
-def dearer_failures(row: Comparison) -> str:
-    """Where the cases that both solved do not show why it counts as dearer."""
-    evidence = row.evidence
-    if not evidence.is_dearer or row["steady_cost_usd"].shown > 0 or not (evidence.bill and evidence.bill.base):
+def hidden_cost(row: Comparison) -> str:
+    """What holds it back, where no clear rise on the cases that both solved says so."""
+    evidence, rise = row.evidence, f"{row.evidence.measured_rise:,.0%}"
+    if row["steady_cost_usd"].shown > 0:
         return ""
-    return f"With the trials that failed, its bill is {evidence.bill.mean / evidence.bill.base:.0%} higher."
+    if evidence.is_dearer:
+        return f"With the trials that failed, its bill is {rise} higher."
+    if not evidence.may_be_dearer or row.verdict not in ("tradeoff", "fewer_trips"):
+        return ""
+    if evidence.cost_is_one_sided:
+        return "Many replies on one side gave no token counts, so the costs cannot be compared."
+    if evidence.tokens:
+        return f"At typical prices its tokens cost {rise} more. Give the model a `price` to be sure."
+    return f"Its bill was {rise} higher here, though that could be chance."
 
 
 def describe(row: Comparison, base: str, new: str, margins: Margins) -> str:
@@ -43,7 +51,7 @@ def describe(row: Comparison, base: str, new: str, margins: Margins) -> str:
     if cost := shown_cost(checked):
         share = abs(checked["steady_cost_usd"].diff) / (checked["steady_cost_usd"].base or math.nan)
         text += f" It costs {f'{share:.0%} ' if math.isfinite(share) else ''}{'more' if cost > 0 else 'less'}."
-    text += f" {dearer_failures(row)}".rstrip()
+    text += f" {hidden_cost(row)}".rstrip()
     if row["completion"].shown < 0:
         text += f" It fails to finish {points(-row['completion'].diff)} points more of the unchecked cases."
     if skipped := saved_by_skipping(row):

@@ -20,6 +20,9 @@ EFFICIENCY = (
     "output_tokens",
     *COSTS,
 )
+# In input tokens. Those include the cached ones, which cost a tenth.
+_TYPICAL_PRICES = {"input_tokens": 1.0, "cached_tokens": -0.9, "output_tokens": 5.0}
+_MOST_UNKNOWN = 0.1
 
 
 def by_case(arm: pd.DataFrame) -> pd.DataFrame:
@@ -31,6 +34,8 @@ def by_case(arm: pd.DataFrame) -> pd.DataFrame:
     measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
     measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
     measures["bill"] = scored["steady_cost_usd"]  # of failures too
+    used = scored[list(_TYPICAL_PRICES)].astype("float64").fillna({"cached_tokens": 0})
+    measures["weighted_tokens"] = (used * _TYPICAL_PRICES).sum(axis=1, skipna=False)
     cases = measures.groupby(scored["case"]).mean()
     cases["unit"] = sample_units(scored).groupby(scored["case"]).first()  # the last column, and the only text
     return cases
@@ -77,8 +82,16 @@ class Pairs:
     def where_checked(self, values: Values) -> Values:
         return np.where(np.isnan(self.differences["accuracy"]), np.nan, values)
 
+    def lost(self, measure: str) -> int:
+        """The cases that have it in the base arm alone."""
+        return int((~np.isnan(self.base[measure]) & np.isnan(self.new[measure])).sum())
+
+    def is_one_sided(self, measure: str) -> bool:
+        return bool((np.isnan(self.base[measure]) != np.isnan(self.new[measure])).sum() > _MOST_UNKNOWN * self.cases)
+
     def evidence(self, setting: Setting) -> Evidence:
         credited = self.differences["round_trips"] + self.saved_by_skipping
+        bill, is_of_one_model = self.measure("bill"), not setting.is_of_two_models
         return Evidence(
             accuracy=self.rate("accuracy"),
             round_trips=self.measure("round_trips"),
@@ -88,7 +101,9 @@ class Pairs:
             latency_checked=self.measure("latency_s", only_checked=True),
             cost=self.measure("steady_cost_usd"),
             cost_checked=self.measure("steady_cost_usd", only_checked=True),
-            bill=self.measure("bill"),
+            bill=bill,
+            tokens=self.measure("weighted_tokens") if is_of_one_model and not bill else None,
+            cost_is_one_sided=is_of_one_model and (self.is_one_sided("bill") or self.is_one_sided("weighted_tokens")),
             completion=self.rate("completion"),
             skips_calls=self.mean(self.saved_by_skipping) >= SKIPPING_THAT_MATTERS,
             setting=setting,

@@ -47,6 +47,8 @@ class Evidence:
     cost: MeanDifference | None = None
     cost_checked: MeanDifference | None = None
     bill: MeanDifference | None = None  # the cost of every scored trial, right or wrong
+    tokens: MeanDifference | None = None  # weighted as vendors price them, where one model has no price
+    cost_is_one_sided: bool = False  # many cases have it, or their tokens, on one side alone
     completion: RateDifference | None = None  # of unchecked cases, which have no accuracy to lose
     skips_calls: bool = False  # so that time and money saved cannot be credited
     setting: Setting = Setting()
@@ -107,6 +109,21 @@ class Evidence:
         return any(self.rose(each, self.setting.cost_margin) for each in self._costs)
 
     @property
+    def measured_rise(self) -> float:
+        """In cost, as a share, shown or not. A few runaway tasks can multiply a bill, and show nothing."""
+        return max((each.mean / each.base for each in (*self._costs, self.tokens) if each and each.base), default=0.0)
+
+    @property
+    def may_be_dearer(self) -> bool:
+        return self.cost_is_one_sided or self.measured_rise > 2 * self.setting.cost_margin
+
+    @property
+    def baseline_may_be_dearer(self) -> bool:
+        """As `may_be_dearer` would say with the sides swapped."""
+        margin, known = 2 * self.setting.cost_margin, filter(None, (*self._costs, self.tokens))
+        return self.cost_is_one_sided or any(-each.mean > margin * (each.base + each.mean) for each in known)
+
+    @property
     def may_be_cheaper(self) -> bool:
         """The saving is likely or large, so that it would be rash to settle for the baseline."""
         cost = self.cost_checked
@@ -143,22 +160,24 @@ def verdict(evidence: Evidence, margins: Margins) -> Verdict:
         if max(efficiency) == 0 or _may_repay_a_loss(evidence, margins):
             return "inconclusive"
         others = evidence.latency, evidence.cost, evidence.bill
-        return "tradeoff" if any(evidence.fell(each, COST_MARGIN) for each in others) else "worse"
+        has_a_gain = evidence.baseline_may_be_dearer or any(evidence.fell(each, COST_MARGIN) for each in others)
+        return "tradeoff" if has_a_gain else "worse"
     if max(efficiency) > 0 or evidence.is_dearer or evidence.rose(evidence.latency, COST_MARGIN):
         return "tradeoff"
     saves = evidence.direction(evidence.credited_checked) < 0 and evidence.in_round_trips < 0
     holds = _is_above(evidence.accuracy, -margins.accuracy_margin)
     is_better = evidence.in_accuracy > 0 or (holds and (saves or min(evidence.in_cost, evidence.in_latency) < 0))
     if is_better and evidence.setting.lost_to_errors <= margins.accuracy_margin:
-        return "better"
+        return "tradeoff" if evidence.may_be_dearer else "better"
     return "fewer_trips" if evidence.in_round_trips < 0 else "inconclusive"
 
 
 def _is_the_same(evidence: Evidence, margins: Margins) -> bool:
+    is_dearer = evidence.is_dearer or (evidence.may_be_dearer and evidence.bill is not None)
     return (
         _is_within(evidence.round_trips, margins.round_trip_margin)
         and _is_within(evidence.accuracy, margins.accuracy_margin)
-        and not (evidence.is_dearer or evidence.may_be_cheaper or evidence.in_latency)
+        and not (is_dearer or evidence.may_be_cheaper or evidence.in_latency)
     )
 
 

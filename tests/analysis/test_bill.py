@@ -1,11 +1,14 @@
 """Advice follows the bill, and neither a cold cache nor one warmed by the same case decides it."""
 
+import re
+
 import pytest
 from caching_host import LOOK_UPS, PRICED, CachingHost, billed, next_message, tasks
 from evidence import evidence
 from harness import run_trials
 from servers import batch
 
+import evalkit
 from evalkit.stats.intervals import MeanDifference
 from evalkit.stats.verdicts import advice, verdict
 from evalkit.store.manifest import Margins
@@ -126,3 +129,25 @@ def test_a_new_strategy_is_not_charged_for_warming_its_cache(run_on, concurrency
     for row in (run.comparison.iloc[0], run_trials(replay="c").comparison.iloc[0]):
         assert row.billed_cost_usd_diff > 0.4 * row.billed_cost_usd_base and row.verdict == "inconclusive"
         assert row.steady_cost_usd_new == pytest.approx(row.steady_cost_usd_base, rel=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("is_priced", "tokens", "words"),
+    [
+        (True, lambda task: 300_000 if task < 4 else 1000, "higher here, though that could be chance"),
+        (False, lambda task: 9000, "At typical prices its tokens cost"),
+        (True, lambda task: None, "gave no token counts"),
+    ],
+    ids=["a few tasks run away", "no price", "no usage"],
+)
+def test_fewer_round_trips_are_not_adopted_against_a_bill_that_may_be_higher(serve, write, is_priced, tokens, words):
+    def answer(request):
+        if "batch_tool" not in str(request.body):
+            return billed(next_message(request, [LOOK_UPS[:1], LOOK_UPS[1:], "ok"]), 1000)
+        used = tokens(int(re.search(r"Task (\d+)", str(request.body))[1]))
+        return billed(next_message(request, [[batch(*LOOK_UPS)], "ok"]), used)
+
+    write("evalkit.toml", (PRICED if is_priced else PRICED.partition("price")[0]).format(serve(answer).model()))
+    run = evalkit.run(write("d.json", tasks(60)))
+    assert run.comparison.advice[0] == "your_call" and words in repr(run)

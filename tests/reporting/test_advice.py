@@ -285,13 +285,13 @@ def test_models_with_no_case_in_common_are_not_called_tied(cli):
     assert recommended(evalkit.load("both")) == []
 
 
-def test_what_is_adopted_ranks_above_its_baseline_though_it_costs_more(write):
+def test_fewer_round_trips_for_many_more_tokens_is_your_call_though_there_is_no_price(write):
     dataset = look_ups(60)
     dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused. " * 40} for n in range(8)]
     for case in dataset["cases"]:
         case["steps"] = case["steps"][:2]
     run = run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])
-    assert run.comparison.advice[0] == "adopt" and [name for _, name in recommended(run)] == ["list"]
+    assert run.comparison.advice[0] == "your_call" and len(recommended(run)) == 2
     assert run.comparison.input_tokens_diff[0] > 0 and "but adds" in repr(run) and "input tokens (" in repr(run)
 
 

@@ -17,7 +17,7 @@ def billed(message, tokens, cached=0):
     said = {"role": "assistant"} | ({"tool_calls": calls} if calls else {"content": message})
     usage = {"prompt_tokens": tokens, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": cached}}
     choice = {"message": said, "finish_reason": "tool_calls" if calls else "stop"}
-    return Response([json.dumps({"choices": [choice], "usage": usage})])
+    return Response([json.dumps({"choices": [choice], "usage": tokens and usage})])
 
 
 def next_message(request, messages=(LOOK_UPS, "ok")):
