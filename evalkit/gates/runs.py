@@ -1,6 +1,5 @@
 """Pass or fail for one run against another. What is unknown never passes."""
 
-import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -102,8 +101,13 @@ def _doubt(pairs: Pairs, margins: Margins, tail: float) -> str | None:
     """What looks like a regression, on too few cases to be shown."""
     if fall := _fall(pairs, margins, tail):
         return fall
-    if math.isnan(pairs.mean(pairs.base["bill"])) != math.isnan(pairs.mean(pairs.new["bill"])):
-        return "has a cost in only one of the runs, so its bill cannot be compared. Give both a `price`."
+    if unchecked := pairs.lost("accuracy"):
+        return f"no longer checks {count(unchecked, 'case')}. Put the checks back, or make a new base run."
+    if pairs.is_one_sided("bill"):
+        return "has a cost in only one of the runs, so its bill cannot be compared. Both need a `price`, and usage."
+    bill = pairs.measure("bill")
+    if bill and bill.mean >= bill.base > 0 and bill.groups >= _FEW:
+        return f"may cost more: {rise(bill.base, bill.base + bill.mean)} tasks. {_ADD_CASES}"
     for measure, share, what in (("bill", BILL_MARGIN, "cost more"), ("round_trips", 0, "took more round trips")):
         rises = pairs.by_group(pairs.new[measure] - (1 + share) * pairs.base[measure])
         change = pairs.measure(measure)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from caching_host import PRICED, CachingHost, billed, next_message, tasks
 from harness import run_trials
+from servers import script
 
 import evalkit
 from benchmarks import gate_errors
@@ -44,6 +45,30 @@ def test_a_collapse_never_passes(gate, cases, solved, code):
 def test_a_bill_that_rises_by_over_a_tenth_fails(gate, cases, tokens, code):
     outcome = gate(tasks(cases), solving(), solving(tokens=tokens))
     assert outcome.code == code and (code != 1 or "its bill rose 19%, from $6.30 to $7.50 per 1,000" in outcome.text)
+
+
+def test_a_bill_that_a_few_cases_multiply_does_not_pass(gate):
+    def runs_away(request):
+        return solving(tokens=50_000 if re.search(r"Task [012]\b", str(request.body)) else 1000)(request)
+
+    outcome = gate(tasks(12), solving(), runs_away)
+    assert outcome.code == 3 and "may cost more" in outcome.text
+
+
+def test_a_bill_that_is_mostly_unknown_does_not_pass(gate):
+    def rarely_counts(request):
+        return solving(tokens=1000 if re.search(r"Task [012]\b", str(request.body)) else None)(request)
+
+    assert gate(tasks(12), solving(), rarely_counts).code == 3
+
+
+def test_a_run_that_lost_its_checks_does_not_pass(cli, write, serve):
+    model = serve(script("It is 42.")).model()
+    for out, case in (("base", {"answer": [42]}), ("new", {})):
+        dataset = write("d.json", {"tools": [{"name": "get"}], "cases": [{"id": "a", "prompt": "Get it.", **case}]})
+        cli("run", dataset, "-m", model, "-s", "native", "--out", out)
+    outcome = cli("compare", "base", "new")
+    assert outcome.code == 3 and "no longer checks 1 case" in outcome.text
 
 
 def test_a_cache_that_the_base_run_found_warm_does_not_fail_the_new_one(gate, cli):
