@@ -1,6 +1,5 @@
 """What a model is: a provider, a name, an endpoint, and the settings that shape its conversations."""
 
-import json
 import os
 import re
 from dataclasses import replace
@@ -15,7 +14,7 @@ from evalkit.messages import Request
 from evalkit.models.providers import PROVIDERS, VENDORS, key_variable, url_in_the_environment
 from evalkit.protocols.codec import Codec
 from evalkit.protocols.protocol import VendorName, WireProtocol
-from evalkit.redaction.redactor import found_in, is_credential
+from evalkit.redaction.redactor import found_in_settings, is_credential
 from evalkit.redaction.urls import public_label, secrets_in
 from evalkit.trial import DEFAULT_MAX_TURNS
 
@@ -116,7 +115,7 @@ class Model(Access):
 
     def secrets(self) -> list[str]:
         typed = (value for name, value in self.headers.items() if is_credential(name))
-        in_the_body = found_in(json.dumps(self.settings.extra_body))
+        in_the_body = found_in_settings(self.settings.extra_body)
         return [*self.own_keys(), *typed, *in_the_body, *secrets_in(self.endpoint or "")]
 
     def secret(self, variable: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from evalkit.redaction.fields import holds_a_secret, placed_in
 from evalkit.redaction.urls import secrets_in
+from evalkit.redaction.values import looks_random
 
 KEY_VARIABLES = (
     "OPENAI_API_KEY",
@@ -28,6 +29,8 @@ _URL_VARIABLE = re.compile(
     re.IGNORECASE,
 )
 _SAYS_IT_IS_ONE = re.compile(r"(TOKEN|SECRET|PASSWORD|_PAT)$", re.IGNORECASE)
+_MENTIONS_ONE = re.compile(r"TOKEN|SECRET|PASS|(API|ACCESS)_?KEY|(^|_)PW(_|$)", re.IGNORECASE)
+_IS_ABOUT_ONE = re.compile(r"_(ID|NAME|URL|URI|PATH|FILE|DIR|ARN|HASH)$|TOKENIZER|ASKPASS", re.IGNORECASE)
 
 
 def in_the_environment() -> tuple[str, ...]:
@@ -47,3 +50,7 @@ def _in_a_variable(name: str, value: str) -> Iterator[str]:
     is_one = name in KEY_VARIABLES or _SAYS_IT_IS_ONE.search(name) or holds_a_secret(name, value)
     if is_one and name != "PWD":
         yield value
+    if _MENTIONS_ONE.search(name) and not _IS_ABOUT_ONE.search(name):
+        yield from (
+            each for each in map(str.strip, value.split(",")) if looks_random(each) and not each.startswith("/")
+        )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from evalkit.redaction.idioms import in_idioms
 from evalkit.redaction.shapes import Span
 from evalkit.redaction.values import is_a_stand_in, is_distinctive, looks_random
 
@@ -41,9 +42,7 @@ _ENDS_A_LINE = re.compile(r"""\r?\n|\\|"|$""")
 
 _SIGNED = [re.compile(rf"{name}=(?<=[?&-]{name}=)([\w%+/=.-]{{16,}})") for name in ("key", "sig", "signature")]
 _BEARER = re.compile(r"bearer ([\w.~+/-]{11,}[\w=]=?)")
-_PASSWORD_IN_AN_ADDRESS = re.compile(r""":\\*/\\*/(?:[^\s:/@"'\\]*:([^\s/"'\\]+)|([\w-]{16,}))@""")
-_WEBHOOK = re.compile(r"hooks(?:\.slack\.com/services/\w+/\w+|/\d{15,})/([\w-]{20,})")
-_USER_FLAG = re.compile(r"""curl [^\n"]{0,200}?(?:-u|--user) (?:\\*["'])?[^\s:"'\\]+:([^\s"'\\]+)""")
+_PASSWORD_IN_AN_ADDRESS = re.compile(r""":\\*/\\*/(?:[^\s:/@"'\\]*:([^\s/"'\\]+|(?!\d+\b)[^\s@"'\\]+)|([\w-]{16,}))@""")
 
 
 def holds_a_secret(name: str, value: str) -> bool:
@@ -84,11 +83,11 @@ def placed_in(text: str) -> Iterator[Span]:
             position = end if is_one else start
     for pattern in (*_SIGNED, _BEARER):
         yield from (found.span(1) for found in pattern.finditer(lower) if is_distinctive(text[slice(*found.span(1))]))
-    for pattern in (_PASSWORD_IN_AN_ADDRESS, _WEBHOOK, _USER_FLAG):
-        for found in pattern.finditer(text):
-            value = found[found.lastindex or 1]
-            if not is_a_stand_in(value) and (found[1] or looks_random(value)):
-                yield found.span(found.lastindex or 1)
+    for found in _PASSWORD_IN_AN_ADDRESS.finditer(text):
+        value = found[found.lastindex or 1]
+        if not is_a_stand_in(value) and (found[1] or looks_random(value)):
+            yield found.span(found.lastindex or 1)
+    yield from in_idioms(text, lower)
 
 
 def _field_at(field: re.Match[str], text: str) -> tuple[str, int, int]:

@@ -9,15 +9,17 @@ from functools import lru_cache
 from itertools import count, takewhile
 from urllib.parse import quote
 
+from evalkit.json_values import Json
 from evalkit.redaction.environment import in_the_environment
 from evalkit.redaction.fields import placed_in
 from evalkit.redaction.shapes import shaped_in
-from evalkit.redaction.values import PLACEHOLDER, REDACTED, is_a_stand_in, is_distinctive
+from evalkit.redaction.values import PLACEHOLDER, REDACTED, is_a_stand_in, is_distinctive, looks_random
 
 _CREDENTIAL_HEADER = re.compile("auth|key|token|secret|cookie|passw")
-_SHORTEST_KEY, _SHORTEST_PLAIN_KEY = 8, 12
+_SHORTEST_KEY, _SHORTEST_WORD, _SHORTEST_PLAIN_KEY = 7, 10, 12
 _CUT = re.compile(r"\s?(?:…|\\+u2026|\.\.\.)")
 _SHORTEST_CUT_KEY, _LONGEST_PUBLIC_PREFIX = 6, 20
+_OF_JSON = "\"',:{}[] "  # at a secret's ends, these could match the text around it
 _DEEPEST_JSON = 3  # in a cassette, a body holds arguments, which hold the secret
 
 
@@ -31,6 +33,12 @@ def found_in(text: str) -> list[str]:
     return [text[start:end] for start, end in sorted({*shaped_in(text), *placed_in(text)})]
 
 
+def found_in_settings(settings: Json) -> list[str]:
+    """In settings, unlike in a tool's data, a random `key` is a credential."""
+    text = json.dumps(settings)
+    return [*found_in(text), *filter(looks_random, re.findall(r'"key": "([^"]{16,})"', text))]
+
+
 class Redactor:
     """The secrets that are known before any text is read. Calling it removes those, and any that the text shows."""
 
@@ -41,10 +49,12 @@ class Redactor:
             self.add(secret)
 
     def add(self, secret: str) -> None:
-        secret = re.sub(r"^(?i:bearer|basic) ", "", secret.strip())
+        secret = re.sub(r"^(?i:bearer|basic) ", "", secret.strip().strip(_OF_JSON))
         if secret not in self._seen:
             self._seen.add(secret)
-            shortest = _SHORTEST_PLAIN_KEY if secret.isalpha() or secret.isdigit() else _SHORTEST_KEY
+            shortest = (
+                _SHORTEST_WORD if secret.isalpha() else _SHORTEST_PLAIN_KEY if secret.isdigit() else _SHORTEST_KEY
+            )
             if len(secret) >= shortest and not is_a_stand_in(secret):
                 self.known.append(secret)
 

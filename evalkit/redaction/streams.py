@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from evalkit.json_values import Json
 from evalkit.redaction.redactor import Mask
 from evalkit.redaction.values import PLACEHOLDER
 
@@ -18,6 +19,27 @@ Place = tuple[Any, Any]  # an object or a list, and where in it a piece stands
 
 def masked_response(body: str, mask: Mask) -> str:
     """A secret's placeholder stands whole in the event where it began."""
+    masked = _masked_events(body, mask)
+    return _without_logprobs(masked) if "logprobs" in body.lower() and masked != body else masked
+
+
+def _without_logprobs(body: str) -> str:
+    """They spell the text out again, a token at a time, and evalkit reads none."""
+
+    def emptied(value: Json) -> Json:
+        return value | {name: type(value[name])() for name in ("logprobs", "logprobsResult") if value.get(name)}
+
+    def without(text: str) -> str:
+        try:
+            return json.dumps(json.loads(text, object_hook=emptied), separators=(",", ":"))
+        except (ValueError, RecursionError):
+            return text
+
+    is_whole = body.lstrip().startswith(("{", "["))
+    return without(body) if is_whole else _DATA.sub(lambda event: f" {without(event[0])}", body)
+
+
+def _masked_events(body: str, mask: Mask) -> str:
     is_a_list = body.lstrip().startswith("[")  # as Gemini streams unless it is asked for events
     parts = ["", body, ""] if is_a_list else _DATA.split(body)
     events: dict[int, Any] = {}

@@ -62,11 +62,38 @@ def unnested(text, depth):
         ("curl -u me:{} https://a.example", "pw7"),
         ("Cookie: {}\nAccept: x", f"a=1; session={RANDOM}"),
         ("The token: {}. Use it.", RANDOM),
+        ('{{"password": "{}"}}', f"$X{RANDOM}"),
+        ("postgres://app:{}@db/shop", "a/b9"),
+        *(
+            (form, RANDOM)
+            for form in (
+                "password: |\n  {}\n",
+                "- name: DB_PASSWORD\n  value: {}\n",
+                '{{"Name": "/db/password", "Type": "SecureString", "Value": "{}"}}',
+                '{{"SecretString": "{}"}}',
+                '{{"type": "api_key", "key": "{}"}}',
+                '{{"credentials": {{"value": "{}"}}}}',
+                '{{"api_keys": ["a-word-1", "{}"]}}',
+                '[["x-api-key", "{}"]]',
+                "<password>{}</password>",
+                "ENV API_KEY {}",
+                'os.environ["API_KEY"] = "{}"',
+                'API_KEY: str = "{}"',
+                "const apiKey = `{}`;",
+                "**API key:** {}",
+                "CREATE USER bob WITH PASSWORD '{}';",
+                "client-key-data: {}",
+                "https://api.example/bot123456789:{}/send",
+            )
+        ),
+        *((form, "tiger") for form in ("mysql -uroot -p{} shop", "sshpass -p {} ssh a", "root:{}@tcp(db:3306)/a")),
     ],
 )
 def test_a_secret_goes_and_all_else_stays_at_any_depth_of_json(form, secret):
     for depth in range(4):
-        assert unnested(Redactor()(nested(form.format(secret), depth)), depth) == form.format("[REDACTED]")
+        assert unnested(Redactor(from_environment=False)(nested(form.format(secret), depth)), depth) == form.format(
+            "[REDACTED]"
+        )
 
 
 @pytest.mark.parametrize(
@@ -83,6 +110,8 @@ def test_a_secret_goes_and_all_else_stays_at_any_depth_of_json(form, secret):
         f"task-{RANDOM} sk-learn-tutorial-question-number-12",
         "postgres://user:${PASSWORD}@host git@host:a/b http://host:8000/a@b",
         "the bearer of bad news",
+        "api_key = base64.b64encode(x); password, sha256sums = 1, 2; mysql -u root -p shop",
+        f'{{"name": "reset_password", "id": "call_{RANDOM}", "api_key_id": "{RANDOM}"}}',
     ],
 )
 def test_what_only_resembles_one_is_left(text):
@@ -91,6 +120,7 @@ def test_what_only_resembles_one_is_left(text):
 
 
 BITS = ['"', "'", "\\", ":", "=", " ", ",", "\n", "{", "[", "@", "é", "password", "API_KEY", "://a", "pw7x9k", KEY]
+BITS += ["mysql -p", "value", "]", RANDOM]
 
 
 @given(st.lists(st.lists(st.sampled_from(BITS), max_size=12).map("".join), max_size=20), st.integers(1, 3))
@@ -112,11 +142,16 @@ def test_two_secrets_stay_two_and_a_bare_copy_goes_too():
         ("SHOP_TOKEN", "made-up-value", None),
         ("DB_PASSWORD", 'correct "horse" battery', None),
         ("STRIPE_KEY", RANDOM, None),
+        ("SMTP_PASSWORD", "Blueberries", None),
+        ("REDIS_PASSWORD", "s3cr3t!", None),
+        ("API_KEYS", f"{RANDOM[::-1]}, {RANDOM}", RANDOM),
+        *((name, RANDOM, None) for name in ("GITHUB_TOKEN_READ_ONLY", "DBPASS", "DB_PW")),
         ("DATABASE_URL", "postgres://app:p%40ss-word9@db/shop", "p@ss-word9"),
         ("OTEL_EXPORTER_OTLP_HEADERS", f"x-api-key={RANDOM},a=b", RANDOM),
     ],
 )
 def test_the_environments_secrets_go_wherever_they_stand(monkeypatch, name, value, secret):
+    monkeypatch.setenv("PYTEST_CURRENT_TEST", "")  # which would hold this test's values
     monkeypatch.setenv(name, value)
     assert unnested(Redactor()(nested(f"It is {secret or value}!", 2)), 2) == "It is [REDACTED]!"
 
@@ -141,6 +176,12 @@ def test_two_calls_that_stream_side_by_side(size, framing):
     )
     joined = ["".join(each["calls"][0]["text"] for each in events[n::2]) for n in (0, 1)]
     assert joined == ['{"a": "x [REDACTED] y", "password": "[REDACTED-2]", "b": "z"}', texts[1]]
+
+
+def test_logprobs_do_not_spell_a_secret_out():
+    tokens = [{"token": KEY[start : start + 4]} for start in range(0, len(KEY), 4)]
+    body = json.dumps({"message": {"content": KEY}, "logprobs": {"content": tokens}})
+    assert json.loads(masked_response(body, Mask(Redactor()))) == {"message": {"content": "[REDACTED]"}, "logprobs": {}}
 
 
 def test_a_placeholder_stands_for_a_secret_and_never_for_a_changed_sentence():
