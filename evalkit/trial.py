@@ -348,3 +348,7 @@ def read_block(name: str, arguments: Any, provider_id: str | None = None) -> Blo
     except ValueError:
         pass
     return Block(name, None, provider_id, raw)
+
+
+def verdict_of(trial: Trial) -> tuple[bool | None, str]:
+    return trial.scores.correct, trial.scores.faults

@@ -14,11 +14,12 @@ from evalkit.errors import EvalkitError
 from evalkit.redaction.redactor import Redactor, found_in
 from evalkit.redaction.urls import public_label
 from evalkit.running.plan import Plan
-from evalkit.scoring.rescore import flag_if_stale
+from evalkit.scoring.rescore import flag_if_stale, keep_the_verdict, redaction_may_have_changed
 from evalkit.scoring.scores import score
 from evalkit.store.cassette import Place
 from evalkit.store.cassette_folder import Miss
 from evalkit.store.planned import PlannedTrial
+from evalkit.text import as_text
 from evalkit.trial import UNSCORED, Judging, Trial
 
 if TYPE_CHECKING:
@@ -92,7 +93,13 @@ class TrialRunner:
         trial.finished_before = cassette.notes.finished_before
         if self._scored(planned, trial, replayed=True).status == "error" and not options.replay:
             return None
+        rests_on_a_secret = redaction_may_have_changed(trial, cassette.notes.verdict)
         trial = await self._judged(planned, trial, replayed=True)
+        if rests_on_a_secret and trial.status != "error":
+            is_edited = as_text(planned.case.stored()) != as_text(cassette.notes.case)
+            if is_edited and not options.replay:
+                return None
+            keep_the_verdict(trial, cassette.notes.verdict, is_stale=is_edited)
         if trial.status != "error" and not options.replay:  # or the folder would hold criteria that its judge never saw
             cassettes.refresh(planned, self._place(planned), cassette)
         return trial

@@ -1,19 +1,42 @@
 """Scores a stored trial by today's case, and notices where that would also have changed what the model was told."""
 
 from evalkit.cases.model import Case
+from evalkit.redaction.values import PLACEHOLDER
 from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.match_parts import Fitter
 from evalkit.scoring.scores import score
+from evalkit.text import as_text
 from evalkit.tools.declared import DeclaredSession
-from evalkit.trial import UNSCORED, Trial
+from evalkit.trial import UNSCORED, Trial, verdict_of
 
 
 def rescore(trial: Trial, case: Case, max_turns: int) -> None:
     if trial.status == "error" and trial.ending:
         trial.status, trial.detail, trial.ending = trial.ending, None, None
     trial.tags, trial.group = case.tags, case.group
+    recorded = verdict_of(trial)
     score(trial, case)
     flag_if_stale(trial, case, max_turns)
+    if redaction_may_have_changed(trial, recorded):
+        keep_the_verdict(trial, recorded, is_stale=True)
+
+
+def redaction_may_have_changed(trial: Trial, recorded: tuple[bool | None, str]) -> bool:
+    """A check such as "states no key" was made on the secret, and would now be made on its placeholder."""
+    if {recorded[0], trial.scores.correct} != {True, False}:
+        return False
+    said = [(turn.text, turn.printed, [call.arguments for call in turn.calls]) for turn in trial.turns]
+    return bool(PLACEHOLDER.search(as_text([said, trial.state])))
+
+
+def keep_the_verdict(trial: Trial, recorded: tuple[bool | None, str], *, is_stale: bool) -> None:
+    """It is stale unless the case is known to be unchanged."""
+    is_correct, trial.scores.faults = recorded
+    trial.scores.correct = is_correct and all(each.met for each in (trial.judging.rulings if trial.judging else ()))
+    trial.reasons, trial.mismatches = ["This is the recorded verdict, which rests on a secret that was redacted."], []
+    if is_stale:
+        trial.scores.stale = True
+        trial.reasons.append("Stale: that cannot be checked again. Run this trial again.")
 
 
 def flag_if_stale(trial: Trial, case: Case, max_turns: int) -> None:

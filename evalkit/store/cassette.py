@@ -91,6 +91,7 @@ class Notes(Place):
     state: Json | None = None
     agent: AgentEnding | None = None
     finished_before: int | None = None
+    verdict: tuple[bool | None, str] = (None, "")  # `correct` and `faults`, before any judge and any redaction
     portable_requests: bool = True  # false, like the next, only in what an earlier release recorded
     twins_by_name: bool = True
 

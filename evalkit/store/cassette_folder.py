@@ -28,7 +28,7 @@ from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.vcr_file import MAX_MEGABYTES, NotACassette, damaged
-from evalkit.trial import Trial
+from evalkit.trial import Trial, verdict_of
 
 _DIFFERENCE_LINES = 16
 _JUDGE_SUFFIX = ".judge.json"
@@ -188,7 +188,7 @@ class CassetteFolder:
             name: getattr(trial, name) for name in ("date", "status", "detail", "ending", "state", "finished_before")
         }
         turns = [] if agent else list(map(RecordedTurn.of, trial.turns))  # an agent's results are in its requests
-        notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent)
+        notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent, verdict=verdict_of(trial))
         self.judges_path(planned).unlink(missing_ok=True)
         self._write(self.path(planned), Cassette(notes, exchanges), planned.case)
 

@@ -101,10 +101,11 @@ def test_a_key_in_the_path_of_a_models_address(serve, cli):
     assert again.code == 2 and "-m held a secret" in again.text
 
 
-def test_a_credential_in_the_extra_body_is_sent_and_not_stored(serve, cli):
-    server, extra = serve(script("Canberra")), ("--extra-body", json.dumps({"gateway": {"api_key": PLAIN}}))
+@pytest.mark.parametrize("name", ["api_key", "key"])
+def test_a_credential_in_the_extra_body_is_sent_and_not_stored(serve, cli, name):
+    server, extra = serve(script("Canberra")), ("--extra-body", json.dumps({"gateway": {name: PLAIN}}))
     assert cli("run", *ONE, "-m", server.model(), *extra, "--record", "c", "--out", "r").code == 0
-    assert server.requests[0].body["gateway"] == {"api_key": PLAIN}
+    assert server.requests[0].body["gateway"] == {name: PLAIN}
     assert cli("run", "--replay", "c").code == cli("run", "--replay", "c", *extra).code == 0
     assert cli("run", "--resume", "--out", "r", *extra).code == 0 and PLAIN.lower() not in stored(".")
     assert "--extra-body held a secret" in cli("run", "--resume", "--out", "r").text
@@ -144,6 +145,21 @@ def test_a_secret_in_a_case_changes_no_score(serve, cli, write, secret, is_right
         assert trials.correct.tolist() == [is_right] and not trials.stale.any()
     assert evalkit.load("kept").trials.origin[0] == "replay"
     assert not [each for each in (PLAIN, PLAIN[::-1], "Zx81kQ02mmV7") if each.lower() in stored("c", *runs)]
+
+
+@pytest.mark.parametrize(
+    ("check", "is_right"), [({"$not": {"$contains": "sk-"}}, False), ({"$regex": r"sk-\S+", "$example": "sk-1"}, True)]
+)
+def test_a_verdict_that_rests_on_a_secret_stands_or_is_stale(serve, cli, write, check, is_right):
+    dataset = write("d.json", {"id": "a", "prompt": "p", "answer": [check]})
+    cli("run", dataset, "-m", serve(script(f"It is {KEY}")).model(), "-s", "native", "--record", "c", "--out", "live")
+    cli("run", "--replay", "c", "--out", "bare")
+    cli("run", dataset, "--replay", "c", "--out", "named")
+    cli("report", "live", "--rescore", "--out", "rescored")
+    cli("run", write("d.json", {"id": "a", "prompt": "p", "answer": [check, "It"]}), "--replay", "c", "--out", "edited")
+    runs = [evalkit.load(name).trials.iloc[0] for name in ("live", "bare", "named", "rescored", "edited")]
+    assert {each.correct for each in runs} == {is_right}
+    assert [str(each.stale) == "True" for each in runs] == [False, False, False, True, True]
 
 
 PASSING_A_TOKEN_ON = """
