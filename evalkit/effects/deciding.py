@@ -7,7 +7,7 @@ from evalkit.json_values import Json, listed
 
 _COMMAND_FIELDS = ("command", "cmd", "commands", "script")
 _WRITING_METHODS = ("POST", "PUT", "PATCH", "DELETE")
-_AN_AMOUNT = re.compile(r"\W?\d[\d.,]*")
+_AN_AMOUNT = re.compile(r"\W?\d[\d.,]*( ?[A-Za-z]{3,7})?")
 
 
 def has_side_effects(name: str, arguments: Json | None = None, declared: bool | None = None) -> bool:
@@ -25,7 +25,13 @@ def depends_on_its_command(name: str) -> bool:
 
 def holds_an_amount(arguments: Json) -> bool:
     """Which tells a transfer of money from that of a conversation."""
-    return any(_AN_AMOUNT.fullmatch(str(each)) for each in arguments.values())
+    return any("amount" in name.lower() or _AN_AMOUNT.fullmatch(str(value)) for name, value in _fields(arguments))
+
+
+def _fields(arguments: Json) -> list[tuple[str, object]]:
+    """With those of the objects in it."""
+    inner = (field for value in arguments.values() if isinstance(value, dict) for field in value.items())
+    return [*arguments.items(), *inner]
 
 
 def _by_its_arguments(name: str, arguments: Json) -> bool | None:
@@ -38,10 +44,15 @@ def _by_its_arguments(name: str, arguments: Json) -> bool | None:
         return not all(map(shell.only_reads, commands))  # type: ignore[arg-type]
     if names.is_for_sql(name) or ("sql" in arguments and not names.names_a_change(name)):
         texts = (each for value in arguments.values() for each in listed(value) if isinstance(each, str))
-        if statements := list(filter(sql.is_sql, texts)):
+        if statements := [each for each in texts if sql.is_sql(each) or each == arguments.get("sql")]:
             return not all(map(sql.only_reads, statements))
     if names.is_a_handoff(name):
         return "human" in names.words_of(name) or holds_an_amount(arguments)
     if name == "update_plan":  # a coding agent's is a list of steps, and a customer's is not
         return not isinstance(arguments.get("plan"), list)
-    return True if str(arguments.get("method")).upper() in _WRITING_METHODS else None
+    if names.is_an_editor(name) and arguments.get("command") == "view":
+        return False
+    methods = {str(value).upper() for field, value in _fields(arguments) if field.lower().endswith("method")}
+    if not methods.isdisjoint(_WRITING_METHODS):
+        return True
+    return False if methods == {"GET"} and names.is_for_http(name) else None

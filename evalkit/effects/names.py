@@ -12,8 +12,21 @@ _CHANGING = frozenset(
     "rename renew replace reply reschedule reserve reset restart restore return revert revoke rollback rotate "
     "save scale schedule sell send set ship shutdown start stop store submit subscribe suspend sync terminate "
     "toggle transfer trigger truncate uninstall unlock unsubscribe update upgrade upload upsert void wipe "
-    "withdraw write".split()
+    "withdraw write adjust alter amend cash correct credit debit decrease deposit email empty fix increase join "
+    "leave lower override raise redeem rewrite share top".split()
 )
+# After a verb of looking, or before `status` or `search`, these name a thing.
+_ALSO_THINGS = frozenset(
+    "archive book charge commit credit deploy deposit email exchange import invite issue post purchase record "
+    "refund reply return schedule share store sync transfer trigger upload".split()
+)
+_LOOK_UPS_OF_A_THING = frozenset("status search lookup read".split())
+_UNLESS = {
+    "convert": frozenset("account customer lead order paid plan quote subscription trial".split()),
+    "load": frozenset("balance fixture fixtures funds into seed".split()),
+    "list": frozenset(["sale"]),
+}
+_CHECKING_IN = re.compile(r"(^|_)check_(in|out|off)(_|$)")
 _RUNNING = frozenset("execute exec make run".split())  # which may change things, or only compute
 _LOOKING = frozenset(
     "get list search find look lookup read fetch query check calculate calc calculator compute convert describe view "
@@ -26,7 +39,7 @@ _THINGS_LOOKED_AT = frozenset(
 _SHELL = re.compile(
     r"((run|execute|exec|local)_)?(bash|sh|zsh|shell|terminal)(_(command|cmd|exec|tool))?|(run|execute|exec)_(command|cmd)"
 )
-_SQL_WORDS = frozenset("sql sqlite postgres mysql bigquery db database query".split())
+_SQL_WORDS = frozenset("sql sqlite postgres mysql bigquery db database query graphql cypher".split())
 _SCRATCHPAD = re.compile(
     r"(sequential_?)?think(ing)?(_tool)?|thought|scratch_?pad|reflect(ion)?|reason(ing)?|(update_)?plan"
     r"|todo_?write|write_todos"
@@ -49,15 +62,21 @@ def _plain(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def sounds_like_a_look_up(name: str) -> bool:
-    """Unless it starts with a verb of looking, any word of change decides. One that tells nothing may change things."""
+    """The first word that tells anything decides. A name that tells nothing may change things."""
     words = _plain(name).split("_")
-    telling = [word in _LOOKING for word in words if word in _LOOKING or word in _CHANGING or word in _RUNNING]
-    if words[:2] in (["check", "in"], ["check", "out"]):
-        return False
+    telling = [word for word in words if word in _LOOKING or word in _CHANGING or word in _RUNNING]
     if not telling:
         return not _THINGS_LOOKED_AT.isdisjoint(words)
-    is_a_verb_first = words[0] in _LOOKING and not {"and", "or", "then", "replace"} & set(words)
-    return is_a_verb_first or all(telling)
+    first, others = telling[0], set(telling) - _LOOKING
+    if first not in _LOOKING:
+        return words[-1] in _LOOK_UPS_OF_A_THING and others <= _ALSO_THINGS
+    if not _UNLESS.get(first, frozenset()).isdisjoint(words) or (
+        first == "check" and _CHECKING_IN.search(_plain(name))
+    ):
+        return False
+    if others and {"and", "or", "then", "replace"} & set(words):
+        return False
+    return others <= _ALSO_THINGS or (first == words[0] and not (first == "find" and words[1] in others))
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +87,14 @@ def names_a_change(name: str) -> bool:
 
 def names_an_agent(name: str) -> bool:
     return not {"agent", "subagent", "assistant", "delegate", "expert", "specialist"}.isdisjoint(words_of(name))
+
+
+def is_for_http(name: str) -> bool:
+    return not {"http", "request", "curl", "api"}.isdisjoint(words_of(name))
+
+
+def is_an_editor(name: str) -> bool:
+    return not {"edit", "editor"}.isdisjoint(words_of(name))
 
 
 def is_a_shell(name: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 _READERS = frozenset(
     "[ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep false fgrep file grep head id "
     "jq ls md5sum nl od printenv printf ps pwd readlink realpath seq sha1sum sha256sum sleep stat strings tac "
-    "tail test tr true type uname uptime wc which whoami".split()
+    "tail test tr true type uname uptime wc which whoami hexdump free nproc lsof pgrep".split()
 )
 # These read, unless a word of theirs matches.
 _WRITING_WORDS = {
@@ -23,22 +23,36 @@ _WRITING_WORDS = {
         "sed": r"^(-\w*i|--in-place|-f)|(^|[^a-zA-Z\\-])[gpI]*[wWe](\s|$)",
         "awk": r"system|getline|print.*[>|]|^-[if]",
         "uniq": r"^[^-]",
+        "env": r".",
+        "curl": r"^(-\w*[XdFToOK]|--(request|data|json|form|upload|output|remote-name|config))",
     }.items()
 }
 _READING_SUBCOMMANDS = {
     "git": "blame cat-file describe diff grep log ls-files ls-tree merge-base rev-list rev-parse shortlog show status",
     "docker": "images inspect logs ps",
     "kubectl": "describe get logs top",
+    "pip": "freeze list show",
+    "npm": "list ls view",
 }
-_GIT_LISTINGS = re.compile(r"(branch|tag|remote)( (-[arvl]+|--(list|all|show-current)))*|(stash|worktree) list")
+_FLAGS_WITH_A_VALUE = ("-C", "-n", "--namespace", "--context")  # before a subcommand
+_KEYWORDS = ("do", "done", "if", "then", "else", "elif", "fi", "while", "!", "{", "}", "time")
+_GIT_LISTINGS = re.compile(
+    r"(branch|tag|remote)( (-[arvl]+|--(list|all|show-current)))*|(stash|worktree) list|config (--get \S+|-l|--list)"
+)
 _HARMLESS_REDIRECTION = re.compile(r"(?:\d|&)?>>? ?/dev/null|\d?>&[12]")
 _SEPARATORS = "|&;\n"
+_QUOTED_OR_A_COMMENT = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n]*""", re.DOTALL)
+# Within quotes these are text, so others stand for them until the command has been split.
+_AS_TEXT = {ord(each): 0xE000 + number for number, each in enumerate(f"{_SEPARATORS}<>()`$")}
+_AS_TYPED = {hidden: typed for typed, hidden in _AS_TEXT.items()}
+_RUNS_A_COMMAND = re.compile(r"\$\(|`|<\(|<<")
 
 
 def only_reads(command: str | Sequence[str]) -> bool:
     if not isinstance(command, str):
         return _program_only_reads(list(command))
-    if re.search(r"\$\(|`|<\(|<<", command):
+    command = _QUOTED_OR_A_COMMENT.sub(_made_harmless, command)
+    if _RUNS_A_COMMAND.search(command):
         return False
     lexer = shlex.shlex(_HARMLESS_REDIRECTION.sub("", command), posix=True, punctuation_chars=f"{_SEPARATORS}<>()")
     lexer.whitespace, lexer.commenters, lexer.whitespace_split = " \t\r", "", True
@@ -46,14 +60,27 @@ def only_reads(command: str | Sequence[str]) -> bool:
         words = list(lexer)
     except ValueError:
         return False
-    if any(">" in word and not word.strip(f"{_SEPARATORS}<>()") for word in words):
+    if any(">" in word for word in words):
         return False
     runs = itertools.groupby(words, key=lambda word: bool(word) and not word.strip(f"{_SEPARATORS}()"))
-    return all(_program_only_reads(list(run)) for is_a_separator, run in runs if not is_a_separator)
+    programs = ([word.translate(_AS_TYPED) for word in run] for is_a_separator, run in runs if not is_a_separator)
+    return all(map(_program_only_reads, programs))
+
+
+def _made_harmless(found: re.Match[str]) -> str:
+    if found[0].startswith("#") or found[0] == "\\\n":
+        return " "
+    still_runs = found[0].startswith('"') and re.search(r"\$\(|`", found[0])
+    return found[0] if still_runs else found[0].translate(_AS_TEXT)
 
 
 def _program_only_reads(words: list[str]) -> bool:
-    program, *rest = list(itertools.dropwhile(re.compile(r"\w+=").match, words)) or [""]
+    words = list(itertools.dropwhile(lambda word: word in _KEYWORDS or re.match(r"\w+=", word), words))
+    if not words or words[0] == "for" or words[1:] == ["--version"]:
+        return True
+    program, *rest = words
+    if program == "xargs":
+        return _program_only_reads(list(itertools.dropwhile(re.compile(r"-|\d+$|\{\}$").match, rest)))
     program = re.sub(r"^(/usr)?/bin/", "", program)
     if program in ("bash", "sh", "zsh"):
         return len(rest) == 2 and rest[0] in ("-c", "-lc") and only_reads(rest[1])
@@ -61,8 +88,8 @@ def _program_only_reads(words: list[str]) -> bool:
         return not any(map(_WRITING_WORDS[program].search, rest))
     if program not in _READING_SUBCOMMANDS:
         return program in _READERS
-    while rest[:1] in (["--no-pager"], ["-C"]):
-        rest = rest[2 if rest[0] == "-C" else 1 :]
+    while rest and rest[0] in ("--no-pager", *_FLAGS_WITH_A_VALUE):
+        rest = rest[1 if rest[0] == "--no-pager" else 2 :]
     if not rest or any(word.startswith("--output=") and program == "git" for word in rest):
         return False
     is_a_listing = program == "git" and bool(_GIT_LISTINGS.fullmatch(" ".join(rest)))
