@@ -1,7 +1,7 @@
 """The `after` that a case's author left out: a side effect needs a value that only another step's result holds."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from evalkit.cases.model import Case
@@ -12,7 +12,12 @@ from evalkit.matching.matchers import matcher_name
 from evalkit.text import as_text
 
 _A_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d")
-_STEM = 4  # letters that make "cancelled" a word of the user's "cancel"
+_STEM, _ENDING = 4, 2  # letters that make "shipped" a word of the user's "shipping"
+_A_CODE = re.compile(r"[A-Z]{2,3}")  # of a currency, country or airport, which a model knows
+_A_RELATIVE_DAY = re.compile(r"\b(tomorrow|yesterday|next|(mon|tues|wednes|thurs|fri|satur|sun)day)\b", re.IGNORECASE)
+_AN_HOUR = re.compile(r"\b(\d\d?)(?::(\d\d))? ?([ap])\.?m\b", re.IGNORECASE)
+_MONEY = re.compile(r"[$€£]|dollar|euro|pound|buck|usd|eur|gbp|\d\.\d\d", re.IGNORECASE)
+_THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 
 
 def holders_of_needs(
@@ -23,6 +28,8 @@ def holders_of_needs(
     `results` has what `held_in` gives for each step.
     """
     steps, others = graph.steps, graph.required - {position}
+    if isinstance(arguments, dict) and steps[position].args:  # the others may be anything
+        arguments = {name: value for name, value in arguments.items() if name in steps[position].args}
     sent = list(values_in(arguments))
     within = [each for each in _literals(steps[position].args) if tokens(each) <= tokens(sent)]  # as an id in a message
     for value in dict.fromkeys([*sent, *within]):
@@ -45,7 +52,9 @@ def with_declared_waits(case: Case, part: int, graph: Graph) -> Graph:
 
 def held_in(result: Any) -> set[str]:
     """A key counts only as an id: `status` is a key of many results."""
-    return tokens(list(values_in(result))) | {each for each in tokens(result) if not each.replace("_", "").isalpha()}
+    values = list(values_in(result))
+    values += [number.replace(",", "") for each in values for number in _THOUSANDS.findall(str(each))]
+    return tokens(values) | {each for each in tokens(result) if not each.replace("_", "").isalpha()}
 
 
 def holds(held: set[str], value: Any) -> bool:
@@ -77,12 +86,20 @@ def _was_said(value: Any, case: Case, part: int) -> bool:
     history = (line for past in case.history for line in past.lines)
     said = "\n".join([case.system or "", *history, *(each.prompt for each in case.parts[:part]), case.if_asked or ""])
     known = tokens(said) | tokens(as_text([tool.for_model for tool in case.tools]))
-    stems = {word[:_STEM] for word in known if word.isalpha()}
-    if all(word in known or (word.isalpha() and word[:_STEM] in stems) for word in tokens(value)):
+    if all(word in known or any(_share_a_stem(word, each) for each in known) for word in tokens(value)):
         return True
-    return any(not unstated([each], said) for each in _spellings_of(value))
+    return _can_be_worked_out(str(value), said) or not unstated([value], said)
 
 
-def _spellings_of(value: Any) -> Iterable[Any]:
-    is_whole = str(value).isdecimal() and len(str(value)) < 16
-    return (value, int(value) / 100) if is_whole else (value,)  # dollars are sent as cents
+def _share_a_stem(one: str, other: str) -> bool:
+    length = max(_STEM, min(len(one), len(other)) - _ENDING)
+    return one.isalpha() and len(one) >= _STEM and one[:length] == other[:length]
+
+
+def _can_be_worked_out(value: str, said: str) -> bool:
+    if value.isdecimal():  # dollars are sent as cents
+        return len(value) < 16 and bool(_MONEY.search(said)) and not unstated([int(value) / 100], said)
+    if re.match(r"\d{4}-\d\d-\d\d", value):
+        return bool(_A_RELATIVE_DAY.search(said))
+    times = (f"{int(h) % 12 + 12 * (half in 'pP'):02}:{minute or '00'}" for h, minute, half in _AN_HOUR.findall(said))
+    return bool(_A_CODE.fullmatch(value)) or value[:5] in times

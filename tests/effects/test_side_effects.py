@@ -37,6 +37,26 @@ CHANGES = [
     ("transfer_to_savings", {"amount": "50"}),
     ("transfer_to_human_agents", {"summary": "Help."}),
     ("update_plan", {"plan": "premium"}),
+    *((name, {}) for name in "adjust_balance alter_status deposit_check flight_check_in empty_list".split()),
+    *((name, {}) for name in "convert_lead load_fixtures find_delete_duplicates mark_read set_status".split()),
+    *(
+        ("query", {"q": statement})
+        for statement in (
+            "BEGIN TRANSACTION; DELETE FROM orders; COMMIT;",
+            "USE shop; UPDATE orders o JOIN users u ON o.u = u.id SET paid = 1",
+            "EXEC cancel_all_orders",
+            "COPY orders FROM '/a.csv'",
+            "mutation { deleteUser(id: 1) { id } }",
+            "MATCH (n) DETACH DELETE n",
+        )
+    ),
+    *(("bash", {"command": each}) for each in ('echo "$(rm a)"', "ls | xargs rm", "curl -d a=1 h", "env rm a")),
+    ("bash", {"command": "for f in *; do rm $f; done"}),
+    ("query", {"sql": "VACUUM"}),
+    ("fetch", {"url": "u", "options": {"method": "DELETE"}}),
+    ("transfer_to_account", {"sum": "500 USD"}),
+    ("transfer_to_savings", {"amount": "all"}),
+    ("str_replace_editor", {"command": "create"}),
 ]
 LOOK_UPS = [
     *((name, {}) for name in "get_refund_status mcp__shop__listOrders think final_result transfer_to_billing".split()),
@@ -50,9 +70,25 @@ LOOK_UPS = [
         )
     ),
     ("shell", {"command": ["bash", "-lc", "ls -la"]}),
-    ("execute_sql", {"query": "-- counts\nSELECT updated_at FROM a WSUPPORT note = 'delete; me';"}),
+    ("execute_sql", {"query": "-- counts\nSELECT updated_at FROM a WHERE note = 'delete; me';"}),
     ("search", {"query": "delete from cart button"}),
     ("update_plan", {"plan": [{"step": "Read."}]}),
+    *((name, {}) for name in "github_get_issue refund_status book_search get_check_in_time convert_units".split()),
+    *(
+        ("bash", {"command": command})
+        for command in (
+            "grep -rn '>' src",
+            "grep 'a`b' c",
+            "# Let's look\nls",
+            "kubectl -n prod get pods",
+            "find . -name '*.py' | xargs grep x",
+            "for f in *.py; do wc -l $f; done",
+            "python --version",
+        )
+    ),
+    ("query", {"sql": "BEGIN; SET search_path = shop; SELECT 1; COMMIT"}),
+    ("str_replace_editor", {"command": "view"}),
+    ("http_request", {"method": "GET"}),
 ]
 
 
@@ -119,6 +155,23 @@ def test_a_side_effect_waits_for_the_step_that_holds_its_argument(case_of, order
 def test_it_need_not_wait_for_what_it_was_told_or_may_work_out(case_of, prompt, look):
     case = case_of(look, {"tool": "refund", "args": {"cents": 750}}, prompt=prompt)
     assert play(case, [("refund", {"cents": 750})], [LOOKS]).scores.correct
+
+
+@pytest.mark.parametrize(
+    ("prompt", "found", "expected", "more", "waits"),
+    [
+        ("Refund 20 dollars.", "USD", "USD", {}, False),
+        ("Refund at 3pm.", "15:00", "15:00", {}, False),
+        ("It is 12 March 2025. Refund tomorrow.", "2025-03-13", "2025-03-13", {}, False),
+        ("Refund 20.", "damaged", 20, {"reason": "damaged"}, False),
+        ("Refund it.", "$1,250.00", 1250, {}, True),
+        ("Refund order 5.", 500, 500, {}, True),
+        ("Refund Christopher's manager.", "Christine", "Christine", {}, True),
+    ],
+)
+def test_what_a_model_can_know_without_the_result(case_of, prompt, found, expected, more, waits):
+    case = case_of(LOOK | {"returns": {"it": found}}, {"tool": "refund", "args": {"x": expected}}, prompt=prompt)
+    assert play(case, [LOOKS, ("refund", {"x": expected, **more})]).scores.correct != waits
 
 
 def test_reading_back_what_was_written_is_no_reason_to_wait(write):
