@@ -134,7 +134,7 @@ def _kind(status: int, text: str) -> FailureKind:
         # A request that alone exceeds the limit per minute will never fit.
         return "bad_prompt" if "Request too large" in text else "rate_limit"
     if status == 408 or status >= 500:
-        return "transient"
+        return "too_long" if status == 500 and _TOO_LONG.search(text) else "transient"  # as llama.cpp reports it
     if re.search(r"max_\w*tokens\W* is too large|valid JSON", text):
         return "bad_request"
     if _TOO_LONG.search(text):

@@ -74,6 +74,8 @@ def test_a_policy_block_inside_a_200_is_final(converse):
         ('{"city": "To', error(500, "Failed to parse tool call arguments as JSON"), "malformed"),
         ('{"city": "To', error(400, "Unterminated string"), "malformed"),
         ('{"city": "To', error(500, "out of memory"), "error"),
+        ("{}", error(500, "the request exceeds the available context size"), "overflowed"),
+        ("{}", error(200, "This model's maximum context length is 8192 tokens"), "overflowed"),
         ('{"city": "To', error(400, "maximum context length is 10"), "overflowed"),
         ('{"city": "Tokyo"}', error(400, "Unterminated string"), "error"),
     ],
