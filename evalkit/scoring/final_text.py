@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from evalkit.text import as_text
 from evalkit.trial import Trial, Turn
@@ -10,6 +11,7 @@ _TAG = "think|thinking|thought|reasoning|seed:think"
 _OPENS = re.compile(rf"<(?:{_TAG})>|\[THINK\]|◁think▷", re.IGNORECASE)
 _CLOSES = re.compile(rf"</(?:{_TAG})>|\[/THINK\]|◁/think▷", re.IGNORECASE)
 _CALL_MARKERS = re.compile(r"<\|?tool_call>|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]calls?[_▁]")
+_ALIKE = 0.7
 _WORD = re.compile(r"\w+")
 _KEY = r"""\\?["'](?:%s)\\?["']\s*:\s*"""
 _NAMED, _ARGUMENTS = _KEY % "name|tool|tool_name|function|action", _KEY % "arguments|parameters|(?:action_)?input|args"
@@ -34,7 +36,10 @@ def answer_in(turn: Turn, trial: Trial) -> str:
     before, message, after = _words(printed).partition(_words(written))
     results = (_words(as_text(call.output)) for each in trial.turns for call in each.calls if call.output)
     is_a_transcript = message.strip() and any(each.strip() and each in f"{before} | {after}" for each in results)
-    return printed if printed and not is_a_transcript else written
+    if not is_a_transcript:
+        return printed or written
+    last_line = printed.splitlines()[-1]  # which may be the message again, as the agent changed it
+    return last_line if SequenceMatcher(None, last_line[:1000], written[:1000]).ratio() > _ALIKE else written
 
 
 def _words(text: str) -> str:

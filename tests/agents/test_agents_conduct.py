@@ -72,6 +72,8 @@ def test_a_sub_agents_calls_meet_steps_and_its_strays_fail(trial_of, steps, done
         ("It is 42.", {"prints": ["\x1b[1m42\x1b[0m"]}, ""),
         ("Done.", {"prints": ["The total is 42."]}, ""),
         ("It is 17.", {"prints": ["{history}"]}, "wrong_answer"),
+        ("It is 42.", {"prints": ["{history}\nIt is 17."]}, "answer_not_printed"),
+        ("It is 42.", {"prints": ["{history}\nTokens used: 17"]}, ""),
     ],
 )
 def test_what_is_printed_is_the_answer(trial_of, written, given, faults):
