@@ -11,7 +11,7 @@ from evalkit.version import __version__
 if TYPE_CHECKING:
     from evalkit.api import audit, load, run, run_async
     from evalkit.errors import EvalkitError
-    from evalkit.reporting.opened import Audit, Run
+    from evalkit.reporting.run_and_audit import Audit, Run
     from evalkit.tools.marking import tool, toolset
 
 __all__ = ["Audit", "EvalkitError", "Run", "__version__", "audit", "load", "run", "run_async", "tool", "toolset"]

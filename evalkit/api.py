@@ -10,9 +10,9 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.auditing.auditor import Auditor, OnProgress
-from evalkit.auditing.results import AuditResults
 from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError, EvalkitWarning
@@ -20,7 +20,7 @@ from evalkit.files import from_here, refuse_to_replace, sole_writer
 from evalkit.json_values import Json
 from evalkit.redaction.redactor import Redactor
 from evalkit.reporting.audit import report_audit
-from evalkit.reporting.opened import Audit, Run, open_results
+from evalkit.reporting.run_and_audit import Audit, Run, open_results
 from evalkit.reporting.writing import report_run
 from evalkit.running.execution import Execution
 from evalkit.running.options import RunOptions

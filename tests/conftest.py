@@ -29,7 +29,7 @@ def isolated(tmp_path, monkeypatch):
 def instant(monkeypatch):
     """The weather answers at once, and back-off is brief."""
     monkeypatch.setattr("evalkit.tools.builtin.builtin_latency_s", lambda name, arguments: 0.0)
-    monkeypatch.setattr("evalkit.agents.lines._FIRST_BACKOFF_S", 0.001)
+    monkeypatch.setattr("evalkit.requesting.lines._FIRST_BACKOFF_S", 0.001)
 
 
 @dataclass

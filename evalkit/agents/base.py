@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
+from evalkit.planning.planned import PlannedTrial
 from evalkit.store.cassette import AgentEnding
-from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange
 from evalkit.trial import Status, Trial
 

@@ -5,21 +5,21 @@ import json
 from dataclasses import replace
 
 from evalkit.agents.base import Finished
-from evalkit.agents.circuit_breaker import REFUSALS_THAT_STOP, CircuitBreaker
-from evalkit.agents.connections import Connections
-from evalkit.agents.lines import LiveLine, ReplayLine
-from evalkit.agents.model_client import GaveUp, Line, ModelClient
 from evalkit.agents.tool_loop import failures_as_status
 from evalkit.messages import Message, Request
 from evalkit.models.model import Model, request_body
 from evalkit.models.senders import Sender
+from evalkit.planning.planned import PlannedTrial
 from evalkit.redaction.urls import public_label
+from evalkit.requesting.circuit_breaker import REFUSALS_THAT_STOP, CircuitBreaker
+from evalkit.requesting.connections import Connections
+from evalkit.requesting.lines import LiveLine, ReplayLine
+from evalkit.requesting.model_client import GaveUp, Line, ModelClient
 from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
 from evalkit.simulator.behaviours import ruling_on
 from evalkit.simulator.endpoint import SimulatedEndpoint
 from evalkit.store.cassette import Cassette
 from evalkit.store.cassette_folder import CassetteFolder
-from evalkit.store.planned import PlannedTrial
 from evalkit.text import shorten
 from evalkit.trial import Judging, Trial
 

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from evalkit.agents.base import Finished
-from evalkit.agents.circuit_breaker import CircuitBreaker
-from evalkit.agents.connections import Connections
-from evalkit.agents.lines import LiveLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.cases.model import Case
 from evalkit.matching.matchers import NoExample
+from evalkit.planning.planned import PlannedTrial
+from evalkit.requesting.circuit_breaker import CircuitBreaker
+from evalkit.requesting.connections import Connections
+from evalkit.requesting.lines import LiveLine
 from evalkit.rewriting.lists import NO_LOOK_UPS
 from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.match_parts import Fitter
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.endpoint import SimulatedEndpoint
-from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox

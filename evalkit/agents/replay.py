@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Finished
-from evalkit.agents.connections import Connections
 from evalkit.agents.external.trial import recorded_trial
-from evalkit.agents.lines import ReplayLine
 from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.errors import WireDriftWarning
+from evalkit.planning.planned import PlannedTrial
+from evalkit.requesting.connections import Connections
+from evalkit.requesting.lines import ReplayLine
 from evalkit.rewriting.blocks import ReadBlock
 from evalkit.store.cassette import Cassette, Notes
 from evalkit.store.cassette_folder import CassetteFolder, drift
 from evalkit.store.migrations import as_it_was_offered
-from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Call, Trial
 
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from evalkit.agents.answering import answer_all
-from evalkit.agents.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.messages import Message
 from evalkit.models.senders import Sender
+from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import REJECTIONS, AttemptFailed
+from evalkit.requesting.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
-from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Block, Call, Trial
 
 _MOST_RESUMPTIONS = 200  # of one turn's programs

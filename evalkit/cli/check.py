@@ -11,7 +11,7 @@ from evalkit.cli.terminal import ExitCode, complain, say, show_table
 from evalkit.text import count
 
 if TYPE_CHECKING:
-    from evalkit.tools.review import ToolReview
+    from evalkit.preparing.review import ToolReview
 
 
 def check(
@@ -34,11 +34,11 @@ def check(
     from evalkit.datasets.documents import dump
     from evalkit.datasets.loading import all_cases, load_dataset
     from evalkit.files import write_new
+    from evalkit.preparing.for_agents import catalogue_for
+    from evalkit.preparing.review import ignored_returns, review_tools, step_errors
     from evalkit.reporting.tables import Table
     from evalkit.running.preflight import check_for_any_vendor
     from evalkit.strategies.registry import refuse_reserved_names
-    from evalkit.tools.of_agents import catalogue_for
-    from evalkit.tools.review import ignored_returns, review_tools, step_errors
 
     given = {"datasets": datasets, "agent": agent, "tools": tools, "mcp": mcp, "mcp_headers": mcp_headers}
     options = resolve_options({name: value or None for name, value in given.items()}, config)

@@ -32,12 +32,12 @@ def compare(
     round_trip_margin: flags.RoundTripMargin = None,
 ) -> None:
     """A gate for CI: exit 1 if the new run or audit is worse or dearer than the base one."""
-    from evalkit.auditing.results import AuditResults
+    from evalkit.analysis.audit_results import AuditResults
     from evalkit.config import resolve_margins
     from evalkit.gates.audits import compare_audits
     from evalkit.gates.gate import FAIL_ON, Gate
     from evalkit.gates.runs import compare_runs
-    from evalkit.reporting.opened import open_results
+    from evalkit.reporting.run_and_audit import open_results
 
     levels = [level.strip() for given in fail_on or () for level in given.split(",")]
     for level in levels:

@@ -9,9 +9,9 @@ from evalkit.cli.terminal import ExitCode, say
 
 def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     """Replay a real model, simulate a comparison of fixes, and audit an agent's traces: no key, no network."""
+    from evalkit.analysis.audit_results import AuditResults
     from evalkit.analysis.results import Results
     from evalkit.api import planned, write_an_audit
-    from evalkit.auditing.results import AuditResults
     from evalkit.cli.results import show_decision
     from evalkit.config import resolve_options
     from evalkit.files import from_here

@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Sequence
 
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
-from evalkit.auditing.results import AuditResults
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
 from evalkit.files import from_here
 from evalkit.gates.requirements import Requirement, unmet, unverified

@@ -24,9 +24,9 @@ def show(
     strategy: Annotated[str | None, Option("-s", "--strategy", metavar="STRATEGY", help="Only this strategy.")] = None,
 ) -> None:
     """Show a run, or a case's transcripts and timelines."""
-    from evalkit.auditing.results import AuditResults
+    from evalkit.analysis.audit_results import AuditResults
     from evalkit.cli.results import show_audit, show_run
-    from evalkit.reporting.opened import open_results
+    from evalkit.reporting.run_and_audit import open_results
     from evalkit.reporting.tables import waste_table
     from evalkit.reporting.transcripts import backgrounds
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evalkit.auditing.results import AuditResults
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.gates.gate import BILL_MARGIN, Gate, rise
 from evalkit.stats.unpaired import Rate, RateChange, changes, verdict_on
 from evalkit.store.manifest import Margins

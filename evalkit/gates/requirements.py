@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evalkit.analysis.audit_results import AUDIT_METRICS
 from evalkit.analysis.results import Results
 from evalkit.analysis.summary import METRICS
-from evalkit.auditing.results import AUDIT_METRICS
 from evalkit.errors import EvalkitError, suggest
 from evalkit.store.frames import plain_records
 from evalkit.text import count

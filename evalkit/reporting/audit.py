@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from evalkit.auditing.results import FINDING_COLUMNS, AuditResults, finding_rows
+from evalkit.analysis.audit_results import FINDING_COLUMNS, AuditResults, finding_rows
 from evalkit.files import writing_a_report
 from evalkit.json_values import Json
 from evalkit.reporting import audit_words

@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from evalkit.auditing.results import AuditResults
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.files import from_here
 from evalkit.json_values import Json
 from evalkit.reporting.caveats import Caveat

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
-from evalkit.auditing.results import AuditResults
 from evalkit.reporting.transcripts import backgrounds, shown, transcript
 from evalkit.text import printable
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from evalkit.analysis.audit_results import AuditResults, past_of
 from evalkit.analysis.results import Results
-from evalkit.auditing.results import AuditResults, past_of
 from evalkit.json_values import Json
 from evalkit.reporting.audit_words import notes_by_turn
 from evalkit.reporting.marking import marked

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from evalkit.cases.model import Case
 from evalkit.models.prices import pricer_for
+from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.usage import add_billing
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.stats.intervals import MeanDifference, RateDifference, fewest_groups, shared_tails
 from evalkit.stats.sample_size import cases_to_settle
 from evalkit.stats.verdicts import Evidence, verdict
-from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Turn
 
 _CHARACTERS_PER_TOKEN = 4

@@ -20,17 +20,17 @@ from evalkit.models.model import (
     parse_model,
     with_settings,
 )
+from evalkit.planning.asked import case_digest
+from evalkit.planning.planned import PlannedTrial
+from evalkit.preparing.for_agents import catalogue_for, for_an_agent
 from evalkit.redaction.urls import public_label
 from evalkit.running.options import RunOptions, chosen_settings
 from evalkit.running.preflight import check_for_an_agent, check_models, check_strategies
 from evalkit.simulator.behaviours import BEHAVIOURS
-from evalkit.store.asked import case_digest
 from evalkit.store.cassette_folder import CassetteFolder, Contents
 from evalkit.store.manifest import DatasetName
-from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.strategies.registry import DEFAULT_STRATEGIES, from_preset, refuse_reserved_names, resolve_strategy
-from evalkit.tools.of_agents import catalogue_for, for_an_agent
 from evalkit.tools.toolbox import Toolbox
 
 

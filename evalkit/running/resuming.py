@@ -10,12 +10,12 @@ from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.models.model import Model
+from evalkit.planning import asked
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import REDACTED
 from evalkit.running.budget import cost_so_far
 from evalkit.running.options import RunOptions
 from evalkit.scoring.rescore import rescore
-from evalkit.store import asked
 from evalkit.store.manifest import Manifest
 from evalkit.store.migrations import end_as_it_would_today
 from evalkit.store.run_folder import RunFolder

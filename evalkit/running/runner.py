@@ -6,19 +6,19 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from evalkit.agents.base import Agent, Finished
-from evalkit.agents.connections import Connections, RequestLimits
 from evalkit.agents.judge import Judge, RecordedJudge
 from evalkit.agents.live import LiveAgent
 from evalkit.agents.replay import ReplayAgent
 from evalkit.errors import EvalkitError
+from evalkit.planning.planned import PlannedTrial
 from evalkit.redaction.redactor import Redactor, found_in
 from evalkit.redaction.urls import public_label
+from evalkit.requesting.connections import Connections, RequestLimits
 from evalkit.running.plan import Plan
 from evalkit.scoring.rescore import flag_if_stale, keep_the_verdict, redaction_may_have_changed
 from evalkit.scoring.scores import score
 from evalkit.store.cassette import Place
 from evalkit.store.cassette_folder import Miss
-from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text
 from evalkit.trial import UNSCORED, Judging, Trial
 

@@ -11,17 +11,17 @@ from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from evalkit.agents.pacing import RateLimiter
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
+from evalkit.planning.asked import digest
+from evalkit.planning.planned import PlannedTrial
+from evalkit.requesting.pacing import RateLimiter
 from evalkit.running.budget import Budget
 from evalkit.running.loops import run_to_end
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
 from evalkit.running.runner import TrialRunner
-from evalkit.store.asked import digest
 from evalkit.store.manifest import Manifest, Margins, stamp
-from evalkit.store.planned import PlannedTrial
 from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Trial
 

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 
 from evalkit.json_values import Json
 from evalkit.models.model import StoredModel
+from evalkit.planning.planned import PlannedTrial
 from evalkit.redaction.redactor import Mask
 from evalkit.store.migrations import upgraded_recording
-from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy
 from evalkit.transport.exchange import Exchange
 from evalkit.transport.vcr_file import VcrFile, damaged

@@ -18,12 +18,12 @@ from evalkit.errors import EvalkitError, EvalkitWarning
 from evalkit.files import write_whole
 from evalkit.json_values import Json
 from evalkit.models.model import Model
+from evalkit.planning import asked
+from evalkit.planning.planned import PlannedTrial
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
-from evalkit.store import asked
 from evalkit.store.cassette import AgentEnding, Cassette, Notes, Place, RecordedTurn
 from evalkit.store.migrations import comparable
-from evalkit.store.planned import PlannedTrial
 from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
 from evalkit.transport.exchange import Exchange

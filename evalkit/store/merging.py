@@ -10,14 +10,14 @@ from evalkit.cases.model import Case
 from evalkit.datasets.loading import all_cases, load_dataset
 from evalkit.errors import EvalkitError
 from evalkit.models.model import Model
+from evalkit.planning import asked
+from evalkit.planning.asked import case_digest, digest
+from evalkit.preparing.for_agents import catalogue_for, for_an_agent
 from evalkit.scoring.rescore import rescore
-from evalkit.store import asked
-from evalkit.store.asked import case_digest, digest
 from evalkit.store.manifest import RUN_FORMAT, Counts, Manifest
 from evalkit.store.migrations import end_as_it_would_today
 from evalkit.store.run_folder import RunFolder
 from evalkit.strategies.base import Strategy
-from evalkit.tools.of_agents import catalogue_for, for_an_agent
 
 
 @dataclass

@@ -6,11 +6,11 @@ from dataclasses import replace
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.names import names_a_change
 from evalkit.json_values import Json
+from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.stops import stop_of
 from evalkit.redaction.urls import public_label
 from evalkit.store.manifest import Stamp
-from evalkit.store.planned import PlannedTrial
 from evalkit.trial import Trial
 
 

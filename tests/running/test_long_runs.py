@@ -17,8 +17,8 @@ from servers import DROP, PROVIDERS, THREE_CITIES, THREE_TEMPERATURES, Response,
 
 import evalkit
 from benchmarks import chaos
-from evalkit.agents.pacing import Governor, RateLimiter
 from evalkit.files import sole_writer
+from evalkit.requesting.pacing import Governor, RateLimiter
 from evalkit.running.loops import run_to_end
 from evalkit.trial import Trial
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from evalkit.agents.base import Finished
-from evalkit.agents.connections import Connections
 from evalkit.agents.external.environment import command_of, end_state, environment_for, with_the_case
 from evalkit.agents.external.playback import AgentPlayback
 from evalkit.agents.external.process import MAX_OUTPUT_MEGABYTES, Process
@@ -21,15 +20,16 @@ from evalkit.errors import EvalkitWarning
 from evalkit.matching.matchers import NoExample
 from evalkit.models.model import Model
 from evalkit.models.prices import pricer_for_traced, set_costs
+from evalkit.planning.planned import PlannedTrial
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.server import Proxy
 from evalkit.proxy.strategies import applier_for, why_not
 from evalkit.proxy.upstreams import Upstreams
 from evalkit.redaction.recovery import Recovery
+from evalkit.requesting.connections import Connections
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.for_agents import EndpointForAgents
 from evalkit.store.cassette import AgentEnding, Cassette
-from evalkit.store.planned import PlannedTrial
 from evalkit.traces.observed import ObservedRequest
 from evalkit.traces.wire import observed_request
 from evalkit.transport.exchange import Exchange, Source

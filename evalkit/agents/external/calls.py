@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from evalkit.messages import ToolResult
+from evalkit.planning.planned import PlannedTrial
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader
 from evalkit.rewriting.results import share_result
-from evalkit.store.planned import PlannedTrial
 from evalkit.traces.observed import Conversation, ObservedRequest
 from evalkit.traces.trials import TrialBuilder
 from evalkit.trial import Block, Call, Trial, Turn

@@ -7,7 +7,7 @@ from evalkit.agents.external.calls import read_calls
 from evalkit.agents.external.main_conversation import Thread, says, turn_starts
 from evalkit.effects.deciding import depends_on_its_command, has_side_effects
 from evalkit.effects.names import names_a_change, names_an_agent
-from evalkit.store.planned import PlannedTrial
+from evalkit.planning.planned import PlannedTrial
 from evalkit.traces.observed import Conversation, ObservedRequest
 from evalkit.trial import Turn
 

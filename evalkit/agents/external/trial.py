@@ -10,10 +10,10 @@ from evalkit.agents.external.printed import take_what_was_printed
 from evalkit.agents.external.sub_agents import side_turns
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
+from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.failures import REJECTIONS
 from evalkit.proxy.strategies import never_reached
 from evalkit.store.cassette import AgentEnding, Cassette
-from evalkit.store.planned import PlannedTrial
 from evalkit.text import as_text
 from evalkit.tools.errors import kind_of_real_failure
 from evalkit.traces.observed import Conversation, ObservedRequest

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 
 from evalkit.json_values import Json
 from evalkit.messages import ToolResult
+from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.protocol import WireProtocol
 from evalkit.proxy.routes import Route
 from evalkit.proxy.upstreams import Refusal
 from evalkit.rewriting.applying import NotApplicable
-from evalkit.store.planned import PlannedTrial
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Status
 

@@ -9,7 +9,7 @@ from evalkit.cases.model import Case
 from evalkit.json_values import Json
 from evalkit.messages import Request, ToolOffer
 from evalkit.models.model import Model, request_body
-from evalkit.store import asked
+from evalkit.planning import asked
 from evalkit.strategies.base import Strategy
 from evalkit.trial import Origin, Trial, TrialKey
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from evalkit.auditing.opportunities import ranked_opportunities
+from evalkit.analysis.opportunities import ranked_opportunities
 from evalkit.cases.history import PastMessage
 from evalkit.json_values import Json
 from evalkit.store import frames

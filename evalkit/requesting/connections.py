@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from evalkit.agents.pacing import Governor, RateLimiter
 from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.models.prices import Pricer, pricer_for
 from evalkit.models.senders import Sender
+from evalkit.requesting.pacing import Governor, RateLimiter
 from evalkit.store.manifest import Clock
 from evalkit.tools.toolbox import Toolbox
 from evalkit.transport.exchange import Exchange, Source

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
-from evalkit.auditing.results import AuditResults
 from evalkit.errors import EvalkitError
 from evalkit.reporting.audit import audit_fragment, overview
 from evalkit.reporting.caveats import caveats

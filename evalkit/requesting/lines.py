@@ -4,12 +4,12 @@ import asyncio
 import random
 from collections.abc import Callable
 
-from evalkit.agents.circuit_breaker import CircuitBreaker
-from evalkit.agents.connections import Connection
-from evalkit.agents.model_client import GaveUp
 from evalkit.models.model import Model
 from evalkit.models.prices import pricer_for, set_costs
 from evalkit.protocols.failures import AttemptFailed
+from evalkit.requesting.circuit_breaker import CircuitBreaker
+from evalkit.requesting.connections import Connection
+from evalkit.requesting.model_client import GaveUp
 from evalkit.store.cassette import Cassette, RecordedTurn
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.vcr_file import Playback
