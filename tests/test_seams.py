@@ -163,6 +163,7 @@ def test_a_new_detector_is_one_file(with_one_more_file, write):
     said = command("audit", write("s.jsonl", as_lines(spans([("user", "Hi."), ping, ("text", "Hi.")]))), "--out", "a")
     assert "ping is called in 1 of 1 conversation. Leaving it out would save 1 round trip (50% of all)" in said
     assert "Message 1 only pings (ping, likely)." in command("show", "a", "c1")
+    assert evalkit.load("a").opportunities["kind"].tolist() == ["ping"]  # here, where there is no such detector
     row = pd.read_csv("a/opportunities.csv").iloc[0]
     assert (row.kind, row.fix, row.seconds, row.input_tokens, row.cost_usd) == (
         "ping",

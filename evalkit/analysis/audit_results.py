@@ -15,7 +15,7 @@ from evalkit.json_values import Json
 from evalkit.store import frames
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.trial import Trial
-from evalkit.waste.detector import kinds
+from evalkit.waste.detector import kind_named
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")
@@ -167,7 +167,9 @@ def finding_rows(trial: Trial) -> list[list[Any]]:
     """The broken loops, and each run of messages that could have been fewer."""
     assert trial.traced is not None
     found = [(each.turn, each.kind, 0, each.detail) for each in trial.traced.findings]
-    listed = [(describe, each) for each in trial.traced.opportunities if (describe := kinds()[each.kind].as_a_finding)]
+    listed = [
+        (describe, each) for each in trial.traced.opportunities if (describe := kind_named(each.kind).as_a_finding)
+    ]
     for (describe, _), group in itertools.groupby(listed, lambda pair: (pair[0], pair[1].other_turn)):
         finding = describe(trial, in_a_row := [each for _, each in group])
         found.append((finding.turn, finding.kind, len(in_a_row), finding.detail))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from evalkit.json_values import Json
 from evalkit.trial import Opportunity, Trial
-from evalkit.waste.detector import detectors, kinds
+from evalkit.waste.detector import detectors, kind_named
 
 COLUMNS = (
     *("kind", "tools", "confidence", "conversations", "round_trips", "share", "seconds", "input_tokens", "cost_usd"),
@@ -62,7 +62,7 @@ def ranked_opportunities(trials: Iterable[Trial]) -> pd.DataFrame:
     rows = [
         _row(*key, tally, round_trips)
         for key, tally in tallies.items()
-        if by_kind[key[0]].is_borne_out(key[1], tally.conversations)
+        if key[0] not in by_kind or by_kind[key[0]].is_borne_out(key[1], tally.conversations)
     ]
     rows.sort(key=lambda row: (row["confidence"] != "likely", -row["round_trips"], row["kind"], row["tools"]))
     counts = dict.fromkeys(("conversations", "round_trips", "input_tokens", "example_turn"), "Int64")
@@ -77,7 +77,7 @@ def _row(kind: str, tools: tuple[str, ...], confidence: str, tally: _Tally, all_
         "conversations": tally.conversations,
         "round_trips": tally.round_trips,
         "share": round(tally.round_trips / all_round_trips, 6),
-        "fix": kinds()[kind].fix.format(first=next(iter(tools), "")),
+        "fix": kind_named(kind).fix.format(first=next(iter(tools), "")),
         "example": tally.example[1],
         "example_turn": tally.example[2],
         "doubt": tally.doubts.most_common(1)[0][0],

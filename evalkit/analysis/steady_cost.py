@@ -1,4 +1,4 @@
-"""What each trial would be billed in steady use: with what cases share in the cache, and with its own text new.
+"""What each trial would be billed in steady use: the prefix that cases share is cached, and nothing else is.
 
 A run's bill also holds two accidents, which must not decide a comparison. Its first requests find the cache cold, and
 a case that ran before finds its own text there. Only those requests are priced again.

@@ -1,1 +1,1 @@
-"""Carries out an audit, and adds up what its conversations wasted."""
+"""Carries out an audit: from its files to its stored conversations."""

@@ -1,4 +1,4 @@
-"""Writes the moments of an audit as a dataset that runs with none of the user's tools."""
+"""Writes an audit's conversations as a dataset that runs with none of the user's tools."""
 
 import itertools
 import json
@@ -22,7 +22,7 @@ from evalkit.text import count
 from evalkit.traces.trials import as_past
 from evalkit.trial import DEFAULT_MAX_TURNS, Trial, Turn
 from evalkit.waste.dependence import links_of
-from evalkit.waste.detector import kinds
+from evalkit.waste.detector import kind_named
 
 DESCRIPTION = (
     "Drafted from traces. This file holds your users' own text and your tools' real results, so keep it as you keep "
@@ -130,7 +130,7 @@ def _cases_of(
         tools.note_calls(link.call for link in own)
         steps = drafted_steps(own, sum(link.turn < first for link in links), assumptions.has_side_effects)
         found = {each.kind for each in traced.opportunities if first <= each.turn <= last}
-        tags = sorted(kind for kind in found if kinds()[kind].is_in_totals)
+        tags = sorted(kind for kind in found if kind_named(kind).is_in_totals)
         case: Json = {"id": f"{trial.case}-{turns[0].part}", "group": trial.case, "tags": [AS_RECORDED, *tags]}
         if history := _history(trial, first):
             case["history"] = history

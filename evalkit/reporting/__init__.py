@@ -1,1 +1,1 @@
-"""Words, charts and templates. The numbers in them come from `analysis`, `stats` and `auditing`."""
+"""Words, charts and templates. The numbers in them come from `analysis` and `stats`."""

@@ -11,7 +11,7 @@ from evalkit.reporting.caveats import Caveat
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, shorten
 from evalkit.trial import Opportunity, Trial
-from evalkit.waste.detector import Kind, kinds
+from evalkit.waste.detector import Kind, kind_named
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
 _PLURALS = {"call to": "calls to", "span of": "spans of", "record of": "records of", "batch of": "batches of"}
@@ -79,7 +79,7 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
             row["example"],
             row["example_turn"],
             f"evalkit show {folder} {row['example']}",
-            test_commands(kinds()[row["kind"]]),
+            test_commands(kind_named(row["kind"])),
         )
         for row in plain_records(results.opportunities.head(most))
     ]
@@ -91,7 +91,7 @@ def _share(share: float) -> str:
 
 def _sentence(row: Json, conversations: int) -> str:
     tools = row["tools"].split() or ["A tool with no name"]
-    text = kinds()[row["kind"]].sentence.format(
+    text = kind_named(row["kind"]).sentence.format(
         tools=listing(tools),
         first=tools[0],
         last=tools[-1],
@@ -132,7 +132,7 @@ def notes_by_turn(trial: Trial, reported: set[tuple[str, str]]) -> dict[int, lis
 
 
 def _note(found: Opportunity) -> str:
-    what = kinds()[found.kind].note.format(
+    what = kind_named(found.kind).note.format(
         could="could" if found.confidence == "likely" else "might", other=found.other_turn
     )
     return f"Message {found.turn} {what} ({found.kind}, {found.confidence}{f': {found.doubt}' if found.doubt else ''})."
@@ -152,7 +152,7 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         found.append(
             Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
         )
-    is_serial = any("batch" in kinds()[kind].tested_with for kind in results.opportunities["kind"])
+    is_serial = any("batch" in kind_named(kind).tested_with for kind in results.opportunities["kind"])
     if is_serial and (rule := results.folder.first_in_a_system_text(_ONE_AT_A_TIME)):
         text = (
             f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '

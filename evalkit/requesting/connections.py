@@ -1,4 +1,4 @@
-"""A run's ways to its models: a sender for each, and a lane for each host."""
+"""A run's ways to its models: a sender for each, and a rate limiter for each host."""
 
 import contextlib
 from collections.abc import AsyncIterator, Sequence

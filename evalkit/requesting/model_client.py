@@ -1,4 +1,4 @@
-"""One request to a model, through as many attempts as its line allows."""
+"""One request to a model, through as many attempts as its endpoint or cassette allows."""
 
 import asyncio
 from collections.abc import Callable

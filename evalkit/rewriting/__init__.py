@@ -1,1 +1,1 @@
-"""Applies a strategy to a request and its reply. It imports only the standard library, so that it can be shipped."""
+"""Applies a strategy to a request and its reply. It needs no installed package, so users' programs can copy it."""

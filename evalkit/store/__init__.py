@@ -1,1 +1,1 @@
-"""What is kept on disk: runs and cassette folders, with their versions and migrations."""
+"""What is kept on disk: runs, audits and cassettes, with their versions and migrations."""

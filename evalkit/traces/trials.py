@@ -113,7 +113,7 @@ class TrialBuilder:
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
         reader = self._reader_of(current)
         trial.number_blocks(turn)
-        turn.calls += [call for block in turn.blocks for call in reader.read(block).calls]
+        turn.calls = [call for block in turn.blocks for call in reader.read(block).calls]
         if last is None or current.context != last.context:
             traced.contexts.append((number, current.context))
         traced.has_content |= bool(said or turn.text or any(call.arguments for call in turn.calls))

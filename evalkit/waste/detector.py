@@ -49,7 +49,7 @@ class Examined:
 
     def messages(self) -> Messages:
         """Less those whose calls need not have been made at all."""
-        needless = {each.turn for each in self.found if each.round_trips and not kinds()[each.kind].moves_calls}
+        needless = {each.turn for each in self.found if each.round_trips and not kind_named(each.kind).moves_calls}
         by_turn = itertools.groupby(self.links, key=lambda link: link.turn)
         return {turn: list(links) for turn, links in by_turn if turn not in needless}
 
@@ -84,7 +84,7 @@ class Detector(ABC):
     """
 
     kinds: ClassVar[tuple[Kind, ...]]
-    order: ClassVar[int] = 100  # the lowest goes first
+    order: ClassVar[int] = 100  # the lowest goes first, among those that move calls and among those that do not
 
     @abstractmethod
     def find(self, conversation: Examined) -> Iterable[Opportunity]: ...
@@ -100,12 +100,20 @@ class Detector(ABC):
 
 @cache
 def detectors() -> list[type[Detector]]:
-    return sorted(declared_in(f"{__package__}.detectors", "DETECTOR"), key=lambda each: each.order)
+    """Those that drop messages go first, so that no call is then moved into a message that has gone."""
+    found = declared_in(f"{__package__}.detectors", "DETECTOR")
+    return sorted(found, key=lambda each: (any(kind.moves_calls for kind in each.kinds), each.order))
 
 
 @cache
 def kinds() -> dict[str, Kind]:
     return {kind.name: kind for detector in detectors() for kind in detector.kinds}
+
+
+def kind_named(name: str) -> Kind:
+    """A stored audit may hold a kind whose detector this evalkit does not have."""
+    unknown = Kind(name, "{tools} has waste of another kind in {where}. Ending it {would} save", "is wasteful", "")
+    return kinds().get(name, unknown)
 
 
 def find_waste(conversation: Examined) -> list[Opportunity]:
@@ -117,7 +125,7 @@ def find_waste(conversation: Examined) -> list[Opportunity]:
         ]
     totals: Counter[str] = Counter()
     for each in conversation.found:
-        totals[each.confidence] += each.round_trips if kinds()[each.kind].is_in_totals else 0
+        totals[each.confidence] += each.round_trips if kind_named(each.kind).is_in_totals else 0
     scores = conversation.trial.scores
     scores.saveable_round_trips, scores.possibly_saveable_round_trips = totals["likely"], totals["possible"]
     return sorted(conversation.found, key=lambda each: each.turn)
