@@ -34,9 +34,11 @@ def assert_pinned(name, text):
 
 
 def steady(text, folder):
-    """Without the day and the version of the run."""
+    """Without the days on which it was run and recorded, or its version."""
     today = json.loads((folder / "run.json").read_text(encoding="utf-8"))["created"][:10]
-    return text.replace(today, "TODAY").replace(f"evalkit {evalkit.__version__}", "evalkit VERSION")
+    trials = map(json.loads, (folder / "trials.jsonl").read_text(encoding="utf-8").splitlines())
+    days = {today, *(each["date"] for each in trials if each["origin"] == "replay")}
+    return re.sub("|".join(days), "TODAY", text).replace(f"evalkit {evalkit.__version__}", "evalkit VERSION")
 
 
 def by_column_name(text):
