@@ -19,8 +19,8 @@ __all__ = ["Audit", "EvalkitError", "Run", "__version__", "audit", "load", "run"
 # Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
 _HOMES = {
     "EvalkitError": "errors",
-    "Audit": "reporting.opened",
-    "Run": "reporting.opened",
+    "Audit": "reporting.run_and_audit",
+    "Run": "reporting.run_and_audit",
     "audit": "api",
     "load": "api",
     "run": "api",
