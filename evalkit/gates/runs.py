@@ -19,6 +19,7 @@ from evalkit.store.manifest import Margins
 from evalkit.text import count, points
 
 _FEW = 3  # cases, below which those that both runs solved do not stand for the rest
+_ENOUGH_TO_DOUBLE = 10  # cases. On fewer, chance often doubles a bill, so it has to be four times as large
 _ADD_CASES = "Add cases or --repeats to settle it."
 
 
@@ -106,7 +107,7 @@ def _doubt(pairs: Pairs, margins: Margins, tail: float) -> str | None:
     if pairs.is_one_sided("bill"):
         return "has a cost in only one of the runs, so its bill cannot be compared. Both need a `price`, and usage."
     bill = pairs.measure("bill")
-    if bill and bill.mean >= bill.base > 0 and bill.groups >= _FEW:
+    if bill and bill.groups >= _FEW and bill.mean >= bill.base * (1 if bill.groups >= _ENOUGH_TO_DOUBLE else 3) > 0:
         return f"may cost more: {rise(bill.base, bill.base + bill.mean)} tasks. {_ADD_CASES}"
     for measure, share, what in (("bill", BILL_MARGIN, "cost more"), ("round_trips", 0, "took more round trips")):
         rises = pairs.by_group(pairs.new[measure] - (1 + share) * pairs.base[measure])

@@ -10,6 +10,7 @@ from evalkit.stats.intervals import MARGIN, SHOWN
 from evalkit.store.manifest import Margins
 
 FEWEST_CONVERSATIONS = 5
+_DEEPEST_SUB_AGENT = 5
 _MEASURES = {
     "round_trips": "Round trips",
     "saveable_round_trips": "Likely saveable",
@@ -32,7 +33,7 @@ class Rate:
     @classmethod
     def of(cls, trials: pd.DataFrame, measure: str) -> "Rate | None":
         known = trials[trials[measure].notna() & trials["user_messages"].notna()]
-        if len(known) <= len(trials) / 2:  # those few would not stand for the rest
+        if len(known) <= len(trials) / 2 or not known["user_messages"].sum():  # those few would not stand for the rest
             return None
         amounts, messages = known[measure].to_numpy(float), known["user_messages"].to_numpy(float)
         value, size = amounts.sum() / messages.sum(), len(known)
@@ -67,9 +68,20 @@ class RateChange:
         return self.difference - half, self.difference + half
 
 
+def with_their_sub_agents(trials: pd.DataFrame) -> pd.DataFrame:
+    """A row for each conversation with a user. A sub-agent whose parent is not in the audit has that for its user."""
+    parents, roots = dict(zip(trials["case"], trials["parent"], strict=True)), trials["case"]
+    for _ in range(_DEEPEST_SUB_AGENT):
+        roots = roots.map(parents).fillna(roots)
+    measures = trials[[*_MEASURES, "user_messages"]].astype(float)
+    is_known = measures.notna().groupby(roots).all()
+    together = measures.groupby(roots).sum().where(is_known)
+    return together.assign(user_messages=together["user_messages"].clip(lower=1))
+
+
 def changes(base: pd.DataFrame, new: pd.DataFrame) -> list[RateChange]:
     """Round trips come first."""
-    rates = ((title, Rate.of(base, name), Rate.of(new, name)) for name, title in _MEASURES.items())
+    rates = ((title, Rate.of(base, name), Rate.of(new, name)) for name, title in _MEASURES.items() if name in base)
     return [RateChange(title, before, after) for title, before, after in rates if before and after]
 
 
