@@ -7,6 +7,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from evalkit.redaction.fields import holds_a_secret, placed_in
+from evalkit.redaction.scanning import Scan
 from evalkit.redaction.urls import secrets_in
 from evalkit.redaction.values import looks_random
 
@@ -43,7 +44,7 @@ def _among(variables: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
 
 
 def _in_a_variable(name: str, value: str) -> Iterator[str]:
-    inner = [value[start:end] for start, end in placed_in(value)]  # as in a database's address, or a list of headers
+    inner = [value[start:end] for start, end in placed_in(Scan(value))]  # as in a database's address
     if _URL_VARIABLE.fullmatch(name):
         inner += secrets_in(value)
     yield from (*inner, *map(unquote, inner))

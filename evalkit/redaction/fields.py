@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from evalkit.redaction.idioms import in_idioms
+from evalkit.redaction.scanning import Cued, Scan
 from evalkit.redaction.shapes import Span
 from evalkit.redaction.values import is_a_stand_in, is_distinctive, looks_random
 
@@ -25,13 +26,14 @@ _SUFFIX = re.compile(
     r"(?<=key|ken|ret|ord)_(?!(?:id|name|url|uri|path|file|dir|type|arn|hash|env|header|endpoint)$)[a-z0-9]+$"
 )
 
-_ENDINGS = ("key", "token", "secret", "pass(?:word|wd|phrase)?", "pwd", "auth(?:orization)?", "cookie", "credentials?")
+_ENDINGS = {"pass": "(?:word|wd|phrase)?", "auth": "(?:orization)?", "credential": "s?"}
+_ENDINGS |= dict.fromkeys(("key", "token", "secret", "pwd", "cookie"), "")
 _AFTER_A_NAME = (
     r"""(?:_[a-z0-9]+)?(?P<sign>(?P<closed>\\*["'])?(?:,? ?\\*"value\\*")?"""
     r"""[ \t]*(?::=?|=>?)[ \t]*(?:\[(?=\\*["']))?| )"""
     r"""(?P<quote>\\*["'])?(?:(?:bearer|basic|token) )?(?=[^\s"'\\,:}\]])"""
 )
-_FIELDS = [re.compile(ending + _AFTER_A_NAME) for ending in _ENDINGS]
+_FIELDS = [Cued(cue, rest + _AFTER_A_NAME) for cue, rest in _ENDINGS.items()]
 _NAME = re.compile(r"(?:\\[nrt])?([\w.-]*)$")
 _LONGEST_NAME = 60
 _BARE_VALUE = re.compile(r"""[^\s"'\\,;&<>(){}\[\]`]{1,4096}+(?<![.:])(?![(\[])|[\w+/=-]{16,4096}+(?=\.(?!\w))""")
@@ -40,9 +42,10 @@ _REST_OF_A_LINE = re.compile(r"""[^\r\n"'\\]{1,4096}""")
 _QUOTE_ENDINGS = {quote: re.compile(rf"""(?<!\\)\\*+["{quote}\n]""") for quote in "\"'"}
 _ENDS_A_LINE = re.compile(r"""\r?\n|\\|"|$""")
 
-_SIGNED = [re.compile(rf"{name}=(?<=[?&-]{name}=)([\w%+/=.-]{{16,}})") for name in ("key", "sig", "signature")]
-_BEARER = re.compile(r"bearer ([\w.~+/-]{11,}[\w=]=?)")
-_PASSWORD_IN_AN_ADDRESS = re.compile(r""":\\*/\\*/(?:[^\s:/@"'\\]*:([^\s/"'\\]+|(?!\d+\b)[^\s@"'\\]+)|([\w-]{16,}))@""")
+_SIGNED = [Cued(f"{name}=", rf"(?<=[?&-]{name}=)([\w%+/=.-]{{16,}})") for name in ("key", "sig", "signature")]
+_BEARER = Cued("bearer ", r"([\w.~+/-]{11,}[\w=]=?)")
+_AFTER_A_SCHEME = r"""\\*/(?:[^\s:/@"'\\]*:([^\s/"'\\]+|(?!\d+\b)[^\s@"'\\]+)|([\w-]{16,}))@"""
+_PASSWORDS_IN_ADDRESSES = [Cued(":/", _AFTER_A_SCHEME), Cued(":\\", rf"\\*/{_AFTER_A_SCHEME}")]
 
 
 def holds_a_secret(name: str, value: str) -> bool:
@@ -71,23 +74,23 @@ def _if_it_could_hold_one(name: str) -> str:
     return name if could and not _NOT_A_SECRET.search(name) else ""
 
 
-def placed_in(text: str) -> Iterator[Span]:
-    # Outside ASCII, a lower-case letter may be longer, and every later position would move.
-    lower = text.lower() if text.isascii() else text.encode("ascii", "replace").decode().lower()
+def placed_in(scan: Scan) -> Iterator[Span]:
+    text = scan.text
     for pattern in _FIELDS:
-        position = 0
-        while found := pattern.search(lower, position):
+        taken = 0
+        for found in scan.matches(pattern, in_any_case=True):
             name, start, end = _field_at(found, text)
-            if is_one := end > start and holds_a_secret(name, text[start:end]):
+            if found.start() >= taken and end > start and holds_a_secret(name, text[start:end]):
+                taken = end
                 yield start, end
-            position = end if is_one else start
     for pattern in (*_SIGNED, _BEARER):
-        yield from (found.span(1) for found in pattern.finditer(lower) if is_distinctive(text[slice(*found.span(1))]))
-    for found in _PASSWORD_IN_AN_ADDRESS.finditer(text):
+        spans = (found.span(1) for found in scan.matches(pattern, in_any_case=True))
+        yield from ((start, end) for start, end in spans if is_distinctive(text[start:end]))
+    for found in (each for pattern in _PASSWORDS_IN_ADDRESSES for each in scan.matches(pattern)):
         value = found[found.lastindex or 1]
         if not is_a_stand_in(value) and (found[1] or looks_random(value)):
             yield found.span(found.lastindex or 1)
-    yield from in_idioms(text, lower)
+    yield from in_idioms(scan)
 
 
 def _field_at(field: re.Match[str], text: str) -> tuple[str, int, int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from evalkit.redaction.scanning import Cued, Scan
 from evalkit.redaction.shapes import Span
 from evalkit.redaction.values import is_a_stand_in, is_distinctive, looks_random
 
@@ -11,9 +12,10 @@ _BETWEEN = (
     r"""(?:\\+[nrt"']|[\s"'`*:=>|,(\[\]{-]|(?:value|key|type|securestring|str|sensitive|true|is)(?![\w-])){1,80}+"""
 )
 _WORD = r"""(?=[^\s"'\\`<>,;]{0,40}\d)([^\s"'\\`<>,;]{8,4096}+)(?!\\*"\s?:)"""
+_ENDINGS = {"key": "", "token": "", "secret": "", "pass": "(?:word|wd|phrase)?", "credential": ""}
 _FOLLOWING = [
-    re.compile(rf"{ending}(?P<rest>s|string|(?:[_-][a-z0-9]+){{1,3}})?(?P<between>{_BETWEEN}){_WORD}")
-    for ending in ("key", "token", "secret", "pass(?:word|wd|phrase)?", "credential")
+    Cued(cue, rf"{ending}(?P<rest>s|string|(?:[_-][a-z0-9]+){{1,3}})?(?P<between>{_BETWEEN}){_WORD}")
+    for cue, ending in _ENDINGS.items()
 ]
 _NEXT_IN_A_LIST = re.compile(rf"""\\*["'],(?:\s|\\+n)*\\*["']{_WORD}""")
 _NAME_SO_FAR = re.compile(r"[a-z0-9_ -]*$")
@@ -29,27 +31,25 @@ _LONG_RUN = re.compile(r"[A-Za-z0-9+]{16,}")
 
 _VALUE = r"""(?:\\*["'](?![,:}\]]))?([^\s"'\\-][^\s"'\\]*)"""
 _IN_A_COMMAND = [
-    re.compile(pattern)
-    for pattern in (
-        rf"""mysql\w* [^\n"\\|;]{{0,200}}?(?<= )-p{_VALUE}""",
-        rf"""docker login [^\n"\\|;]{{0,200}}?(?<= )-p {_VALUE}""",
-        rf"""sshpass -p ?{_VALUE}""",
-        r"""curl [^\n"]{0,200}?(?:-u|--user) (?:\\*["'])?[^\s:"'\\]+:([^\s"'\\]+)""",
-        r"""hooks(?:\.slack\.com/services/\w+/\w+|/\d{15,})/([\w-]{20,})""",
-        r"""/bot\d{6,}:([\w-]{20,})""",  # Telegram
-    )
+    Cued("mysql", rf"""\w* [^\n"\\|;]{{0,200}}?(?<= )-p{_VALUE}"""),
+    Cued("docker login ", rf"""[^\n"\\|;]{{0,200}}?(?<= )-p {_VALUE}"""),
+    Cued("sshpass -p", rf" ?{_VALUE}"),
+    Cued("curl ", r"""[^\n"]{0,200}?(?:-u|--user) (?:\\*["'])?[^\s:"'\\]+:([^\s"'\\]+)"""),
+    Cued("hooks", r"(?:\.slack\.com/services/\w+/\w+|/\d{15,})/([\w-]{20,})"),
+    Cued("/bot", r"\d{6,}:([\w-]{20,})"),  # Telegram
 ]
+_GO_DATABASE = Cued("@tcp(", "")
 _BEFORE_A_HOST = re.compile(r"""[^\s:"'\\]:([^\s:"'\\]+)$""")
 
 
-def in_idioms(text: str, lower: str) -> Iterator[Span]:
-    """`lower` is the text in lower case, with every position kept."""
+def in_idioms(scan: Scan) -> Iterator[Span]:
+    text, lower = scan.text, scan.lower
     for pattern in _FOLLOWING:
-        for found in pattern.finditer(lower):
+        for found in scan.matches(pattern, in_any_case=True):
             if _names_a_secret(found, lower):
                 yield from _random_words(found, text, lower)
-    commands = [found for pattern in _IN_A_COMMAND for found in pattern.finditer(text)]
-    for host in re.finditer(r"@tcp\(", text):  # Go's address of a database
+    commands = [found for pattern in _IN_A_COMMAND for found in scan.matches(pattern)]
+    for host in scan.matches(_GO_DATABASE):
         commands += _BEFORE_A_HOST.finditer(text, max(host.start() - 200, 0), host.start())
     yield from (found.span(1) for found in commands if not is_a_stand_in(found[1]))
 

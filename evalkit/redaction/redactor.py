@@ -12,6 +12,7 @@ from urllib.parse import quote
 from evalkit.json_values import Json
 from evalkit.redaction.environment import in_the_environment
 from evalkit.redaction.fields import placed_in
+from evalkit.redaction.scanning import Scan
 from evalkit.redaction.shapes import shaped_in
 from evalkit.redaction.values import PLACEHOLDER, REDACTED, is_a_stand_in, is_distinctive, looks_random
 
@@ -30,7 +31,8 @@ def is_credential(header: str) -> bool:
 
 def found_in(text: str) -> list[str]:
     """By their shape or their place, as the text spells them, and in its order."""
-    return [text[start:end] for start, end in sorted({*shaped_in(text), *placed_in(text)})]
+    scan = Scan(text)
+    return [text[start:end] for start, end in sorted({*shaped_in(scan), *placed_in(scan)})]
 
 
 def found_in_settings(settings: Json) -> list[str]:
@@ -117,7 +119,7 @@ class Mask:
         for secret in found:
             if json.dumps(secret)[1:-1] not in public:
                 placeholder = self._placeholder_for(secret)
-                if is_distinctive(secret) or any(shaped_in(secret)):
+                if is_distinctive(secret) or any(shaped_in(Scan(secret))):
                     self._everywhere[secret] = placeholder
 
     def __call__(self, text: str) -> str:
@@ -130,7 +132,7 @@ class Mask:
         if len(self._placeholders) == len(self._everywhere):
             return text
         pieces, done = [], 0
-        for start, end in sorted(placed_in(text)):
+        for start, end in sorted(placed_in(Scan(text))):
             if start >= done and (placeholder := self._placeholders.get(_unescaped(text[start:end]))):
                 pieces += [text[done:start], placeholder]
                 done = end

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from evalkit.redaction.scanning import Cued, Scan
 from evalkit.redaction.values import looks_random
 
 Span = tuple[int, int]
 
-# A pattern starts with plain text, which the search skips to. By how each starts, and what follows that.
+# By how each starts, and what follows that.
 _SHAPES = {
     "sk-": r"[\w-]{20,}",  # OpenAI, Anthropic, OpenRouter, DeepSeek, Langfuse, LiteLLM
     "AIza": r"[\w-]{30,}",  # Google
@@ -18,9 +19,9 @@ _SHAPES = {
     "ASIA": r"[A-Z0-9]{16}\b",
     "ABSK": r"[A-Za-z0-9+/]{60,}=*",
     "bedrock-api-key-": r"[A-Za-z0-9+/]{40,}=*",
-    "gh": r"[pousr]_[A-Za-z0-9]{30,}",  # GitHub
+    **{f"gh{kind}_": r"[A-Za-z0-9]{30,}" for kind in "pousr"},  # GitHub
     "github_pat_": r"\w{30,}",
-    "gl": r"(?:pat|dt|rt|ptt|cbt|sa|c)[-_][\w.=-]{20,}(?<!\.)",  # GitLab, Grafana
+    **{f"gl{kind}": r"[-_][\w.=-]{20,}(?<!\.)" for kind in "pat dt rt ptt cbt sa c".split()},  # GitLab, Grafana
     "xox": r"[abeoprs][.-][\w.-]{16,}(?<!\.)",  # Slack
     "xapp-": r"[\w-]{20,}",
     "sk_": r"(?:live_|test_)?[A-Za-z0-9]{16,}",  # Stripe, ElevenLabs
@@ -52,20 +53,18 @@ _SHAPES = {
 _NEVER_A_WORD = ("sk-ant-", "sk-proj-", "sk-or-", "sk-svcacct-", "sk-admin-", "AKIA", "gh", "AIza", "xox", "hf_")
 _PATTERNS = [
     # It starts a word, or follows an escape such as \n, %20 or a terminal's colour.
-    re.compile(
-        rf"{start}(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start})|(?<=%\w\w{start})|(?<=[\d\[]m{start})){rest}", re.ASCII
-    )
-    for start, rest in ((re.escape(start), rest) for start, rest in _SHAPES.items())
+    Cued(cue, rf"(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start})|(?<=%\w\w{start})|(?<=[\d\[]m{start})){rest}", re.ASCII)
+    for cue, start, rest in ((cue, re.escape(cue), rest) for cue, rest in _SHAPES.items())
 ]
-_PRIVATE_KEY = re.compile(r'-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[^"\\-]|\\+[nrtu/]|-(?!----)){40,12000}+)')
+_PRIVATE_KEY = Cued("-----BEGIN ", r'[A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[^"\\-]|\\+[nrtu/]|-(?!----)){40,12000}+)')
 _UP_TO_THE_LAST_OF_ITS_LINES = re.compile(r"(?s).{0,200}?[A-Za-z0-9+/]{32}(?:.{0,16}?[A-Za-z0-9+/=]{16,}+)*+")
 
 
-def shaped_in(text: str) -> Iterator[Span]:
+def shaped_in(scan: Scan) -> Iterator[Span]:
     for pattern in _PATTERNS:
-        for found in pattern.finditer(text):
+        for found in scan.matches(pattern):
             if found[0].startswith(_NEVER_A_WORD) or looks_random(found[0]):
                 yield found.span()
-    for found in _PRIVATE_KEY.finditer(text):
-        if lines := _UP_TO_THE_LAST_OF_ITS_LINES.match(text, *found.span(1)):
-            yield found.span(1) if text.startswith("-----END", found.end()) else lines.span()
+    for found in scan.matches(_PRIVATE_KEY):
+        if lines := _UP_TO_THE_LAST_OF_ITS_LINES.match(scan.text, *found.span(1)):
+            yield found.span(1) if scan.text.startswith("-----END", found.end()) else lines.span()
