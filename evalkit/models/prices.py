@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 _VENDORS = {"openai": "openai", "anthropic": "anthropic", "gemini": "google"}
 _CLOUDS = {"azure": "azure", "vertex": "google", "bedrock": "aws"}
 _CLOSED_MODELS = {"openai": r"gpt-(?!oss)|o\d", "anthropic": "claude-", "google": "gemini-"}
+# What traces call a provider, and what genai-prices does.
+_PROVIDERS = {
+    **dict.fromkeys(("aws.bedrock", "aws", "bedrock", "amazon-bedrock", "bedrock_converse"), "aws"),
+    **dict.fromkeys(("mistral_ai", "mistralai", "mistral"), "mistral"),
+    **dict.fromkeys(("x_ai", "x-ai", "xai"), "x-ai"),
+    **dict.fromkeys(("together_ai", "together"), "together"),
+    **dict.fromkeys(("fireworks_ai", "fireworks"), "fireworks"),
+    **{name: name for name in ("deepseek", "groq", "cohere", "perplexity", "openrouter", "cerebras", "moonshotai")},
+}
 _COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
 
 # What genai-prices lacks. A write costs 1.25 times plain input, unless it lasts longer.
@@ -24,8 +33,33 @@ _IN_THE_US_ONLY = 1.1
 _BILLS_ONE_SEARCH_A_PROMPT = re.compile(r"gemini-[12]\.")
 
 
+@dataclass(frozen=True)
+class TokenRates:
+    """Dollars for one token of each kind, in one request. A write's rate replaces that of plain input."""
+
+    input: float
+    output: float
+    read: float
+    write: float
+    write_1h: float
+    write_12h: float
+    request: float = 0.0
+
+    def of(self, usage: Usage) -> float:
+        longer = usage.cache_write_1h_tokens + usage.cache_write_12h_tokens
+        return (
+            (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * self.input
+            + usage.output_tokens * self.output
+            + usage.cached_tokens * self.read
+            + (usage.cache_write_tokens - longer) * self.write
+            + usage.cache_write_1h_tokens * self.write_1h
+            + usage.cache_write_12h_tokens * self.write_12h
+            + self.request
+        )
+
+
 class _Rates(Protocol):
-    def of_tokens(self, usage: Usage, terms: dict[str, str], at: dt.datetime) -> float: ...
+    def for_a_prompt(self, size: int, terms: dict[str, str], at: dt.datetime) -> TokenRates: ...
 
     def of_searches(self, billing: Billing, at: dt.datetime) -> float: ...
 
@@ -45,8 +79,12 @@ class Pricer:
         for usage in _passes(turn, billing):
             if (pricer := pricer_for_traced(usage.model, "") if usage.model else self) is None:
                 return None
-            cost += pricer._rates.of_tokens(usage, billing.terms, at)
+            cost += pricer._rates.for_a_prompt(usage.input_tokens, billing.terms, at).of(usage)
         return round(cost, 12)
+
+    def rates_for(self, turn: Turn, at: dt.datetime | None = None) -> TokenRates:
+        terms = turn.billing.terms if turn.billing else {}
+        return self._rates.for_a_prompt(turn.input_tokens or 0, terms, at or dt.datetime.now(dt.UTC))
 
 
 def _passes(turn: Turn, billing: Billing) -> list[Usage]:
@@ -68,6 +106,10 @@ def pricer_for(model: Model) -> Pricer | None:
 @lru_cache(maxsize=256)
 def pricer_for_traced(name: str, provider: str) -> Pricer | None:
     """`provider` is a host or a name, as the trace gives it. An open model has a price only where its host is known."""
+    from_its_name, _, bare_name = name.partition("/")  # as LiteLLM writes it
+    for said, model in ((provider, name), (provider, bare_name), (from_its_name, bare_name)):
+        if said.lower() in _PROVIDERS and (rates := _rates_at(_PROVIDERS[said.lower()], model)):
+            return Pricer(rates)
     host = provider if re.fullmatch(r"[\w-]+(\.[\w-]+)*\.[a-z]{2,}", provider) else "none.invalid"
     return pricer_for(Model(label=name, provider="openai", name=name, endpoint=f"https://{host}", compatible_host=True))
 
@@ -87,19 +129,11 @@ class _OwnRates:
 
     price: Price
 
-    def of_tokens(self, usage: Usage, terms: dict[str, str], at: dt.datetime) -> float:
-        price, longer = self.price, usage.cache_write_1h_tokens + usage.cache_write_12h_tokens
-        fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
-        write_rate = price.input if price.cache_write is None else price.cache_write
-        per_million = (
-            fresh * price.input
-            + usage.output_tokens * price.output
-            + usage.cached_tokens * (price.input if price.cached_input is None else price.cached_input)
-            + (usage.cache_write_tokens - longer) * write_rate
-            + usage.cache_write_1h_tokens * max(write_rate, _WRITE_FOR_1H * price.input)
-            + usage.cache_write_12h_tokens * max(write_rate, _WRITE_FOR_12H * price.input)
-        )
-        return per_million / 1e6
+    def for_a_prompt(self, size: int, terms: dict[str, str], at: dt.datetime) -> TokenRates:
+        price = self.price
+        read, write = (price.input if each is None else each for each in (price.cached_input, price.cache_write))
+        longer = (max(write, multiple * price.input) for multiple in (_WRITE_FOR_1H, _WRITE_FOR_12H))
+        return TokenRates(*(each / 1e6 for each in (price.input, price.output, read, write, *longer)))
 
     def of_searches(self, billing: Billing, at: dt.datetime) -> float:
         return (billing.web_searches + billing.file_searches) * (self.price.search or 0) / 1000
@@ -108,26 +142,34 @@ class _OwnRates:
 @dataclass(frozen=True)
 class _ListRates:
     found: "PriceCalculation"
+    _known: dict[tuple[object, ...], TokenRates] = field(default_factory=dict, compare=False)
 
-    def of_tokens(self, usage: Usage, terms: dict[str, str], at: dt.datetime) -> float:
-        from genai_prices.types import calc_unit_price
+    def for_a_prompt(self, size: int, terms: dict[str, str], at: dt.datetime) -> TokenRates:
+        """Kept for each list of prices and each tier, since genai-prices takes longer than all else in an audit."""
+        prices = self.found.model.get_prices(at, terms)
+        tiers = (tier.start for each in vars(prices).values() for tier in getattr(each, "tiers", ()))
+        key = (at.date(), *terms.items()) if terms else id(prices), sum(size > start for start in tiers)
+        if key not in self._known:
+            self._known[key] = self._asked_for(max(size, 1), terms, at)
+        return self._known[key]
 
-        priced = self._priced(
-            at,
-            terms,
-            input_tokens=usage.input_tokens,
-            output_tokens=usage.output_tokens,
-            cache_read_tokens=usage.cached_tokens,
-            cache_write_tokens=usage.cache_write_tokens,
-            cache_write_1h_tokens=usage.cache_write_1h_tokens,
+    def _asked_for(self, size: int, terms: dict[str, str], at: dt.datetime) -> TokenRates:
+        request = self._priced(at, terms, input_tokens=0, output_tokens=0)
+
+        def rate(**counts: int) -> float:
+            return float(
+                (self._priced(at, terms, input_tokens=size, **counts).total_price - request.total_price) / size
+            )
+
+        plain, write, listed = rate(), rate(cache_write_tokens=size), request.model_price
+        for_1h, for_12h = (
+            write * each / _WRITE if listed.cache_write_mtok else write for each in (_WRITE_FOR_1H, _WRITE_FOR_12H)
         )
-        rates, cost = priced.model_price, float(priced.total_price)
-        unlisted_1h = 0 if rates.cache_write_1h_mtok else usage.cache_write_1h_tokens
-        for tokens, multiple in ((unlisted_1h, _WRITE_FOR_1H), (usage.cache_write_12h_tokens, _WRITE_FOR_12H)):
-            if tokens and rates.cache_write_mtok:
-                as_usual = float(calc_unit_price(rates.cache_write_mtok, tokens, usage.input_tokens, 10**6))
-                cost += as_usual * (multiple / _WRITE - 1)
-        return cost * _IN_THE_US_ONLY if terms.get("inference_geo") == "us" else cost
+        if listed.cache_write_1h_mtok:
+            for_1h = rate(cache_write_tokens=size, cache_write_1h_tokens=size)
+        rates = plain, rate(output_tokens=size) - plain, rate(cache_read_tokens=size), write, for_1h, for_12h
+        multiple = _IN_THE_US_ONLY if terms.get("inference_geo") == "us" else 1
+        return TokenRates(*(each * multiple for each in (*rates, float(request.total_price))))
 
     def of_searches(self, billing: Billing, at: dt.datetime) -> float:
         searches = billing.web_searches
@@ -157,7 +199,15 @@ def _list_rates(model: Model) -> _ListRates | None:
         if model.compatible_host:  # behind a gateway, only a closed model costs what its vendor asks
             name = name.rpartition("/")[2]
             vendor = next((maker for maker, pattern in _CLOSED_MODELS.items() if re.match(pattern, name)), "")
+    return _rates_at(vendor or "none", name)
+
+
+def _rates_at(provider: str, name: str) -> _ListRates | None:
+    import genai_prices
+
     try:
-        return _ListRates(genai_prices.calc_price(probe, name, provider_id=vendor or "none"))
+        return _ListRates(
+            genai_prices.calc_price(genai_prices.Usage(input_tokens=1, output_tokens=1), name, provider_id=provider)
+        )
     except LookupError:
         return None

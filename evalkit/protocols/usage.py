@@ -6,6 +6,7 @@ from evalkit.billing import Billing, Usage
 from evalkit.json_values import Json
 from evalkit.trial import Turn
 
+_PLAIN = Billing()
 _USUAL_TERMS = ("standard", "default", "auto", "on_demand", "global", "not_available", "unspecified", "none", "")
 
 
@@ -25,7 +26,7 @@ def add_billing(turn: Turn, usage: Json, *, tier: Any = None, web_searches: int 
     )
     if turn.input_tokens is not None and usage.get("iterations"):
         _add_other_passes(turn, billing, usage["iterations"])
-    turn.billing = billing if billing != Billing() else None
+    turn.billing = billing if billing != _PLAIN else None
 
 
 def _add_other_passes(turn: Turn, billing: Billing, iterations: list[Json]) -> None:
