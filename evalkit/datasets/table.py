@@ -1,13 +1,12 @@
 """Reads cases from CSV: one row per step."""
 
-import csv
-import io
 import re
 import unicodedata
 import warnings
 from pathlib import Path
 from typing import Any
 
+from evalkit.datasets import csv_rows
 from evalkit.datasets.documents import Document
 from evalkit.errors import EvalkitError, EvalkitWarning, closest
 from evalkit.json_values import Json, Location, parse_json
@@ -17,8 +16,6 @@ from evalkit.matching.spellings import fold
 _REQUIRED = ("case", "prompt", "tool")
 _COLUMNS = (*_REQUIRED, "step", "args", "after", "returns", "answer", "tags", "group", "optional")
 _NOT_IN_A_TABLE = ("history", "then", "plans", "if_asked", "state", "end_state", "judge")
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 20
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _LOST_IN_SAVING = (
     (
@@ -34,8 +31,8 @@ _LOST_IN_SAVING = (
 
 
 def read_csv(path: Path, text: str) -> Document:
-    separator, header_row = _find_header(path, text)
-    rows = _rows(path, text, separator)
+    separator, header_row = csv_rows.find_header(path, text, _REQUIRED, _column_name)
+    rows = csv_rows.rows_of(path, text, separator)
     header = [_column_name(cell) for cell in rows[header_row]]
     for name in header:
         if name and header.count(name) > 1:
@@ -88,37 +85,6 @@ def read_csv(path: Path, text: str) -> Document:
 
 def _column_name(cell: str) -> str:
     return cell.strip().lower()
-
-
-def _find_header(path: Path, text: str) -> tuple[str, int]:
-    best: set[str] = set()
-    for separator in _SEPARATORS:
-        top = "\n".join(text[:100_000].split("\n")[:_ROWS_ABOVE_HEADER])
-        for number, row in enumerate(csv.reader(io.StringIO(top), delimiter=separator)):
-            best = max(best, set(_REQUIRED).intersection(map(_column_name, row)), key=len)
-            if len(best) == len(_REQUIRED):
-                return separator, number
-    lacking = ", ".join(name for name in _REQUIRED if name not in best)
-    raise EvalkitError(
-        f"{path}: no header row with the columns case, prompt and tool (missing: {lacking}). "
-        "Add one, and separate the cells with commas, semicolons or tabs."
-    )
-
-
-def _rows(path: Path, text: str, separator: str) -> list[list[str]]:
-    # Spaces around a separator are typed by hand; the strict reader is what notices a quote left open.
-    padded = re.sub(f'" +(?=[{separator}\n]|$)(?<!"" )', '"', text) if f'" {separator} ' in text else text
-    reader = csv.reader(io.StringIO(padded), delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[list[str]] = []
-    usual_limit = csv.field_size_limit(max(len(text), csv.field_size_limit()))  # the file's own limit is enough
-    try:
-        rows.extend(reader)
-    except csv.Error as error:
-        fix = 'Close the quote, and write a quote inside a quoted cell as "".'
-        raise EvalkitError(f"{path}, row {len(rows) + 1}: not valid CSV ({error}). {fix}") from None
-    finally:
-        csv.field_size_limit(usual_limit)
-    return rows
 
 
 def _read_row(case: Json, cells: dict[str, str], place: str, separator: str) -> None:
