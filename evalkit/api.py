@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import datetime as dt
 import gc
 import os
 import warnings
@@ -13,6 +14,9 @@ from typing import Any
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.auditing.auditor import Auditor, OnProgress
+from evalkit.auditing.merging import merge_audits
+from evalkit.auditing.options import AuditOptions, moment_since
+from evalkit.auditing.outcome_table import read_outcomes
 from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
 from evalkit.errors import EvalkitError, EvalkitWarning
@@ -29,7 +33,9 @@ from evalkit.store.audit_folder import AUDIT_FILES, AuditFolder
 from evalkit.store.run_folder import RunFolder
 from evalkit.tools.toolbox import Toolbox, open_toolbox
 from evalkit.tools.worker_threads import on_a_thread
+from evalkit.traces.format import format_named
 from evalkit.traces.inputs import Inputs
+from evalkit.workers import RARE_COLLECTIONS
 
 StrPath = str | os.PathLike[str]
 
@@ -107,18 +113,37 @@ def carry_out(
 
 
 def audit(
-    files: StrPath | Sequence[StrPath], *, out: StrPath | None = None, tools: Any = None, overwrite: bool = False
+    files: StrPath | Sequence[StrPath],
+    *,
+    out: StrPath | None = None,
+    tools: Any = None,
+    format: str | None = None,
+    outcomes: StrPath | None = None,
+    since: str | dt.date | None = None,
+    workers: int = 1,
+    overwrite: bool = False,
 ) -> Audit:
-    """Find the wasted round trips in traces, message logs or traffic, write the audit's folder, and return its tables.
+    """Find the waste in traces, sessions or traffic, write the audit's folder, and return its tables.
 
     `tools` says which tools have side effects, and is not run. What could not be read is named in a warning.
+    With several `workers`, a script needs the `if __name__ == "__main__":` that multiprocessing asks for.
     """
     paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
     given = [] if tools is None else tools if isinstance(tools, list | tuple) else [tools]
-    results = write_an_audit(paths, Path(out) if out else None, given, overwrite=overwrite)
+    results = write_an_audit(
+        paths,
+        Path(out) if out else None,
+        given,
+        overwrite=overwrite,
+        format=format,
+        outcomes=outcomes,
+        since=since,
+        workers=workers,
+    )
     for problem in results.notes.problems:
         warnings.warn(f"Not read: {problem}", EvalkitWarning, stacklevel=2)
-    return Audit(results.folder.path, AuditResults(results.folder.path.resolve()))
+    path, results.folder = results.folder.path, AuditFolder(results.folder.path.resolve())
+    return Audit(path, results)
 
 
 def write_an_audit(
@@ -127,33 +152,65 @@ def write_an_audit(
     tools: Sequence[Any],
     *,
     overwrite: bool,
+    format: str | None = None,
+    outcomes: StrPath | None = None,
+    since: str | dt.date | None = None,
+    workers: int = 1,
     on_progress: OnProgress = lambda *_: None,
 ) -> AuditResults:
-    inputs = Inputs.among(paths, out)
+    inputs = Inputs.among([path.expanduser() for path in paths], out)
+    if outcomes:
+        inputs.files = [each for each in inputs.files if each.resolve() != Path(outcomes).resolve()]
 
-    def refuse_to_overwrite(folder: AuditFolder) -> None:
-        if folder.holds_a_run and not folder.holds_an_audit:
-            raise EvalkitError(f"{folder.path} holds a run. Choose another --out.")
-        refuse_to_replace([*inputs.files, *tools], [folder.path / name for name in AUDIT_FILES])
-        if not overwrite:
-            folder.refuse_to_overwrite(AUDIT_FILES, "add --overwrite")
-
+    read = [*inputs.files, *tools, outcomes]
     if out:
-        refuse_to_overwrite(AuditFolder(out))
-    with _rare_collections(), contextlib.closing(Auditor(inputs, definitions_of(tools), on_progress)) as auditor:
+        _refuse_to_overwrite(AuditFolder(out), read, overwrite=overwrite)
+    options = AuditOptions(
+        definitions_of(tools),
+        format_named(format) if format else None,
+        read_outcomes(Path(outcomes)) if outcomes else {},
+        moment_since(since) if since else None,
+        workers,
+    )
+    with _rare_collections(), contextlib.closing(Auditor(inputs, options, on_progress)) as auditor:
         auditor.read()
         folder = AuditFolder.new(out)
         with sole_writer(folder.path):
-            refuse_to_overwrite(folder)  # another process may have come and gone since the first look
+            _refuse_to_overwrite(folder, read, overwrite=overwrite)  # another process may have come and gone since
             auditor.write(folder.path)
             return report_audit(folder.path)
+
+
+def report_audits(paths: Sequence[Path], out: Path | None, *, overwrite: bool) -> AuditResults:
+    """Of one audit, in its own folder unless another is named; or of several as one."""
+    if len(paths) == 1 and (out is None or out.resolve() == paths[0].resolve()):
+        with sole_writer(paths[0]):
+            return report_audit(paths[0])
+    parts = list(map(AuditFolder, paths))
+    if other := next((part for part in parts if not part.holds_an_audit), None):
+        raise EvalkitError(f"{other.path} is not an audit. Audits merge only with audits.")
+    for part in parts:
+        part.manifest()
+    folder = AuditFolder.new(out)
+    with sole_writer(folder.path), _rare_collections():
+        _refuse_to_overwrite(folder, [part.trials_file for part in parts], overwrite=overwrite)
+        merge_audits(parts, folder)
+        return report_audit(folder.path)
+
+
+def _refuse_to_overwrite(folder: AuditFolder, inputs: Sequence[object], *, overwrite: bool) -> None:
+    if folder.holds_a_run and not folder.holds_an_audit:
+        raise EvalkitError(f"{folder.path} holds a run. Choose another --out.")
+    refuse_to_replace(inputs, [folder.path / name for name in AUDIT_FILES])
+    if not overwrite:
+        folder.refuse_to_overwrite(AUDIT_FILES, "add --overwrite")
 
 
 @contextlib.contextmanager
 def _rare_collections() -> Iterator[None]:
     """An audit makes millions of objects and no cycles, and looking for some would take a third of its time."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(RARE_COLLECTIONS)
     try:
         yield
     finally:

@@ -17,6 +17,7 @@ Status = Literal[
     "completed", "max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error", "skipped"
 ]
 Origin = Literal["live", "replay", "simulated", "trace"]
+Outcome = Literal["good", "bad"]
 ErrorKind = Literal[
     "unknown_tool",
     "bad_arguments",
@@ -125,6 +126,9 @@ class Turn:
     model: str | None = None  # that an agent asked for
     new_context: bool = False  # its system text or its tools are not those of the turn before
     after_turn: int = 0  # of a side request: the conversation's last turn before it
+    sent_at: float | None = None  # in seconds since 1970, where a trace says
+    injected: str | None = None  # just before it, by the agent's harness and not by its user
+    forgets: int = 0  # so many of the turns before it had left the context, by a compaction or a rewind
 
     @property
     def only_resumes(self) -> bool:
@@ -246,6 +250,12 @@ class Traced:
     source: str
     conversation: int  # within its source
     conversation_id: str | None = None  # the trace's own
+    format: str | None = None
+    parent: str | None = None  # the case that started this sub-agent
+    outcome: Outcome | None = None
+    cache_write_tokens: int | None = None
+    cost_usd_low: float | None = None  # had all been cached that could be, where the trace does not say
+    undercounted: int = 0  # requests whose usage the log lacks, or holds only the start of
     has_content: bool = True
     lacks_calls: bool = False  # some reply was not recorded, and nothing else shows what it called
     is_a_fragment: bool = False  # one request that nothing was joined to, though it is not a whole conversation

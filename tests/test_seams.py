@@ -144,15 +144,18 @@ def example_in(interface, *imports):
 @pytest.mark.slow
 def test_a_new_format_is_one_file(with_one_more_file, write):
     imports = (
-        "from evalkit.messages import Message",
         "from evalkit.traces.format import Format",
-        "from evalkit.traces.observed import ObservedRequest",
-        "from evalkit.trial import Turn",
+        "from evalkit.traces.observed import Returned",
+        "from evalkit.traces.replies import set_tokens",
+        "from evalkit.traces.sessions import Session",
     )
     command = with_one_more_file("traces/formats/notes.py", example_in(Format, *imports))
-    notes = [{"asked": f"What is {n} and {n}?", "answered": str(2 * n)} for n in (1, 2)]
-    assert "2 conversations took 2 round trips" in command("audit", write("n.jsonl", as_lines(notes)), "--out", "a")
-    assert evalkit.load("a").turns["text"].tolist() == ["2", "4"]
+    tokens, call = {"tokens_in": 100, "tokens_out": 5}, {"tool": "add", "args": {"n": 1}, "gave": 2}
+    notes = [
+        {"asked": f"What is {n} and 1?", "steps": [tokens | {"calls": [call]}, tokens | {"said": "2"}]} for n in "ab"
+    ]
+    assert "4 round trips" in command("audit", write("n.jsonl", as_lines(notes)), "--out", "a")
+    assert evalkit.load("a").trials[["format", "calls", "input_tokens"]].to_numpy().tolist() == [["notes", 1, 200]] * 2
 
 
 @pytest.mark.slow

@@ -2,26 +2,28 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from evalkit.analysis.opportunities import ranked_opportunities
+from evalkit.analysis.opportunities import Opportunities
 from evalkit.cases.history import PastMessage
 from evalkit.json_values import Json
 from evalkit.store import frames
 from evalkit.store.audit_folder import AuditFolder
+from evalkit.store.folder import trial_from
 from evalkit.trial import Trial
 from evalkit.waste.detector import kind_named
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")
+_TRACED = ("format", "parent", "outcome", "cache_write_tokens", "cost_usd_low")
 _SUMS = (
     *("user_messages", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
-    *("input_tokens", "output_tokens", "model_s", "cost_usd"),
+    *("input_tokens", "output_tokens", "model_s", "cost_usd", "cost_usd_low"),
 )
 AUDIT_METRICS = (
     *(
@@ -41,37 +43,46 @@ _TOOL_S = len(_KEY) + frames.TURN_COLUMNS.index("tool_s")
 
 
 class AuditResults:
-    """What an audit's report is made from. Tables are computed when first asked for."""
+    """What an audit's report is made from. It reads the record once, and shows `on_trial` each trial."""
 
     key = _KEY
     trial_columns = (
         *(*_KEY, "user_messages", "round_trips", "calls", "input_tokens", "output_tokens", "cached_tokens", "cost_usd"),
         *("model_s", "tool_s", "latency_s", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
         *("retries", "calls_per_message", "batch_blocks", "status", "origin", "date", "case", "conversation_id"),
-        "requests",
+        *("requests", *_TRACED),
     )
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, on_trial: Callable[[Trial], None] = lambda trial: None) -> None:
         self.folder = AuditFolder(path)
         self.manifest = self.folder.manifest()
         self.notes = self.manifest.audit
-        self.trials = frames.trials_frame(self.folder, "source", "conversation", "conversation_id")
+        self._overview = _Overview()
 
-    def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
+        def records() -> Iterator[tuple[int, Json]]:
+            for offset, record in self.folder.records():
+                self._overview.add(trial := trial_from(record))
+                on_trial(trial)
+                yield offset, record
+
+        self.trials = frames.trials_frame(
+            records(), "source", "conversation", "conversation_id", "undercounted", *_TRACED
+        )
+        self.trials["cost_usd_low"] = self.trials["cost_usd_low"].fillna(self.trials["cost_usd"])
+
+    @staticmethod
+    def turn_rows(trial: Trial) -> Iterator[list[Any]]:
         for row, turn in zip(frames.turn_rows(_key_of(trial), trial.turns), trial.turns, strict=True):
             row[_TOOL_S] = turn.tool_s or (None if turn.calls or turn.model_s is None else 0.0)
             yield row
 
-    def call_rows(self, trial: Trial) -> Iterator[list[Any]]:
+    @staticmethod
+    def call_rows(trial: Trial) -> Iterator[list[Any]]:
         return frames.call_rows(_key_of(trial), trial.turns)
 
     @cached_property
-    def _overview(self) -> "_Overview":
-        return _Overview(self.folder.trials())
-
-    @property
     def opportunities(self) -> pd.DataFrame:
-        return self._overview.opportunities
+        return self._overview.opportunities.ranked()
 
     @property
     def broken_loops(self) -> list[Json]:
@@ -112,12 +123,12 @@ def _key_of(trial: Trial) -> tuple[str, int, str]:
 class _Overview:
     """All that needs the transcripts, from one pass over them."""
 
-    def __init__(self, trials: Iterator[Trial]) -> None:
+    def __init__(self) -> None:
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by model
         self.broken_loops: dict[str, Json] = {}
-        self.opportunities = ranked_opportunities(map(self._count, trials))
+        self.opportunities = Opportunities()
 
-    def _count(self, trial: Trial) -> Trial:
+    def add(self, trial: Trial) -> None:
         assert trial.traced is not None
         findings, counts = trial.traced.findings, self.counts[trial.model]
         counts["blocks"] += sum(len(turn.blocks) for turn in trial.turns)
@@ -128,7 +139,7 @@ class _Overview:
         for each in {each.kind: each for each in reversed(findings)}.values():
             example = vars(each) | {"case": trial.case, "conversations": 0}
             self.broken_loops.setdefault(each.kind, example)["conversations"] += 1
-        return trial
+        self.opportunities.add(trial)
 
 
 def _are_too_many(fragments: int, conversations: int) -> bool:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -44,26 +43,37 @@ class _Tally:
         return round(self.sums[name], 9) if self.known[name] >= _LEAST_KNOWN * self.found else None
 
 
-def ranked_opportunities(trials: Iterable[Trial]) -> pd.DataFrame:
-    tallies: defaultdict[tuple[str, tuple[str, ...], str], _Tally] = defaultdict(_Tally)
-    observers = [detector() for detector in detectors()]
-    round_trips = 0
-    for trial in trials:
-        round_trips += len(trial.turns)
-        for observer in observers:
+class Opportunities:
+    """Is given each conversation in turn."""
+
+    def __init__(self) -> None:
+        self._tallies: defaultdict[tuple[str, tuple[str, ...], str], _Tally] = defaultdict(_Tally)
+        self._observers = [detector() for detector in detectors()]
+        self._round_trips = 0
+
+    def add(self, trial: Trial) -> None:
+        self._round_trips += len(trial.turns)
+        for observer in self._observers:
             observer.observe(trial)
         own = defaultdict(list)
         assert trial.traced is not None
         for each in trial.traced.opportunities:
             own[each.kind, tuple(each.tools), each.confidence].append(each)
         for key, found in own.items():
-            tallies[key].add(trial, found)
-    by_kind = {kind.name: observer for observer in observers for kind in observer.kinds}
-    rows = [
-        _row(*key, tally, round_trips)
-        for key, tally in tallies.items()
-        if key[0] not in by_kind or by_kind[key[0]].is_borne_out(key[1], tally.conversations)
-    ]
+            self._tallies[key].add(trial, found)
+
+    def ranked(self) -> pd.DataFrame:
+        by_kind = {kind.name: observer for observer in self._observers for kind in observer.kinds}
+        return _ranked(
+            [
+                _row(*key, tally, self._round_trips)
+                for key, tally in self._tallies.items()
+                if key[0] not in by_kind or by_kind[key[0]].is_borne_out(key[1], tally.conversations)
+            ]
+        )
+
+
+def _ranked(rows: list[Json]) -> pd.DataFrame:
     rows.sort(key=lambda row: (row["confidence"] != "likely", -row["round_trips"], row["kind"], row["tools"]))
     counts = dict.fromkeys(("conversations", "round_trips", "input_tokens", "example_turn"), "Int64")
     return pd.DataFrame(rows, columns=COLUMNS).astype(counts | dict.fromkeys(("share", "seconds", "cost_usd"), float))

@@ -28,7 +28,7 @@ class Results:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
         self.trials = _with_rejections_scored(
-            _in_the_plans_order(frames.trials_frame(self.folder, "rejected"), self.manifest)
+            _in_the_plans_order(frames.trials_frame(self.folder.records(), "rejected"), self.manifest)
         )
         self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
 

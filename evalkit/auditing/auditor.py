@@ -4,122 +4,115 @@ import contextlib
 import functools
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from evalkit.auditing.scoring import Assumptions, score_traced
-from evalkit.cases.tools import OfferedTool
+from evalkit.auditing.examining import Examination, Examiner, Packed
+from evalkit.auditing.options import AuditOptions
 from evalkit.errors import EvalkitError, StorageError
-from evalkit.json_values import Json
-from evalkit.models.prices import pricer_for_traced, set_costs
+from evalkit.models.prices import pricer_for_traced
 from evalkit.redaction.redactor import Redactor
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.store.manifest import AuditManifest, AuditNotes, Margins, stamp
+from evalkit.traces.format import known_formats
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.inputs import Inputs
 from evalkit.traces.joining import Joiner
-from evalkit.traces.observed import Unreadable
-from evalkit.traces.reading import TraceReader, surprises_as_unreadable
-from evalkit.traces.trials import TrialBuilder
-from evalkit.trial import Trial, Turn
-from evalkit.waste.detector import Examined
+from evalkit.traces.listing import Listed, listed
+from evalkit.traces.reading import TraceReader, size_of
+from evalkit.workers import Workers
 
 _MOST_PROBLEMS = 100
+_BYTES_FOR_A_WORKER = 2**22  # below which starting one takes longer than it saves
 OnProgress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much
 
 
 class Auditor:
     """`read` writes nothing, so that an audit which finds nothing replaces nothing."""
 
-    def __init__(self, inputs: Inputs, tools: Mapping[str, OfferedTool], on_progress: OnProgress) -> None:
-        self._inputs, self._on_progress = inputs, on_progress
+    def __init__(self, inputs: Inputs, options: AuditOptions, on_progress: OnProgress) -> None:
+        self._inputs, self._options, self._on_progress = inputs, options, on_progress
+        self._size = sum(map(size_of, inputs.files))
+        self._workers = Workers(min(options.workers, self._size // _BYTES_FOR_A_WORKER))
+        pricer_for_traced("gpt-4o", "")  # loads the price list once, and not in each forked worker
         self._index, self._redact = RequestIndex(), Redactor()
-        self._reader, self._joiner = TraceReader(self._index, self._redact), Joiner(self._index)
-        self._assumptions = Assumptions(tools)
-        self._context = functools.lru_cache(64)(self._index.context)
-        self._notes = AuditNotes(
-            sources=len(inputs.files), tools=[tool.model_dump(exclude_unset=True) for tool in tools.values()]
-        )
-        self._by_source: Counter[str] = Counter()
+        self._joiner, self._context = Joiner(self._index), functools.lru_cache(64)(self._index.context)
+        tools = [tool.model_dump(exclude_unset=True) for tool in options.tools.values()]
+        self._notes = AuditNotes(sources=len(inputs.files), tools=tools)
+        self._listed: list[Listed] = []
 
     def close(self) -> None:
+        self._workers.close()
         self._index.close()
 
     def read(self) -> None:
         """Raises EvalkitError if there is nothing to audit."""
-        sizes = [path.stat().st_size if path.is_file() else 0 for path in self._inputs.files]
-        done, total = 0, sum(sizes)
+        reader, notes = TraceReader(self._inputs, self._index, self._options.format), self._notes
         with _storage_errors():
-            for path, size in zip(self._inputs.files, sizes, strict=True):
-                self._reader.read(path, lambda read, done=done: self._on_progress("Reading", done + read, total))  # type: ignore[misc]
-                done += size
-            self._reader.finish()
+            reader.read(self._workers, lambda done: self._on_progress("Reading", done, self._size))
             self._joiner.join()
+            self._joiner.list_threads()
+            self._listed = listed(self._index, self._options.since, passed_over := reader.passed_over)
+            (notes.superseded,) = self._index.db.execute("SELECT count(superseded_by) FROM transcripts").fetchone()
+        for secret in reader.secrets:
+            self._redact.add(secret)
+        notes.problems, notes.unread = list(map(self._redact, reader.problems)), reader.unread
+        notes.passed_over, notes.seen_twice = dict(passed_over), self._joiner.seen_twice
+        notes.files_passed_over = [*map(str, self._inputs.passed_over), *reader.other_files]
+        notes.definitions, notes.definition_files = reader.definitions, reader.definition_files
+        if not self._listed:
+            raise EvalkitError(self._why_there_is_nothing())
+
+    def _why_there_is_nothing(self) -> str:
         notes = self._notes
-        notes.problems = self._reader.problems + [f"{path}: it holds no traces." for path in self._inputs.empty_folders]
-        notes.unread = self._reader.unread.total() + len(self._inputs.empty_folders)
-        notes.passed_over = dict(self._reader.passed_over)
-        notes.files_passed_over = list(map(str, self._inputs.passed_over))
-        notes.seen_twice, notes.superseded = self._joiner.seen_twice, self._joiner.superseded
-        notes.definitions = [each for tools in self._reader.definitions.values() for each in tools]
-        notes.definition_files = list(map(str, self._reader.definitions))
-        if not self._joiner.count():
-            problems = "".join(f"\nNot read: {each}" for each in notes.problems[:20])
-            raise EvalkitError(
-                "No request to a model was found. evalkit reads OpenTelemetry traces, message logs, HAR files, "
-                f"vcrpy cassettes, and logs of requests and responses.{problems}"
-            )
+        if notes.passed_over.keys() & {"earlier conversation", "undated conversation"}:
+            return "No conversation is known to be as recent as --since. Give an earlier date, or leave it out."
+        if notes.problems:
+            return "No request to a model was found." + "".join(f"\nNot read: {each}" for each in notes.problems[:20])
+        return f"No request to a model was found. The formats that evalkit reads are {known_formats()}."
 
     def write(self, path: Path) -> None:
-        folder = AuditFolder(path, self._redact)
+        folder, notes = AuditFolder(path, self._redact), self._notes
         with _storage_errors():
             contexts = self._index.db.execute("SELECT digest, value FROM contexts")
             folder.write_contexts({"id": each[0]} | json.loads(each[1]) for each in contexts)
-            folder.replace_trials(self._lines())
-        self._notes.side_effects = self._assumptions.side_effects
-        self._notes.stated = sorted(self._assumptions.stated.keys() & self._notes.side_effects.keys())
-        folder.write_manifest(AuditManifest(**stamp({}), margins=Margins(), audit=self._notes))
+            folder.replace_lines(self._lines(folder))
+        stated = (name for name, each in self._options.tools.items() if each.side_effects is not None)
+        notes.stated = sorted(notes.side_effects.keys() & stated)
+        folder.write_manifest(AuditManifest(**stamp({}), margins=Margins(), audit=notes))
 
-    def _lines(self) -> Iterator[tuple[str, str]]:
-        total = self._joiner.count()
-        for number, conversation in enumerate(self._joiner.conversations(), 1):
-            builder = TrialBuilder(conversation, self._index.tool_runs, self._tool_names)
-            try:
-                with surprises_as_unreadable():
-                    trial = builder.build()
-                    trial.case = f"c{number}"
-                self._score(trial, builder)
-                line = trial.to_json()
-            except (Unreadable, RecursionError) as cause:
-                self._notes.unread += 1
-                if len(self._notes.problems) < _MOST_PROBLEMS:
-                    self._notes.problems.append(f"{conversation.source}, one conversation: {cause}.")
-                continue
-            self._on_progress("Auditing", number, total)
-            yield (trial.traced.contexts[0][1] if trial.traced and trial.turns else ""), line
+    def _lines(self, folder: AuditFolder) -> Iterator[str]:
+        notes, unmatched = self._notes, dict(self._options.outcomes)
+        for number, done in enumerate(self._examinations(folder), 1):
+            self._on_progress("Auditing", number, len(self._listed))
+            notes.cut, notes.unread = notes.cut + done.was_cut, notes.unread + bool(done.problem)
+            notes.side_effects |= {
+                name: has or notes.side_effects.get(name, False) for name, has in done.side_effects.items()
+            }
+            unmatched.pop(done.outcome_name or "", None)
+            if done.line:
+                yield done.line
+            elif len(notes.problems) < _MOST_PROBLEMS:
+                notes.problems.append(done.problem)
+        notes.unmatched_outcomes = list(unmatched)
 
-    def _score(self, trial: Trial, builder: TrialBuilder) -> None:
-        assert trial.traced is not None
-        self._by_source[trial.traced.source] += 1
-        trial.traced.conversation = self._by_source[trial.traced.source]
-        self._notes.cut += builder.was_cut
-        pricers = [
-            pricer_for_traced(*each) if turn.input_tokens else None
-            for turn, each in zip(trial.turns, builder.served_by, strict=True)
-        ]
-        for turn, pricer, at in zip(trial.turns, pricers, builder.sent_at, strict=True):
-            set_costs(turn, pricer, at)
+    def _examinations(self, folder: AuditFolder) -> Iterator[Examination]:
+        index, examiner = self._index, Examiner(self._options.tools, self._notes.definitions, self._options.outcomes)
 
-        def price(number: int, turn: Turn) -> float | None:
-            pricer = pricers[number - 1]
-            return pricer(turn, builder.sent_at[number - 1]) if pricer else None
+        def packed(each: Listed) -> Packed:
+            if not each.is_a_transcript:  # its requests, and its tools' spans, are looked up one by one
+                return Packed(each)
+            names = ("", *each.contexts)
+            return Packed(
+                each, index.blob(each.key), {n: self._context(n) for n in names}, {n: folder.mask_for(n) for n in names}
+            )
 
-        context: Json = self._context(trial.traced.contexts[0][1]) if trial.turns else {}
-        score_traced(Examined(trial, self._assumptions.setting(trial, context, self._notes.definitions), price))
-
-    def _tool_names(self, context: str) -> frozenset[str]:
-        return frozenset(tool["name"] for tool in self._context(context)["tools"])
+        for job, done in self._workers.map(examiner, map(packed, self._listed), lambda job: len(job.blob) or None):
+            if job.blob:
+                yield done or examiner(job)
+            else:
+                conversation = self._joiner.conversation_from(job.listed.key)
+                yield examiner.examine(conversation, job.listed, self._context, folder.mask_for, index.tool_runs)
 
 
 @contextlib.contextmanager
@@ -127,7 +120,9 @@ def _storage_errors() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
+        if getattr(error, "sqlite_errorname", "SQLITE_FULL").startswith(
+            ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")
+        ):
             raise StorageError(
                 f"The audit's temporary file could not be written ({error}). Set TMPDIR to a folder with room."
             ) from None

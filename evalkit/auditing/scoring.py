@@ -3,11 +3,13 @@
 import itertools
 from collections.abc import Mapping, Sequence
 
+from evalkit.auditing.pricing import TracedPrices
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.json_values import Json
 from evalkit.scoring.scores import count_effort, count_spending
 from evalkit.text import as_text
+from evalkit.traces.observed import Conversation
 from evalkit.trial import Trial
 from evalkit.waste.dependence import Setting
 from evalkit.waste.detector import Examined, find_waste
@@ -38,7 +40,7 @@ class Assumptions:
         )
 
 
-def score_traced(conversation: Examined) -> None:
+def score_traced(conversation: Examined, prices: TracedPrices, logged: Conversation) -> None:
     """What the trace does not have stays unknown."""
     trial = conversation.trial
     assert trial.traced is not None
@@ -48,6 +50,14 @@ def score_traced(conversation: Examined) -> None:
         return
     count_spending(trial)
     count_effort(trial)
+    trial.traced.cost_usd_low = prices.lowest_cost()
+    if any(turn.cache_write_tokens is not None for turn in turns):
+        trial.traced.cache_write_tokens = sum(turn.cache_write_tokens or 0 for turn in turns)
+    if (total := logged.total) and scores.input_tokens is None:
+        scores.input_tokens, scores.output_tokens = total.input_tokens, total.output_tokens
+        scores.cached_tokens, scores.cost_usd = total.cached_tokens, prices.of_a_total(total)
+    if logged.parent_id or trial.traced.parent:
+        scores.user_messages = 0  # it is another agent that speaks
     scores.tool_errors = sum(bool(call.error) for turn in turns for call in turn.calls)
     if any(turn.model_s is None for turn in turns):
         scores.model_s = None

@@ -1,9 +1,10 @@
 """`evalkit audit`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from evalkit.cli import flags
 
@@ -12,11 +13,21 @@ def audit(
     files: Annotated[
         list[Path],
         Argument(
-            metavar="FILE...", help="OpenTelemetry traces, message logs, HAR files, cassettes, or folders of them."
+            metavar="FILE...", help="Coding agents' sessions, traces, message logs, HAR files, or folders of them."
         ),
     ],
     out: flags.Out = None,
     tools: flags.Definitions = None,
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="Read only this format. By default the content tells.")
+    ] = None,
+    outcomes: Annotated[
+        Path | None, Option(metavar="FILE", help="A CSV of `conversation` and `outcome`: good or bad.")
+    ] = None,
+    since: Annotated[
+        str | None, Option(metavar="WHEN", help="Only conversations active since a date, or an age such as 7d.")
+    ] = None,
+    workers: Annotated[int | None, Option(min=1, help="Processes to use. By default, one for each core.")] = None,
     require: flags.Require = None,
     overwrite: flags.Overwrite = False,
 ) -> None:
@@ -28,5 +39,19 @@ def audit(
 
     requirements = of_an_audit(require or ())
     with StageDisplay() as progress:
-        results = write_an_audit(files, out, tools or (), overwrite=overwrite, on_progress=progress.update)
+        results = write_an_audit(
+            files,
+            out,
+            tools or (),
+            overwrite=overwrite,
+            format=format,
+            outcomes=outcomes,
+            since=since,
+            workers=workers or _cores(),
+            on_progress=progress.update,
+        )
     raise Exit(conclude_audit(results, requirements))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

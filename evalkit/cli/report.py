@@ -22,25 +22,21 @@ def report(
     round_trip_margin: flags.RoundTripMargin = None,
     overwrite: flags.Overwrite = False,
 ) -> None:
-    """Write one report over one or several runs or shards."""
+    """Write one report over one or several runs, shards or audits."""
+    from evalkit.api import report_audits
     from evalkit.cli.results import conclude_audit, conclude_run
     from evalkit.config import resolve_margins
     from evalkit.files import refuse_to_replace, sole_writer
     from evalkit.gates.requirements import of_a_run, of_an_audit
-    from evalkit.reporting.audit import report_audit
     from evalkit.reporting.writing import report_run
     from evalkit.store.merging import Merge
     from evalkit.store.run_folder import RUN_FILES, RunFolder
 
     if any(RunFolder(run).holds_an_audit for run in runs):
-        if runs[1:] or rescore or (out and out.resolve() != runs[0].resolve()):
-            raise EvalkitError(
-                "An audit is only reported again in its own folder. To merge or rescore, audit the traces again."
-            )
+        if rescore:
+            raise EvalkitError("An audit has no cases to score by. Audit the traces again.")
         requirements = of_an_audit(require or ())
-        with sole_writer(runs[0]):
-            audited = report_audit(runs[0])
-        raise Exit(conclude_audit(audited, requirements))
+        raise Exit(conclude_audit(report_audits(runs, out, overwrite=overwrite), requirements))
     if out and RunFolder(out).holds_an_audit:
         raise EvalkitError(f"{out} holds an audit. Choose another --out.")
     requirements = of_a_run(require or ())

@@ -21,8 +21,8 @@ from evalkit.store.manifest import AuditNotes
 from evalkit.text import count
 from evalkit.traces.trials import as_past
 from evalkit.trial import DEFAULT_MAX_TURNS, Trial, Turn
-from evalkit.waste.dependence import links_of
 from evalkit.waste.detector import kind_named
+from evalkit.waste.linking import links_of
 
 DESCRIPTION = (
     "Drafted from traces. This file holds your users' own text and your tools' real results, so keep it as you keep "

@@ -11,7 +11,7 @@ from evalkit.scoring.scores import setting_of
 from evalkit.store.run_folder import RunFolder
 from evalkit.traces.trials import outcome_of
 from evalkit.trial import Call, Trial
-from evalkit.waste.dependence import links_of
+from evalkit.waste.linking import links_of
 
 HEADER = (
     "# Drafted from what the models did, so it is model-labelled. Review every step: a model's mistake is "

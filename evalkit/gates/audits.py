@@ -7,7 +7,7 @@ import pandas as pd
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.gates.gate import BILL_MARGIN, Gate, rise
-from evalkit.stats.unpaired import Rate, RateChange, changes, verdict_on
+from evalkit.stats.unpaired import Rate, RateChange, changes, verdict_on, with_their_sub_agents
 from evalkit.store.manifest import Margins
 from evalkit.text import count
 
@@ -32,7 +32,7 @@ def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[st
         if results.fragments:
             gate.incomplete.append(f"The {name} audit's requests could not be joined, so there is no verdict.")
     if not (base.fragments or new.fragments):
-        judge_audits(gate, base.trials, new.trials, fail_on, margins)
+        judge_audits(gate, with_their_sub_agents(base.trials), with_their_sub_agents(new.trials), fail_on, margins)
     return gate
 
 

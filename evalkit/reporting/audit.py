@@ -11,8 +11,9 @@ from evalkit.reporting.explorer import audit_explorer_data
 from evalkit.reporting.page import page_parts, render, write_page
 from evalkit.reporting.tables import Table, formatted, if_any, table_of
 from evalkit.store import frames
-from evalkit.store.audit_folder import AUDIT_REPORT_FILES
+from evalkit.store.audit_folder import AUDIT_REPORT_FILES, AuditFolder
 from evalkit.store.migrations import may_hold_secrets
+from evalkit.trial import Trial
 
 _MOST_ADVICE, _MOST_ROWS = 5, 200
 
@@ -28,7 +29,7 @@ def summary_table(results: AuditResults) -> Table:
         ("Likely saveable", formatted("saveable_round_trips", "{:,.0f}")),
         ("Possibly, besides", formatted("possibly_saveable_round_trips", "{:,.0f}")),
         ("Failed requests", if_any("failed_attempts")),
-        ("Cost", formatted("cost_usd", "${:,.4f}")),
+        ("Cost", lambda row: audit_words.cost_range(row["cost_usd_low"], row["cost_usd"])),
     ]
     return table_of(frames.plain_records(results.summary), columns, text_columns=1)
 
@@ -76,12 +77,29 @@ def audit_fragment(results: AuditResults) -> str:
 
 
 def report_audit(path: Path) -> AuditResults:
-    results = AuditResults(path)
     with writing_a_report(path):
+        results = _write_rows(path)
         _write_files(results)
         if may_hold_secrets(results.manifest):
             results.folder.remove_secrets_from(AUDIT_REPORT_FILES)
     return results
+
+
+def _write_rows(folder: Path) -> AuditResults:
+    """As the record is read, since that takes most of a report's time."""
+    AuditFolder(folder).manifest()  # so that nothing is replaced in a folder that cannot be read
+    with (
+        csv_file(folder / "turns.csv", (*AuditResults.key, *frames.TURN_COLUMNS)) as write_turns,
+        csv_file(folder / "calls.csv", (*AuditResults.key, *frames.CALL_COLUMNS)) as write_calls,
+        csv_file(folder / "findings.csv", FINDING_COLUMNS) as write_findings,
+    ):
+
+        def write(trial: Trial) -> None:
+            write_turns(AuditResults.turn_rows(trial))
+            write_calls(AuditResults.call_rows(trial))
+            write_findings(finding_rows(trial))
+
+        return AuditResults(folder, write)
 
 
 def _write_files(results: AuditResults) -> None:
@@ -89,15 +107,6 @@ def _write_files(results: AuditResults) -> None:
     write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
     write_frame(folder / "summary.csv", results.summary)
     write_frame(folder / "opportunities.csv", results.opportunities)
-    with (
-        csv_file(folder / "turns.csv", (*results.key, *frames.TURN_COLUMNS)) as write_turns,
-        csv_file(folder / "calls.csv", (*results.key, *frames.CALL_COLUMNS)) as write_calls,
-        csv_file(folder / "findings.csv", FINDING_COLUMNS) as write_findings,
-    ):
-        for trial in results.folder.trials():
-            write_turns(results.turn_rows(trial))
-            write_calls(results.call_rows(trial))
-            write_findings(finding_rows(trial))
     dates = sorted(set(results.trials["date"]) - {""})
     shared = overview(results) | {"manifest": results.manifest, "trials": len(results.trials), "dates": dates}
     write_page(folder / "report.md", "audit.md", shared)

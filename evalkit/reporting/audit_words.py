@@ -8,13 +8,20 @@ from evalkit.analysis.audit_results import AuditResults
 from evalkit.files import from_here
 from evalkit.json_values import Json
 from evalkit.reporting.caveats import Caveat
+from evalkit.reporting.tables import UNKNOWN
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, shorten
 from evalkit.trial import Opportunity, Trial
 from evalkit.waste.detector import Kind, kind_named
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
-_PLURALS = {"call to": "calls to", "span of": "spans of", "record of": "records of", "batch of": "batches of"}
+_PLURALS = {
+    "call to": "calls to",
+    "span of": "spans of",
+    "record of": "records of",
+    "batch of": "batches of",
+    "session with": "sessions with",
+}
 
 _ONE_AT_A_TIME = re.compile(
     r"(?<!than )\b(?:one|a single) (?:tool|function)(?: call)? (?:at a time|per (?:turn|message|response|step))"
@@ -186,7 +193,33 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
             found.append(Caveat(f"The {what}{among(number)} were not recorded, so what depends on them is left empty."))
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
         found.append(Caveat(f"No list price is known for {shorten(', '.join(unpriced), 200)}."))
-    return found + [Caveat(text) for text in (_assumed(results), _passed_over(results)) if text]
+    if number := int(trials["undercounted"].sum()):
+        text = (
+            f"The logs hold no usage, or only its start, for {count(number, 'request')}, so tokens and dollars are low."
+        )
+        found.append(Caveat(text))
+    if names := notes.unmatched_outcomes:
+        text = f"--outcomes names {count(len(names), 'conversation')} that this audit lacks: {listing(names, most=3)}."
+        found.append(Caveat(text, True))
+    return found + [Caveat(text) for text in (_read_as(results), _assumed(results), _passed_over(results)) if text]
+
+
+def _read_as(results: AuditResults) -> str:
+    trials, formats = results.trials, sorted(set(results.trials["format"].dropna()))
+    said = [f"Read as {listing(formats, most=20)}."] if formats else []
+    if trials["cost_usd"].count():
+        said.append("Dollars are list prices, which a subscription does not pay.")
+    if (trials["cost_usd_low"] < trials["cost_usd"] - 1e-9).any():
+        said.append("Where a trace does not say what was cached, they are a range, and savings are at its top.")
+    if judged := trials["outcome"].count():
+        said.append(f"{(trials['outcome'] == 'good').sum():,} of {count(judged, 'known outcome')} were good.")
+    return " ".join(said)
+
+
+def cost_range(low: float | None, high: float | None) -> str:
+    if high is None:
+        return UNKNOWN
+    return f"${high:,.4f}" if low is None or high - low < 1e-9 else f"${low:,.4f} to ${high:,.4f}"
 
 
 def _assumed(results: AuditResults) -> str:
@@ -215,9 +248,9 @@ def _passed_over(results: AuditResults) -> str:
     if notes.seen_twice:
         parts.append(f"{count(notes.seen_twice, 'second sighting')} of a request")
     if notes.superseded:
-        parts.append(f"{count(notes.superseded, 'earlier, shorter log')} of a conversation")
+        parts.append(f"{count(notes.superseded, 'earlier or repeated log')} of a conversation")
     if notes.files_passed_over:
-        parts.append(shorten(", ".join(notes.files_passed_over), 400) + ", which cannot be traces")
+        parts.append(f"{listing(notes.files_passed_over, most=4)}, which cannot be traces")
     text = f"Passed over: {'; '.join(parts)}." if parts else ""
     if notes.definition_files:
         text += f" Read as tool definitions: {', '.join(notes.definition_files)}."

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 
 from evalkit.errors import EvalkitError
@@ -32,13 +32,16 @@ class AuditFolder(TrialFolder):
                 if mask:
                     self._masks[context["id"]] = mask
 
-    def contexts(self, wanted: Collection[str]) -> dict[str, Json]:
+    def all_contexts(self) -> Iterator[Json]:
         path = self.path / "contexts.jsonl"
         try:
             with path.open(encoding="utf-8") as file:
-                return {each["id"]: each for each in map(json.loads, file) if each["id"] in wanted}
+                yield from ({"id": each["id"]} | each for each in map(json.loads, file))
         except (ValueError, LookupError):
             raise EvalkitError(f"{path}: it is damaged. Run the audit again.") from None
+
+    def contexts(self, wanted: Collection[str]) -> dict[str, Json]:
+        return {each["id"]: each for each in self.all_contexts() if each["id"] in wanted}
 
     def first_in_a_system_text(self, pattern: re.Pattern[str]) -> str | None:
         with (self.path / "contexts.jsonl").open(encoding="utf-8") as file:

@@ -135,19 +135,26 @@ class TrialFolder:
                 yield trial_from(upgraded_trial(json.loads(file.readline())))
 
     def append_trial(self, file: BinaryIO, trial: Trial) -> None:
-        file.write(self._line(trial.case, trial.to_json()).encode())
+        file.write(f"{self._line(trial.case, trial.to_json())}\n".encode())
         file.flush()
 
-    def _line(self, about: str, trial: str) -> str:
+    def mask_for(self, about: str) -> Mask:
+        """Of a case, or of an audit's context. Use a copy for each trial."""
         mask = self._masks.get(about)
-        return (self.redact if mask is None else mask.copy())(trial) + "\n"
+        return Mask(self.redact) if mask is None else mask
+
+    def _line(self, about: str, trial: str) -> str:
+        return self.mask_for(about).copy()(trial)
 
     def replace_trials(self, trials: Iterable[tuple[str, str]]) -> None:
         """Each as JSON, after the id of its case or its context."""
+        self.replace_lines(itertools.starmap(self._line, trials))
+
+    def replace_lines(self, masked: Iterable[str]) -> None:
         draft = self.path / ".trials.jsonl.partial"
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(itertools.starmap(self._line, trials))
+                file.writelines(f"{line}\n" for line in masked)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self.trials_file)

@@ -11,7 +11,6 @@ from typing import Any
 import pandas as pd
 
 from evalkit.json_values import Json
-from evalkit.store.folder import TrialFolder
 from evalkit.text import shorten
 from evalkit.trial import Call, Scores, Traced, Trial, Turn
 
@@ -44,10 +43,10 @@ TURN_DTYPES = dtypes(Turn) | dict.fromkeys(("repeat", "turn", "blocks", "calls",
 CALL_DTYPES = dtypes(Call) | dict.fromkeys(("repeat", "turn", "part", "conversation"), "int64")
 
 
-def trials_frame(folder: TrialFolder, *more_columns: str) -> pd.DataFrame:
+def trials_frame(records: Iterable[tuple[int, Json]], *more_columns: str) -> pd.DataFrame:
     """The index is each trial's offset in trials.jsonl."""
     parts, rows, names = [], {}, (*TRIAL_COLUMNS, *more_columns)
-    for offset, record in folder.records():
+    for offset, record in records:
         scores = record["scores"]
         record |= record.get("traced") or {}
         record["tags"] = " ".join(record.get("tags") or ())

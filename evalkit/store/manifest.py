@@ -56,6 +56,7 @@ class AuditNotes(BaseModel):
     seen_twice: int = 0  # requests
     superseded: int = 0  # earlier copies of a conversation
     cut: int = 0  # conversations of which a span had dropped attributes
+    unmatched_outcomes: list[str] = []  # the names in --outcomes that no conversation has
     side_effects: dict[str, bool] = {}
     stated: list[str] = []  # the tools of which that was not assumed
 

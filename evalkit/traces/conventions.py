@@ -5,17 +5,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalkit.json_values import Json, first, listed, structured_if_it_is
-from evalkit.messages import plain_text
-from evalkit.protocols.definitions import definitions_in, system_of
+from evalkit.messages import HIDDEN, plain_text
+from evalkit.protocols.definitions import definitions_in
 from evalkit.protocols.usage import add_billing
+from evalkit.text import as_text
+from evalkit.traces import payloads
 from evalkit.traces.logged import read_logged
 from evalkit.traces.observed import ObservedRequest, ToolRun, Unreadable
 from evalkit.traces.replies import read_usage, set_tokens, turn_of
 from evalkit.traces.spans import Event, Span, structured, unflattened
+from evalkit.trial import Turn
 
 DETAILS_EVENT, CHOICE_EVENT = "gen_ai.client.inference.operation.details", "gen_ai.choice"
 _MESSAGE_EVENT = re.compile(r"gen_ai\.(system|developer|user|assistant|tool)\.message")
-_INFERENCE = ("chat", "generate_content", "text_completion", "completion", "responses")
+_INFERENCE = ("chat", "generate_content", "text_completion", "completion", "responses", "call_llm")
 _CONVERSATION = (
     *("gen_ai.conversation.id", "session.id", "gen_ai.thread.id", "gen_ai.session.id"),
     *(f"traceloop.association.properties.{name}_id" for name in ("conversation", "session", "thread", "chat")),
@@ -26,11 +29,26 @@ _USAGE = (
     (
         *("gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_read_input_tokens"),
         *("gen_ai.usage.details.cache_read_tokens", "llm.token_count.prompt_details.cache_read"),
+        *("gen_ai.usage.cache_read_tokens", "gen_ai.usage.input_cached_tokens", "gen_ai.usage.cached_tokens"),
     ),
     (
         *("gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_creation.input_tokens"),
         *("gen_ai.usage.cache_creation_input_tokens", "llm.token_count.prompt_details.cache_write"),
+        *("gen_ai.usage.cache_write_tokens", "gen_ai.usage.input_cache_creation"),
+        "gen_ai.usage.details.cache_write_tokens",
     ),
+    ("gen_ai.usage.total_tokens", "llm.usage.total_tokens", "llm.token_count.total"),
+)
+_TOOL_ARGUMENTS = (
+    *("gen_ai.tool.call.arguments", "tool_arguments", "gen_ai.tool.args", "gcp.vertex.agent.tool_call_args"),
+    payloads.INPUT,
+)
+_TOOL_RESULTS = (
+    "gen_ai.tool.call.result",
+    "tool_response",
+    "gen_ai.output",
+    "gcp.vertex.agent.tool_response",
+    payloads.OUTPUT,
 )
 _RESPONSE_IDS = [re.compile(rf'"id": ?"({prefix}[\w-]+)"') for prefix in ("resp_", "chatcmpl-", "msg_")]
 
@@ -60,19 +78,39 @@ def read_tool_run(span: Span) -> ToolRun | None:
     kind = first(attributes, "openinference.span.kind", "traceloop.span.kind", "gen_ai.operation.name")
     if str(kind).lower() not in ("tool", "execute_tool") and (kind or "gen_ai.tool.name" not in attributes):
         return None
-    name = first(attributes, "gen_ai.tool.name", "tool.name", "traceloop.entity.name")
-    arguments = first(attributes, "gen_ai.tool.call.arguments", "tool_arguments", "input.value")
-    return ToolRun(
-        str(name or span.name.removeprefix("execute_tool ")),
+    name = str(
+        first(attributes, "gen_ai.tool.name", "tool.name", "traceloop.entity.name")
+        or span.name.removeprefix("execute_tool ")
+    )
+    arguments = structured_if_it_is(first(attributes, *_TOOL_ARGUMENTS))
+    if isinstance(arguments, dict) and arguments.keys() >= {"args", "kwargs"}:  # of the Python call
+        arguments = arguments["kwargs"] or {"args": arguments["args"]}
+    call_id, output = (
         first(attributes, "gen_ai.tool.call.id", "tool.id", "tool_call.id"),
+        first(attributes, *_TOOL_RESULTS),
+    )
+    return ToolRun(
+        name,
+        call_id,
         span.trace,
         span.start,
         span.end,
-        structured_if_it_is(arguments),
-        first(attributes, "gen_ai.tool.call.result", "tool_response"),
+        arguments,
+        None if output == HIDDEN else output,
         span.error,
         span.id,
+        _definition(name, attributes),
     )
+
+
+def _definition(name: str, attributes: Json) -> Json | None:
+    description = first(attributes, "gen_ai.tool.description", "tool.description")
+    schema = structured_if_it_is(first(attributes, "tool.parameters", "gen_ai.tool.json_schema"))
+    if not isinstance(schema, dict):
+        return {"name": name, "description": str(description)} if description else None
+    is_a_schema = schema.get("type") == "object" or "properties" in schema
+    parameters = schema if is_a_schema else {"type": "object", "properties": schema}
+    return {"name": name, "description": str(description or ""), "parameters": parameters}
 
 
 def read_request(span: Span, records: Sequence[Event], source: str) -> ObservedRequest:
@@ -84,8 +122,13 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> ObservedR
             attributes = event.attributes | (event.body if isinstance(event.body, dict) else {}) | attributes
     sent, received = _messages(attributes, events)
     is_cut = span.dropped_attributes
-    if is_cut and (whole := _in_the_payloads(attributes)):
-        (sent, received), is_cut = whole, False
+    request = structured_if_it_is(first(attributes, payloads.INPUT, "gcp.vertex.agent.llm_request"))
+    reply = structured_if_it_is(first(attributes, payloads.OUTPUT, "gcp.vertex.agent.llm_response"))
+    if is_cut or not (sent or received):  # OpenInference also keeps each side whole, in one attribute
+        whole = payloads.sent_in(request), payloads.received_in(reply)
+        if all(whole) or not (sent or received):
+            (sent, received), is_cut = whole, is_cut and not all(whole)
+    received = received or _as_any_agent_writes_it(attributes.get("gen_ai.output"))
     inputs, outputs = [read_logged(each) for each in sent], [read_logged(each) for each in received]
     reasons = first(attributes, "gen_ai.response.finish_reasons", "llm.finish_reason", "gen_ai.response.finish_reason")
     reason = next(filter(None, (each.fields.get("finish_reason") for each in outputs)), None)
@@ -95,10 +138,10 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> ObservedR
         or attributes.get("anthropic.message.stop_reason")
     )
     turn = turn_of([each.message for each in outputs if each.message], reason)
-    set_tokens(turn, *(first(attributes, *names) for names in _USAGE))
+    left_cache_out = set_tokens(turn, *(first(attributes, *names) for names in _USAGE))
     add_billing(turn, {}, tier=first(attributes, "openai.response.service_tier", "gen_ai.openai.response.service_tier"))
-    if turn.input_tokens is None and isinstance(payload := structured_if_it_is(attributes.get("output.value")), dict):
-        read_usage(turn, payload.get("usage") or {})
+    if turn.input_tokens is None or turn.cached_tokens is None:
+        _read_usage_of_the_reply(turn, payloads.usage_in(reply) or attributes.get(payloads.USAGE) or {})
     turn.model_s = round(max(span.end - span.start, 0), 6) if span.start and span.end else None
     turn.ttft_s = (seconds := attributes.get("gen_ai.response.time_to_first_chunk")) and float(seconds)
     settings = structured_if_it_is(attributes.get("llm.invocation_parameters"))
@@ -110,14 +153,19 @@ def read_request(span: Span, records: Sequence[Event], source: str) -> ObservedR
         None if has_failed else turn,
         source,
         span.scope or span.name,
+        span.format,
         failure=span.error or "It failed.",
-        model=str(first(attributes, "gen_ai.response.model", "llm.model_name", "gen_ai.request.model") or ""),
+        model=str(
+            first(attributes, "gen_ai.response.model", "llm.model_name", "gen_ai.request.model")
+            or _model_in(reply, request)
+        ),
         provider=str(first(attributes, "gen_ai.provider.name", "llm.provider", "gen_ai.system", "llm.system") or ""),
         system=system or "\n".join(each.system for each in inputs if each.system),
-        tools=definitions_in(_tools(attributes) or settings.get("tools")),
+        tools=definitions_in(_tools(attributes) or settings.get("tools") or payloads.tools_in(request)),
         serial=settings.get("parallel_tool_calls") is False,
         has_reply=bool(outputs),
         is_cut=is_cut,
+        left_cache_out=left_cache_out,
         response_id=_response_id(attributes),
         previous_id=attributes.get("gen_ai.request.previous_response.id") or settings.get("previous_response_id"),
         conversation_id=conversation_of(Span("", attributes)),
@@ -148,17 +196,25 @@ def _messages(attributes: Json, events: Sequence[Event]) -> tuple[list[Any], lis
     return sent, [each | {"role": "assistant"} for each in received[: 1 if has_choices else None]]
 
 
-def _in_the_payloads(attributes: Json) -> tuple[list[Any], list[Any]] | None:
-    """OpenInference also keeps the request and the reply whole, in one attribute each."""
-    request, reply = (structured_if_it_is(attributes.get(f"{name}.value")) for name in ("input", "output"))
-    sent = first(request, "messages", "input", "contents") if isinstance(request, dict) else request
-    if not (isinstance(sent, list) and sent and isinstance(reply, dict)):
-        return None
-    sent = sent[0] if isinstance(sent[0], list) else sent  # LangChain's is a batch of one
-    system = system_of(request) if isinstance(request, dict) else plain_text(reply.get("instructions"))
-    choice = listed(listed(first(reply, "choices", "candidates", "generations") or [{}])[0])[0]
-    received = reply.get("output") or [first(choice, "message", "content") or reply]
-    return [*([{"role": "system", "content": system}] if system else []), *sent], received
+def _read_usage_of_the_reply(turn: Turn, usage: Json) -> None:
+    """Where it agrees with the span's own counts, it may add what was cached."""
+    read_usage(whole := Turn(), usage)
+    if whole.input_tokens and turn.input_tokens in (None, whole.input_tokens):
+        turn.input_tokens, turn.output_tokens = whole.input_tokens, turn.output_tokens or whole.output_tokens
+        turn.cached_tokens, turn.cache_write_tokens = whole.cached_tokens, whole.cache_write_tokens
+        turn.billing = whole.billing or turn.billing
+
+
+def _model_in(*sides: Any) -> str:
+    return next((each["model"] for each in sides if isinstance(each, dict) and isinstance(each.get("model"), str)), "")
+
+
+def _as_any_agent_writes_it(output: Any) -> list[Json]:
+    items = listed(structured_if_it_is(output))
+    if items and all(isinstance(each, dict) and "tool.name" in each for each in items):
+        calls = [{"name": each["tool.name"], "arguments": each.get("tool.args")} for each in items]
+        return [{"role": "assistant", "tool_calls": calls}]
+    return [{"role": "assistant", "content": output}] if isinstance(output, str) else []
 
 
 def _listed_in(attributes: Json, name: str) -> list[Any]:
@@ -213,5 +269,5 @@ def _tools(attributes: Json) -> list[Any]:
 def _response_id(attributes: Json) -> str | None:
     if stated := attributes.get("gen_ai.response.id"):
         return str(stated)
-    found = (pattern.search(str(attributes.get("output.value", ""))) for pattern in _RESPONSE_IDS)
+    found = (pattern.search(as_text(attributes.get(payloads.OUTPUT, ""))) for pattern in _RESPONSE_IDS)
     return next((each[1] for each in found if each), None)

@@ -12,6 +12,8 @@ from evalkit.text import as_text
 from evalkit.traces.observed import ObservedRequest
 from evalkit.trial import Block, read_block
 
+SHORTEST_UNIQUE_ID = 12
+
 
 @dataclass
 class Marks:

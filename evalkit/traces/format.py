@@ -4,16 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 
+from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.plugins import declared_in
-from evalkit.traces.index import Shelf
-from evalkit.traces.observed import Conversation, Definitions, ObservedRequest, PassedOver, ToolRun
+from evalkit.traces.observed import Conversation, Definitions, ObservedRequest, PassedOver, ToolRun, TraceOutcome
+from evalkit.traces.shelf import Shelf
 from evalkit.traces.spans import Event, Span
 from evalkit.traces.traffic import Traffic
 
-Found = ObservedRequest | Conversation | ToolRun | Span | Event | Traffic | Definitions | PassedOver
+Found = ObservedRequest | Conversation | ToolRun | Span | Event | Traffic | Definitions | TraceOutcome | PassedOver
 _DEEPEST = 8
 
 
@@ -37,20 +39,29 @@ class Format(ABC):
             return isinstance(value, dict) and "asked" in value
 
         def read(self, entry):
-            history = [Message.said("user", entry.value["asked"])]
-            yield ObservedRequest(history, Turn(entry.value["answered"]), self.source)
+            note, session = entry.value, Session(self.source, entry.value.get("id"))
+            session.user_says(note["asked"])
+            for step in note["steps"]:
+                set_tokens(session.model_replies(step.get("said", "")), step["tokens_in"], step["tokens_out"])
+                for call in step.get("calls", ()):
+                    session.tool_returns(session.model_calls(call["tool"], call["args"]), Returned(call["gave"], False))
+            yield from session.finish()
 
     FORMAT = Notes
 
-    Requests are joined into conversations later, so they may come in any order. Raise `Unreadable` for a bad entry.
+    `Session` suits any log of whole conversations. Separate requests are yielded as `Traffic` or as a `Span`, in any
+    order, and are joined later. Raise `Unreadable` for a bad entry.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # as --format and trials.csv give it
     order: ClassVar[int] = 0  # the lowest is asked first, so a format that claims broadly has a high one
     holders: ClassVar[tuple[str, ...]] = ()  # the keys under which its files nest their entries
+    is_a_session: ClassVar[bool] = (
+        False  # an agent's own log: all its lines are this format's, and the last may be torn
+    )
 
-    def __init__(self, source: str, shelf: Shelf) -> None:
-        self.source, self.shelf = source, shelf
+    def __init__(self, source: str) -> None:
+        self.source, self.shelf = source, Shelf()
 
     @staticmethod
     @abstractmethod
@@ -61,6 +72,16 @@ class Format(ABC):
     def needs_its_array(value: Any) -> bool:
         """Whether a value that it claims is only a piece of the array that it is in."""
         return False
+
+    @staticmethod
+    def keeps_beside_its_traces(path: Path) -> bool:
+        """Whether this file or folder is one that its agent writes, and that is no trace or only repeats one."""
+        return False
+
+    @staticmethod
+    def values_in_binary(data: bytes) -> list[Json] | None:
+        """For a format whose files are not text. None if these bytes are not its own."""
+        return None
 
     @abstractmethod
     def read(self, entry: Entry) -> Iterable[Found]: ...
@@ -75,13 +96,24 @@ def formats() -> list[type[Format]]:
     return sorted(declared_in(f"{__package__}.formats", "FORMAT"), key=lambda each: each.order)
 
 
+def format_named(name: str) -> type[Format]:
+    by_name = {each.name: each for each in formats()}
+    if (found := by_name.get(name.strip().lower().replace("_", "-"))) is None:
+        raise EvalkitError(f"--format: there is no format '{name}'. The formats are {known_formats()}.")
+    return found
+
+
+def known_formats() -> str:
+    return ", ".join(sorted(each.name for each in formats()))
+
+
 @cache
 def _holders() -> frozenset[str]:
     return frozenset(name for each in formats() for name in each.holders)
 
 
-def format_of(value: Any) -> type[Format] | None:
-    return next((each for each in formats() if each.claims(value)), None)
+def format_of(value: Any, only: type[Format] | None = None) -> type[Format] | None:
+    return next((each for each in ([only] if only else formats()) if each.claims(value)), None)
 
 
 def stands_alone(value: Any) -> bool:
@@ -91,17 +123,17 @@ def stands_alone(value: Any) -> bool:
     return isinstance(value, dict) and not _holders().isdisjoint(value)
 
 
-def entries_in(entry: Entry, depth: int = 0) -> Iterator[tuple[type[Format] | None, Entry]]:
+def entries_in(entry: Entry, only: type[Format] | None, depth: int = 0) -> Iterator[tuple[type[Format] | None, Entry]]:
     """The entry with its format, or else each that it holds. One that is not recognized has no format."""
     value = entry.value
-    if (found := format_of(value)) or depth > _DEEPEST or not isinstance(value, dict | list):
+    if (found := format_of(value, only)) or depth > _DEEPEST or not isinstance(value, dict | list):
         yield found, entry
     elif isinstance(value, list):
         for number, item in enumerate(value, 1):
-            yield from entries_in(Entry(item, number, entry.within), depth + 1)
+            yield from entries_in(Entry(item, number, entry.within), only, depth + 1)
     elif names := [name for name in value if name in _holders()] or [n for n in value if _holds_entries(value[n])]:
         for name in names:
-            yield from entries_in(Entry(value[name] or [], entry.position, value), depth + 1)
+            yield from entries_in(Entry(value[name] or [], entry.position, value), only, depth + 1)
     else:
         yield None, entry
 

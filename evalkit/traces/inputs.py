@@ -1,10 +1,12 @@
 """The files that an audit is given, and the values in each."""
 
+import codecs
+import contextlib
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -13,13 +15,16 @@ import yaml
 
 from evalkit.datasets.documents import FastSafeLoader, check_yaml_size, yaml_problem
 from evalkit.errors import EvalkitError
-from evalkit.traces.json_stream import JsonStream, Parsed
+from evalkit.traces.format import formats, stands_alone
+from evalkit.traces.json_stream import MAX_ENTRY_MEGABYTES, JsonStream, Parsed
 
 MAX_YAML_MEGABYTES = 200
 _NEVER_A_TRACE = re.compile(
     r"(licen[cs]e|readme|notice|copying)(\.txt)?|.*\.(md|rst|py|pyc|ipynb|js|ts|sh|toml|html|png|jpg|svg|pdf)",
     re.IGNORECASE,
 )
+_NO_TEXT_HOLDS, _BINARY_START = re.compile(rb"[\x00-\x08\x10-\x1a]"), 64
+_VALUES_A_REPORT = 64
 _YAML_START = re.compile(r"^(---|(http_)?interactions:|version:)", re.MULTILINE)
 
 
@@ -30,11 +35,12 @@ class Inputs:
     files: list[Path] = field(default_factory=list)
     passed_over: list[Path] = field(default_factory=list)
     empty_folders: list[Path] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)  # and not found in a folder
 
     @classmethod
     def among(cls, paths: Sequence[Path], out: Path | None) -> "Inputs":
         """A folder stands for the files under it, less hidden ones, documents, code and evalkit's own reports."""
-        inputs, by_identity = cls(), dict[Path, Path]()
+        inputs, by_identity = cls(named=set(paths)), dict[Path, Path]()
         for path in paths:
             found = list(inputs._under(path, out and out.resolve())) if path.is_dir() else [path]
             if not found:
@@ -52,6 +58,7 @@ class Inputs:
                 _NEVER_A_TRACE.fullmatch(path.name)
                 or (path / "run.json").exists()
                 or (path.is_dir() and path.is_symlink())
+                or any(each.keeps_beside_its_traces(path) for each in formats())
             ):
                 self.passed_over.append(path)
             elif path.is_dir():
@@ -90,33 +97,72 @@ class _Unzipped(io.RawIOBase):
             return 0
 
 
-def values_of(path: Path, stands_alone: Callable[[Any], bool], on_bytes: Callable[[int], None]) -> Iterator[Parsed]:
+def _only_a_torn_end(error: UnicodeError) -> tuple[str, int]:
+    """A log that is being written may stop inside a character."""
+    if isinstance(error, UnicodeDecodeError) and error.reason == "unexpected end of data":
+        return "", error.end
+    raise error
+
+
+codecs.register_error("evalkit.torn", _only_a_torn_end)
+
+
+def _unpacked(raw: Any) -> Any:
+    return io.BufferedReader(_Unzipped(raw)) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+
+
+def start_of(path: Path, size: int) -> bytes:
+    """Empty if it cannot be read, or only once."""
+    if not path.is_file():
+        return b""
+    with contextlib.suppress(OSError), path.open("rb") as raw:
+        return bytes(_unpacked(raw).read(size))
+    return b""
+
+
+def values_of(path: Path, on_bytes: Callable[[int], None]) -> Iterator[Parsed]:
     """Raises EvalkitError where the rest of the file cannot be read."""
     try:
         with path.open("rb") as raw:
-            unzipped = _Unzipped(raw)
-            data: Any = io.BufferedReader(unzipped) if raw.peek(2).startswith(b"\x1f\x8b") else raw
-            start = data.peek(2048)[:2048].decode("utf-8-sig", errors="ignore").lstrip()
-            text = io.TextIOWrapper(data, encoding="utf-8-sig")
-            is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(start)
-            if is_yaml and not start.startswith(("{", "[")):
-                values: Iterable[Parsed] = [Parsed(1, _yaml(text, path))]
-            else:
-                values = JsonStream(text, stands_alone)
-            found = None
-            for found in values:
-                on_bytes(raw.tell() if raw.seekable() else 0)
+            data, found = _unpacked(raw), None
+            for number, found in enumerate(_values(data, path)):
+                if number % _VALUES_A_REPORT == 0:
+                    on_bytes(raw.tell() if raw.seekable() else 0)
                 yield found
-            if unzipped.is_damaged:
+            if data is not raw and data.raw.is_damaged:
                 raise EvalkitError(f"{path}: the gzip data is cut short or damaged. Copy it again.")
             if found is None:
                 raise EvalkitError(f"{path}: it is empty.")
     except UnicodeDecodeError:
-        raise EvalkitError(
-            f"{path}: this is not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive."
-        ) from None
+        raise _not_text(path) from None
     except OSError as error:
         raise EvalkitError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+def _not_text(path: Path) -> EvalkitError:
+    return EvalkitError(f"{path}: this is not UTF-8 text. Save it as UTF-8, or unpack it if it is an archive.")
+
+
+def _values(data: Any, path: Path) -> Iterator[Parsed]:
+    start = data.peek(2048)[:2048]
+    text, head = io.TextIOWrapper(data, "utf-8-sig", "evalkit.torn"), start.decode("utf-8-sig", "ignore").lstrip()
+    is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(head)
+    if _NO_TEXT_HOLDS.search(start[:_BINARY_START]):
+        yield from _binary(data, path)
+    elif is_yaml and not head.startswith(("{", "[")):
+        yield Parsed(1, _yaml(text, path))
+    else:
+        yield from JsonStream(text, stands_alone)
+
+
+def _binary(data: BinaryIO, path: Path) -> list[Parsed]:
+    content = data.read(MAX_ENTRY_MEGABYTES * 2**20)
+    if data.read(1):
+        raise EvalkitError(f"{path}: a file that is not text may be {MAX_ENTRY_MEGABYTES} MB. Split it.")
+    for each in formats():
+        if (values := each.values_in_binary(content)) is not None:
+            return [Parsed(1, value, position=number) for number, value in enumerate(values, 1)]
+    raise _not_text(path)
 
 
 def _yaml(file: TextIO, path: Path) -> Any:

@@ -1,16 +1,17 @@
 """Joins requests into conversations, whatever their order and their files."""
 
 import contextlib
-import pickle
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evalkit.traces.fingerprints import SHORTEST_UNIQUE_ID
 from evalkit.traces.index import RequestIndex
 from evalkit.traces.observed import Conversation, ObservedRequest
+from evalkit.traces.rows import RowMaker
+from evalkit.trial import Turn
 
 _IS_A_TURN = "NOT has_failed AND twin_of IS NULL"
 _MEASURES = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "billing", "model_s", "ttft_s")
-_SHORTEST_UNIQUE_ID = 12
 # What a request and the one that it continues must share. The surest ways claim their requests first.
 _WAYS = (
     ("previous", "file"),
@@ -30,10 +31,7 @@ _WAYS = (
     ("reply", "conversation"),
     ("reply", "file"),
 )
-_FIRSTS = """
-SELECT id, 0, file, position FROM requests WHERE parent IS NULL AND twin_of IS NULL AND host IS NULL
-UNION ALL SELECT id, 1, file, id FROM transcripts WHERE NOT is_superseded
-"""
+_IS_A_FIRST = "parent IS NULL AND twin_of IS NULL AND host IS NULL"
 _SIDES = {
     "previous": ("previous", "response"),
     "older_call": ("needs_older_call", "gives_call"),
@@ -46,7 +44,8 @@ class Joiner:
 
     def __init__(self, index: RequestIndex) -> None:
         self._index, self._db = index, index.db
-        self.seen_twice = self.superseded = 0
+        self.seen_twice = 0
+        self._leave_the_cache_out: set[tuple[str, str]] = set()  # instruments, with their providers
 
     def join(self) -> None:
         self._db.executescript(
@@ -54,17 +53,23 @@ class Joiner:
             UPDATE requests SET position = ranked.number
             FROM (SELECT id, row_number() OVER (ORDER BY start, id) AS number FROM requests) ranked
             WHERE requests.id = ranked.id;
-            UPDATE requests SET conversation = (SELECT conversation FROM traces WHERE trace = requests.trace)
-            WHERE conversation IS NULL;
+            -- Often only the span at a trace's root names its conversation. One that names several names none.
+            UPDATE requests SET conversation = named.conversation FROM (
+                SELECT trace, conversation FROM trace_names GROUP BY trace HAVING count(DISTINCT conversation) = 1
+            ) named WHERE requests.trace = named.trace AND requests.conversation IS NULL;
             """
         )
         self._find_twins()
+        self._find_omitted_calls()
         for way in _WAYS:
             self._link(way)
         for column in ("conversation", "trace"):
             self._join_by(column)
         self._place_failures()
-        self._drop_earlier_copies()
+        self._db.execute("CREATE INDEX by_host ON requests (host) WHERE host IS NOT NULL")
+        self._leave_the_cache_out = set(
+            self._db.execute("SELECT instrument, provider FROM requests WHERE left_cache_out")
+        )
 
     def _find_twins(self) -> None:
         """Two instruments may see one request. The sighting with more in it stands for both."""
@@ -76,6 +81,8 @@ class Joiner:
             CREATE INDEX by_response ON requests (response, instrument) WHERE response IS NOT NULL;
             CREATE INDEX by_parent_span ON requests (trace, parent_span) WHERE parent_span IS NOT NULL;
             CREATE INDEX by_reply ON requests (gives_reply, start) WHERE start IS NOT NULL;
+            CREATE INDEX by_tokens ON requests (trace, tokens) WHERE tokens IS NOT NULL;
+            CREATE INDEX by_copy ON requests (response, asks, start) WHERE response IS NOT NULL;
             CREATE INDEX by_twin ON requests (twin_of) WHERE twin_of IS NOT NULL;
             """
         )
@@ -91,6 +98,11 @@ class Joiner:
             'b.gives_reply = a.gives_reply AND b.start BETWEEN a.start AND a."end" AND b."end" <= a."end" '
             "AND b.instrument != a.instrument AND (b.asks = a.asks OR b.trace = a.trace) "
             "AND (a.response IS NULL OR b.response IS NULL)",
+            'b.trace = a.trace AND b.tokens = a.tokens AND b.start >= a.start AND b."end" <= a."end" AND b.id != a.id '
+            "AND (b.parent_span = a.span OR b.instrument != a.instrument AND NOT (a.has_reply AND b.has_reply))",
+            "b.response = a.response AND b.asks = a.asks AND b.start IS a.start AND b.gives_exact IS a.gives_exact "
+            f"AND b.id > a.id AND length(a.response) >= {SHORTEST_UNIQUE_ID} "
+            "AND (a.start OR a.file != b.file AND a.instrument != 'cassette')",
         ):
             self._db.execute(
                 "CREATE TEMP TABLE pairs AS SELECT a.id AS one, b.id AS other "
@@ -117,11 +129,26 @@ class Joiner:
             )
             self.seen_twice += 1
 
+    def _find_omitted_calls(self) -> None:
+        """In a trace where no reply shows a call, a tool that ran after one was called by it."""
+        self._db.executescript(
+            f"""
+            CREATE INDEX by_trace ON requests (trace, start) WHERE {_IS_A_TURN};
+            UPDATE requests AS a SET has_calls = 1, omits_calls = 1 WHERE {_IS_A_TURN}
+            AND trace IN (SELECT trace FROM requests WHERE trace IS NOT NULL GROUP BY trace HAVING NOT max(has_calls))
+            AND EXISTS (
+                SELECT 1 FROM tool_runs t WHERE t.trace = a.trace AND t.start >= a.start AND t.start < coalesce(
+                    (SELECT min(start) FROM requests WHERE trace = a.trace AND start > a.start AND {_IS_A_TURN}), 1e99
+                )
+            );
+            """
+        )
+
     def _link(self, way: tuple[str, ...]) -> None:
         needs, gives = zip(*(_SIDES.get(name, (name, name)) for name in way), strict=True)
         wanting = f"parent IS NULL AND {_IS_A_TURN} AND " + " AND ".join(f"{name} IS NOT NULL" for name in needs)
         if gives == ("gives_call",):
-            wanting += f" AND length({needs[0]}) >= {_SHORTEST_UNIQUE_ID}"
+            wanting += f" AND length({needs[0]}) >= {SHORTEST_UNIQUE_ID}"
         if not self._db.execute(f"SELECT 1 FROM requests WHERE {wanting}").fetchone():
             return
         is_free = f"child IS NULL AND {_IS_A_TURN}"
@@ -194,33 +221,40 @@ class Joiner:
                 "ORDER BY b.position LIMIT 1) WHERE has_failed AND twin_of IS NULL AND host IS NULL"
             )
 
-    def _drop_earlier_copies(self) -> None:
-        """A log that is written after each message holds every conversation many times, a little longer each time."""
-        self._db.execute("CREATE INDEX by_stage ON transcripts (last_stage) WHERE NOT is_superseded")
-        for (stages,) in self._db.execute("SELECT stages FROM transcripts"):
-            for stage in pickle.loads(stages):
-                self.superseded += self._db.execute(
-                    "UPDATE transcripts SET is_superseded = 1 WHERE id = "
-                    "(SELECT id FROM transcripts WHERE last_stage = ? AND NOT is_superseded LIMIT 1)",
-                    (stage,),
-                ).rowcount
-
-    def count(self) -> int:
-        return int(self._db.execute(f"SELECT count(*) FROM ({_FIRSTS})").fetchone()[0])
-
-    def conversations(self) -> Iterator[Conversation]:
-        """By file, and then in the order in which they began."""
-        self._db.execute("CREATE INDEX by_host ON requests (host) WHERE host IS NOT NULL")
-        for number, is_a_transcript, *_ in self._db.execute(f"{_FIRSTS} ORDER BY file, position"):
-            yield self._index.load(number) if is_a_transcript else self._from_requests(number)
-
     def threads(self) -> Iterator[list[int]]:
         """The requests of each conversation, by the order in which they were added."""
-        for first, *_ in self._db.execute(f"{_FIRSTS} ORDER BY position"):
+        for (first,) in self._db.execute(f"SELECT id FROM requests WHERE {_IS_A_FIRST} ORDER BY position"):
             yield [number - 1 for number in self._numbers_from(first, Conversation("", ()))]
 
-    def _from_requests(self, first: int) -> Conversation:
-        conversation = Conversation(self._index.load(first).source, ())
+    def list_threads(self) -> None:
+        """Makes the table `threads`, with each conversation's first request, end, outcome and parent."""
+        self._db.executescript(
+            f"""
+            CREATE TEMP TABLE members (id INTEGER PRIMARY KEY, first);
+            INSERT INTO members WITH RECURSIVE thread (id, first) AS (
+                SELECT id, id FROM requests WHERE {_IS_A_FIRST}
+                UNION ALL SELECT child, first FROM thread JOIN requests USING (id) WHERE child IS NOT NULL
+            ) SELECT * FROM thread;
+            CREATE INDEX by_outcome ON trace_outcomes (trace);
+            CREATE TEMP TABLE threads AS SELECT first AS id, NULL AS parent, max(coalesce("end", start)) AS "end",
+                min((SELECT min(outcome) FROM trace_outcomes o WHERE o.trace = requests.trace)) AS outcome
+            FROM members JOIN requests USING (id) GROUP BY first;
+            -- A sub-agent starts while a tool runs, and the last request with calls before that tool is its parent's.
+            UPDATE threads SET parent = (
+                SELECT (
+                    SELECT first FROM requests b JOIN members USING (id)
+                    WHERE b.trace = t.trace AND b.start < t.start AND b.has_calls
+                    AND first != threads.id AND {_IS_A_TURN} ORDER BY b.start DESC LIMIT 1
+                ) FROM requests a
+                JOIN tool_runs t ON t.trace = a.trace AND t.start <= a.start AND t."end" >= threads."end"
+                WHERE a.id = threads.id ORDER BY t.start DESC LIMIT 1
+            );
+            """
+        )
+
+    def conversation_from(self, first: int) -> Conversation:
+        start: ObservedRequest = self._index.load(first)
+        conversation = Conversation(start.source, (), format=start.format)
         conversation.rounds = map(self._with_its_twins, self._numbers_from(first, conversation))
         return conversation
 
@@ -239,14 +273,32 @@ class Joiner:
         return numbers
 
     def _with_its_twins(self, number: int) -> ObservedRequest:
-        current: ObservedRequest = self._index.load(number)
+        current = self._with_its_cache(self._index.load(number))
+        current.omits_calls = bool(
+            self._db.execute("SELECT omits_calls FROM requests WHERE id = ?", (number,)).fetchone()[0]
+        )
         for (twin,) in self._db.execute("SELECT id FROM requests WHERE twin_of = ?", (number,)).fetchall():
-            other: ObservedRequest = self._index.load(twin)
+            other = self._with_its_cache(self._index.load(twin))
             current.model, current.serial = current.model or other.model, current.serial or other.serial
-            for name in _MEASURES:
-                if current.turn and other.turn and getattr(current.turn, name) is None:
-                    setattr(current.turn, name, getattr(other.turn, name))
+            if current.turn and other.turn:
+                _take_what_it_knows(current.turn, other.turn)
         return current
+
+    def _with_its_cache(self, current: ObservedRequest) -> ObservedRequest:
+        """One span may not show that its input leaves the cache out, but others from its instrument do."""
+        turn, leaves_it_out = current.turn, (current.instrument, current.provider) in self._leave_the_cache_out
+        if turn and turn.input_tokens and leaves_it_out and not current.left_cache_out:
+            turn.input_tokens += (turn.cached_tokens or 0) + (turn.cache_write_tokens or 0)
+        return current
+
+
+def _take_what_it_knows(turn: Turn, other: Turn) -> None:
+    """A framework's span may say that nothing was cached, around an SDK's span that knows better."""
+    knows_better = other.used_a_cache and not turn.used_a_cache
+    for name in _MEASURES:
+        is_replaced = knows_better and name in ("input_tokens", "cached_tokens", "cache_write_tokens")
+        if is_replaced or getattr(turn, name) is None:
+            setattr(turn, name, getattr(other, name))
 
 
 def joined(requests: Sequence[ObservedRequest]) -> list[list[ObservedRequest]]:
@@ -255,6 +307,6 @@ def joined(requests: Sequence[ObservedRequest]) -> list[list[ObservedRequest]]:
     with contextlib.closing(RequestIndex()) as index:
         for request, offered in zip(requests, offers, strict=True):
             # Those with the same tools are likelier to belong together, as those of one file are.
-            index.add_request(replace(request, start=None), file=offers.index(offered))
+            index.add(RowMaker(offers.index(offered)).request(replace(request, start=None)))
         (joiner := Joiner(index)).join()
         return [[requests[number] for number in thread] for thread in joiner.threads()]

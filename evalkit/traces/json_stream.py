@@ -7,13 +7,14 @@ decoder over a window, and steps inside only what is too large for it.
 import json
 import re
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TextIO
 
-from evalkit.json_values import MAX_NESTING
+from evalkit.json_values import MAX_NESTING, Json
 
 WINDOW = 2**21  # characters
 MAX_ENTRY_MEGABYTES = 200
+CUT_SHORT, NOT_JSON = "it is cut short", "it is not a JSON object or array"
 _BLANK = re.compile("[ \t\r\n\ufeff\x1e]*")
 _BETWEEN_VALUES = re.compile("[ \t\r\n\ufeff\x1e,]*")
 _LINE_THAT_OPENS = re.compile(r"\n\ufeff?(?=[{\[])")
@@ -29,6 +30,7 @@ class Parsed:
     value: Any = None
     problem: str | None = None
     position: int | None = None  # within its array
+    within: Json = field(default_factory=dict)  # the object that holds that array, as far as it has been read
 
 
 class _Broken(Exception):
@@ -47,14 +49,15 @@ class JsonStream:
         self._decode = json.JSONDecoder().raw_decode
         self._text, self._at, self._is_all_read = "", 0, False
         self._line, self._counted_to = 1, 0
+        self._within: list[Json] = [{}]
         self._held = 0  # characters read since anything was given
 
     def __iter__(self) -> Iterator[Parsed]:
         while self._next_character(_BETWEEN_VALUES):
-            line, self._held = self._current_line(), 0
+            line, self._held, self._within = self._current_line(), 0, [{}]
             try:
                 if self._text[self._at] not in "{[":
-                    raise _Broken("it is not a JSON object or array")
+                    raise _Broken(NOT_JSON)
                 if (value := (yield from self._value(0))) is not _STREAMED:
                     yield Parsed(line, value)
             except _Broken as broken:
@@ -80,11 +83,12 @@ class JsonStream:
 
     def _next_character(self, blank: re.Pattern[str] = _BLANK) -> str:
         while True:
-            self._fill(WINDOW)
             skipped = blank.match(self._text, self._at)
             self._at = skipped.end() if skipped else self._at
-            if self._at < len(self._text) or self._is_all_read:
+            is_found = self._at < len(self._text) or self._is_all_read
+            if not self._is_all_read:
                 self._fill(WINDOW)
+            if is_found:
                 return self._text[self._at : self._at + 1]
 
     def _skip_to_the_next_value(self) -> None:
@@ -111,7 +115,7 @@ class JsonStream:
                 if opening and opening in "{[" and depth < MAX_NESTING and (goes_on or depth or not self._is_a_line()):
                     return (yield from self._array(depth + 1) if opening == "[" else self._object(depth + 1))
                 if not goes_on:
-                    raise _Broken("it is cut short" if is_at_the_end else self._why(error)) from None
+                    raise _Broken(CUT_SHORT if is_at_the_end else self._why(error)) from None
                 self._fill(2 * (len(self._text) - self._at))
             except ValueError:
                 raise _Broken("it holds a number with too many digits") from None
@@ -124,7 +128,7 @@ class JsonStream:
 
     def _why(self, error: json.JSONDecodeError) -> str:
         if self._text[error.pos : error.pos + 1] == "\n" or self._text[error.pos - 1] == "\n":
-            return "it is cut short"
+            return CUT_SHORT
         return f"it is not valid JSON ({error.msg.removesuffix(' at')})"
 
     def _is_closed_by(self, closing: str, *, is_first: bool) -> bool:
@@ -132,7 +136,7 @@ class JsonStream:
         if character != closing and is_first:
             return False
         if character not in (closing, ","):
-            raise _Broken(f"it is not valid JSON (a ',' or '{closing}' is missing)" if character else "it is cut short")
+            raise _Broken(f"it is not valid JSON (a ',' or '{closing}' is missing)" if character else CUT_SHORT)
         self._at += 1
         if character == "," and self._next_character() == closing:
             raise _Broken(f"it is not valid JSON (there is a ',' before the '{closing}')")
@@ -150,19 +154,21 @@ class JsonStream:
             if not is_streamed:
                 items.append(item)
             elif item is not _STREAMED:
-                yield from (Parsed(line, each, position=number) for number, each in enumerate(items, 1))
+                yield from (Parsed(line, each, None, number, self._within[-1]) for number, each in enumerate(items, 1))
                 items, self._held = [], 0
-                yield Parsed(line, item, position=position)
+                yield Parsed(line, item, None, position, self._within[-1])
         return _STREAMED if is_streamed else items
 
     def _object(self, depth: int) -> Walk:
         self._at += 1
         members: dict[str, Any] = {}
+        self._within.append(members)
         while not self._is_closed_by("}", is_first=not members):
             name = (yield from self._value(depth)) if self._next_character() == '"' else None
             if name is None or self._next_character() != ":":
                 is_over = not self._next_character()
-                raise _Broken("it is cut short" if is_over else "it is not valid JSON (a name in quotes is missing)")
+                raise _Broken(CUT_SHORT if is_over else "it is not valid JSON (a name in quotes is missing)")
             self._at += 1
             members[name] = yield from self._value(depth)
+        self._within.pop()
         return _STREAMED if any(value is _STREAMED for value in members.values()) else members

@@ -19,7 +19,7 @@ _ROLES = {
         "user": "user human request user_input",
         "assistant": "assistant ai model response chatbot model_output",
         "system": "system developer",
-        "tool": "tool function ipython",
+        "tool": "tool function ipython tool-response",
     }.items()
     for role in roles.split()
 }
@@ -74,7 +74,8 @@ def read_logged(item: Any) -> Logged:
     side, kind = _side(item), str(item.get("type"))
     if kind in _CALLS or kind in _RESULTS:
         return Logged(Message("assistant" if kind in _CALLS else "user", tuple(_contents(item))), "", item)
-    if side is None and kind.endswith(_OTHER_ITEMS):  # reasoning, and tools that the vendor ran
+    # Reasoning, tools that the vendor ran, and smolagents' retelling of a call.
+    if side is None and (kind.endswith(_OTHER_ITEMS) or item.get("role") == "tool-call"):
         return Logged(None, "", item)
     if side is None and "parts" not in item:
         what = first(item, "role", "type")

@@ -1,144 +1,120 @@
-"""Reads the files of an audit into the index, and keeps a list of what could not be read."""
+"""Reads all the files of an audit into the index, and says what could not be read."""
 
-import contextlib
-import traceback
+import functools
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from evalkit.errors import EvalkitError
-from evalkit.json_values import MAX_NESTING, Json
-from evalkit.redaction.redactor import Redactor
-from evalkit.text import as_text, shorten
+from evalkit.json_values import Json
+from evalkit.text import count, listing
 from evalkit.traces import conventions
-from evalkit.traces.format import Entry, Format, Found, entries_in, stands_alone
+from evalkit.traces.file_reading import MOST_SECRETS_EVERYWHERE, FileNotes, FileReader, surprises_as_unreadable
+from evalkit.traces.format import Format, known_formats
 from evalkit.traces.index import RequestIndex
-from evalkit.traces.inputs import values_of
-from evalkit.traces.observed import Conversation, Definitions, ObservedRequest, PassedOver, ToolRun, Unreadable
-from evalkit.traces.span_reading import SpanReader
-from evalkit.traces.spans import Event, Span
-from evalkit.traces.traffic import Traffic
-from evalkit.traces.wire import read_exchange
+from evalkit.traces.inputs import Inputs
+from evalkit.traces.observed import Unreadable
+from evalkit.traces.rows import Row, RowMaker
+from evalkit.traces.span_reading import held_back
+from evalkit.workers import Workers
 
-_MOST_PROBLEMS_A_FILE = 10
-_MOST_SECRETS_EVERYWHERE = 100  # each makes all writing slower. Any more are removed from their own exchange only
-_UNKNOWN_FORM = "it is not a span, a log record, a conversation's messages, or a request with its response"
-
-
-@contextlib.contextmanager
-def surprises_as_unreadable() -> Iterator[None]:
-    """A value that a reader did not foresee may be bad data or the reader's own fault, so this blames neither."""
-    try:
-        yield
-    except RecursionError:
-        raise Unreadable(f"it is nested too deeply; the limit is {MAX_NESTING} levels") from None
-    except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        what = f"no {error}" if isinstance(error, KeyError) else type(error).__name__
-        raise Unreadable(
-            f"evalkit failed on it ({what} in {Path(frame.filename).name}, line {frame.lineno}). "
-            "Unless the file was edited or damaged, please report that as a fault of evalkit's"
-        ) from None
+_LARGEST_FOR_A_WORKER = 2**25  # bytes. A worker holds all of a file's rows, and this process only one
+NumberedFile = tuple[int, Path]
 
 
 class TraceReader:
-    """Gives each value of each file to its format, and what that finds to the index."""
+    """`only` is the format that the user named."""
 
-    def __init__(self, index: RequestIndex, redact: Redactor) -> None:
-        self._index, self._redact, self._spans = index, redact, SpanReader(index)
-        self._files: dict[str, int] = {}  # each one's number
-        self._secrets: set[str] = set()
-        self._problems: dict[str, list[str]] = {}  # by file, as are the next
-        self.unread: Counter[str] = Counter()
-        self.definitions: dict[str, list[Json]] = {}
-        self.passed_over: Counter[str] = Counter()
+    def __init__(self, inputs: Inputs, index: RequestIndex, only: type[Format] | None) -> None:
+        self._inputs, self._index, self._only = inputs, index, only
+        self._files: list[FileNotes] = []
+        self.problems: list[str] = []
+        self.unread = 0
+        self.other_files: list[str] = []  # that lay among sessions
 
-    def read(self, path: Path, on_bytes: Callable[[int], None]) -> None:
-        source = str(path)
-        self._files[source], self._problems[source] = len(self._files), []
-        in_use: dict[type[Format], Format] = {}
-        try:
-            for parsed in values_of(path, stands_alone, on_bytes):
-                with self._naming(source, _place(parsed.line, None)):
-                    if parsed.problem:
-                        raise Unreadable(parsed.problem)
-                    for kind, entry in entries_in(Entry(parsed.value, parsed.position)):
-                        if kind and kind not in in_use:
-                            in_use[kind] = kind(source, self._index.shelf())
-                        self._read(in_use[kind] if kind else None, entry, source, _place(parsed.line, entry.position))
-        except EvalkitError as error:
-            self.unread[source] += 1
-            self._problems[source].append(str(error))
-        for reader in in_use.values():
-            with self._naming(source, "its end"):
-                for each in reader.finish():
-                    if isinstance(each, Entry):
-                        self._read(reader, each, source, "its messages")
-                    else:
-                        self._take(each, source, "its end")
+    def read(self, workers: Workers, on_bytes: Callable[[int], None]) -> None:
+        done, read_whole = 0, functools.partial(_rows_of, self._only)
+        for (number, path), found in workers.map(read_whole, enumerate(self._inputs.files), _size_for_a_worker):
+            if found:
+                for row in found[0]:
+                    self._index.add(row)
+                self._files.append(found[1])
+            else:
+                reader = FileReader(path, number, self._only, self._index.add)
+                self._files.append(reader.read(lambda size, done=done: on_bytes(done + size)))  # type: ignore[misc]
+            on_bytes(done := done + size_of(path))
+        self._read_what_was_held_back()
+        self._list_problems()
 
-    def finish(self) -> None:
-        for source, place, span, records in self._spans.held_back():
-            with self._naming(source, place):
-                self._take(conventions.read_request(span, records, source), source, place)
+    def _read_what_was_held_back(self) -> None:
+        numbers = {notes.source: number for number, notes in enumerate(self._files)}
+        for source, place, span, records in held_back(self._index):
+            try:
+                with surprises_as_unreadable():
+                    current = conventions.read_request(span, records, source)
+                    self._index.add(RowMaker(numbers[source]).request(current))
+            except Unreadable as cause:
+                self._files[numbers[source]].note(place, cause)
+
+    def _list_problems(self) -> None:
+        unknown, has_sessions = [], any(notes.is_a_session for notes in self._files)
+        for notes in self._files:
+            may_be_another_file = has_sessions and not (notes.is_recognized or notes.shows_traffic)
+            if may_be_another_file and self._is_incidental(Path(notes.source)):
+                self.other_files.append(notes.source)
+            elif notes.is_of_an_unknown_form:
+                unknown.append(notes.source)
+            else:
+                self.problems += notes.problems
+                self.unread += notes.unread
+                if (more := notes.unread - len(notes.problems)) > 0:
+                    self.problems.append(f"{notes.source}: {more:,} more entries cannot be read.")
+        if unknown:
+            what = f"is not in the format {self._only.name}" if self._only else "is in no format that evalkit reads"
+            which = (
+                listing(unknown, most=3)
+                if len(unknown) == 1
+                else f"Each of {count(len(unknown), 'file')} ({listing(unknown, most=3)})"
+            )
+            self.problems.insert(0, f"{which} {what}. The formats are {known_formats()}.")
+        self.problems += [f"{path}: it holds no traces." for path in self._inputs.empty_folders]
+        self.unread += len(unknown) + len(self._inputs.empty_folders)
+
+    def _is_incidental(self, path: Path) -> bool:
+        """It was only found in a folder, or it is an empty session."""
+        return path.is_file() and (path not in self._inputs.named or not size_of(path))
 
     @property
-    def problems(self) -> list[str]:
-        named = []
-        for source, problems in self._problems.items():
-            named += problems
-            if more := self.unread[source] - len(problems):
-                named.append(f"{source}: {more:,} more entries cannot be read.")
-        return [self._redact(each) for each in named]
+    def passed_over(self) -> Counter[str]:
+        total: Counter[str] = Counter()
+        for notes in self._files:
+            total.update(notes.passed_over)
+        return total
 
-    @contextlib.contextmanager
-    def _naming(self, source: str, place: str) -> Iterator[None]:
-        try:
-            with surprises_as_unreadable():
-                yield
-        except Unreadable as cause:
-            self.unread[source] += 1
-            if len(self._problems[source]) < _MOST_PROBLEMS_A_FILE:
-                self._problems[source].append(f"{source}, {place}: {cause}.")
+    @property
+    def definition_files(self) -> list[str]:
+        return [notes.source for notes in self._files if notes.definitions]
 
-    def _read(self, reader: Format | None, entry: Entry, source: str, place: str) -> None:
-        with self._naming(source, place):
-            if reader is None and isinstance(entry.value, dict):
-                raise Unreadable(_UNKNOWN_FORM)
-            if reader is None:
-                raise Unreadable(f"it is only {shorten(as_text(entry.value), 20) or 'an empty text'}")
-            for found in reader.read(entry):
-                self._take(found, source, place)
+    @property
+    def definitions(self) -> list[Json]:
+        listed = [each for notes in self._files for each in notes.definitions]
+        in_spans = {name: each for notes in self._files for name, each in notes.definitions_in_spans.items()}
+        names = {each["name"] for each in listed}
+        return listed + [each for name, each in in_spans.items() if name not in names]
 
-    def _take(self, found: Found | None, source: str, place: str) -> None:
-        match found:
-            case ObservedRequest():
-                self._index.add_request(found, self._files[source])
-            case Conversation():
-                self._index.add_transcript(found, self._files[source])
-            case ToolRun():
-                self._index.add_tool_run(found)
-            case Span():
-                self._take(self._spans.read_span(found, source, place), source, place)
-            case Event():
-                self._take(self._spans.read_record(found, source, place), source, place)
-            case Traffic():
-                self._take(self._request_in(found, source) or PassedOver("call to another service"), source, place)
-            case Definitions(tools):
-                self.definitions.setdefault(source, []).extend(tools)
-            case PassedOver(what):
-                self.passed_over[what] += 1
-
-    def _request_in(self, traffic: Traffic, source: str) -> ObservedRequest | None:
-        for secret in traffic.secrets:
-            if len(self._secrets) < _MOST_SECRETS_EVERYWHERE:
-                self._secrets.add(secret)
-                self._redact.add(secret)
-        own = Redactor(traffic.secrets, from_environment=False).without_known if traffic.secrets else None
-        return read_exchange(traffic, source, own)
+    @property
+    def secrets(self) -> list[str]:
+        return list(dict.fromkeys(each for notes in self._files for each in notes.secrets))[:MOST_SECRETS_EVERYWHERE]
 
 
-def _place(line: int, position: int | None) -> str:
-    if position is None:
-        return f"line {line:,}"
-    return f"entry {position:,}" if line == 1 else f"line {line:,}, entry {position:,}"
+def size_of(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def _size_for_a_worker(file: NumberedFile) -> int | None:
+    size = size_of(file[1]) * (10 if file[1].suffix == ".gz" else 1)
+    return size if 0 < size <= _LARGEST_FOR_A_WORKER else None
+
+
+def _rows_of(only: type[Format] | None, file: NumberedFile) -> tuple[list[Row], FileNotes]:
+    rows: list[Row] = []
+    return rows, FileReader(file[1], file[0], only, rows.append).read()

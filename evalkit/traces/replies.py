@@ -10,7 +10,14 @@ from evalkit.messages import Message, ToolUse, all_of
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
+from evalkit.traces.observed import Unreadable
 from evalkit.trial import Turn, read_block
+
+_MOST_TOKENS = 10**12
+_CACHED = (
+    *("cache_read", "cached_tokens", "cache_read_tokens", "cached_input_tokens"),
+    *("cachedContentTokenCount", "cached_content_token_count"),
+)
 
 
 def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
@@ -24,36 +31,54 @@ def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
     return turn
 
 
-def set_tokens(turn: Turn, sent: Any, received: Any, cached: Any = None, written: Any = None) -> None:
-    """No request has no input, so a zero there is a recorder's way to say that it does not know."""
-    counts = [None if count is None else int(float(count)) for count in (sent, received, cached, written)]
-    if counts[0]:
-        turn.input_tokens, turn.output_tokens, turn.cached_tokens, turn.cache_write_tokens = counts
-        if (apart := (counts[2] or 0) + (counts[3] or 0)) > counts[0]:  # then it cannot have included them
-            turn.input_tokens = counts[0] + apart
+def set_tokens(
+    turn: Turn, sent: Any, received: Any, cached: Any = None, written: Any = None, total: Any = None
+) -> bool:
+    """The input should include the cache. Returns whether it plainly did not, and so has had it added."""
+    sent, received, cached, written, total = (
+        None if count is None else max(int(float(count)), 0) for count in (sent, received, cached, written, total)
+    )
+    apart = (cached or 0) + (written or 0)
+    if (sent or 0) + (received or 0) + apart + (total or 0) > _MOST_TOKENS:
+        raise Unreadable("its count of tokens is impossibly large")
+    if sent is None or not sent + apart:  # no request has no input, so that zero means unknown
+        return False
+    beyond = total - sent - received if total and received is not None else 0
+    left_out = apart > sent or 0 < apart == beyond
+    turn.input_tokens = sent + apart if left_out else sent
+    turn.output_tokens, turn.cached_tokens, turn.cache_write_tokens = received, cached, written
+    if total and received is not None:  # some count thinking only there
+        turn.output_tokens = max(received, total - turn.input_tokens)
+    return left_out
 
 
 def read_usage(turn: Turn, usage: Json) -> None:
     """As a vendor or a framework names its fields."""
     details = first(usage, "input_token_details", "input_tokens_details", "prompt_tokens_details") or {}
-    sent = first(usage, "input_tokens", "prompt_tokens", "request_tokens")
-    apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]  # as Anthropic counts
-    set_tokens(
-        turn,
-        sent and sent + sum(filter(None, apart)),
-        first(usage, "output_tokens", "completion_tokens", "response_tokens"),
-        usage.get("cache_read_tokens") or first(details, "cache_read", "cached_tokens") or apart[0],
-        usage.get("cache_write_tokens") or details.get("cache_creation") or apart[1],
+    apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]
+    sent = first(usage, "prompt_tokens", "request_tokens", "promptTokenCount", "prompt_token_count")
+    total = first(usage, "total_tokens", "totalTokenCount", "total_token_count")
+    if sent is None and usage.get("input_tokens") is not None:
+        sent = usage["input_tokens"]
+        is_anthropics = total is None or total != sent + (usage.get("output_tokens") or 0)
+        sent += sum(filter(None, apart)) if is_anthropics else 0  # which counts only the rest
+    names = ("output_tokens", "completion_tokens", "response_tokens", "candidatesTokenCount", "candidates_token_count")
+    cached = first(usage | details, *_CACHED)
+    written = usage.get("cache_write_tokens") or first(details, "cache_creation", "cache_write_tokens")
+    cached, written = (
+        own if own or other is None else other for own, other in zip((cached, written), apart, strict=True)
     )
+    set_tokens(turn, sent, first(usage, *names), cached, written, total)
     add_billing(turn, usage)
 
 
 def moment(value: Any) -> float | None:
     """Seconds since 1970, from ISO 8601 or from a count of seconds, milli-, micro- or nanoseconds."""
     if isinstance(value, dt.datetime) or (isinstance(value, str) and not value.replace(".", "").isdecimal()):
-        with contextlib.suppress(ValueError):
+        try:
             parsed = dt.datetime.fromisoformat(str(value))
-            return parsed.replace(tzinfo=parsed.tzinfo or dt.UTC).timestamp()
-        return None
+        except ValueError:
+            return None
+        return (parsed if parsed.tzinfo else parsed.replace(tzinfo=dt.UTC)).timestamp()
     number = float(value) if isinstance(value, str | int | float) else 0.0
     return next((number / scale for scale in (1, 1e3, 1e6, 1e9) if 0 < number / scale < 1e11), None)

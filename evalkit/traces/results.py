@@ -1,12 +1,12 @@
 """Gives a turn's calls their results, their failures and their times."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from evalkit.json_values import structured_if_it_is
 from evalkit.messages import Message, ToolResult, ToolUse, all_of, use_of
 from evalkit.rewriting.results import paired, share_result, take_value
 from evalkit.text import as_text
-from evalkit.traces.observed import ToolRun
+from evalkit.traces.observed import Returned, ToolRun
 from evalkit.trial import Call, Turn
 
 _MOST_ADDED_CALLS = 3  # by a client, after the model's own
@@ -24,6 +24,23 @@ def take_results(turn: Turn, history: Sequence[Message]) -> None:
             share_result(
                 block, [call for call in turn.calls if block.id in (call.id, call.parent_id)], results[position]
             )
+
+
+def take_returned(turn: Turn, returned: Mapping[int, Returned], request_start: float | None) -> None:
+    """Where a log marks failures, a result that only reads like one is none."""
+    for position, each in returned.items():
+        block = turn.blocks[position]
+        calls = [call for call in turn.calls if block.id in (call.id, call.parent_id)]
+        if block.is_batch or each.is_error is None:
+            share_result(block, calls, ToolResult(None, None, each.value, bool(each.is_error)))
+        elif each.is_error:
+            calls[0].fail("cancelled" if each.was_cancelled else "failed", as_text(each.value or "It failed."))
+        elif not calls[0].error:
+            calls[0].output = structured_if_it_is(each.value)
+        if request_start and each.end:
+            for call in calls:
+                call.ended_s = round(each.end - request_start, 6)
+                call.started_s = round(each.start - request_start, 6) if each.start else turn.model_s
 
 
 def _start_of(turn: Turn, history: Sequence[Message]) -> int:

@@ -1,5 +1,6 @@
 """Spans and log records, whichever format held them."""
 
+import contextlib
 import json
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,6 +35,7 @@ class Span:
     error: str | None = None
     events: list[Event] = field(default_factory=list)
     dropped_attributes: bool = False
+    format: str = ""
 
 
 def structured(value: Any) -> Any:
@@ -63,3 +65,11 @@ def _with_lists(node: Any) -> Any:
     if node and all(key.isdecimal() for key in node):
         return [_with_lists(node[key]) for key in sorted(node, key=int)]
     return {key: _with_lists(item) for key, item in node.items()}
+
+
+def decoded_text(value: Any) -> Any:
+    """The text that a JSON string holds, and anything else as it is."""
+    if isinstance(value, str) and value.startswith('"'):
+        with contextlib.suppress(ValueError):
+            return json.loads(value)
+    return value

@@ -13,11 +13,12 @@ from evalkit.rewriting.blocks import BlockReader
 from evalkit.traces.broken_loops import faults_in, faults_in_a_log
 from evalkit.traces.fingerprints import last_reply
 from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
-from evalkit.traces.results import take_results, take_runs
+from evalkit.traces.results import take_results, take_returned, take_runs
 from evalkit.trial import Call, Finding, Traced, Trial, Turn, read_block
 
 STRATEGY = "observed"
 ToolRuns = Callable[[str | None, list[str], float, float], list[ToolRun]]
+_AN_INSTANT_S = 1e-6  # since a wait of zero is one that is not known
 _CLOCK_SKEW_S = 0.001  # times in a trace may be rounded
 
 
@@ -33,6 +34,7 @@ class TrialBuilder:
     ) -> None:
         self._conversation, self._tool_runs, self._tool_names = conversation, tool_runs, tool_names
         self._traced = Traced(conversation.source, 0, conversation.conversation_id, has_content=False)
+        self._traced.format, self._traced.outcome = conversation.format, conversation.outcome
         self._trial = Trial("", "", STRATEGY, 1, "", "trace", traced=self._traced)
         self._last: ObservedRequest | None = None
         self._last_words, self._blocks_so_far = "", 0
@@ -41,7 +43,7 @@ class TrialBuilder:
         self._reader_of = reader_of or (lambda current: any_tools)
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
-        self.sent_at: list[dt.datetime | None] = []  # each turn's
+        self.beside_results: set[int] = set()  # the turns whose user's text was in a message of results
         self.was_cut = self._may_hide_calls = False
 
     def build(self) -> Trial:
@@ -98,12 +100,20 @@ class TrialBuilder:
         else:
             ended = trial.turns[-1]
             self._close(last, [] if is_joined and news else current.history, current)
-            is_unrecorded = not current.history and ended.stop != "tool_calls" and not ended.calls
-            is_a_retelling = is_joined and said == self._last_words and bool(ended.calls)  # to the next agent
+            is_unrecorded = (
+                not (current.history or self._conversation.holds_only_news)
+                and ended.stop != "tool_calls"
+                and not ended.calls
+            )
+            is_a_retelling = (
+                is_joined and said == self._last_words and bool(ended.calls or not news)
+            )  # to another agent
             turn.user = "" if is_unrecorded else None if is_a_retelling else said
             turn.part = ended.part + (turn.user is not None)
+            if said and all(each.of(ToolResult) for each in current.history[news:]):
+                self.beside_results.add(number)
             if turn.user is None and ended.calls and last.end and self._first_attempt:
-                ended.tool_s = round(ended.tool_s + max(self._first_attempt - last.end, 0), 6)
+                ended.tool_s = round(ended.tool_s + max(self._first_attempt - last.end, _AN_INSTANT_S), 6)
             has_other_tools = current.context != last.context and self._tool_names(current.context) != self._tool_names(
                 last.context
             )
@@ -120,8 +130,8 @@ class TrialBuilder:
         trial.add_turn(turn)
         if trial.turns[-1] is turn:
             self.served_by.append((current.model, current.provider))
-            at = current.start or current.end
-            self.sent_at.append(dt.datetime.fromtimestamp(at, dt.UTC) if at else None)
+            turn.sent_at = current.start or current.end
+        traced.undercounted += current.is_undercounted
         self._last, self._last_words = current, said or self._last_words
         self._blocks_so_far += len(turn.blocks)
         self.was_cut |= current.is_cut
@@ -136,19 +146,23 @@ class TrialBuilder:
         else:
             self._traced.history = _as_history([*history[:news], *(m for m in history[news:] if m.of(ToolResult))])
         self._trial.prompt = said or ""
-        if current.start:
-            self._trial.date = dt.datetime.fromtimestamp(current.start, dt.UTC).date().isoformat()
+        if at := current.start or current.end:
+            self._trial.date = dt.datetime.fromtimestamp(at, dt.UTC).date().isoformat()
 
     def _close(self, last: ObservedRequest, history: Sequence[Message], following: ObservedRequest | None) -> None:
         turn, number = self._trial.turns[-1], len(self._trial.turns)
+        if last.returned is not None:
+            take_returned(turn, last.returned, last.start)
+            return
         take_results(turn, history)
-        if not last.start or (last.has_reply and not turn.calls):
+        lacks_its_calls = last.omits_calls or not last.has_reply
+        if not last.start or not (turn.calls or lacks_its_calls):
             return
         until = following.start + _CLOCK_SKEW_S if following and following.start else math.inf
         runs = self._tool_runs(
             last.trace, [call.provider_id for call in turn.calls if call.provider_id], last.start, until
         )
-        if not last.has_reply:  # then the tools' spans are all that shows the calls
+        if lacks_its_calls:  # then the tools' spans are all that shows the calls
             for position, run in enumerate(runs, 1):
                 block = read_block(run.name, run.arguments if isinstance(run.arguments, dict) else "", run.call_id)
                 block.id, turn.stop = f"t{number}b{position}", "tool_calls"

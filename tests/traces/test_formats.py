@@ -53,7 +53,8 @@ def said(run):
 def test_message_logs(audit, form):
     messages = form(conversation())
     for entry in (messages, {"any key": messages, "score": 1}, {"state": {"history": json.dumps(messages)}}):
-        assert counts(audit([entry, entry])) == [WHOLE, WHOLE]
+        assert counts(audit([entry])) == [WHOLE]
+    assert counts(audit([messages, form(conversation("b"))])) == [WHOLE, WHOLE]
     for one in (json.dumps(messages, indent=1), as_lines(messages), json.dumps({"logs": [{"traj": messages}]})):
         assert counts(run := audit(one)) == [WHOLE]
     assert run.trials[["input_tokens", "model_s", "cost_usd"]].isna().all(axis=None)
@@ -109,6 +110,8 @@ def test_conversations_that_are_alike_and_repeat_their_call_ids(audit):
         ]
 
     lines = [each for step in zip(*(exchanges(same_ids(tag)) for tag in ("", "", "b")), strict=True) for each in step]
+    for line in lines:
+        del line["response"]["id"]
     assert counts(audit(lines)) == counts(audit(lines[10:], lines[:10])) == [WHOLE] * 3
 
 
@@ -226,7 +229,7 @@ def test_a_failed_request_is_an_attempt(audit):
 
 def test_a_log_written_after_each_message_counts_once(audit):
     run = audit([chat(conversation()[:end]) for end in (2, 4, 8, 10)])
-    assert counts(run) == [WHOLE] and "3 earlier, shorter logs" in said(run)
+    assert counts(run) == [WHOLE] and "3 earlier or repeated logs" in said(run)
 
 
 def test_a_users_own_batch_tool_is_unwrapped(audit):
@@ -259,7 +262,7 @@ def test_files_as_people_save_them(cli):
     assert cli("audit", "in", "--out", "in/audit", "--overwrite").code == 0
 
 
-GOOD = json.dumps({"messages": chat(conversation())})
+GOOD = json.dumps({"messages": chat(conversation())}).replace("_abcdefgh", "")  # with no id that marks a copy
 HAR = {"log": {"entries": [None]}}
 
 
@@ -277,8 +280,8 @@ HAR = {"log": {"entries": [None]}}
         (f"[{GOOD}, {GOOD}, {GOOD[:90]}", "cut short", 2),
         (f"[\n{GOOD},\n{GOOD},\n]", "line 4: it is not valid JSON (there is a ',' before the ']')", 2),
         (f"[{GOOD}, null, {GOOD}]", "entry 2: it is only null", 2),
-        (f'{GOOD}\n{{"rating": 5}}', "line 2: it is not a span", 1),
-        (json.dumps(HAR), "entry 1: it is only null", 0),
+        (f'{GOOD}\n{{"rating": 5}}', "line 2: it is not in the form of the file's other entries", 1),
+        (json.dumps(HAR), "is in no format that evalkit reads", 0),
         (json.dumps([*chat(conversation()), {"role": "critic", "content": "No."}]), "unknown role 'critic'", 0),
         (json.dumps({"a": chat(conversation()), "b": chat(conversation())}), "under both 'a' and 'b'", 0),
         (json.dumps({"request": {"messages": []}, "response": ""}), "response was not saved", 0),

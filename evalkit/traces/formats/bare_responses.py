@@ -9,7 +9,6 @@ from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.protocol import protocols
 from evalkit.protocols.response import read_response
 from evalkit.traces.format import Entry, Format, Found
-from evalkit.traces.index import Shelf
 from evalkit.traces.observed import ObservedRequest, Unreadable
 
 _MESSAGES_EVENTS = ("message_start", "message_delta", "message_stop", "content_block_", "ping")
@@ -21,8 +20,8 @@ class BareResponses(Format):
 
     name, order = "responses", 30
 
-    def __init__(self, source: str, shelf: Shelf) -> None:
-        super().__init__(source, shelf)
+    def __init__(self, source: str) -> None:
+        super().__init__(source)
         self._events: list[Json] = []  # of a stream that has not ended
 
     @staticmethod
