@@ -1,6 +1,7 @@
 """A call has side effects by its tool's declaration, else by its name, and for a shell or SQL tool by its command."""
 
 import re
+from typing import Any
 
 from evalkit.effects import names, shell, sql
 from evalkit.json_values import Json, listed
@@ -23,6 +24,11 @@ def depends_on_its_command(name: str) -> bool:
     return names.is_a_shell(name) or names.is_for_sql(name)
 
 
+def command_of(arguments: Json) -> Any:
+    """Of a shell tool: text, or a list of words or of commands."""
+    return next((arguments[field] for field in _COMMAND_FIELDS if arguments.get(field)), None)
+
+
 def holds_an_amount(arguments: Json) -> bool:
     """Which tells a transfer of money from that of a conversation."""
     return any("amount" in name.lower() or _AN_AMOUNT.fullmatch(str(value)) for name, value in _fields(arguments))
@@ -37,11 +43,11 @@ def _fields(arguments: Json) -> list[tuple[str, object]]:
 def _by_its_arguments(name: str, arguments: Json) -> bool | None:
     """None where they do not tell."""
     if names.is_a_shell(name):
-        command = next((arguments[field] for field in _COMMAND_FIELDS if arguments.get(field)), None)
+        command = command_of(arguments)
         if not all(isinstance(word, str) for word in listed(command)):
             return True
         commands = listed(command) if "commands" in arguments else [command]
-        return not all(map(shell.only_reads, commands))  # type: ignore[arg-type]
+        return not all(map(shell.only_reads, commands))
     if names.is_for_sql(name) or ("sql" in arguments and not names.names_a_change(name)):
         texts = (each for value in arguments.values() for each in listed(value) if isinstance(each, str))
         if statements := [each for each in texts if sql.is_sql(each) or each == arguments.get("sql")]:

@@ -2,8 +2,8 @@
 
 import itertools
 import re
-import shlex
 from collections.abc import Sequence
+from functools import lru_cache
 
 _READERS = frozenset(
     "[ basename cat cd cksum cmp column comm cut df diff dirname du echo egrep false fgrep file grep head id "
@@ -45,26 +45,31 @@ _QUOTED_OR_A_COMMENT = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#[^\n
 # Within quotes these are text, so others stand for them until the command has been split.
 _AS_TEXT = {ord(each): 0xE000 + number for number, each in enumerate(f"{_SEPARATORS}<>()`$")}
 _AS_TYPED = {hidden: typed for typed, hidden in _AS_TEXT.items()}
+_QUOTES = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.DOTALL)
+_WORD = re.compile(rf"(?:{_QUOTES.pattern}|\S)+", re.DOTALL)
+_BETWEEN_PROGRAMS = re.compile(f"[{_SEPARATORS}()]+")
 _RUNS_A_COMMAND = re.compile(r"\$\(|`|<\(|<<")
 
 
 def only_reads(command: str | Sequence[str]) -> bool:
     if not isinstance(command, str):
         return _program_only_reads(list(command))
-    command = _QUOTED_OR_A_COMMENT.sub(_made_harmless, command)
-    if _RUNS_A_COMMAND.search(command):
-        return False
-    lexer = shlex.shlex(_HARMLESS_REDIRECTION.sub("", command), posix=True, punctuation_chars=f"{_SEPARATORS}<>()")
-    lexer.whitespace, lexer.commenters, lexer.whitespace_split = " \t\r", "", True
-    try:
-        words = list(lexer)
-    except ValueError:
-        return False
-    if any(">" in word for word in words):
-        return False
-    runs = itertools.groupby(words, key=lambda word: bool(word) and not word.strip(f"{_SEPARATORS}()"))
-    programs = ([word.translate(_AS_TYPED) for word in run] for is_a_separator, run in runs if not is_a_separator)
-    return all(map(_program_only_reads, programs))
+    programs = programs_in(command)
+    return programs is not None and all(map(_program_only_reads, programs))
+
+
+@lru_cache(maxsize=256)
+def programs_in(command: str) -> list[list[str]] | None:
+    """The words of each. None if it writes to a file or runs a command within a command, or cannot be split."""
+    command = _HARMLESS_REDIRECTION.sub("", _QUOTED_OR_A_COMMENT.sub(_made_harmless, command))
+    if _RUNS_A_COMMAND.search(command) or ">" in command or {'"', "'"} & set(_QUOTED_OR_A_COMMENT.sub("", command)):
+        return None
+    programs = (_WORD.findall(each) for each in _BETWEEN_PROGRAMS.split(command))
+    return [[_QUOTES.sub(_unquoted, word).translate(_AS_TYPED) for word in words] for words in programs if words]
+
+
+def _unquoted(found: re.Match[str]) -> str:
+    return found[0][1:] if found[0].startswith("\\") else found[0][1:-1]
 
 
 def _made_harmless(found: re.Match[str]) -> str:

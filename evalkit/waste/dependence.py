@@ -11,14 +11,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evalkit.effects.deciding import holds_an_amount
-from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_an_answer, words_of
+from evalkit.effects.names import is_a_handoff, is_a_scratchpad, is_a_shell, is_an_answer, words_of
 from evalkit.json_values import Json
 from evalkit.matching.flow import tokens, values_in
 from evalkit.text import as_text
-from evalkit.trial import Call, Trial, Turn
+from evalkit.trial import Call, Turn
 from evalkit.waste.origins import Known
+from evalkit.waste.workspace import reading_of
 
 SIDE_EFFECT, UNKNOWN_ORIGIN = "a side effect", "an argument of unknown origin"
+_A_CONDITION, A_SEARCH = "a condition in the user's message", "a search that a result may have suggested"
 _PAGING = frozenset("page offset cursor skip token".split())
 _NOTHING = re.compile(r"\W*(no (\w+ ){0,2}(results?|match(es)?|found)|(\w+ ){0,2}not found|none|null)\b", re.IGNORECASE)
 _UNFINISHED = re.compile(
@@ -30,7 +32,17 @@ _REFUSAL = re.compile(
     r'|"(status|code)": [45]\d\d\b',
     re.IGNORECASE,
 )
+_CONDITION = re.compile(
+    r"\b(only (if|when)|unless|otherwise|in case|depending on"
+    r"|if (it|that|they|there|so|not|the|any|either|one|he|she)\b)",
+    re.IGNORECASE,
+)
+_ASKS_AGAIN = re.compile(
+    r"\b(again|re-?check|refresh|still|yet|later|latest|now|since|changed|updated?|double.check)\b", re.IGNORECASE
+)
+_FLAG = re.compile(r'"(\w+)": (?:true|false)')
 _LONGEST_NOTHING = 200
+_STILL_FRESH_S = 600
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,7 @@ class Link:
 
     call: Call
     turn: int
+    changes_things: bool
     copies_from: set[int] = field(default_factory=set)  # positions among the links
     shown_after: int = 0
     suspected_after: int = 0
@@ -65,15 +78,9 @@ class Link:
             self.suspected_after, self.doubt = turn, doubt
 
 
-def links_of(trial: Trial, setting: Setting) -> list[Link]:
-    reader = _Reader(setting)
-    reader.known.user_says(trial.prompt)
-    for number, turn in enumerate(trial.turns, 1):
-        reader.read(number, turn)
-    return reader.links
+class LinkReader:
+    """Is given a conversation turn by turn, and follows values from results into later arguments."""
 
-
-class _Reader:
     def __init__(self, setting: Setting) -> None:
         self._setting, self.known = setting, Known(setting.instructions, setting.history)
         self.links: list[Link] = []
@@ -82,28 +89,44 @@ class _Reader:
         self._doubt = (0, "")  # the same, where that is only suspected
         self._failed: dict[str, Link] = {}  # by tool, since the user last spoke
         self._answers: dict[str, list[Link]] = {}  # by look-up, since the last side effect
+        self._is_conditional = False  # the user's last message makes something depend on a result
+        self._stale_before = 0  # earlier answers may have changed since
+        self._last_at: float | None = None
 
     def read(self, number: int, turn: Turn) -> None:
         if turn.user is not None:
-            self.known.user_says(turn.user)
+            self.hear(turn.user, number)
             self._failed, self._last = {}, []
-        if turn.user is not None or number in self._setting.handoffs:
+        starts_afresh = number in self._setting.handoffs or turn.forgets
+        if turn.user is not None or starts_afresh:
             self._fence = number - 1
-        if number in self._setting.handoffs:
+        if starts_afresh:
             self._answers = {}
+        if turn.sent_at and self._last_at and turn.sent_at - self._last_at > _STILL_FRESH_S:
+            self._stale_before = number
+        self._last_at = turn.sent_at
         links = [self._link(call, number) for call in turn.calls]
         if not links:
             self._fence = number
             self.known.model_answers(turn.text)
-        self.known.calls_return(number, enumerate(turn.calls, len(self.links)))
+        self._note_results(number, turn)
         for link in links:
             self._note_repeat(link)
             self._note_outcome(link)
         self.links += links
         self._last = links
 
+    def _note_results(self, number: int, turn: Turn) -> None:
+        self.known.calls_return(number, enumerate(turn.calls, len(self.links)))
+
+    def hear(self, words: str, turn: int) -> None:
+        self.known.user_says(words)
+        self._is_conditional = bool(_CONDITION.search(words))
+        if _ASKS_AGAIN.search(words):
+            self._stale_before = turn
+
     def _link(self, call: Call, turn: int) -> Link:
-        link = Link(call, turn, shown_after=self._fence)
+        link = Link(call, turn, self._changes_things(call), shown_after=self._fence)
         link.suspect(*self._doubt)
         if is_a_scratchpad(call.name) or is_an_answer(call.name):
             link.shown_after = turn - 1
@@ -112,7 +135,7 @@ class _Reader:
             link.suspect(turn - 1, "a trace without content")
         else:
             self._trace_arguments(link)
-        if self._changes_things(call):
+        if link.changes_things:
             link.suspect(turn - 1, SIDE_EFFECT)
         if (failed := self._failed.get(call.name)) and not self._is_another_matter(link, failed):
             link.is_retry, link.shown_after = True, turn - 1
@@ -130,17 +153,24 @@ class _Reader:
         if any(_turns_a_page(call, earlier) for earlier in same_tool):
             link.suspect(turn - 1, "a next page")
         link.suspect(sources.unexplained_after, UNKNOWN_ORIGIN)
+        if is_a_shell(call.name) and reading_of(call).paths is None:
+            link.suspect(turn - 1, A_SEARCH)
+        # Ids from one earlier list were all to be looked up, whatever the user's condition.
+        if self._last and self._is_conditional and not any(each.copies_from & link.copies_from for each in self._last):
+            link.suspect(turn - 1, _A_CONDITION)
+        if any(_passes_on_a_flag(call, each.call.output) for each in self._last):
+            link.suspect(turn - 1, "a flag from the result before")
 
     def _is_another_matter(self, link: Link, failed: Link) -> bool:
         """One of several look-ups that were all asked for can fail without the next being its retry."""
-        if self._changes_things(link.call) or not (link.is_explained and failed.is_explained):
+        if link.changes_things or not (link.is_explained and failed.is_explained):
             return False
         now, then = (tokens(list(values_in(each.call.arguments))) for each in (link, failed))
         return bool(now - then and then - now) and self.known.were_asked_for(now ^ then)
 
     def _note_repeat(self, link: Link) -> None:
         call = link.call
-        if self._changes_things(call) and not is_a_scratchpad(call.name):
+        if link.changes_things and not is_a_scratchpad(call.name):
             self._answers = {}
         elif call.arguments is not None and call.output is not None and not is_a_scratchpad(call.name):
             same = self._answers.setdefault(json.dumps([call.name, call.arguments], sort_keys=True), [])
@@ -158,6 +188,8 @@ class _Reader:
             return "an empty result"
         if last.turn > self._fence and _UNFINISHED.search(as_text(link.call.output)):
             return "a wait for something to finish"
+        if last.turn < self._stale_before:
+            return "an answer that may have been out of date"
         return "a history that was cut" if self._setting.is_trimmed else ""
 
     def _note_outcome(self, link: Link) -> None:
@@ -171,7 +203,7 @@ class _Reader:
             self._fence = turn
         elif call.error or link.is_retry:
             self._doubt = turn, "a failure"
-        elif self._changes_things(call):
+        elif link.changes_things:
             self._doubt = turn, SIDE_EFFECT
         elif call.output is None:
             self._doubt = (
@@ -184,6 +216,16 @@ class _Reader:
             self._doubt = turn, "a result that reads as a refusal"
         elif isinstance(call.output, dict) and any(call.output.get(name) is True for name in ("has_more", "hasMore")):
             self._doubt = turn, "a next page"
+
+
+def _passes_on_a_flag(call: Call, result: Any) -> bool:
+    """True and false are in too many results to be traced by their value, so this goes by their name."""
+    flags = [
+        {*words_of(name)} - {"is", "has"} for name, value in (call.arguments or {}).items() if isinstance(value, bool)
+    ]
+    if not flags or not isinstance(result, dict | list):
+        return False
+    return any(flag & set(words_of(name)) for name in _FLAG.findall(as_text(result)) for flag in flags)
 
 
 def _turns_a_page(call: Call, earlier: Call) -> bool:

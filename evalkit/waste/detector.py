@@ -10,7 +10,8 @@ from typing import ClassVar
 
 from evalkit.plugins import declared_in
 from evalkit.trial import Finding, Opportunity, Trial, Turn
-from evalkit.waste.dependence import Link, Setting, links_of
+from evalkit.waste.dependence import Link, Setting
+from evalkit.waste.linking import links_of
 
 Messages = dict[int, list[Link]]  # the calls of each turn that has any, by its number
 
@@ -58,7 +59,11 @@ class Examined:
     ) -> Opportunity:
         """What leaving out that round trip would save. Turns count from 1."""
         turn, confidence = self.trial.turns[number - 1], "likely" if is_sure and not doubt else "possible"
-        cost = self.price(number, replace(turn, output_tokens=0) if kind.moves_calls else turn)
+        saved = replace(turn, output_tokens=0) if kind.moves_calls else turn
+        if turn.used_a_cache or any(each.used_a_cache for each in self.trial.turns[number : number + 1]):
+            # What was new in it is still paid for, by the next request, which then no longer reads it from the cache.
+            saved = replace(saved, cached_tokens=turn.input_tokens, cache_write_tokens=0)
+        cost = self.price(number, saved)
         return Opportunity(
             number, kind.name, confidence, tools, other_turn, doubt, cost, 1, turn.input_tokens, turn.model_s
         )

@@ -193,7 +193,7 @@ def test_tau_benchs_airline(cli):
     assert run.opportunities.iloc[0][["tools", "confidence", "round_trips"]].tolist() == [
         "get_reservation_details",
         "likely",
-        91,
+        90,
     ]
     for trial in map(json.loads, Path("audit/trials.jsonl").read_text().splitlines()):
         for each in (each for each in trial["traced"]["opportunities"] if each["confidence"] == "likely"):

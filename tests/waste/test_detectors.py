@@ -37,10 +37,46 @@ def order(name, output=None):
 LISTED = call("list_orders", ["A-1", "B-2", "C-3"])
 THINK = call("think", "", thought="Hm.")
 
+LS = call("bash", "api.py\ndb.py\nweb.py", command="ls src")
+
+
+def sh(command, output="x = 1"):
+    return call("bash", output, command=command)
+
+
+def edit(path):
+    return call("search_replace", file_path=path, old="a", new="b")
+
+
+@pytest.mark.parametrize(
+    ("messages", "expected"),
+    [
+        ([LS, sh("cat src/api.py"), sh("sed -n '1,80p' src/db.py")], ["3 fan_out likely"]),
+        ([sh("git status"), sh("git log --oneline")], ["2 fan_out likely"]),
+        ([LS, call("Read", file_path="/w/src/api.py"), call("Read", file_path="/w/src/web.py")], ["3 fan_out likely"]),
+        ([LS, sh("cat src/api.py", "import db"), sh("cat src/db.py")], ["3 fan_out possible"]),
+        ([LS, sh("cat src/api.py"), sh("sed -n '200,260p' src/db.py")], ["3 fan_out possible"]),
+        ([sh("cat api.py"), sh("rg -n timeout")], ["2 fan_out possible"]),
+        ([sh("cat api.py", "call_database()"), sh("rg -n call_database")], []),
+        ([sh("cat api.py"), edit("api.py"), sh("pytest"), sh("git diff")], []),
+        ([edit("api.py"), edit("db.py")], ["2 fan_out possible"]),
+        ([sh("cat api.py"), sh("cat api.py")], ["2 repeat likely"]),
+        ([sh("cat api.py"), edit("api.py"), sh("cat api.py")], []),
+        ([sh("cat api.py"), "I changed it.", sh("cat api.py")], ["3 repeat possible"]),
+    ],
+)
+def test_among_files_only_a_plain_look_at_a_known_file_is_likely(messages, expected):
+    assert found("Fix the bug.", *messages) == expected
+
 
 @pytest.mark.parametrize(
     ("prompt", "messages", "expected"),
     [
+        (
+            "C-7, X-5",
+            [call("get_user", {"is_member": True}, id="C-7"), call("get_price", id="X-5", member=True)],
+            ["2 independent possible"],
+        ),
         ("A-1, B-2", [order("A-1"), order("B-2")], ["2 fan_out likely"]),
         ("A-1, B-2, C-3", [[order("A-1"), order("B-2")], order("C-3")], ["2 fan_out likely"]),
         ("A-1, B-2, C-3", [order("A-1"), [order("B-2"), order("C-3")]], ["2 fan_out likely"]),
@@ -52,7 +88,9 @@ THINK = call("think", "", thought="Hm.")
             [call("get_weather", city="東京"), call("get_weather", city="大阪")],
             ["2 fan_out likely"],
         ),
-        ("A-1", [order("A-1"), "Again?", order("A-1")], ["3 repeat likely"]),
+        ("A-1", [order("A-1"), "What is in it?", order("A-1")], ["3 repeat likely"]),
+        ("A-1", [order("A-1"), "Check again.", order("A-1")], ["3 repeat possible"]),
+        ("A-1, and only if it is late B-2", [order("A-1"), order("B-2")], ["2 fan_out possible"]),
         # The result may have decided the call.
         ("A-1", [order("A-1"), call("cancel_order", id="A-1")], ["2 independent possible"]),
         ("A-1, B-2", [call("cancel_order", id="A-1"), order("B-2")], ["2 independent possible"]),
