@@ -27,3 +27,28 @@ class Billing:
     terms: dict[str, str] = field(default_factory=dict)  # such as the service tier, in genai-prices' words
     fallback_model: str | None = None  # that answered, after the one that was asked had declined
     other_passes: list[Usage] = field(default_factory=list)  # such as a compaction. The turn's counts include them
+
+
+@dataclass(frozen=True)
+class TokenRates:
+    """Dollars for one token of each kind, in one request. A write's rate replaces that of plain input."""
+
+    input: float
+    output: float
+    read: float
+    write: float
+    write_1h: float
+    write_12h: float
+    request: float = 0.0
+
+    def of(self, usage: Usage) -> float:
+        longer = usage.cache_write_1h_tokens + usage.cache_write_12h_tokens
+        return (
+            (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * self.input
+            + usage.output_tokens * self.output
+            + usage.cached_tokens * self.read
+            + (usage.cache_write_tokens - longer) * self.write
+            + usage.cache_write_1h_tokens * self.write_1h
+            + usage.cache_write_12h_tokens * self.write_12h
+            + self.request
+        )

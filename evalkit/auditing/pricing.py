@@ -4,8 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from evalkit.models.caching import caching_of
 from evalkit.models.prices import pricer_for_traced, set_costs
+from evalkit.profiling.caching import caching_of
 from evalkit.trial import Trial, Turn
 
 _FEWEST_CHARACTERS_A_TOKEN = 8  # so that the cheapest case is not overstated

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Protocol
 
-from evalkit.billing import Billing, Usage
+from evalkit.billing import Billing, TokenRates, Usage
 from evalkit.models.model import Model, Price
 from evalkit.trial import Turn
 
@@ -31,31 +31,6 @@ _COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens
 _WRITE, _WRITE_FOR_1H, _WRITE_FOR_12H = 1.25, 2.0, 2.5
 _IN_THE_US_ONLY = 1.1
 _BILLS_ONE_SEARCH_A_PROMPT = re.compile(r"gemini-[12]\.")
-
-
-@dataclass(frozen=True)
-class TokenRates:
-    """Dollars for one token of each kind, in one request. A write's rate replaces that of plain input."""
-
-    input: float
-    output: float
-    read: float
-    write: float
-    write_1h: float
-    write_12h: float
-    request: float = 0.0
-
-    def of(self, usage: Usage) -> float:
-        longer = usage.cache_write_1h_tokens + usage.cache_write_12h_tokens
-        return (
-            (usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens) * self.input
-            + usage.output_tokens * self.output
-            + usage.cached_tokens * self.read
-            + (usage.cache_write_tokens - longer) * self.write
-            + usage.cache_write_1h_tokens * self.write_1h
-            + usage.cache_write_12h_tokens * self.write_12h
-            + self.request
-        )
 
 
 class _Rates(Protocol):
