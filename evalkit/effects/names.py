@@ -36,6 +36,7 @@ _LOOKING = frozenset(
 _THINGS_LOOKED_AT = frozenset(
     "status details info weather forecast price balance history availability between wikipedia".split()
 )
+_THINGS_ON_THEIR_WAY = frozenset("shipment package parcel order delivery flight".split())  # and not an event
 _SHELL = re.compile(
     r"((run|execute|exec|local)_)?(bash|sh|zsh|shell|terminal)(_(command|cmd|exec|tool))?|(run|execute|exec)_(command|cmd)"
 )
@@ -47,6 +48,10 @@ _SCRATCHPAD = re.compile(
 _ANSWER = re.compile(
     r"final_(answer|result|output|response)\w*|finish|done|respond|attempt_completion|ask_(user|human)\w*"
 )
+_FOR_A_PLAN = re.compile(
+    r"todo_?(write|read)|(write|read)_todos|update_plan|(update|manage)_todo_list|task_tracker|update_todos"
+)
+_WAITS_FOR_SOMEONE = re.compile(r"task|agent|exit_plan_mode|ask_(user|human)\w*|question|request_user_input")
 _HANDOFF = re.compile(r"(transfer|handoff|hand_off)(_back)?_to_\w+")
 
 
@@ -66,7 +71,7 @@ def sounds_like_a_look_up(name: str) -> bool:
     words = _plain(name).split("_")
     telling = [word for word in words if word in _LOOKING or word in _CHANGING or word in _RUNNING]
     if not telling:
-        return not _THINGS_LOOKED_AT.isdisjoint(words)
+        return (words[0] == "track" and words[-1] in _THINGS_ON_THEIR_WAY) or not _THINGS_LOOKED_AT.isdisjoint(words)
     first, others = telling[0], set(telling) - _LOOKING
     if first not in _LOOKING:
         return words[-1] in _LOOK_UPS_OF_A_THING and others <= _ALSO_THINGS
@@ -108,6 +113,16 @@ def is_for_sql(name: str) -> bool:
 
 def is_a_scratchpad(name: str) -> bool:
     return bool(_SCRATCHPAD.fullmatch(_plain(name)))
+
+
+def only_keeps_a_plan(name: str) -> bool:
+    """The model's own, and not a user's tasks: so Claude Code's `TaskUpdate` does, and `task_update` may not."""
+    return name in ("TaskCreate", "TaskUpdate", "TaskList") or bool(_FOR_A_PLAN.fullmatch(_plain(name)))
+
+
+def waits_for_someone(name: str) -> bool:
+    """For the user, or for a sub-agent."""
+    return bool(_WAITS_FOR_SOMEONE.fullmatch(_plain(name)))
 
 
 def is_an_answer(name: str) -> bool:

@@ -166,7 +166,10 @@ class LinkReader:
         if link.changes_things or not (link.is_explained and failed.is_explained):
             return False
         now, then = (tokens(list(values_in(each.call.arguments))) for each in (link, failed))
-        return bool(now - then and then - now) and self.known.were_asked_for(now ^ then)
+        is_respelt = any(
+            old in new or new in old for old in then - now for new in now - then if min(len(old), len(new)) > 2
+        )
+        return bool(now - then and then - now) and not is_respelt and self.known.were_asked_for(now ^ then)
 
     def _note_repeat(self, link: Link) -> None:
         call = link.call
