@@ -1,11 +1,13 @@
 """Keeps other people's text inert in a terminal, a spreadsheet or Markdown."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from typing import Any
 
 NOT_RECORDED = "(not recorded)"
+BYTES_A_TOKEN = 4  # where no tokenizer has counted. Bytes do better than characters outside English
 # Control codes other than tab and newline, direction overrides, and code points that UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")
@@ -58,3 +60,23 @@ def without_middle(text: str, limit: int) -> str:
 
 def points(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0")
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.1f} {unit}" if seconds < 10 * length else f"{seconds / length:,.0f} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.2g} s"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.0f}" if amount >= 1000 else f"${amount:.2f}" if amount >= 0.1 else f"${amount:.4f}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.095 or not share else f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many characters they have in common at their start."""
+    return len(os.path.commonprefix([one, other]))  # noqa: RUF071

@@ -232,6 +232,21 @@ class Opportunity:
     round_trips: int = 1
     input_tokens: int | None = None
     seconds: float | None = None
+    cause: str = ""  # what sets it apart from others of its kind and its tools
+    detail: str = ""  # what to look at, for the first of them in a conversation
+    further_usd: float | None = None  # what it adds to the savings of the others, with which it may overlap
+
+
+@dataclass
+class Share:
+    """One row of a profile. What is not known is None."""
+
+    part: str
+    tool: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+    seconds: float | None = None
 
 
 @dataclass
@@ -256,8 +271,10 @@ class Traced:
     cache_write_tokens: int | None = None
     cost_usd_low: float | None = None  # had all been cached that could be, where the trace does not say
     undercounted: int = 0  # requests whose usage the log lacks, or holds only the start of
+    estimated: bool = False  # the trace has no usage, so its totals of tokens and dollars come from its text
     has_content: bool = True
     lacks_calls: bool = False  # some reply was not recorded, and nothing else shows what it called
+    lacks_tools: bool = False  # it made calls, and its requests do not show what was on offer
     is_a_fragment: bool = False  # one request that nothing was joined to, though it is not a whole conversation
     is_trimmed: bool = False  # some request lacked calls that had been made
     history: list[Json] = field(default_factory=list)  # what its first request already held, as a case has it
@@ -265,6 +282,7 @@ class Traced:
     handoffs: list[int] = field(default_factory=list)  # turns that another agent, or another set of tools, took over
     opportunities: list[Opportunity] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    profile: list[Share] = field(default_factory=list)
 
 
 @dataclass
@@ -294,6 +312,7 @@ class Trial:
     side_turns: list[Turn] = field(default_factory=list)  # an agent's requests outside its conversation with the user
     output: str | None = None  # what an agent printed
     system: str | None = None  # an agent's own system text, as its model first saw it
+    offered: dict[str, int] | None = None  # with that, its tools, and the tokens that each one's text suggests
     mismatches: list[Mismatch] = field(default_factory=list)
     rejected: bool = False  # its error is that the host would not take a request
     finished_before: int | None = None  # trials of its set-up, when it began. They may have warmed a cache
