@@ -15,7 +15,7 @@ from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.auditing.auditor import Auditor, OnProgress
 from evalkit.auditing.merging import merge_audits
-from evalkit.auditing.options import AuditOptions, moment_since
+from evalkit.auditing.options import AuditOptions, moment_since, priced_model
 from evalkit.auditing.outcome_table import read_outcomes
 from evalkit.cases.tools import OfferedTool
 from evalkit.config import resolve_options
@@ -120,6 +120,7 @@ def audit(
     format: str | None = None,
     outcomes: StrPath | None = None,
     since: str | dt.date | None = None,
+    price_as: str | None = None,
     workers: int = 1,
     overwrite: bool = False,
 ) -> Audit:
@@ -138,6 +139,7 @@ def audit(
         format=format,
         outcomes=outcomes,
         since=since,
+        price_as=price_as,
         workers=workers,
     )
     for problem in results.notes.problems:
@@ -155,6 +157,7 @@ def write_an_audit(
     format: str | None = None,
     outcomes: StrPath | None = None,
     since: str | dt.date | None = None,
+    price_as: str | None = None,
     workers: int = 1,
     on_progress: OnProgress = lambda *_: None,
 ) -> AuditResults:
@@ -170,6 +173,7 @@ def write_an_audit(
         format_named(format) if format else None,
         read_outcomes(Path(outcomes)) if outcomes else {},
         moment_since(since) if since else None,
+        priced_model(price_as) if price_as else None,
         workers,
     )
     with _rare_collections(), contextlib.closing(Auditor(inputs, options, on_progress)) as auditor:

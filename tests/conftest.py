@@ -26,6 +26,12 @@ def isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def unpriced(monkeypatch):
+    """Simulated models stand for real ones whose price is not known."""
+    monkeypatch.setattr("evalkit.models.prices.SIMULATED_PRICE", None)
+
+
+@pytest.fixture
 def instant(monkeypatch):
     """The weather answers at once, and back-off is brief."""
     monkeypatch.setattr("evalkit.tools.builtin.builtin_latency_s", lambda name, arguments: 0.0)
@@ -69,6 +75,17 @@ def write():
         return name
 
     return to_file
+
+
+@pytest.fixture
+def audit_of(write):
+    """Of some `billed_traffic.Traffic`, in the folder `a`."""
+
+    def run(*conversations, **options):
+        text = "".join(json.dumps(line) + "\n" for each in conversations for line in each.lines)
+        return evalkit.audit(write("t.jsonl", text), **{"out": "a", "overwrite": True} | options)
+
+    return run
 
 
 @pytest.fixture

@@ -266,7 +266,7 @@ def test_an_audit_is_its_own_type(write):
             7,
             5,
             1,
-            1,
+            2,
         ]
 
 

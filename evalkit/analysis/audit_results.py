@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from evalkit.analysis.opportunities import Opportunities
+from evalkit.analysis.profiles import Profiles
 from evalkit.cases.history import PastMessage
 from evalkit.json_values import Json
 from evalkit.store import frames
@@ -20,7 +21,7 @@ from evalkit.waste.detector import kind_named
 
 _KEY = ("source", "conversation", "model")
 FINDING_COLUMNS = (*_KEY, "turn", "kind", "saveable_round_trips_at_most", "detail", "case")
-_TRACED = ("format", "parent", "outcome", "cache_write_tokens", "cost_usd_low")
+_TRACED = ("format", "parent", "outcome", "cache_write_tokens", "cost_usd_low", "estimated")
 _SUMS = (
     *("user_messages", "saveable_round_trips", "possibly_saveable_round_trips", "tool_errors"),
     *("input_tokens", "output_tokens", "model_s", "cost_usd", "cost_usd_low"),
@@ -84,6 +85,19 @@ class AuditResults:
     def opportunities(self) -> pd.DataFrame:
         return self._overview.opportunities.ranked()
 
+    @cached_property
+    def profile(self) -> pd.DataFrame:
+        return self._overview.profiles.frame()
+
+    @property
+    def has_estimated_dollars(self) -> bool:
+        return bool((self.trials["estimated"] & self.trials["cost_usd"].notna()).any())
+
+    def could_be_saved(self, confidence: str) -> float:
+        """Dollars, with no token counted twice. What is possible comes on top of what is likely."""
+        found = self.opportunities
+        return max(float(found.loc[found["confidence"] == confidence, "further_usd"].sum()), 0)
+
     @property
     def broken_loops(self) -> list[Json]:
         """Each kind of fault, with its conversations and one example."""
@@ -92,6 +106,11 @@ class AuditResults:
     @property
     def without_content(self) -> int:
         return sum(counts["without_content"] for counts in self._overview.counts.values())
+
+    @property
+    def without_tools(self) -> int:
+        """Conversations that made calls, and whose requests do not show what was on offer."""
+        return sum(counts["without_tools"] for counts in self._overview.counts.values())
 
     @property
     def fragments(self) -> int:
@@ -103,7 +122,7 @@ class AuditResults:
     def summary(self) -> pd.DataFrame:
         by_model = self.trials.groupby("model", sort=False)
         rows = [_summary_row(own, self._overview.counts[str(model)]) | {"model": model} for model, own in by_model]
-        frame = pd.DataFrame(rows, columns=["model", *AUDIT_METRICS])
+        frame = pd.DataFrame(rows, columns=["model", *AUDIT_METRICS, "estimated"])
         return frame.astype({name: "float64" for name in AUDIT_METRICS if frame[name].dtype == object})
 
     @property
@@ -126,7 +145,7 @@ class _Overview:
     def __init__(self) -> None:
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by model
         self.broken_loops: dict[str, Json] = {}
-        self.opportunities = Opportunities()
+        self.opportunities, self.profiles = Opportunities(), Profiles()
 
     def add(self, trial: Trial) -> None:
         assert trial.traced is not None
@@ -135,11 +154,13 @@ class _Overview:
         counts["messages_with_calls"] += sum(bool(turn.blocks) for turn in trial.turns)
         counts["broken_loops"] += bool(findings)
         counts["fragments"] += trial.traced.is_a_fragment
+        counts["without_tools"] += trial.traced.lacks_tools
         counts["without_content"] += bool(trial.turns) and not trial.traced.has_content
         for each in {each.kind: each for each in reversed(findings)}.values():
             example = vars(each) | {"case": trial.case, "conversations": 0}
             self.broken_loops.setdefault(each.kind, example)["conversations"] += 1
         self.opportunities.add(trial)
+        self.profiles.add(trial.traced.profile, is_estimated=trial.traced.estimated)
 
 
 def _are_too_many(fragments: int, conversations: int) -> bool:
@@ -164,6 +185,7 @@ def _summary_row(trials: pd.DataFrame, counts: Counter[str]) -> Json:
     elif counts["without_content"] > _SHARE_THAT_SPOILS * len(answered):
         row["saveable_round_trips"] = None
     return row | {
+        "estimated": bool(trials["estimated"].any()),
         "failed_attempts": int(trials["retries"].sum()),
         "saveable_round_trips_at_most": None if likely is None else likely + possible,
         "round_trips_per_conversation": ratio("round_trips", "conversations"),

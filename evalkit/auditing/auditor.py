@@ -40,6 +40,7 @@ class Auditor:
         tools = [tool.model_dump(exclude_unset=True) for tool in options.tools.values()]
         self._notes = AuditNotes(sources=len(inputs.files), tools=tools)
         self._listed: list[Listed] = []
+        self._called = frozenset[str]()
 
     def close(self) -> None:
         self._workers.close()
@@ -60,6 +61,7 @@ class Auditor:
         notes.passed_over, notes.seen_twice = dict(passed_over), self._joiner.seen_twice
         notes.files_passed_over = [*map(str, self._inputs.passed_over), *reader.other_files]
         notes.definitions, notes.definition_files = reader.definitions, reader.definition_files
+        self._called, notes.priced_as = reader.called, list(filter(None, [self._options.price_as]))
         if not self._listed:
             raise EvalkitError(self._why_there_is_nothing())
 
@@ -97,12 +99,13 @@ class Auditor:
         notes.unmatched_outcomes = list(unmatched)
 
     def _examinations(self, folder: AuditFolder) -> Iterator[Examination]:
-        index, examiner = self._index, Examiner(self._options.tools, self._notes.definitions, self._options.outcomes)
+        index, options = self._index, self._options
+        examiner = Examiner(options.tools, self._notes.definitions, options.outcomes, self._called, options.price_as)
 
         def packed(each: Listed) -> Packed:
             if not each.is_a_transcript:  # its requests, and its tools' spans, are looked up one by one
                 return Packed(each)
-            names = ("", *each.contexts)
+            names = ("", *each.contexts, *each.neighbours)
             return Packed(
                 each, index.blob(each.key), {n: self._context(n) for n in names}, {n: folder.mask_for(n) for n in names}
             )

@@ -1,5 +1,6 @@
 """Makes the stored line of one conversation: builds its trial, prices it, finds its waste and removes its secrets."""
 
+import functools
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +10,8 @@ from evalkit.auditing.pricing import TracedPrices
 from evalkit.auditing.scoring import Assumptions, score_traced
 from evalkit.cases.tools import OfferedTool
 from evalkit.json_values import Json
+from evalkit.profiling.layout import Opening
+from evalkit.profiling.preamble import Preamble
 from evalkit.redaction.redactor import Mask
 from evalkit.traces.file_reading import surprises_as_unreadable
 from evalkit.traces.listing import Listed
@@ -16,7 +19,7 @@ from evalkit.traces.observed import Conversation, Unreadable
 from evalkit.traces.reminders import set_reminders_apart
 from evalkit.traces.trials import ToolRuns, TrialBuilder
 from evalkit.trial import Outcome, Trial
-from evalkit.waste.detector import Examined
+from evalkit.waste.examined import Examined, Surroundings
 
 
 @dataclass
@@ -47,6 +50,8 @@ class Examiner:
     tools: Mapping[str, OfferedTool]
     definitions: Sequence[Json]
     outcomes: Mapping[str, Outcome]
+    called: frozenset[str]
+    price_as: str | None
 
     def __call__(self, packed: Packed) -> Examination:
         return self.examine(
@@ -77,11 +82,21 @@ class Examiner:
                 assert trial.traced is not None
                 name = self._place(trial, listed)
                 set_reminders_apart(trial.turns, builder.beside_results)
-                (prices := TracedPrices(trial, builder.served_by)).set_costs()
-                context = trial.traced.contexts[0][1] if trial.turns else ""
-                setting = assumptions.setting(trial, context_of(context), self.definitions)
-                score_traced(Examined(trial, setting, prices.price), prices, conversation)
-                line = mask_of(context).copy()(trial.to_json())
+                mask = mask_of(trial.traced.contexts[0][1] if trial.turns else "")
+                preamble_of = functools.cache(lambda each: assumptions.preamble(context_of(each), self.definitions))
+                around = Surroundings(
+                    {number: preamble_of(each) for number, each in trial.traced.contexts},
+                    builder.edits,
+                    [(preamble_of(each), seconds) for each, seconds in listed.neighbours.items()],
+                    self.called,
+                    lambda text: mask.copy()(text),
+                )
+                opening = Opening(around.preambles, trial.traced.history, trial.traced.is_trimmed)
+                prices = TracedPrices(trial, builder.served_by, self.price_as)
+                bill = prices.bill(opening, conversation.total) if trial.turns else None
+                setting = assumptions.setting(trial, around.preambles.get(1, Preamble()))
+                score_traced(Examined(trial, setting, bill, around), conversation)
+                line = mask.copy()(trial.to_json())
         except Unreadable as cause:
             return Examination(problem=f"{conversation.source}, one conversation: {cause}.")
         return Examination(line, "", assumptions.side_effects, builder.was_cut, name)

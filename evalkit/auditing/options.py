@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.errors import EvalkitError
+from evalkit.models.prices import pricer_for_traced
 from evalkit.traces.format import Format
 from evalkit.trial import Outcome
 
@@ -21,7 +22,16 @@ class AuditOptions:
     format: type[Format] | None = None
     outcomes: Mapping[str, Outcome] = field(default_factory=dict)
     since: float | None = None
+    price_as: str | None = None
     workers: int = 1
+
+
+def priced_model(given: str) -> str:
+    """A vendor's own name for it, or that after `vendor:`, as -m takes it."""
+    for name in (given.strip(), given.strip().partition(":")[2]):
+        if name and pricer_for_traced(name, ""):
+            return name
+    raise EvalkitError(f"--price-as: no list price is known for '{given}'. Name a model, such as gpt-4o.")
 
 
 def moment_since(given: str | dt.date) -> float:

@@ -4,54 +4,85 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evalkit.billing import TokenRates
 from evalkit.models.prices import pricer_for_traced, set_costs
-from evalkit.profiling.caching import caching_of
+from evalkit.profiling.bill import Bill
+from evalkit.profiling.layout import Opening, lay_out
+from evalkit.profiling.pieces import written_in
+from evalkit.scoring.scores import count_spending
 from evalkit.trial import Trial, Turn
-
-_FEWEST_CHARACTERS_A_TOKEN = 8  # so that the cheapest case is not overstated
 
 
 class TracedPrices:
-    """`served_by` has each turn's model and provider."""
+    """`served_by` has each turn's model and provider. `price_as` stands in for a model that has no price."""
 
-    def __init__(self, trial: Trial, served_by: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, trial: Trial, served_by: Sequence[tuple[str, str]], price_as: str | None = None) -> None:
+        if price_as:
+            served_by = [each if pricer_for_traced(*each) else (price_as, "") for each in served_by]
         self._trial, self._models = trial, [model for model, _ in served_by]
         self._pricers = [pricer_for_traced(*each) for each in served_by]
         self._moments = [
             dt.datetime.fromtimestamp(turn.sent_at, dt.UTC) if turn.sent_at else None for turn in trial.turns
         ]
 
-    def price(self, number: int, turn: Turn) -> float | None:
-        """Had it been sent as that turn, counting from 1."""
-        pricer = self._pricers[number - 1]
-        return pricer(turn, self._moments[number - 1]) if pricer else None
+    def bill(self, opening: Opening, total: Turn | None) -> Bill | None:
+        """Also sets the trial's tokens and dollars. `total` has its tokens, where its requests do not."""
+        trial, traced = self._trial, self._trial.traced
+        assert traced is not None
+        self._set_costs(trial.turns)
+        count_spending(trial)
+        if trial.scores.input_tokens and trial.scores.output_tokens is not None:
+            bill = Bill(trial.turns, lay_out(trial, opening), self._models, self._rates(trial.turns))
+        elif total:
+            scores = trial.scores
+            scores.input_tokens, scores.output_tokens = total.input_tokens, total.output_tokens
+            scores.cached_tokens, scores.cost_usd = total.cached_tokens, self._of_a_total(total)
+            return None
+        elif traced.has_content and not any(turn.input_tokens or turn.output_tokens for turn in trial.turns):
+            bill, traced.estimated = self._estimated(opening), True
+        else:
+            return None
+        if trial.scores.cost_usd is not None:
+            traced.cost_usd_low = round(trial.scores.cost_usd - bill.assumed_discount, 12)
+        return bill
 
-    def set_costs(self) -> None:
-        for turn, pricer, at in zip(self._trial.turns, self._pricers, self._moments, strict=True):
+    def _estimated(self, opening: Opening) -> Bill:
+        """The estimates go into the totals alone, which are marked, and not into the turns."""
+        trial = self._trial
+        layout = lay_out(trial, opening, is_estimating=True)
+        turns = [
+            replace(
+                turn,
+                input_tokens=held.size,
+                output_tokens=written_in(turn),
+                cached_tokens=None,
+                cache_write_tokens=None,
+            )
+            for turn, held in zip(trial.turns, layout, strict=True)
+        ]
+        self._set_costs(turns)
+        count_spending(replace(trial, turns=turns))
+        return Bill(turns, layout, self._models, self._rates(turns), is_estimated=True)
+
+    def _set_costs(self, turns: Sequence[Turn]) -> None:
+        for turn, pricer, at in zip(turns, self._pricers, self._moments, strict=True):
             set_costs(turn, pricer, at)
             if turn.input_tokens == 0:
                 turn.cost_usd = turn.uncached_cost_usd = 0.0
 
-    def of_a_total(self, total: Turn) -> float | None:
+    def _rates(self, turns: Sequence[Turn]) -> list[TokenRates | None]:
+        requests = zip(turns, self._pricers, self._moments, strict=True)
+        return [pricer.rates_for(turn, at) if pricer else None for turn, pricer, at in requests]
+
+    def _of_a_total(self, total: Turn) -> float | None:
         """As so many average requests, since one large request would have dearer rates."""
-        requests = len(self._trial.turns)
+        requests, pricer = len(self._trial.turns), self._pricers[0]
         sent, received, cached = (
             round((each or 0) / requests) for each in (total.input_tokens, total.output_tokens, total.cached_tokens)
         )
-        cost = self.price(1, Turn(input_tokens=sent, output_tokens=received, cached_tokens=cached))
+        cost = (
+            pricer(Turn(input_tokens=sent, output_tokens=received, cached_tokens=cached), self._moments[0])
+            if pricer
+            else None
+        )
         return cost and round(cost * requests, 9)
-
-    def lowest_cost(self) -> float | None:
-        """Where the trace does not say what was cached and the vendor caches unasked, all that could be was."""
-        lowest, held = 0.0, None
-        for number, (turn, model) in enumerate(zip(self._trial.turns, self._models, strict=True), 1):
-            if turn.cost_usd is None or turn.input_tokens is None:
-                return None
-            caching, cost = caching_of(model), turn.cost_usd
-            if turn.cached_tokens is None and caching and caching.is_automatic:
-                shared = turn.input_tokens - len(self._trial.prompt) // _FEWEST_CHARACTERS_A_TOKEN  # with others
-                cached = min(shared if held is None else held, turn.input_tokens)
-                if cached >= caching.minimum:
-                    cost = self.price(number, replace(turn, cached_tokens=cached)) or cost
-            lowest, held = lowest + cost, turn.input_tokens + (turn.output_tokens or 0)
-        return round(lowest, 12)

@@ -27,11 +27,14 @@ def audit(
     since: Annotated[
         str | None, Option(metavar="WHEN", help="Only conversations active since a date, or an age such as 7d.")
     ] = None,
+    price_as: Annotated[
+        str | None, Option(metavar="MODEL", help="Price requests that name no model, or one with no price, as this.")
+    ] = None,
     workers: Annotated[int | None, Option(min=1, help="Processes to use. By default, one for each core.")] = None,
     require: flags.Require = None,
     overwrite: flags.Overwrite = False,
 ) -> None:
-    """Rank the wasted round trips in an agent's traces, each with its fix."""
+    """Find where an agent's dollars and seconds went, and what would save them."""
     from evalkit.api import write_an_audit
     from evalkit.cli.progress import StageDisplay
     from evalkit.cli.results import conclude_audit
@@ -47,6 +50,7 @@ def audit(
             format=format,
             outcomes=outcomes,
             since=since,
+            price_as=price_as,
             workers=workers or _cores(),
             on_progress=progress.update,
         )

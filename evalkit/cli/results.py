@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
-from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_table
+from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_chart, show_table
 from evalkit.files import from_here
 from evalkit.gates.requirements import Requirement, unmet, unverified
 from evalkit.reporting.audit import overview
@@ -21,6 +21,8 @@ _MOST_ERRORS_SHOWN = 3
 def show_audit(results: AuditResults) -> None:
     said = overview(results)
     say((said["headline"], "bold"))
+    for chart in said["charts"]:
+        show_chart(chart)
     tested: list[list[str]] = []
     for number, each in enumerate(said["advice"], 1):
         say(
@@ -29,12 +31,19 @@ def show_audit(results: AuditResults) -> None:
             each.text,
             (f" {each.doubt}", "dim"),
         )
-        say(("   Example: ", "dim"), each.show_command, (f"  (message {each.example_turn})", "dim"))
+        say(
+            ("   Example: ", "dim"),
+            each.show_command,
+            (f"  (message {each.example_turn})", "dim"),
+            f"  {each.detail}".rstrip(),
+        )
         say(("   Fix:     ", "dim"), each.fix)
         say(
             ("   Test it: ", "dim"),
             "as above" if each.test_commands in tested[-1:] else " && ".join(each.test_commands),
         )
+        if each.preset:
+            say(("            with this in evalkit.toml: ", "dim"), each.preset)
         tested.append(each.test_commands)
     if more := said["all_opportunities"] - len(said["advice"]):
         say(f"\n{more:,} more in opportunities.csv.")

@@ -11,9 +11,10 @@ from evalkit.text import printable
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from evalkit.reporting.profile_bars import Chart
     from evalkit.reporting.tables import Table
 
-_WIDTH_OFF_A_TERMINAL = 200
+_WIDTH_OFF_A_TERMINAL, _LONGEST_BAR = 200, 16
 VERDICT_STYLES = {"better": "bold green", "worse": "bold red", "tradeoff": "bold yellow", "fewer_trips": "bold yellow"}
 VERDICT_STYLES |= {"likely": "bold green", "adopt": "bold green", "your_call": "bold yellow", "unscored": "bold red"}
 
@@ -52,6 +53,14 @@ def say(*parts: str | tuple[str, str], stream: TextIO | None = None) -> None:
 
 def complain(text: str) -> None:
     say(text, stream=sys.stderr)
+
+
+def show_chart(chart: "Chart") -> None:
+    block, width = "█" if _writable("█", sys.stdout) == "█" else "#", max(len(bar.amount) for bar in chart.bars)
+    say((f"\n{chart.title}", "bold"))
+    for bar in chart.bars:
+        drawn = block * round(bar.length * _LONGEST_BAR)
+        say(f"  {bar.amount:>{width}} ", (f"{drawn:<{_LONGEST_BAR}}", "cyan"), f"  {bar.label}")
 
 
 def show_table(table: "Table") -> None:

@@ -123,7 +123,7 @@ def _cases_of(
     for turn in trial.turns:  # a call that cannot be read cannot be expected
         turn.calls = [call for call in turn.calls if call.arguments is not None and call.name]
         tools.leave_out(block.name for block in turn.blocks if block.is_batch)
-    links = links_of(trial, assumptions.setting(trial, context, notes.definitions))
+    links = links_of(trial, assumptions.setting(trial, assumptions.preamble(context, notes.definitions)))
     for first, prompt, turns in _parts(trial):
         last = first + len(turns) - 1
         own = [link for link in links if first <= link.turn <= last]

@@ -3,19 +3,22 @@
 from pathlib import Path
 
 from evalkit.analysis.audit_results import FINDING_COLUMNS, AuditResults, finding_rows
+from evalkit.analysis.opportunities import COLUMNS
 from evalkit.files import writing_a_report
 from evalkit.json_values import Json
 from evalkit.reporting import audit_words
+from evalkit.reporting.audit_caveats import audit_caveats
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.explorer import audit_explorer_data
 from evalkit.reporting.page import page_parts, render, write_page
+from evalkit.reporting.profile_bars import charts_of
 from evalkit.reporting.tables import Table, formatted, if_any, table_of
 from evalkit.store import frames
 from evalkit.store.audit_folder import AUDIT_REPORT_FILES, AuditFolder
 from evalkit.store.migrations import may_hold_secrets
 from evalkit.trial import Trial
 
-_MOST_ADVICE, _MOST_ROWS = 5, 200
+_MOST_ADVICE, _MOST_BARS, _MOST_ROWS = 5, 6, 200
 
 
 def summary_table(results: AuditResults) -> Table:
@@ -38,6 +41,7 @@ def opportunity_table(results: AuditResults, most: int) -> Table:
     columns = [
         ("Kind", formatted("kind", "{}")),
         ("Tools", formatted("tools", "{}")),
+        ("Cause", lambda row: row["cause"]),
         ("Confidence", formatted("confidence", "{}")),
         ("Example", formatted("example", "{}")),
         ("Conversations", formatted("conversations", "{:,}")),
@@ -47,7 +51,7 @@ def opportunity_table(results: AuditResults, most: int) -> Table:
         ("Input tokens, est.", formatted("input_tokens", "{:,}")),
         ("Cost, est.", formatted("cost_usd", "${:,.4f}")),
     ]
-    return table_of(frames.plain_records(results.opportunities.head(most)), columns, text_columns=4)
+    return table_of(frames.plain_records(results.opportunities.head(most)), columns, text_columns=5)
 
 
 def broken_loop_table(results: AuditResults) -> Table:
@@ -64,7 +68,8 @@ def overview(results: AuditResults) -> Json:
     return {
         "headline": audit_words.headline(results),
         "advice": audit_words.advice(results, _MOST_ADVICE),
-        "caveats": audit_words.audit_caveats(results),
+        "caveats": audit_caveats(results),
+        "charts": charts_of(results, _MOST_BARS),
         "main": summary_table(results),
         "opportunities": opportunity_table(results, _MOST_ROWS),
         "all_opportunities": len(results.opportunities),
@@ -106,7 +111,8 @@ def _write_files(results: AuditResults) -> None:
     folder = results.folder.path
     write_frame(folder / "trials.csv", results.trials[list(results.trial_columns)])
     write_frame(folder / "summary.csv", results.summary)
-    write_frame(folder / "opportunities.csv", results.opportunities)
+    write_frame(folder / "opportunities.csv", results.opportunities[list(COLUMNS)])
+    write_frame(folder / "profile.csv", results.profile)
     dates = sorted(set(results.trials["date"]) - {""})
     shared = overview(results) | {"manifest": results.manifest, "trials": len(results.trials), "dates": dates}
     write_page(folder / "report.md", "audit.md", shared)

@@ -1,34 +1,21 @@
-"""What an audit says: its totals, what to do, and what could not be known."""
+"""What an audit says: its totals, and what to do."""
 
-import re
+import json
 import shlex
 from dataclasses import dataclass
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.files import from_here
 from evalkit.json_values import Json
-from evalkit.reporting.caveats import Caveat
 from evalkit.reporting.tables import UNKNOWN
 from evalkit.store.frames import plain_records
-from evalkit.text import count, listing, shorten
+from evalkit.text import count, dollars, duration, listing, percent
 from evalkit.trial import Opportunity, Trial
-from evalkit.waste.detector import Kind, kind_named
+from evalkit.waste.detector import kind_named
+from evalkit.waste.kind import Kind
 
 _VENDORS = {"claude-": "anthropic", "gpt-": "openai", "gemini-": "gemini"}
-_PLURALS = {
-    "call to": "calls to",
-    "span of": "spans of",
-    "record of": "records of",
-    "batch of": "batches of",
-    "session with": "sessions with",
-}
-
-_ONE_AT_A_TIME = re.compile(
-    r"(?<!than )\b(?:one|a single) (?:tool|function)(?: call)? (?:at a time|per (?:turn|message|response|step))"
-    r"|\b(?:never|do not|don't) (?:\w+ ){0,3}(?:more than one (?:tool|function)(?: call)? at a time"
-    r"|parallel (?:tool|function) calls|(?:tools|functions) in parallel)",
-    re.IGNORECASE,
-)
+_PRESET = "fix"
 
 
 @dataclass(frozen=True)
@@ -39,14 +26,35 @@ class Advice:
     text: str
     doubt: str
     fix: str
+    detail: str
     example: str
     example_turn: int
     show_command: str
     test_commands: list[str]
+    preset: str  # that the last of those needs, as evalkit.toml has it
 
 
 def headline(results: AuditResults) -> str:
-    return f"Simulated: {_totals(results)}" if (results.trials["origin"] == "simulated").all() else _totals(results)
+    text = " ".join(filter(None, (_bill(results), _totals(results))))
+    return f"Simulated: {text}" if (results.trials["origin"] == "simulated").all() else text
+
+
+def _bill(results: AuditResults) -> str:
+    """Where the cost is a range, savings are reckoned at its bottom, and so is their share."""
+    trials, seconds = results.trials, results.profile["seconds"].sum()
+    low, high = trials["cost_usd_low"].sum(), trials["cost_usd"].sum()
+    time = f"{duration(seconds)} of waiting" if seconds else ""
+    if not high:
+        return f"There was {time}." if time else ""
+    cost = dollars(high) if dollars(low) == dollars(high) else f"{dollars(low)} to {dollars(high)}"
+    priced, answered = int(trials["cost_usd"].count()), int(trials["round_trips"].count())
+    whose = f"The bill for {priced:,} of the {answered:,} conversations" if priced < answered else "The bill"
+    text = f"{whose} is {'an estimated ' if results.has_estimated_dollars else ''}{cost}{f', with {time}' if time else ''}."
+    likely, possible = results.could_be_saved("likely"), results.could_be_saved("possible")
+    more = f", and possibly {dollars(possible)} more" if possible else ""
+    if likely:
+        return f"{text} About {dollars(likely)} ({percent(likely / low)}) could be saved{more}."
+    return f"{text} Possibly {dollars(possible)} ({percent(possible / low)}) could be saved." if possible else text
 
 
 def _totals(results: AuditResults) -> str:
@@ -64,60 +72,69 @@ def _totals(results: AuditResults) -> str:
     if not likely + possible:
         return f"{text} None could have been saved by making calls together, or by not repeating them."
     more = f", and {possible:,} more possibly" if possible else ""
-    return f"{text} {likely:,} ({_share(likely / trips)}) can likely be saved{more}."
+    return f"{text} {likely:,} ({percent(likely / trips)}) can likely be saved{more}."
 
 
 def advice(results: AuditResults, most: int) -> list[Advice]:
     folder = shlex.quote(str(from_here(results.folder.path)))
     conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)
 
-    def test_commands(kind: Kind) -> list[str]:
-        if not (can_draft and kind.tested_with):
-            return [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"]
-        run = " -s ".join([f"evalkit run cases.yaml -m {_model(results)}", "native", *kind.tested_with])
-        return [f"evalkit draft {folder} --out cases.yaml", run]
-
-    return [
-        Advice(
+    def advise(row: Json) -> Advice:
+        kind, tools = kind_named(row["kind"]).for_cause(row["cause"]), row["tools"].split()
+        commands, preset = [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"], ""
+        if can_draft and (kind.tested_with or kind.preset) and not row["in_a_coding_agent"]:
+            strategies = ["native", *(kind.tested_with or [_PRESET])]
+            run = " -s ".join([f"evalkit run cases.yaml -m {_model(results)}", *strategies])
+            commands = [f"evalkit draft {folder} --out cases.yaml", run]
+            line = kind.preset.format(first=json.dumps(next(iter(tools), "")), names=json.dumps(tools))
+            preset = line and f"strategies.{_PRESET}.{line}"
+        return Advice(
             row["confidence"],
-            _sentence(row, conversations),
+            _sentence(kind, row, conversations),
             f"Only possible, most often because of {row['doubt']}." if row["doubt"] else "",
             row["fix"],
+            row["detail"],
             row["example"],
             row["example_turn"],
             f"evalkit show {folder} {row['example']}",
-            test_commands(kind_named(row["kind"])),
+            commands,
+            preset,
         )
-        for row in plain_records(results.opportunities.head(most))
-    ]
+
+    return list(map(advise, _largest(results, most)))
 
 
-def _share(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 or not share else f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+def _largest(results: AuditResults, most: int) -> list[Json]:
+    """In their order, and by their share of the dollars, the time or the round trips. A possible one counts half."""
+    found, profile = results.opportunities, results.profile
+    of_the_time = found["seconds"].where(found["round_trips"] == 0) / (profile["seconds"].sum() or 1)
+    sizes = (found["cost_usd"] / (profile["cost_usd"].sum() or 1)).fillna(of_the_time)
+    sizes = sizes.fillna(found["share"].where(found["round_trips"] > 0))
+    sizes = sizes.fillna(found["input_tokens"].astype(float) / (profile["input_tokens"].sum() or 1)).fillna(0)
+    chosen = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float).nlargest(most)
+    return plain_records(found.loc[sorted(chosen.index)])
 
 
-def _sentence(row: Json, conversations: int) -> str:
+def _sentence(kind: Kind, row: Json, conversations: int) -> str:
     tools = row["tools"].split() or ["A tool with no name"]
-    text = kind_named(row["kind"]).sentence.format(
+    text = kind.sentence.format(
         tools=listing(tools),
         first=tools[0],
         last=tools[-1],
+        cause=row["cause"],
         where=f"{row['conversations']:,} of {count(conversations, 'conversation')}",
         would="would" if row["confidence"] == "likely" else "might",
     )
-    amounts = [
-        row["seconds"] and (f"{row['seconds']:,.0f} s" if row["seconds"] >= 10 else f"{row['seconds']:.2g} s"),
-        row["input_tokens"] and f"{row['input_tokens']:,} input tokens",
-        row["cost_usd"] and dollars(row["cost_usd"]),
-    ]
-    known = [each for each in amounts if each]
-    estimate = f"an estimated {listing(known)}" if known else ""
-    trips = f"{count(row['round_trips'], 'round trip')} ({_share(row['share'])} of all)" if row["round_trips"] else ""
+    tokens = f"{row['input_tokens']:,} input tokens" if row["input_tokens"] else ""
+    known = list(
+        filter(
+            None, [dollars(row["cost_usd"]) if row["cost_usd"] else tokens, row["seconds"] and duration(row["seconds"])]
+        )
+    )
+    is_measured = not (row["round_trips"] or row["cost_usd"] or tokens)
+    estimate = f"{'' if is_measured else 'an estimated '}{listing(known)}" if known else ""
+    trips = f"{count(row['round_trips'], 'round trip')} ({percent(row['share'])} of all)" if row["round_trips"] else ""
     return f"{text} {', '.join(filter(None, (trips, estimate))) or 'an unknown amount'}."
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 else f"${amount:.4f}"
 
 
 def _model(results: AuditResults) -> str:
@@ -131,7 +148,7 @@ def notes_by_turn(trial: Trial, reported: set[tuple[str, str]]) -> dict[int, lis
     notes: dict[int, list[str]] = {}
     assert trial.traced is not None
     for each in trial.traced.opportunities:
-        if (each.kind, " ".join(each.tools)) in reported:
+        if (each.kind, " ".join(each.tools)) in reported and kind_named(each.kind).note:
             notes.setdefault(each.turn, []).append(_note(each))
     for finding in trial.traced.findings:
         notes.setdefault(finding.turn, []).append(f"{finding.kind}: {finding.detail}")
@@ -140,118 +157,13 @@ def notes_by_turn(trial: Trial, reported: set[tuple[str, str]]) -> dict[int, lis
 
 def _note(found: Opportunity) -> str:
     what = kind_named(found.kind).note.format(
-        could="could" if found.confidence == "likely" else "might", other=found.other_turn
+        could="could" if found.confidence == "likely" else "might", other=found.other_turn, cause=found.cause
     )
-    return f"Message {found.turn} {what} ({found.kind}, {found.confidence}{f': {found.doubt}' if found.doubt else ''})."
-
-
-def audit_caveats(results: AuditResults) -> list[Caveat]:
-    notes, trials = results.notes, results.trials
-    answered = trials[trials["round_trips"].notna()]
-
-    def among(number: int) -> str:
-        return "" if number == len(answered) else f" of {number:,} of the {count(len(answered), 'conversation')}"
-
-    found = [Caveat(f"Not read: {problem}", True) for problem in notes.problems[:20]]
-    if more := len(notes.problems[20:]):
-        found.append(Caveat(f"run.json lists {more:,} more.", True))
-    if (trials["origin"] == "simulated").any():
-        found.append(
-            Caveat("Simulated: some of this traffic is evalkit's simulator's, and says nothing about a real model.")
-        )
-    is_serial = any("batch" in kind_named(kind).tested_with for kind in results.opportunities["kind"])
-    if is_serial and (rule := results.folder.first_in_a_system_text(_ONE_AT_A_TIME)):
-        text = (
-            f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '
-            "whose `replace_system` leaves it out."
-        )
-        found.append(Caveat(text, True))
-    if results.fragments:
-        text = (
-            f"{count(results.fragments, 'request')} either ended in a call that nothing answers, or held only results. "
-            "To be joined, each request must be recorded with its whole history, or carry a conversation's id, "
-            "such as gen_ai.conversation.id or session.id."
-        )
-        found.append(Caveat(text, True))
-    if number := results.without_content:
-        text = (
-            f"The content{among(number)} was not recorded. Round trips are counted, but where arguments came from, "
-            "repeats and chains cannot be known, so nothing there is likely. Switch content capture on to learn more."
-        )
-        found.append(Caveat(text, True))
-    if number := int(answered["calls"].isna().sum()):
-        found.append(Caveat(f"The calls{among(number)} were not recorded, so they are not counted or judged.", True))
-    if notes.cut:
-        text = (
-            f"In {count(notes.cut, 'conversation')}, spans had dropped attributes, so messages may be missing. "
-            "Raise OTEL_ATTRIBUTE_COUNT_LIMIT."
-        )
-        found.append(Caveat(text, True))
-    missing = {"times": "model_s", "token counts": "input_tokens"}
-    for what, column in missing.items():
-        if number := int(answered[column].isna().sum()):
-            found.append(Caveat(f"The {what}{among(number)} were not recorded, so what depends on them is left empty."))
-    if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
-        found.append(Caveat(f"No list price is known for {shorten(', '.join(unpriced), 200)}."))
-    if number := int(trials["undercounted"].sum()):
-        text = (
-            f"The logs hold no usage, or only its start, for {count(number, 'request')}, so tokens and dollars are low."
-        )
-        found.append(Caveat(text))
-    if names := notes.unmatched_outcomes:
-        text = f"--outcomes names {count(len(names), 'conversation')} that this audit lacks: {listing(names, most=3)}."
-        found.append(Caveat(text, True))
-    return found + [Caveat(text) for text in (_read_as(results), _assumed(results), _passed_over(results)) if text]
-
-
-def _read_as(results: AuditResults) -> str:
-    trials, formats = results.trials, sorted(set(results.trials["format"].dropna()))
-    said = [f"Read as {listing(formats, most=20)}."] if formats else []
-    if trials["cost_usd"].count():
-        said.append("Dollars are list prices, which a subscription does not pay.")
-    if (trials["cost_usd_low"] < trials["cost_usd"] - 1e-9).any():
-        said.append("Where a trace does not say what was cached, they are a range, and savings are at its top.")
-    if judged := trials["outcome"].count():
-        said.append(f"{(trials['outcome'] == 'good').sum():,} of {count(judged, 'known outcome')} were good.")
-    return " ".join(said)
+    doubt = f": {found.doubt}" if found.doubt else ""
+    return f"Message {found.turn} {what} ({found.kind}, {found.confidence}{doubt}). {found.detail}".strip()
 
 
 def cost_range(low: float | None, high: float | None) -> str:
     if high is None:
         return UNKNOWN
     return f"${high:,.4f}" if low is None or high - low < 1e-9 else f"${low:,.4f} to ${high:,.4f}"
-
-
-def _assumed(results: AuditResults) -> str:
-    notes = results.notes
-    assumed = {name: effects for name, effects in sorted(notes.side_effects.items()) if name not in notes.stated}
-    groups = (
-        f"{shorten(', '.join(names), 600)} {what}"
-        for wanted, what in ((True, "to have side effects"), (False, "to have none"))
-        if (names := [name for name, effects in assumed.items() if effects == wanted])
-    )
-    return (
-        f"Assumed from their names: {'; '.join(groups)}. State `side_effects` in --tools to correct that."
-        if assumed
-        else ""
-    )
-
-
-def _passed_over(results: AuditResults) -> str:
-    notes = results.notes
-
-    def counted(number: int, noun: str) -> str:
-        plural = next((noun.replace(one, many) for one, many in _PLURALS.items() if one in noun), f"{noun}s")
-        return f"{number:,} {noun if number == 1 else plural}"
-
-    parts = [counted(number, noun) for noun, number in notes.passed_over.items()]
-    if notes.seen_twice:
-        parts.append(f"{count(notes.seen_twice, 'second sighting')} of a request")
-    if notes.superseded:
-        parts.append(f"{count(notes.superseded, 'earlier or repeated log')} of a conversation")
-    if notes.files_passed_over:
-        parts.append(f"{listing(notes.files_passed_over, most=4)}, which cannot be traces")
-    text = f"Passed over: {'; '.join(parts)}." if parts else ""
-    if notes.definition_files:
-        text += f" Read as tool definitions: {', '.join(notes.definition_files)}."
-    return text.strip()

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 import pandas as pd
 
 from evalkit.analysis.audit_results import AuditResults
+from evalkit.analysis.opportunities import COLUMNS
 from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError
 from evalkit.reporting.audit import audit_fragment, overview
@@ -49,6 +50,10 @@ class _Tables(Generic[R]):
     def summary(self) -> pd.DataFrame:
         return self._results.summary
 
+    @property
+    def profile(self) -> pd.DataFrame:
+        return self._results.profile
+
     def _table(
         self, rows_of: Callable[[Trial], Iterable[list[Any]]], columns: tuple[str, ...], dtypes: dict[str, str]
     ) -> pd.DataFrame:
@@ -88,7 +93,7 @@ class Audit(_Tables[AuditResults]):
 
     @property
     def opportunities(self) -> pd.DataFrame:
-        return self._results.opportunities
+        return self._results.opportunities[list(COLUMNS)]
 
     def __repr__(self) -> str:
         said = overview(self._results)

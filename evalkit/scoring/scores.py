@@ -10,7 +10,8 @@ from evalkit.scoring.outages import outage, undeclared_failures
 from evalkit.text import as_text
 from evalkit.trial import UNSCORED, Scores, Trial
 from evalkit.waste.dependence import Setting
-from evalkit.waste.detector import Examined, find_waste
+from evalkit.waste.detector import find_waste
+from evalkit.waste.examined import Examined
 from evalkit.waste.origins import instruction_tokens
 
 

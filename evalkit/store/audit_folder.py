@@ -12,7 +12,7 @@ from evalkit.store.folder import TrialFolder
 from evalkit.store.manifest import AuditManifest
 
 AUDIT_REPORT_FILES = (
-    *(f"{name}.csv" for name in ("turns", "calls", "summary", "findings", "trials", "opportunities")),
+    *(f"{name}.csv" for name in ("turns", "calls", "summary", "findings", "trials", "opportunities", "profile")),
     *("report.md", "report.html"),
 )
 AUDIT_FILES = (*AUDIT_REPORT_FILES, "run.json", "trials.jsonl", "contexts.jsonl")

@@ -57,6 +57,7 @@ class AuditNotes(BaseModel):
     superseded: int = 0  # earlier copies of a conversation
     cut: int = 0  # conversations of which a span had dropped attributes
     unmatched_outcomes: list[str] = []  # the names in --outcomes that no conversation has
+    priced_as: list[str] = []  # by --price-as
     side_effects: dict[str, bool] = {}
     stated: list[str] = []  # the tools of which that was not assumed
 

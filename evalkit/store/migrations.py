@@ -10,7 +10,7 @@ from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.stops import stop_of
 from evalkit.redaction.urls import public_label
-from evalkit.store.manifest import Stamp
+from evalkit.store.manifest import Manifest, Stamp
 from evalkit.trial import Trial
 
 
@@ -30,16 +30,27 @@ def may_hold_secrets(manifest: Stamp) -> bool:
     return manifest.format < 3
 
 
+def unpriced_simulations(manifest: Manifest) -> set[str]:
+    """Before format 3 the simulator had no price, and a gate must not miss a bill that was only made up."""
+    return {model.label for model in manifest.models if manifest.format < 3 and model.simulated and not model.price}
+
+
 def upgraded_trial(record: Json) -> Json:
     """A line has no version of its own, since a resume appends to a run. Format 1 is known by its fingerprint."""
     if record["origin"] != "trace":
         record["model"] = public_label(record["model"])
     if record.get("output") and record["turns"]:  # format 2 kept only an agent's whole output
         record["turns"][-1].setdefault("printed", record["output"])
-    for each in (record.get("traced") or {}).get("opportunities", ()):  # in format 2, each was one whole turn
-        turn = record["turns"][each["turn"] - 1]
-        each.setdefault("input_tokens", turn["input_tokens"])
-        each.setdefault("seconds", turn["model_s"])
+    for each in (record.get("traced") or {}).get("opportunities", ()):
+        if "further_usd" not in each:  # in format 2, each was one whole turn, and none overlapped
+            turn = record["turns"][each["turn"] - 1]
+            each["input_tokens"], each["seconds"] = turn["input_tokens"], turn["model_s"]
+            each["further_usd"] = 0.0 if each["kind"] == "chain" else each.get("cost_usd")
+    if (traced := record.get("traced")) and "profile" not in traced:  # which format 2 did not keep enough to make
+        scores = record["scores"]
+        seconds = None if scores.get("model_s") is None else scores["model_s"] + (scores.get("tool_s") or 0)
+        totals = {name: scores.get(name) for name in ("input_tokens", "output_tokens", "cost_usd")}
+        traced["profile"] = [{"part": "unknown", "seconds": seconds} | totals]
     if record.pop("fingerprint", None) is not None:
         for turn in record["turns"]:
             used_a_cache = turn["cached_tokens"] or turn["cache_write_tokens"]

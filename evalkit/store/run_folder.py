@@ -19,7 +19,7 @@ from evalkit.store.migrations import upgraded_tools
 _OUTCOMES = ("answer", "end_state", "judge")
 REPORT_FILES = (
     *(f"{name}.csv" for name in ("trials", "turns", "calls", "summary", "comparison", "model_comparison", "ranking")),
-    *("report.html", "report.md", "junit.xml"),
+    *("profile.csv", "report.html", "report.md", "junit.xml"),
 )
 RUN_FILES = ("run.json", "trials.jsonl", "cases.jsonl", *REPORT_FILES)
 _UNFINISHED = """<?xml version="1.0" encoding="utf-8"?>

@@ -83,6 +83,7 @@ class FileNotes:
     definitions: list[Json] = field(default_factory=list)
     definitions_in_spans: dict[str, Json] = field(default_factory=dict)
     secrets: dict[str, None] = field(default_factory=dict)
+    called: set[str] = field(default_factory=set)
 
     def note(self, place: str, cause: object) -> None:
         self.unread += 1
@@ -172,6 +173,7 @@ class FileReader:
                 self._keep(self._rows.transcript(found))
             case ToolRun():
                 self._was_read["tool calls"] = True
+                notes.called.add(found.name)
                 if found.definition:
                     notes.definitions_in_spans.setdefault(found.name, found.definition)
                 self._keep(self._rows.tool_run(found))
@@ -192,6 +194,8 @@ class FileReader:
     def _noted(self, current: ObservedRequest) -> ObservedRequest:
         was_read, turn = self._was_read, current.turn
         was_read["requests"] |= turn is not None
+        if turn and turn.blocks:
+            self._notes.called.update(block.name for block in turn.blocks)
         was_read["token counts"] |= bool(turn and turn.input_tokens)
         if not was_read["tool calls"]:
             was_read["tool calls"] = bool((turn and (turn.blocks or turn.programs)) or all_of(ToolUse, current.history))

@@ -28,6 +28,14 @@ class Entry:
     within: Json = field(default_factory=dict)  # the object that held it
 
 
+@dataclass(frozen=True)
+class CodingAgent:
+    """What its user can change, for the words of a fix."""
+
+    rules: str = "the agent's instructions"  # the file that holds them
+    limit: str = ""  # a sentence, after a space, on the setting that cuts long results
+
+
 class Format(ABC):
     """Reads the values that it claims, of one file. To add one, put a file in `formats/` that sets `FORMAT`:
 
@@ -56,9 +64,8 @@ class Format(ABC):
     name: ClassVar[str]  # as --format and trials.csv give it
     order: ClassVar[int] = 0  # the lowest is asked first, so a format that claims broadly has a high one
     holders: ClassVar[tuple[str, ...]] = ()  # the keys under which its files nest their entries
-    is_a_session: ClassVar[bool] = (
-        False  # an agent's own log: all its lines are this format's, and the last may be torn
-    )
+    is_a_session: ClassVar[bool] = False  # an agent's own log: all its lines are its own, and the last may be torn
+    coding_agent: ClassVar[CodingAgent | None] = None  # that writes it, and that its user did not write
 
     def __init__(self, source: str) -> None:
         self.source, self.shelf = source, Shelf()
@@ -101,6 +108,10 @@ def format_named(name: str) -> type[Format]:
     if (found := by_name.get(name.strip().lower().replace("_", "-"))) is None:
         raise EvalkitError(f"--format: there is no format '{name}'. The formats are {known_formats()}.")
     return found
+
+
+def coding_agent_of(format_name: str | None) -> CodingAgent | None:
+    return next((each.coding_agent for each in formats() if each.name == format_name), None)
 
 
 def known_formats() -> str:

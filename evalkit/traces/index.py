@@ -20,14 +20,14 @@ CREATE TABLE blobs (id INTEGER PRIMARY KEY, value);
 CREATE TABLE contexts (digest PRIMARY KEY, value);
 CREATE TABLE requests (
     id INTEGER PRIMARY KEY, file, instrument, conversation, trace, span, parent_span, start, "end", response, previous,
-    provider, size, tokens, left_cache_out, omits_calls, has_failed, has_reply, has_content, has_calls, asks,
-    needs_exact, needs_loose, needs_reply, needs_call, needs_older_call,
+    provider, model, context, size, tokens, left_cache_out, omits_calls, has_failed, has_reply, has_content, has_calls,
+    asks, needs_exact, needs_loose, needs_reply, needs_call, needs_older_call,
     gives_exact, gives_loose, gives_reply, gives_call, gives_older_call,
     position, twin_of, parent, child, is_joined, host, UNIQUE (trace, span)
 );
 CREATE TABLE transcripts (
-    id INTEGER PRIMARY KEY, file, conversation, parent, size, "end", contexts, is_unique, last_stage, stages,
-    superseded_by
+    id INTEGER PRIMARY KEY, file, conversation, parent, model, size, start, "end", contexts, is_unique, last_stage,
+    stages, superseded_by
 );
 CREATE TABLE replies (reply, transcript);
 CREATE TABLE trace_names (trace, conversation);

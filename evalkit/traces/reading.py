@@ -102,6 +102,10 @@ class TraceReader:
         return listed + [each for name, each in in_spans.items() if name not in names]
 
     @property
+    def called(self) -> frozenset[str]:
+        return frozenset(name for notes in self._files for name in notes.called)
+
+    @property
     def secrets(self) -> list[str]:
         return list(dict.fromkeys(each for notes in self._files for each in notes.secrets))[:MOST_SECRETS_EVERYWHERE]
 

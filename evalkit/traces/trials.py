@@ -10,6 +10,7 @@ from evalkit.json_values import Json, given
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.protocols.codec import tool_name
 from evalkit.rewriting.blocks import BlockReader
+from evalkit.text import as_text
 from evalkit.traces.broken_loops import faults_in, faults_in_a_log
 from evalkit.traces.fingerprints import last_reply
 from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
@@ -44,6 +45,7 @@ class TrialBuilder:
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
         self.beside_results: set[int] = set()  # the turns whose user's text was in a message of results
+        self.edits: dict[int, tuple[str, str]] = {}  # by turn, the first earlier message that it changed, and into what
         self.was_cut = self._may_hide_calls = False
 
     def build(self) -> Trial:
@@ -120,6 +122,8 @@ class TrialBuilder:
             if has_other_tools or (is_joined and current.history):
                 traced.handoffs.append(number)
             is_whole = self._conversation.holds_only_news or current.previous_id or not news
+            if not self._conversation.holds_only_news and (edit := _first_edit(last.history, current.history[:news])):
+                self.edits[number] = edit
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
         reader = self._reader_of(current)
         trial.number_blocks(turn)
@@ -169,6 +173,18 @@ class TrialBuilder:
                 turn.blocks.append(block)
                 turn.calls += self._reader_of(last).read(block).calls
         take_runs(turn, runs, last.start)
+
+
+def _first_edit(earlier: Sequence[Message], later: Sequence[Message]) -> tuple[str, str] | None:
+    """Of the messages that two requests both hold."""
+    pair = next((pair for pair in zip(earlier, later, strict=False) if pair[0] != pair[1]), None)
+    old, new = map(_all_text, pair) if pair else ("", "")
+    return (old, new) if old != new else None
+
+
+def _all_text(message: Message) -> str:
+    calls = (f"{use.name}({as_text(use.arguments)})" for use in message.of(ToolUse))
+    return "\n".join(filter(None, (message.text, *calls, *(as_text(each.value) for each in message.of(ToolResult)))))
 
 
 def _words_in(messages: Sequence[Message]) -> str | None:

@@ -1,72 +1,17 @@
-"""What a detector of waste is, and what it is given."""
+"""What a detector of waste is, and how all of them are run on a conversation."""
 
-import itertools
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
 from typing import ClassVar
 
 from evalkit.plugins import declared_in
-from evalkit.trial import Finding, Opportunity, Trial, Turn
-from evalkit.waste.dependence import Link, Setting
-from evalkit.waste.linking import links_of
-
-Messages = dict[int, list[Link]]  # the calls of each turn that has any, by its number
-
-
-@dataclass(frozen=True)
-class Kind:
-    """One kind of waste, with all that a report says of it.
-
-    `sentence` may hold {tools}, {first}, {last}, {where} and {would}, and is followed by what would be saved.
-    `note` follows "Message N" in a transcript, and may hold {could} and {other}. `fix` may hold {first}.
-    """
-
-    name: str
-    sentence: str
-    note: str
-    fix: str
-    tested_with: tuple[str, ...] = ()  # strategies. With none, the fix is tested by auditing again
-    moves_calls: bool = False  # to another message, where they are still written and paid for
-    is_in_totals: bool = True
-    as_a_finding: Callable[[Trial, list[Opportunity]], Finding] | None = None  # of several in a row, for findings.csv
-
-
-@dataclass
-class Examined:
-    """One conversation, and what earlier detectors have found in it."""
-
-    trial: Trial
-    setting: Setting
-    price: Callable[[int, Turn], float | None] = lambda number, turn: None  # of a turn, had it been sent as that one
-    found: list[Opportunity] = field(default_factory=list)
-
-    @cached_property
-    def links(self) -> list[Link]:
-        """Each call, with what it had to wait for. Empty unless two messages or more have calls."""
-        return links_of(self.trial, self.setting) if sum(bool(turn.calls) for turn in self.trial.turns) > 1 else []
-
-    def messages(self) -> Messages:
-        """Less those whose calls need not have been made at all."""
-        needless = {each.turn for each in self.found if each.round_trips and not kind_named(each.kind).moves_calls}
-        by_turn = itertools.groupby(self.links, key=lambda link: link.turn)
-        return {turn: list(links) for turn, links in by_turn if turn not in needless}
-
-    def without_turn(
-        self, number: int, kind: Kind, tools: list[str], *, other_turn: int = 0, doubt: str = "", is_sure: bool = True
-    ) -> Opportunity:
-        """What leaving out that round trip would save. Turns count from 1."""
-        turn, confidence = self.trial.turns[number - 1], "likely" if is_sure and not doubt else "possible"
-        saved = replace(turn, output_tokens=0) if kind.moves_calls else turn
-        if turn.used_a_cache or any(each.used_a_cache for each in self.trial.turns[number : number + 1]):
-            # What was new in it is still paid for, by the next request, which then no longer reads it from the cache.
-            saved = replace(saved, cached_tokens=turn.input_tokens, cache_write_tokens=0)
-        cost = self.price(number, saved)
-        return Opportunity(
-            number, kind.name, confidence, tools, other_turn, doubt, cost, 1, turn.input_tokens, turn.model_s
-        )
+from evalkit.profiling.bill import Change
+from evalkit.trial import Opportunity, Trial
+from evalkit.waste.examined import Examined
+from evalkit.waste.kind import Kind
+from evalkit.waste.tally import Tallies, key_of
 
 
 class Detector(ABC):
@@ -84,8 +29,8 @@ class Detector(ABC):
 
     DETECTOR = Pings
 
-    A round trip counts once, for the first detector that finds it. Waste that costs no whole round trip is an
-    `Opportunity` with `round_trips=0`, and its own tokens, dollars and seconds.
+    A round trip counts once, for the first detector that finds it. For waste that costs no whole round trip, give
+    `conversation.saved_by` the `Change` that would end it.
     """
 
     kinds: ClassVar[tuple[Kind, ...]]
@@ -95,12 +40,12 @@ class Detector(ABC):
     def find(self, conversation: Examined) -> Iterable[Opportunity]: ...
 
     def observe(self, trial: Trial) -> None:
-        """For a detector that needs the whole audit: it is shown every conversation before `is_borne_out`."""
+        """For a detector that needs the whole audit: it is shown every conversation before `conclude`."""
         return
 
-    def is_borne_out(self, tools: tuple[str, ...], conversations: int) -> bool:
-        """Whether to report what it found for these tools, in so many conversations."""
-        return True
+    def conclude(self, found: Tallies) -> Tallies:
+        """The rows to report, from what it found in all the conversations."""
+        return found
 
 
 @cache
@@ -130,7 +75,33 @@ def find_waste(conversation: Examined) -> list[Opportunity]:
         ]
     totals: Counter[str] = Counter()
     for each in conversation.found:
-        totals[each.confidence] += each.round_trips if kind_named(each.kind).is_in_totals else 0
+        totals[each.confidence] += each.round_trips if kind_named(each.kind).is_a_saveable_trip else 0
     scores = conversation.trial.scores
     scores.saveable_round_trips, scores.possibly_saveable_round_trips = totals["likely"], totals["possible"]
+    _price(conversation)
     return sorted(conversation.found, key=lambda each: each.turn)
+
+
+def _price(conversation: Examined) -> None:
+    """Each finding alone, and then on top of those before it. One that the audit may drop comes after its peers."""
+    bill, groups = conversation.bill, defaultdict(list)
+    for each in conversation.found:
+        if conversation.change_for(each):
+            groups[key_of(each)].append(each)
+    if not (bill and groups):
+        return
+    tokens, dollars = bill.after(so_far := Change())
+    left = dollars
+    for key in sorted(groups, key=lambda key: (key.confidence != "likely", kind_named(key.kind).needs_the_whole_audit)):
+        found = groups[key]
+        change = Change.of_all(filter(None, map(conversation.change_for, found)))
+        tokens_after, alone = bill.after(change)
+        further = 0.0
+        if bill.is_priced and kind_named(key.kind).is_in_totals:
+            is_the_first, so_far = so_far == Change(), Change.of_all([so_far, change])
+            further = left - (left := alone if is_the_first else bill.after(so_far)[1])
+        for position, each in enumerate(found):
+            if each.input_tokens is None:
+                each.input_tokens = (tokens - tokens_after + position) // len(found)
+            if bill.is_priced:
+                each.cost_usd, each.further_usd = (round(n / len(found), 12) for n in (dollars - alone, further))

@@ -47,11 +47,16 @@ def test_it_opens_with_what_to_do_and_its_commands_work(cli, audited):
     text = audited([line for tag in "ab" for line in spans(conversation(tag), tag=tag)]).text
     advice = (
         "get_order is called one message after another in 2 of 2 conversations. Together they would save "
-        "2 round trips (14% of all), an estimated 4 s, 2,000 input tokens and $0.0050."
+        "2 round trips (14% of all), an estimated $0.0050 and 4 s."
     )
     assert text.index(advice) < text.index("Conversations") and advice in Path("audit/report.html").read_text()
     assert "Message 2 could have gone with message 1" in cli("show", "audit", "c1").text
-    test = text.partition("Test it: ")[2].splitlines()[0].replace("openai:gpt-4o", "openai:one-at-a-time@sim")
+    test = (
+        text.partition(advice)[2]
+        .partition("Test it: ")[2]
+        .splitlines()[0]
+        .replace("openai:gpt-4o", "openai:one-at-a-time@sim")
+    )
     assert [cli(*shlex.split(command)[1:]).code for command in test.split(" && ")] == [0, 0]
 
 
@@ -197,6 +202,8 @@ def test_tau_benchs_airline(cli):
     ]
     for trial in map(json.loads, Path("audit/trials.jsonl").read_text().splitlines()):
         for each in (each for each in trial["traced"]["opportunities"] if each["confidence"] == "likely"):
+            if each["kind"] not in ("fan_out", "independent", "repeat"):
+                continue
             earlier = trial["turns"][each["other_turn"] - 1]["calls"][0]
             assert (
                 all(name.startswith(("get_", "search_", "calculate")) for name in each["tools"])

@@ -57,8 +57,8 @@ def test_message_logs(audit, form):
     assert counts(audit([messages, form(conversation("b"))])) == [WHOLE, WHOLE]
     for one in (json.dumps(messages, indent=1), as_lines(messages), json.dumps({"logs": [{"traj": messages}]})):
         assert counts(run := audit(one)) == [WHOLE]
-    assert run.trials[["input_tokens", "model_s", "cost_usd"]].isna().all(axis=None)
-    assert run.opportunities[["seconds", "input_tokens", "cost_usd"]].isna().all(axis=None)
+    assert run.trials[["model_s", "cost_usd"]].isna().all(axis=None) and run.trials.estimated.all()
+    assert run.opportunities[["seconds", "cost_usd"]].isna().all(axis=None) and run.turns.input_tokens.isna().all()
 
 
 @pytest.mark.parametrize("convention", traces.CONVENTIONS, ids=lambda each: each.__name__)
@@ -68,7 +68,7 @@ def test_spans_in_any_order_and_any_file(audit, convention):
     run = audit(lines[::2], lines[1::2], lines[:5])  # the third was exported twice
     assert counts(run) == [WHOLE, WHOLE]
     assert run.trials[["model_s", "tool_s", "input_tokens"]].to_numpy().tolist() == [[14, 4, 7000]] * 2
-    first = run.opportunities.iloc[0]
+    first = run.opportunities.iloc[1]  # after a failure, which also saves what the model wrote
     assert (first.kind, first.round_trips, first.seconds, first.input_tokens) == ("fan_out", 2, 4, 2000)
     assert first.cost_usd == pytest.approx(2000 * 2.5e-6) and first.share == pytest.approx(2 / 14, abs=1e-6)
 

@@ -48,7 +48,7 @@ def test_a_result_between_the_lines_of_one_reply_does_not_make_its_calls_serial(
 
 def test_a_saved_round_trip_saves_only_its_reading_of_the_cache(audit):
     audit({"s.jsonl": two_reads()})
-    assert evalkit.load("a").opportunities.cost_usd[0] == pytest.approx(2005 * 0.1 / 1e6)
+    assert evalkit.load("a").opportunities.cost_usd[0] == pytest.approx((2000 * 0.1 + 5) / 1e6)
 
 
 def test_what_the_harness_says_is_not_the_user(audit):

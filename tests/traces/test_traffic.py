@@ -117,7 +117,6 @@ def test_parallel_calls_switched_off_are_found(traffic, audit, provider):
 def test_single_calls_count_as_saveable_only_if_they_owe_nothing_to_results(traffic, audit, provider):
     summary, findings = audit(traffic(provider, *([call] for call in THREE_CITIES)))
     assert (summary["saveable_round_trips_at_most"], findings) == (2, ["serial_calls"])
-    assert "upper bound" in Path("a/report.md").read_text()
     assert audit(traffic(provider, weather("Tokyo"), [("calculate", {"expression": "18 * 2"})]))[1] == []
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from evalkit.json_values import Json, listed
 from evalkit.messages import plain_text
-from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
 from evalkit.traces.replies import moment, read_usage
 from evalkit.traces.sessions import Session
@@ -87,6 +87,7 @@ class ClaudeCode(Format):
     """A file is one session, with any sub-agents that it copies in."""
 
     name, order, is_a_session = "claude-code", 1, True
+    coding_agent = CodingAgent("CLAUDE.md", " Or lower BASH_MAX_OUTPUT_LENGTH and MAX_MCP_OUTPUT_TOKENS.")
 
     def __init__(self, source: str) -> None:
         super().__init__(source)

@@ -8,7 +8,7 @@ from typing import Any
 from evalkit.billing import Billing
 from evalkit.json_values import Json, first, structured_if_it_is
 from evalkit.messages import plain_text
-from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
 from evalkit.traces.replies import moment, read_usage
 from evalkit.traces.sessions import Session
@@ -34,6 +34,7 @@ class Codex(Format):
     """A file is one session."""
 
     name, order, is_a_session = "codex", 2, True
+    coding_agent = CodingAgent("AGENTS.md", " Or lower tool_output_token_limit in config.toml.")
 
     def __init__(self, source: str) -> None:
         super().__init__(source)

@@ -7,7 +7,7 @@ from typing import Any
 
 from evalkit.json_values import Json, first, listed
 from evalkit.messages import plain_text
-from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
 from evalkit.traces.replies import moment, set_tokens
 from evalkit.traces.sessions import Session
@@ -19,6 +19,7 @@ class GeminiCli(Format):
     """A file is one session."""
 
     name, order, is_a_session = "gemini-cli", 3, True
+    coding_agent = CodingAgent("GEMINI.md")
 
     def __init__(self, source: str) -> None:
         super().__init__(source)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evalkit.json_values import Json, first
-from evalkit.traces.format import Entry, Format, Found
+from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
 from evalkit.traces.replies import moment, set_tokens
 from evalkit.traces.sessions import Session
@@ -14,6 +14,7 @@ class OpenCode(Format):
     """An export is one session."""
 
     name, order, is_a_session = "opencode", 4, True
+    coding_agent = CodingAgent("AGENTS.md")
 
     @staticmethod
     def claims(value: Any) -> bool:

@@ -6,13 +6,17 @@ from collections.abc import Iterator
 
 from evalkit.trial import Opportunity, Trial
 from evalkit.waste.dependence import Link, tools_of
-from evalkit.waste.detector import Detector, Examined, Kind
+from evalkit.waste.detector import Detector
+from evalkit.waste.examined import Examined
+from evalkit.waste.kind import Kind
+from evalkit.waste.tally import Tallies
 
 CHAIN = Kind(
     "chain",
     "{last} only passes on the result of {first} in {where}. One call for both {would} save",
     "only passes on the result of message {other}",
     "Offer one tool that does both, or let the model write code that calls them.",
+    "Write a script that does both, and name it in {rules}.",
     moves_calls=True,
     is_in_totals=False,
 )
@@ -44,8 +48,8 @@ class Chains(Detector):
             {(one.calls[0].name, other.calls[0].name) for one, other in pairs if other.user is None}
         )
 
-    def is_borne_out(self, tools: tuple[str, ...], conversations: int) -> bool:
-        return conversations > self._with_the_pair[tools] / 2
+    def conclude(self, found: Tallies) -> Tallies:
+        return {key: each for key, each in found.items() if each.conversations > self._with_the_pair[key.tools] / 2}
 
 
 DETECTOR = Chains

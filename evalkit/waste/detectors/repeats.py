@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from evalkit.trial import Finding, Opportunity, Trial
 from evalkit.waste.dependence import tools_of
-from evalkit.waste.detector import Detector, Examined, Kind
+from evalkit.waste.detector import Detector
+from evalkit.waste.examined import Examined
+from evalkit.waste.kind import Kind
 
 
 def _as_a_finding(trial: Trial, found: list[Opportunity]) -> Finding:
@@ -20,6 +22,8 @@ REPEAT = Kind(
     "{tools} is called again, with the same arguments and result, in {where}. Remembering it {would} save",
     "repeats message {other}",
     "Say in the prompt that an earlier result still holds, and need not be fetched again.",
+    'Add to {rules}: "Do not read again what has not changed."',
+    is_a_saveable_trip=True,
     as_a_finding=_as_a_finding,
 )
 
@@ -30,8 +34,9 @@ class Repeats(Detector):
     kinds, order = (REPEAT,), 10
 
     def find(self, conversation: Examined) -> Iterator[Opportunity]:
-        for turn, links in conversation.messages().items():
-            if all(link.repeats for link in links):
+        messages = conversation.messages()
+        for turn, links in messages.items():
+            if all(link.repeats in messages for link in links):  # and so not the last of some polls
                 doubt = next((link.doubt_of_repeat for link in links if link.doubt_of_repeat), "")
                 earlier = max(link.repeats or 0 for link in links)
                 yield conversation.without_turn(turn, REPEAT, tools_of(links), other_turn=earlier, doubt=doubt)

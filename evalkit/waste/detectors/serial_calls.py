@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from evalkit.trial import Finding, Opportunity, Trial
 from evalkit.waste.dependence import tools_of
-from evalkit.waste.detector import Detector, Examined, Kind
+from evalkit.waste.detector import Detector
+from evalkit.waste.examined import Examined
+from evalkit.waste.kind import Kind
 
 
 def _as_a_finding(trial: Trial, found: list[Opportunity]) -> Finding:
@@ -24,7 +26,9 @@ FAN_OUT = Kind(
     "{could} have gone with message {other}",
     "Have the model send these calls in one message: allow parallel calls, offer a batch tool, "
     "or let {first} take a list.",
+    'Add to {rules}: "Make calls that do not depend on each other in one message."',
     tested_with=("batch", "list"),
+    is_a_saveable_trip=True,
     moves_calls=True,
     as_a_finding=_as_a_finding,
 )
