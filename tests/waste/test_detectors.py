@@ -9,7 +9,8 @@ from evalkit.effects.deciding import has_side_effects
 from evalkit.effects.names import sounds_like_a_look_up
 from evalkit.trial import Call, Trial, Turn
 from evalkit.waste.dependence import Setting
-from evalkit.waste.detector import Examined, find_waste
+from evalkit.waste.detector import find_waste
+from evalkit.waste.examined import Examined
 from evalkit.waste.origins import instruction_tokens
 
 FAILS = object()
@@ -99,14 +100,18 @@ def test_among_files_only_a_plain_look_at_a_known_file_is_likely(messages, expec
         ("Oslo or Bern", [call("search", {"hits": []}, q="Oslo"), call("search", q="Bern")], ["2 fan_out possible"]),
         ("1 or 2 of them", [call("list_all", page=1), call("list_all", page=2)], ["2 fan_out possible"]),
         ("A-1, B-2", [order("A-1", FAILS), order("B-2")], ["2 fan_out possible"]),
-        ("J-1", [call("get_job", "queued", id="J-1")] * 2 + [call("get_job", "done", id="J-1")], ["2 repeat possible"]),
+        (
+            "J-1",
+            [call("get_job", "queued", id="J-1")] * 2 + [call("get_job", "done", id="J-1")],
+            ["1 poll likely", "2 poll likely"],
+        ),
         (
             "Oslo or Bern",
             [call("find", {"detail": "Not Found"}, q="Oslo"), call("find", q="Bern")],
             ["2 fan_out possible"],
         ),
         ("All", [call("list_all", {"items": [1], "has_more": True}), call("get_next")], ["2 independent possible"]),
-        ("J-1", [call("get_job", {"done": False, "id": "J-1"}, id="J-1")] * 2, ["2 repeat possible"]),
+        ("J-1", [call("get_job", {"done": False, "id": "J-1"}, id="J-1")] * 2, ["1 poll likely"]),
         ("Update t set a", [call("query", sql="UPDATE t SET a"), call("get_t")], ["2 independent possible"]),
         (
             "50 to A-1, B-2",
@@ -114,8 +119,8 @@ def test_among_files_only_a_plain_look_at_a_known_file_is_likely(messages, expec
             ["2 fan_out possible"],
         ),
         # Not findings.
-        ("A-1", [order("A-1", FAILS), order("A-1")], []),
-        ("A-1", [order("a1", FAILS), order("A-1")], []),
+        ("A-1", [order("A-1", FAILS), order("A-1")], ["1 failure likely"]),
+        ("A-1", [order("a1", FAILS), order("A-1")], ["1 failure likely"]),
         ("A-1, B-2", [order("A-1"), THINK, order("B-2")], []),
         ("A-1, B-2", [order("A-1"), "And the other?", order("B-2")], []),
         ("A-1", [order("A-1"), call("final_result", text="A-1")], []),
