@@ -1,5 +1,6 @@
 """A finished run, as Python sees it."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from evalkit.analysis.run_profile import RunProfile
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import summarize
 from evalkit.json_values import Json
@@ -31,6 +33,7 @@ class Results:
             _in_the_plans_order(frames.trials_frame(self.folder.records(), "rejected"), self.manifest)
         )
         self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
+        self._profile: pd.DataFrame | None = None
 
     def turn_rows(self, trial: Trial) -> Iterator[list[Any]]:
         return frames.turn_rows(trial.key, trial.turns)
@@ -41,6 +44,21 @@ class Results:
     @cached_property
     def summary(self) -> pd.DataFrame:
         return summarize(self.trials, self.manifest)
+
+    def each_trial(self) -> Iterator[Trial]:
+        """In the plan's order. The profile is made on the way, so that a report reads the transcripts once."""
+        profile = RunProfile(self.manifest, self.folder.cases())
+        for trial in self.folder.trials_at(self.trials.index):
+            profile.add(trial)
+            yield trial
+        self._profile = profile.frame()
+
+    @property
+    def profile(self) -> pd.DataFrame:
+        if self._profile is None:
+            deque(self.each_trial(), maxlen=0)
+        assert self._profile is not None
+        return self._profile
 
     @cached_property
     def set_ups(self) -> SetUps:

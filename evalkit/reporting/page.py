@@ -17,6 +17,7 @@ from evalkit.reporting.caveats import caveats
 from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
+from evalkit.reporting.profile_bars import charts_by_set_up
 from evalkit.stats.ranking import RULE
 from evalkit.text import count, markdown, printable
 
@@ -82,6 +83,7 @@ def write_pages(results: Results) -> None:
         "latency_bars": charts.latency_bars(results),
         "difference_plots": charts.difference_plots(rows),
         "fan_out_plots": charts.fan_out_plots(results),
+        "profiles": charts_by_set_up(results.profile, results.trials, most=7),
         "tag_grid": charts.tag_grid(results),
     }
     explorer = explorer_data(results, [row[0] for row in waste.rows])

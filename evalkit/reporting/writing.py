@@ -36,9 +36,10 @@ def _write_files(results: Results) -> None:
         (folder / "junit.xml").open("w", encoding="utf-8") as junit_file,
     ):
         junit = JUnitWriter(junit_file, results)
-        for trial in results.folder.trials_at(results.trials.index):
+        for trial in results.each_trial():
             write_turns(results.turn_rows(trial))
             write_calls(results.call_rows(trial))
             junit.add(trial)
         junit.close()
+    write_frame(folder / "profile.csv", results.profile)
     write_pages(results)

@@ -11,6 +11,7 @@ from evalkit.agents.external.sub_agents import side_turns
 from evalkit.cases.model import Case
 from evalkit.effects.names import is_an_answer
 from evalkit.planning.planned import PlannedTrial
+from evalkit.profiling.preamble import Preamble
 from evalkit.protocols.failures import REJECTIONS
 from evalkit.proxy.strategies import never_reached
 from evalkit.store.cassette import AgentEnding, Cassette
@@ -32,6 +33,7 @@ def read_trial(planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedR
     seen = read_calls(planned, Conversation("", rounds, joins=_starts(requests.main) - {0}))
     trial.turns, trial.failed_attempts = seen.turns, seen.failed_attempts
     trial.system = rounds[0].system if rounds else None
+    trial.offered = dict(Preamble(tools=rounds[0].tools).definitions) if rounds else None
     _number_the_parts(answered, case)
     _mark_new_contexts(answered)
     _time_the_waits(rounds)
