@@ -11,6 +11,7 @@ from evalkit.errors import EvalkitError, suggest
 from evalkit.text import shorten
 
 if TYPE_CHECKING:
+    from evalkit.analysis.audit_results import AuditResults
     from evalkit.analysis.results import Results
     from evalkit.gates.audits import AuditGate
     from evalkit.gates.runs import RunGate
@@ -49,7 +50,7 @@ def compare(
     before, after = open_results(base), open_results(new)
     margins = resolve_margins(before.manifest.margins, accuracy_margin, round_trip_margin)
     if isinstance(before, AuditResults) and isinstance(after, AuditResults):
-        gate: Gate = _show_audits(compare_audits(before, after, levels, margins))
+        gate: Gate = _show_audits(compare_audits(before, after, levels, margins), before, after)
     elif isinstance(before, AuditResults) or isinstance(after, AuditResults):
         raise EvalkitError("One of these is an audit and the other a run. Compare two of a kind.")
     else:
@@ -62,7 +63,8 @@ def compare(
     say("The gate passes.")
 
 
-def _show_audits(gate: "AuditGate") -> "AuditGate":
+def _show_audits(gate: "AuditGate", before: "AuditResults", after: "AuditResults") -> "AuditGate":
+    from evalkit.reporting.profile_moves import moves_table
     from evalkit.reporting.tables import unpaired_table
 
     if gate.changes:
@@ -73,6 +75,9 @@ def _show_audits(gate: "AuditGate") -> "AuditGate":
             f"over {trips.before.conversations:,} and {trips.after.conversations:,} conversations.",
         )
         show_table(unpaired_table(gate.changes))
+        show_table(moves_table(before, after))
+        if before.trials["estimated"].any() or after.trials["estimated"].any():
+            say("Tokens and dollars are estimated from the text, where the traces have no usage.")
     say(
         "This comparison is unpaired: the conversations differ, so a change in what users asked looks like a change "
         "in the agent. Traces do not show whether the answers stayed right. For a paired test, use `evalkit draft`."

@@ -31,6 +31,8 @@ def compare_audits(base: AuditResults, new: AuditResults, fail_on: Collection[st
             )
         if results.fragments:
             gate.incomplete.append(f"The {name} audit's requests could not be joined, so there is no verdict.")
+    if base.trials["estimated"].any() != new.trials["estimated"].any():
+        gate.doubts.append("Only one of the audits has estimated tokens, so the bills cannot be compared.")
     if not (base.fragments or new.fragments):
         judge_audits(gate, with_their_sub_agents(base.trials), with_their_sub_agents(new.trials), fail_on, margins)
     return gate

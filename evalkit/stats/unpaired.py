@@ -17,6 +17,7 @@ _MEASURES = {
     "calls": "Calls",
     "tool_errors": "Failed calls",
     "model_s": "Model seconds",
+    "latency_s": "Seconds",
     "input_tokens": "Input tokens",
     "cost_usd": "Dollars",
 }
@@ -74,6 +75,7 @@ def with_their_sub_agents(trials: pd.DataFrame) -> pd.DataFrame:
     for _ in range(_DEEPEST_SUB_AGENT):
         roots = roots.map(parents).fillna(roots)
     measures = trials[[*_MEASURES, "user_messages"]].astype(float)
+    measures.loc[trials["parent"].notna(), "latency_s"] = 0  # it is within its parent's wait
     is_known = measures.notna().groupby(roots).all()
     together = measures.groupby(roots).sum().where(is_known)
     return together.assign(user_messages=together["user_messages"].clip(lower=1))
