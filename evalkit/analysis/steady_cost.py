@@ -7,7 +7,6 @@ docs/reference/statistics.md has the rules.
 
 import datetime as dt
 import itertools
-import operator
 import statistics
 import sys
 from collections import defaultdict
@@ -22,7 +21,7 @@ from evalkit.cases.model import Case
 from evalkit.models.prices import pricer_for, pricer_for_traced
 from evalkit.store.manifest import Manifest
 from evalkit.store.run_folder import RunFolder
-from evalkit.text import as_text
+from evalkit.text import as_text, shared_start
 from evalkit.trial import Trial, Turn
 
 _TOKENS_PER_CHARACTER, _FEWEST_PER_CHARACTER = 1 / 4, 1 / 6
@@ -79,6 +78,8 @@ def steady_costs(trials: pd.DataFrame, folder: RunFolder, manifest: Manifest) ->
     openings, models = _openings(folder.cases()), {model.label: model for model in manifest.models}
     own_pricer = cache(lambda label: pricer_for(models[label]))
     for (label, _), arm in trials[costs.notna()].groupby(["model", "strategy"]):
+        if models[str(label)].simulated:  # whose cache is always as in steady use
+            continue
         visits = [
             _visit(offset, trial, openings[trial.case])
             for offset, trial in zip(arm.index, folder.trials_at(arm.index), strict=True)
@@ -115,7 +116,7 @@ def _common_length(one: Sequence[str], other: Sequence[str]) -> int:
     length = 0
     for mine, theirs in zip(one, other, strict=True):
         if mine != theirs:
-            return length + sum(itertools.takewhile(bool, map(operator.eq, mine, theirs)))
+            return length + shared_start(mine, theirs)
         length += len(mine)
     return length
 

@@ -1,5 +1,6 @@
 """Pass or fail for one run against another. What is unknown never passes."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -11,11 +12,12 @@ from evalkit.gates.gate import BILL_MARGIN, Gate, rise
 from evalkit.json_values import Json
 from evalkit.stats.comparison import Comparison, compare
 from evalkit.stats.intervals import MARGIN, SHOWN
-from evalkit.stats.pairs import Pairs
+from evalkit.stats.pairs import COSTS, Pairs
 from evalkit.stats.set_ups import SetUp
 from evalkit.stats.verdicts import Setting, collapse
 from evalkit.store.frames import KEY
 from evalkit.store.manifest import Margins
+from evalkit.store.migrations import unpriced_simulations
 from evalkit.text import count, points
 
 _FEW = 3  # cases, below which those that both runs solved do not stand for the rest
@@ -39,7 +41,7 @@ def compare_runs(
         if old not in base.manifest.planned:
             raise EvalkitError(f"--pair: the base run has no model '{old}'. {suggest(old, base.manifest.planned)}")
     before = {(renamed.get(model, model), strategy): arm for (model, strategy), arm in base.set_ups.arms.items()}
-    after = new.set_ups.arms
+    after = dict(new.set_ups.arms)
     common = [key for key in before if key in after]
     if not common or not set(base.manifest.cases) & set(new.manifest.cases):
         what = "case" if common else "model and strategy"
@@ -52,6 +54,11 @@ def compare_runs(
     ]
     if unjudged := max(base.total("unjudged"), new.total("unjudged")):
         gate.doubts.append(f"{count(unjudged, '`judge` check')} never ran. Give both runs the same --judge.")
+    for key in common:
+        if key[0] in unpriced_simulations(base.manifest) | unpriced_simulations(new.manifest):
+            before[key], after[key] = (
+                each.assign(**dict.fromkeys((*COSTS, "bill"), math.nan)) for each in (before[key], after[key])
+            )
     judge_set_ups(gate, {key: (before[key], after[key]) for key in common}, fail_on, margins)
     return gate
 

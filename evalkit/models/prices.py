@@ -25,6 +25,7 @@ _PROVIDERS = {
     **dict.fromkeys(("fireworks_ai", "fireworks"), "fireworks"),
     **{name: name for name in ("deepseek", "groq", "cohere", "perplexity", "openrouter", "cerebras", "moonshotai")},
 }
+SIMULATED_PRICE = Price(input=1, output=5, cached_input=0.1, cache_write=1.25)  # made up
 _COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
 
 # What genai-prices lacks. A write costs 1.25 times plain input, unless it lasts longer.
@@ -74,13 +75,16 @@ def _passes(turn: Turn, billing: Billing) -> list[Usage]:
 
 def pricer_for(model: Model) -> Pricer | None:
     """None where the price is unknown."""
-    rates = _OwnRates(model.price) if model.price else _list_rates(model)
+    price = model.price or (SIMULATED_PRICE if model.simulated else None)
+    rates = _OwnRates(price) if price else _list_rates(model)
     return Pricer(rates) if rates else None
 
 
 @lru_cache(maxsize=256)
 def pricer_for_traced(name: str, provider: str) -> Pricer | None:
     """`provider` is a host or a name, as the trace gives it. An open model has a price only where its host is known."""
+    if name.startswith("simulated-"):
+        return Pricer(_OwnRates(SIMULATED_PRICE))
     from_its_name, _, bare_name = name.partition("/")  # as LiteLLM writes it
     for said, model in ((provider, name), (provider, bare_name), (from_its_name, bare_name)):
         if said.lower() in _PROVIDERS and (rates := _rates_at(_PROVIDERS[said.lower()], model)):
@@ -160,7 +164,7 @@ class _ListRates:
 
 
 def _list_rates(model: Model) -> _ListRates | None:
-    if model.simulated or model.provider == "ollama" or not model.name:
+    if model.provider == "ollama" or not model.name:
         return None
     import genai_prices
 

@@ -32,7 +32,8 @@ class Forecast:
 
 
 def forecast(plan: Plan, model_plan: ModelPlan) -> Forecast:
-    model, pricer = model_plan.model, pricer_for(model_plan.model)
+    model = model_plan.model
+    pricer = None if model.simulated and not model.price else pricer_for(model)
     trials, requests, cost = 0, [0, 0], [0.0, 0.0]
     for case in filter(model_plan.takes, plan.cases):
         bounds = _turns(case, model.settings.max_turns)

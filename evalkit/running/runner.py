@@ -49,7 +49,8 @@ class TrialRunner:
         self._judge = plan.judge and Judge(plan.judge, self.connections)
         self._recorded_judge = plan.cassettes and RecordedJudge(plan.cassettes, options.judge)
         for model in models:
-            if options.max_cost and not options.replay and self.connections[model].pricer is None:
+            is_made_up = model.simulated and not model.price and not all(each.simulated for each in models)
+            if options.max_cost and not options.replay and (is_made_up or self.connections[model].pricer is None):
                 raise EvalkitError(
                     f"--max-cost: the price of {model.label} is unknown. Give it a `price` in evalkit.toml."
                 )

@@ -1,17 +1,17 @@
-"""Answers one trial's requests in process. Its latencies and token counts are made up."""
+"""Answers one trial's requests in process. Its latencies, token counts and cache are made up."""
 
 import asyncio
 import json
 
 from evalkit.json_values import Json
 from evalkit.simulator.behaviours import Message, Solution, script
+from evalkit.simulator.cache import CHARACTERS_PER_TOKEN, PrefixCache, without_marks
 from evalkit.simulator.dialects import dialect_at
 from evalkit.simulator.dialects.base import Dialect, Outgoing, Progress, Rejected, read_request
 from evalkit.transport.exchange import Exchange
 
 _FIRST_TOKEN_S = 0.3
 _TOKEN_S = 0.01
-_CHARACTERS_PER_TOKEN = 4
 
 
 class SimulatedEndpoint:
@@ -20,6 +20,7 @@ class SimulatedEndpoint:
     def __init__(self, behaviour: str, solution: Solution, seed: str) -> None:
         self._behaviour, self._solution, self._seed = behaviour, solution, seed
         self._has_checked_tools = False  # they are the same in every request
+        self._cache = PrefixCache()
 
     def _next_message(self, dialect: Dialect, request: Json) -> tuple[int, Message]:
         """Its number, and what it says. Raises Rejected."""
@@ -51,12 +52,17 @@ class SimulatedEndpoint:
             exchange.status = 400
             exchange.receive(json.dumps(dialect.error(str(rejection))).encode(), 0.0)
             return
-        output_tokens = 1 + len(message.text + (message.code or json.dumps(message.blocks))) // _CHARACTERS_PER_TOKEN
+        output_tokens = 1 + len(message.text + (message.code or json.dumps(message.blocks))) // CHARACTERS_PER_TOKEN
         prompt = {name: value for name, value in request.items() if not name.startswith("stream")}
-        input_tokens = len(json.dumps(prompt)) // _CHARACTERS_PER_TOKEN
+        has_marks = b'"cache_control"' in exchange.request_body
+        input_tokens = len(json.dumps(without_marks(prompt) if has_marks else prompt)) // CHARACTERS_PER_TOKEN
         is_signed = dialect.wants_signatures and not message.only_resumes
         input_tokens, output_tokens = (0, 0) if message.only_resumes else (input_tokens, output_tokens)
-        outgoing = Outgoing(f"simulated-{self._behaviour}", turn, message, input_tokens, output_tokens, is_signed)
+        cached = (0, 0)
+        if input_tokens and (has_marks or dialect.caches_unasked):
+            cached = self._cache.use(prompt, has_to_be_asked=not dialect.caches_unasked)
+        name = f"simulated-{self._behaviour}"
+        outgoing = Outgoing(name, turn, message, input_tokens, output_tokens, is_signed, *cached)
         self._sent(dialect, request, outgoing)
         end_s = _FIRST_TOKEN_S + output_tokens * _TOKEN_S
         exchange.status = 200

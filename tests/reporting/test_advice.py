@@ -122,7 +122,7 @@ def test_what_the_host_mostly_rejects_is_neither_adopted_nor_recommended(serve, 
     assert run.comparison.advice[0] == "keep" and "batch" not in dict(recommended(run)).values()
 
 
-def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write):
+def test_equal_models_are_tied_and_a_slow_one_comes_after_them(write, unpriced):
     models = ["openai:one-at-a-time@sim", "openai:parallel@sim", "anthropic:parallel@sim"]
     ranking = run_trials(write("d.json", look_ups(30)), models=models, strategies="native").ranking
     assert ranking["rank"].tolist() == [1, 1, 3] and ranking.recommended.tolist() == [True, True, False]
@@ -166,7 +166,7 @@ def test_a_report_on_nothing_solved_recommends_nothing(serve, write):
 
 
 @pytest.mark.slow
-def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write):
+def test_many_set_ups_open_with_a_pick_and_a_line_for_each_model(write, unpriced):
     models = ["openai:one-at-a-time@sim", "anthropic:stubborn@sim", "gemini:stubborn@sim"]
     run = evalkit.run(write("d.json", look_ups(60)), models=models, strategies=["native", "batch", "nudge", "serial"])
     _, _, lead, *advice = repr(run).splitlines()
@@ -285,7 +285,7 @@ def test_models_with_no_case_in_common_are_not_called_tied(cli):
     assert recommended(evalkit.load("both")) == []
 
 
-def test_fewer_round_trips_for_many_more_tokens_is_your_call_though_there_is_no_price(write):
+def test_fewer_round_trips_for_many_more_tokens_is_your_call_though_there_is_no_price(write, unpriced):
     dataset = look_ups(60)
     dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused. " * 40} for n in range(8)]
     for case in dataset["cases"]:
@@ -322,7 +322,7 @@ def test_a_difference_with_no_range_says_why(write):
 
 
 @pytest.mark.parametrize(("other", "tied", "picked"), [("parallel", 2, 0), ("stubborn", 0, 1)])
-def test_the_ranking_tells_a_tie_from_a_pick(write, other, tied, picked):
+def test_the_ranking_tells_a_tie_from_a_pick(write, unpriced, other, tied, picked):
     models = ["openai:parallel@sim", f"anthropic:{other}@sim"]
     run = evalkit.run(write("d.json", look_ups(12)), models=models, strategies="native")
     page = (run.path / "report.md").read_text(encoding="utf-8")

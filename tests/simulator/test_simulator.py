@@ -57,7 +57,7 @@ def test_streaming_changes_no_count_on_the_whole_dataset(provider):
 @pytest.mark.slow
 def test_verdicts_on_the_whole_dataset():
     run = run_trials(models=[f"anthropic:{name}@sim" for name in ("one-at-a-time", "parallel", "stubborn")])
-    assert run.comparison["verdict"].tolist() == ["better", "same", "same"]
+    assert run.comparison["verdict"].tolist() == ["better", "worse", "worse"]  # for the unused tool's tokens
     assert "at the same accuracy" in run.comparison["summary"][0]
     assert (run.comparison["offer_input_tokens"] > 50).all()
     assert run.summary["batch_use"].dropna().tolist() == [pytest.approx(0.82, abs=0.05), 0, 0]

@@ -176,7 +176,7 @@ def test_what_is_missing_never_passes_a_gate(cli, run_as):
     assert cli("compare", "a", "b").code == cli("compare", "b", "a").code == 3
 
 
-def test_require(cli):
+def test_require(unpriced, cli):
     common = ("run", "-m", "openai:one-at-a-time@sim", "--tag", "quick", "--require", "accuracy>=90%", "--require")
     assert cli(*common, "excess_round_trips<=0.2", "-s", "batch").code == 0
     outcome = cli(*common, "excess_round_trips<=0.2")

@@ -15,12 +15,14 @@ from evalkit.simulator.dialects.base import (
     check_signature,
     fragments,
     frame,
+    objects_in,
     schemas_of,
     signature,
 )
 
 _CONTAINER = "container_sim"
 _PROGRAM_RESULT = "code_execution_tool_result"
+_MOST_MARKS = 4
 _STOP: Json = {"type": "message_stop"}
 
 
@@ -31,6 +33,8 @@ def _blocks(message: Json) -> list[Json]:
 
 class Messages(Dialect):
     """Anthropic's side of Messages."""
+
+    caches_unasked = False
 
     def asks_for_reasoning(self, request: Json) -> bool:
         return bool((request.get("thinking") or {}).get("type", "disabled") != "disabled")
@@ -58,6 +62,8 @@ class Messages(Dialect):
     def items(self, request: Json) -> list[tuple[Speaker, Json]]:
         if "max_tokens" not in request:
             raise Rejected("max_tokens: Field required")
+        if sum("cache_control" in each for each in objects_in(request)) > _MOST_MARKS:
+            raise Rejected(f"At most {_MOST_MARKS} blocks may have cache_control.")
         waiting = [block for message in request["messages"][-2:-1] for block in _blocks(message) if "caller" in block]
         if waiting and request.get("container") != _CONTAINER:
             raise Rejected("container is required when tool calls from code execution are pending.")
@@ -107,7 +113,12 @@ class Messages(Dialect):
             "content": content,
             "stop_reason": "tool_use" if calls else "end_turn",
             "stop_sequence": None,
-            "usage": {"input_tokens": outgoing.input_tokens, "output_tokens": outgoing.output_tokens},
+            "usage": {
+                "input_tokens": outgoing.input_tokens - outgoing.cached_tokens - outgoing.cache_write_tokens,
+                "cache_read_input_tokens": outgoing.cached_tokens,
+                "cache_creation_input_tokens": outgoing.cache_write_tokens,
+                "output_tokens": outgoing.output_tokens,
+            },
         }
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:

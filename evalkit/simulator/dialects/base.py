@@ -28,6 +28,8 @@ class Outgoing:
     input_tokens: int
     output_tokens: int
     is_signed: bool = True  # it starts with reasoning, which must come back
+    cached_tokens: int = 0  # of the input, as are the next
+    cache_write_tokens: int = 0
 
     def calls(self, prefix: str) -> list[tuple[str, str, Json]]:
         """Each block's id, name and arguments."""
@@ -48,6 +50,7 @@ class Dialect(ABC):
     """Checks one protocol's requests as its vendor would, and writes its replies."""
 
     wants_signatures = True
+    caches_unasked = True
 
     def asks_for_reasoning(self, request: Json) -> bool:
         """Whether a vendor's reply to this request would be signed."""

@@ -96,7 +96,8 @@ class GenerateContent(Dialect):
         usage = {"promptTokenCount": outgoing.input_tokens, "candidatesTokenCount": outgoing.output_tokens}
         return {
             "candidates": [{"content": {"parts": parts, "role": "model"}, "index": 0} | ending],
-            "usageMetadata": usage | {"totalTokenCount": sum(usage.values())},
+            "usageMetadata": usage
+            | {"totalTokenCount": sum(usage.values()), "cachedContentTokenCount": outgoing.cached_tokens},
             "modelVersion": outgoing.model,
             "responseId": f"sim-{outgoing.turn}",
         }
@@ -138,7 +139,7 @@ class Interactions(Dialect):
             "model": outgoing.model,
             "status": "requires_action" if calls else "completed",
             "steps": steps,
-            "usage": usage | {"total_tokens": sum(usage.values())},
+            "usage": usage | {"total_tokens": sum(usage.values()), "total_cached_tokens": outgoing.cached_tokens},
         }
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:

@@ -79,7 +79,8 @@ class Chat(_OpenAI):
             "created": 0,
             "model": outgoing.model,
             "choices": [{"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}],
-            "usage": usage | {"total_tokens": sum(usage.values())},
+            "usage": usage
+            | {"total_tokens": sum(usage.values()), "prompt_tokens_details": {"cached_tokens": outgoing.cached_tokens}},
         }
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:
@@ -173,7 +174,8 @@ class Responses(_OpenAI):
             "error": None,
             "model": outgoing.model,
             "output": output,
-            "usage": usage | {"total_tokens": sum(usage.values())},
+            "usage": usage
+            | {"total_tokens": sum(usage.values()), "input_tokens_details": {"cached_tokens": outgoing.cached_tokens}},
         }
 
     def stream(self, outgoing: Outgoing) -> Iterator[str]:
