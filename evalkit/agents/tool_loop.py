@@ -15,6 +15,7 @@ from evalkit.protocols.codec import Reply
 from evalkit.protocols.failures import REJECTIONS, AttemptFailed
 from evalkit.requesting.model_client import GaveUp, HistoryRefused, Line, ModelClient
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
+from evalkit.rewriting.technique import Answer
 from evalkit.trial import Block, Call, Trial
 
 _MOST_RESUMPTIONS = 200  # of one turn's programs
@@ -74,8 +75,8 @@ class ToolLoop:
         shown = planned.strategy.shown(planned.case.tools)
         techniques = [type(each)(each.wording, shown) for each in planned.strategy.techniques]
         self._blocks = BlockReader(techniques, offered, strict=self._settings.strict)
-        has_programs = any(each.runs_code for each in techniques)  # which wait for each result
-        on_block = self._start_early if tools.starts_early and not has_programs else None
+        self._has_programs = any(each.runs_code for each in techniques)  # which wait for each result
+        on_block = self._start_early if tools.starts_early and not self._has_programs else None
         self._client = ModelClient(sender, self._codec, line, self._note_failure, on_block)
         self._request: Json = {}
         self._turns_left = 0  # in this part
@@ -115,7 +116,7 @@ class ToolLoop:
             self._request = self._codec.next_request(self._request, last, Message.said("user", said))
         user, sends_broken_arguments = said if last else None, False
         while self._may_go_on():
-            reply = await self._client.ask(self._request, sends_broken_arguments=sends_broken_arguments)
+            reply = await self._client.ask(self._as_sent(), sends_broken_arguments=sends_broken_arguments)
             turn = reply.turn
             turn.part, turn.user, user = self._tools.part, user, None
             blocks = self._record(reply)
@@ -131,6 +132,10 @@ class ToolLoop:
             sends_broken_arguments = reply.echoes_broken_arguments
         self._trial.status = "max_turns"
         return None
+
+    def _as_sent(self) -> Json:
+        rewriter = self._planned.model.protocol.rewriter
+        return rewriter.with_cache_marks(self._request) if rewriter and self._planned.strategy.cache else self._request
 
     def _may_go_on(self) -> bool:
         turns = self._trial.turns
@@ -163,6 +168,8 @@ class ToolLoop:
         message_end_s = turn.model_s or 0.0
         waves = itertools.count(max((call.wave for call in turn.calls), default=0))
 
+        cut = self._planned.strategy.edits.result_for
+
         async def run_together(calls: Sequence[Call]) -> None:
             known, wave = set(map(id, turn.calls)), next(waves)
             for call in calls:
@@ -170,11 +177,17 @@ class ToolLoop:
             turn.calls += [call for call in calls if id(call) not in known]
             await self._tools.run(calls, message_end_s + turn.tool_s)
             turn.tool_s = round(max(message_end_s, _end_of(turn.calls)) - message_end_s, 6)
+            if not self._has_programs:  # which get whole results, and have what they print cut instead
+                for call in calls:
+                    call.output, call.error = cut(call.output), cut(call.error)
 
         blocks = list(map(self._as_recorded, blocks))
         answers = await answer_all(blocks, run_together)
         if programs := [answer.program for answer in answers if answer.program]:
             turn.programs += programs
+            for program in programs:
+                program.output = cut(program.output)
+            answers = [Answer.of(each.program) if each.program else each for each in answers]
             if self._planned.model.simulated:
                 for program in programs:
                     program.ran_s = 0.0  # all of a simulation's times are made up, and the same in every run

@@ -1,6 +1,6 @@
 """The system text and the tools that a request came with, in any protocol's spelling."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from evalkit.json_values import Json, Location, first, given
@@ -44,6 +44,23 @@ def definitions_in(tools: Any) -> list[Json]:
         for _, tool in each_definition(tools)
         if _is_run_by_the_client(tool)
     ]
+
+
+def with_definitions(entry: Any, hidden: Collection[str], descriptions: Mapping[str, str]) -> Any:
+    """Any vendor's list, with some tools left out or reworded. None where nothing is left of an entry."""
+    if isinstance(entry, list):
+        kept = (with_definitions(item, hidden, descriptions) for item in entry)
+        return [item for item in kept if item is not None] or None
+    if group := next((name for name in _GROUPS if isinstance(entry.get(name), list) and entry[name]), None):
+        members = with_definitions(entry[group], hidden, descriptions)
+        others = {name: value for name, value in entry.items() if name != group and value is not None}
+        return entry | {group: members} if members else others if others and "name" not in others else None
+    if isinstance(entry.get("function"), dict):
+        function = with_definitions(entry["function"], hidden, descriptions)
+        return function and entry | {"function": function}
+    if entry.get("name") in hidden:
+        return None
+    return entry | {"description": descriptions[entry["name"]]} if entry.get("name") in descriptions else entry
 
 
 def _is_run_by_the_client(tool: Any) -> bool:

@@ -1,7 +1,11 @@
 """What OpenAI's two protocols share."""
 
+from collections.abc import Callable, Collection
+from typing import Any
+
 from evalkit.json_values import Json
-from evalkit.protocols.rewriter import Rewriter
+from evalkit.protocols.definitions import with_definitions
+from evalkit.protocols.rewriter import Edit, Rewriter, texts_edited, with_field
 
 
 class OpenAIRewriter(Rewriter):
@@ -17,6 +21,37 @@ class OpenAIRewriter(Rewriter):
     def allowed_tools(self, body: Json) -> set[str] | None:
         subset = _subset(body)
         return {tool.get("function", tool).get("name") for tool in subset["tools"]} if subset else None
+
+    def with_system_edited(self, body: Json, edit: Edit) -> Json:
+        if body.get("instructions"):
+            body = with_field(body, "instructions", edit(body["instructions"]))
+        if not isinstance(history := body.get(self.codec.history_field), list):
+            return body
+        items = []
+        for item in history:
+            if item.get("role") not in ("system", "developer"):
+                items.append(item)
+            elif content := texts_edited(item.get("content"), edit):
+                items.append(item | {"content": content})
+        return body | {self.codec.history_field: items}
+
+    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
+        def edited(item: Json) -> Json:
+            is_an_output = item.get("type") in ("function_call_output", "custom_tool_call_output")
+            name = "output" if is_an_output else "content" if item.get("role") == "tool" else None
+            return item | {name: texts_edited(item[name], edit)} if name in item else item
+
+        history = body.get(self.codec.history_field)
+        return body | {self.codec.history_field: list(map(edited, history))} if isinstance(history, list) else body
+
+    def with_only(self, body: Json, tools: Any, hidden: Collection[str]) -> Json:
+        body = super().with_only(body, tools, hidden)
+        if subset := _subset(body):
+            left = {"tools": with_definitions(subset["tools"], hidden, {}) or []}
+            choice = body["tool_choice"]
+            choice = choice | ({"allowed_tools": subset | left} if "allowed_tools" in choice else left)
+            body = body | {"tool_choice": choice if left["tools"] else "none"}
+        return body
 
     def error(self, status: int, message: str) -> Json:
         kind = "invalid_request_error" if status < 500 else "server_error"

@@ -1,13 +1,16 @@
 """What every rewriter does. A codec writes a whole request; a rewriter keeps all that it does not have to change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from evalkit.json_values import Json, listed
 from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
 from evalkit.protocols.codec import Codec, Reply
+
+Edit = Callable[[str], str]
+_ABOUT_TOOLS = ("tools", "tool_choice", "parallel_tool_calls", "toolConfig", "tool_config")
 
 
 @dataclass
@@ -37,6 +40,40 @@ class Rewriter(ABC):
 
     @abstractmethod
     def with_system(self, body: Json, text: str) -> Json: ...
+
+    @abstractmethod
+    def with_system_edited(self, body: Json, edit: Edit) -> Json:
+        """Each text of its system prompt goes through `edit`, and one that comes out empty is left out."""
+
+    def with_system_replaced(self, body: Json, text: str) -> Json:
+        """The last text is the one replaced, as a cache's breakpoint is most often there."""
+        old: list[str] = []
+        self.with_system_edited(body, lambda each: old.append(each) or each)  # type: ignore[func-returns-value]
+        if not old:
+            return self.with_system(body, text) if text else body
+        new = iter([""] * (len(old) - 1) + [text])
+        return self.with_system_edited(body, lambda each: next(new))
+
+    @abstractmethod
+    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json: ...
+
+    def with_cache_marks(self, body: Json) -> Json:
+        """As it is, where the vendor caches unasked."""
+        return body
+
+    def tools_insisted_on(self, body: Json) -> set[str]:
+        """The one that the request forces, or allows alone, and would be refused without."""
+        choice = body.get("tool_choice")
+        forced = choice.get("function", choice).get("name") if isinstance(choice, dict) else None
+        allowed = self.allowed_tools(body) or set()
+        return {forced} if forced else allowed if len(allowed) == 1 else set()
+
+    def with_only(self, body: Json, tools: Any, hidden: Collection[str]) -> Json:
+        """`tools` are those that are left, if any."""
+        if not tools:
+            return {name: value for name, value in body.items() if name not in _ABOUT_TOOLS}
+        marks, (*others, last) = last_breakpoint(listed(body["tools"])[-1:]), listed(tools)
+        return body | {"tools": [*others, last if last.get("defer_loading") else last | marks]}
 
     def without_parallel_calls(self, body: Json) -> Json:
         return body | {"parallel_tool_calls": False}
@@ -119,6 +156,26 @@ def last_breakpoint(parts: Iterable[Json]) -> Json:
     return {
         name: part[name] for part in parts for name in ("cache_control", "prompt_cache_breakpoint") if part.get(name)
     }
+
+
+def texts_edited(content: Any, edit: Edit) -> Any:
+    """Of a text, or a list of parts. A part that comes out empty goes, and leaves its breakpoint to the one before."""
+    if not isinstance(content, list):
+        return edit(content) if isinstance(content, str) and content else content
+    kept: list[Json] = []
+    for part in content:
+        if not part.get("text"):
+            kept.append(part)
+        elif (text := edit(part["text"])).strip() or text == part["text"]:
+            kept.append(part | {"text": text})
+        elif kept:
+            kept[-1] = kept[-1] | last_breakpoint([part])
+    return kept
+
+
+def with_field(fields: Json, name: str, value: Any) -> Json:
+    """Without it, if the value is empty."""
+    return fields | {name: value} if value else {each: old for each, old in fields.items() if each != name}
 
 
 def parts_of(items: Iterable[Json]) -> list[Json]:

@@ -7,6 +7,7 @@ from evalkit.protocols.protocol import WireProtocol
 from evalkit.rewriting.applying import Applier
 from evalkit.rewriting.lists import NO_LOOK_UPS, Lists
 from evalkit.strategies.base import Strategy
+from evalkit.text import shorten
 from evalkit.traces.observed import ObservedRequest
 
 
@@ -14,8 +15,6 @@ def why_not(strategy: Strategy, protocol: WireProtocol | None) -> str | None:
     """With no protocol, only what holds for all of them."""
     if hidden := next((each for each in strategy.techniques if not each.only_adds_tools), None):
         return f"A proxy cannot offer {hidden.noun} on an agent's behalf."
-    if strategy.edits_the_case:
-        return "A proxy does not replace an agent's prompt, or hide or reword its tools. Change those in the agent."
     return applier_for(strategy).obstacle(protocol) if protocol else None
 
 
@@ -35,6 +34,16 @@ def never_reached(strategy: Strategy, requests: Sequence[ObservedRequest]) -> st
     return f"{strategy.name} never reached the model. {why}"
 
 
+def never_applied(strategy: Strategy, applier: Applier) -> str | None:
+    """A misspelt tool or passage would leave a preset the same as its base."""
+    targets = strategy.edits.targets
+    if not targets or applier.targets_found:
+        return None
+    return f"{strategy.name} changed nothing: no request of the agent's had '{shorten(targets[0], 80)}'."
+
+
 def applier_for(strategy: Strategy, tools: Sequence[OfferedTool] = (), *, strict: bool = False) -> Applier:
     declared = {tool.name: tool.side_effects for tool in tools}
-    return Applier(strategy.techniques, strategy.system, serial=strategy.serial, side_effects=declared, strict=strict)
+    return Applier(
+        strategy.techniques, strategy.system, strategy.serial, declared, strict, strategy.edits, strategy.cache
+    )

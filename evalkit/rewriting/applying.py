@@ -15,6 +15,7 @@ from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
+from evalkit.rewriting.edits import Edits
 from evalkit.rewriting.restoring import Memory, Original, Rewritten, answers_to
 from evalkit.rewriting.technique import Technique
 
@@ -43,10 +44,13 @@ class Applier:
     serial: bool = False
     side_effects: Mapping[str, bool | None] = field(default_factory=dict)  # as declared, by tool
     strict: bool = False
+    edits: Edits = field(default_factory=Edits)
+    cache: bool = False
 
     def __post_init__(self) -> None:
         self._memory, self._added = Memory(), lru_cache(maxsize=16)(self._tools_to_add)
-        self._changes_requests = bool(self.techniques or self.system or self.serial)
+        self._changes_requests = bool(self.techniques or self.system or self.serial or self.edits)
+        self.targets_found: set[str] = set()  # of those that the edits name
 
     def obstacle(self, protocol: WireProtocol) -> str | None:
         if self.serial and not protocol.codec.can_forbid_parallel:
@@ -57,17 +61,22 @@ class Applier:
 
     def apply(self, protocol: WireProtocol, body: Json) -> Applied | None:
         """None for a request that is left alone. Raises NotApplicable."""
-        if not self._changes_requests:
-            return None
         if reason := self.obstacle(protocol):
             raise NotApplicable(reason)
-        assert protocol.rewriter is not None
-        rewriter, tools = protocol.rewriter, definitions_in(body.get("tools"))
+        if not (protocol.rewriter and (self._changes_requests or self.cache)):
+            return None
+        applied = self._applied(protocol.rewriter, self.edits.applied_to(protocol.rewriter, body, self.targets_found))
+        if self.cache:
+            applied.request = protocol.rewriter.with_cache_marks(applied.request)
+        return applied if applied.reader or applied.request != body else None
+
+    def _applied(self, rewriter: Rewriter, body: Json) -> Applied:
+        tools = definitions_in(body.get("tools"))
         own = AgentsTools(tools, rewriter.allowed_tools(body))
         request, place = self._memory.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)
         if not (tools and (has_a_choice or was_restored)):  # a history's signatures are tied to its tools
-            return Applied(request, rewriter, None, place, own) if was_restored else None
+            return Applied(request, rewriter, None, place, own)
         added = self._added(json.dumps(tools))
         request = rewriter.with_tools(request, added) if added else request
         if added and has_a_choice and own.allowed is not None:

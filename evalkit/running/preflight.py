@@ -11,7 +11,7 @@ from evalkit.models.model import Model, Settings
 from evalkit.protocols.protocol import protocols
 from evalkit.running.options import RunOptions
 from evalkit.strategies.base import Strategy
-from evalkit.text import count
+from evalkit.text import count, shorten
 
 _SENT_TO_A_NAMED_MODEL = ("max_output_tokens", "temperature", "reasoning_effort", "extra_body")
 
@@ -51,6 +51,14 @@ def check_strategies(strategies: Sequence[Strategy], every_case: Sequence[Case],
         hidden = set(strategy.hide_tools)
         if name := min({*hidden, *strategy.descriptions} - known, default=None):
             raise EvalkitError(f"strategies.{strategy.name}: no case has the tool '{name}'. {suggest(name, known)}")
+        prompts = (
+            {case.system or "" for case in every_case} if strategy.replace_system is None else {strategy.replace_system}
+        )
+        found = {passage for prompt in prompts for passage in strategy.edits.passages_in(prompt)}
+        if passage := next((each for each in strategy.remove_system if each not in found), None):
+            raise EvalkitError(
+                f"strategies.{strategy.name}: no system prompt holds '{shorten(passage, 80)}'. Copy it word for word."
+            )
         if stuck := [case.id for case in chosen if hidden and _needs_one_of(hidden, case)]:
             _warn_of_each(
                 [

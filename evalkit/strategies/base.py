@@ -12,6 +12,7 @@ from evalkit.json_values import Json
 from evalkit.messages import ToolOffer
 from evalkit.models.model import Model
 from evalkit.plugins import declared_in
+from evalkit.rewriting.edits import Edits
 from evalkit.rewriting.technique import Technique
 
 
@@ -26,6 +27,9 @@ class Strategy(BaseModel):
     replace_system: str | None = Field(None, exclude_if=lambda text: text is None)
     hide_tools: list[str] = Field([], exclude_if=operator.not_)
     descriptions: dict[str, str] = Field({}, exclude_if=operator.not_)  # by tool
+    remove_system: list[str] = Field([], exclude_if=operator.not_)
+    max_result_tokens: int | None = Field(None, exclude_if=operator.not_)
+    cache: bool = Field(False, exclude_if=operator.not_)
 
     @model_validator(mode="before")
     @classmethod
@@ -42,17 +46,21 @@ class Strategy(BaseModel):
         return [kind(wordings[kind.key]) for kind in all_techniques() if kind.key in wordings]
 
     @property
-    def edits_the_case(self) -> bool:
-        return bool(self.replace_system is not None or self.hide_tools or self.descriptions)
+    def edits(self) -> Edits:
+        lists = tuple(self.remove_system), tuple(self.hide_tools)
+        return Edits(self.replace_system, *lists, self.descriptions, self.max_result_tokens)
 
     @property
     def gists(self) -> list[str]:
         changes = {
             "switches parallel calls off": self.serial,
             "replaces the system prompt": self.replace_system is not None,
+            "removes passages of the system prompt": self.remove_system,
             "adds to the system prompt": self.system,
             "hides some tools": self.hide_tools,
             "rewords some tools": self.descriptions,
+            f"cuts results to {self.max_result_tokens or 0:,} tokens": self.max_result_tokens,
+            "asks for caching": self.cache,
         }
         return [*(each.gist for each in self.techniques), *(text for text, does in changes.items() if does)]
 
@@ -66,7 +74,7 @@ class Strategy(BaseModel):
         return next(filter(None, found), None)
 
     def system_for(self, own: str | None) -> str:
-        return "\n\n".join(filter(None, [own if self.replace_system is None else self.replace_system, self.system]))
+        return "\n\n".join(filter(None, [self.edits.system_for(own or ""), self.system]))
 
     def shown(self, tools: Sequence[OfferedTool]) -> list[ToolOffer]:
         return [tool.for_request for tool in tools if tool.name not in self.hide_tools]

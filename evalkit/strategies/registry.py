@@ -1,13 +1,16 @@
 """From the names and presets that a user gives to strategies."""
 
 from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from evalkit.cases.fields import Names
 from evalkit.cases.model import Case
 from evalkit.errors import EvalkitError, suggest
+from evalkit.json_values import listed
 from evalkit.rewriting.batch import Batch
+from evalkit.rewriting.cutting import FEWEST_TOKENS
 from evalkit.strategies.base import Strategy, all_techniques, built_in_strategies
 
 DEFAULT_STRATEGIES = ("native", "batch")
@@ -24,10 +27,17 @@ class StrategyPreset(BaseModel):
     replace_system: str | None = None
     hide_tools: Names = []
     descriptions: dict[str, str] = {}
+    remove_system: list[Annotated[str, Field(pattern=r"\S")]] = []
+    max_result_tokens: int | None = Field(None, ge=FEWEST_TOKENS)
+
+    @field_validator("remove_system", mode="before")
+    @classmethod
+    def _one_or_several(cls, passages: Any) -> Any:
+        return listed(passages)
 
 
 def from_preset(name: str, preset: StrategyPreset) -> Strategy:
-    if name in built_in_strategies() or "+" in name:
+    if (name in built_in_strategies() and name != "cache") or "+" in name:  # an evalkit.toml may be older than `cache`
         raise EvalkitError(f"A strategy of your own cannot be called '{name}'. Choose a new name with no '+' in it.")
     own = Strategy(name=name, **preset.model_dump(exclude={"base", "batch_description"}))
     strategy = _combined(name, [resolve_strategy(preset.base, {}), own])
@@ -69,6 +79,9 @@ def _combined(name: str, parts: list[Strategy]) -> Strategy:
         replace_system=next(iter(prompts), None),
         hide_tools=sorted({tool for part in parts for tool in part.hide_tools}),
         descriptions=dict(list(descriptions)),
+        remove_system=list(dict.fromkeys(passage for part in parts for passage in part.remove_system)),
+        max_result_tokens=min(filter(None, (part.max_result_tokens for part in parts)), default=None),
+        cache=any(part.cache for part in parts),
         **dict(wordings),
     )
 

@@ -1,7 +1,6 @@
 """Presets that replace the system prompt, and hide or reword tools."""
 
 import json
-import sys
 
 import pytest
 from servers import PROVIDERS, script
@@ -99,7 +98,10 @@ def test_a_changed_preset_is_not_resumed_or_replayed(run):
     assert replayed.code == 3 and "Newer words." in replayed.text
 
 
-def test_with_an_agent_it_is_skipped(run):
-    run("-m", "openai-chat@sim", "-s", "single", "--agent", f"{sys.executable} -c pass")
-    trial = evalkit.load("r").trials.iloc[0]
-    assert trial.status == "skipped" and "Change those in the agent" in trial.detail
+def test_a_passage_is_removed_however_its_lines_break(run, serve):
+    server, presets = serve(script("No idea.")), '[strategies.less]\nremove_system = "Call one tool at a time."'
+    dataset = DATASET | {"system": "Be brief.\nCall one tool\n at a time.\nBe kind. Call one tool at a time. Bye."}
+    run("-m", server.model("anthropic"), "-s", "less", dataset=dataset, presets=presets)
+    assert server.requests[0].body["system"] == "Be brief.\nBe kind. Bye."
+    refused = run("-m", "openai@sim", "-s", "less", "--overwrite", presets=presets)
+    assert refused.code == 2 and "no system prompt holds 'Call one tool at a time.'" in refused.text

@@ -23,7 +23,7 @@ from evalkit.models.prices import pricer_for_traced, set_costs
 from evalkit.planning.planned import PlannedTrial
 from evalkit.proxy.relay import Relay
 from evalkit.proxy.server import Proxy
-from evalkit.proxy.strategies import applier_for, why_not
+from evalkit.proxy.strategies import applier_for, never_applied, why_not
 from evalkit.proxy.upstreams import Upstreams
 from evalkit.redaction.recovery import Recovery
 from evalkit.requesting.connections import Connections
@@ -85,7 +85,7 @@ class ExternalAgent:
         try:
             if model.simulated:
                 seed = f"{self._seed} {planned.case.id} {planned.strategy.name} {planned.repeat}"
-                source = EndpointForAgents(model.name, solve(planned.case), seed)
+                source = EndpointForAgents(model.name, solve(planned.case, planned.strategy.hide_tools), seed)
         except NoExample as problem:
             return Finished.unsent(trial, "skipped", f"The simulator cannot solve this case: {problem}.")
         assert source is not None
@@ -160,6 +160,8 @@ class ExternalAgent:
                 status, reason = "crashed", next(iter(watcher.refusals), None) or silence
             elif status == "crashed" and watcher.refusals:  # it may only have passed the refusal on
                 status, reason = "error", watcher.refusals[-1]
+            elif status is None and (unchanged := never_applied(planned.strategy, applier)):
+                status, reason = "skipped", unchanged
             output = process.output.replace(address, "PROXY")
             printed = [(each.start or 0, text) for each, text in zip(watcher.exchanges, process.printed, strict=True)]
             return AgentEnding(status=status, reason=reason, output=output, printed=printed, state=end_state(folder))

@@ -6,6 +6,7 @@ from typing import Any
 
 from evalkit.json_values import Json
 from evalkit.messages import ToolResult
+from evalkit.protocols.cache_marks import with_marks
 from evalkit.protocols.chat.codec import ChatCodec
 from evalkit.protocols.openai import OpenAIRewriter
 from evalkit.protocols.rewriter import (
@@ -27,6 +28,10 @@ class ChatRewriter(OpenAIRewriter):
         content = first["content"]
         longer = [*content, {"type": "text", "text": text}] if isinstance(content, list) else f"{content}\n\n{text}"
         return body | {"messages": [first | {"content": longer}, *rest]}
+
+    def with_cache_marks(self, body: Json) -> Json:
+        """Gateways pass Anthropic's marks on."""
+        return with_marks(body) if "claude" in str(body.get("model")).lower() else body
 
     def allowing(self, body: Json, names: Sequence[str]) -> Json:
         choice, added = body["tool_choice"], ({"type": "function", "function": {"name": name}} for name in names)

@@ -1,13 +1,13 @@
 """Rewrites Gemini's generateContent. Its clients spell a field in camel or in snake case."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from evalkit.json_values import Json, given, listed
 from evalkit.messages import Request, ToolOffer, ToolUse
 from evalkit.protocols.generate_content.codec import GenerateContentCodec
-from evalkit.protocols.rewriter import Rewriter, Shown
+from evalkit.protocols.rewriter import Edit, Rewriter, Shown, texts_edited, with_field
 
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
 
@@ -39,6 +39,32 @@ class GenerateContentRewriter(Rewriter):
         system = _field(body, "systemInstruction")
         parts = [*listed(system.get("parts") or []), {"text": text}]
         return body | {_spelled(body, "systemInstruction"): system | {"parts": parts}}
+
+    def with_system_edited(self, body: Json, edit: Edit) -> Json:
+        system = _field(body, "systemInstruction")
+        parts = texts_edited(listed(system.get("parts") or []), edit)
+        return with_field(body, _spelled(body, "systemInstruction"), parts and system | {"parts": parts})
+
+    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
+        def edited(part: Json) -> Json:
+            if not (response := (result := _field(part, "functionResponse")).get("response")):
+                return part
+            is_wrapped = len(response) == 1  # as a client does with what is no object
+            response = {name: edit(value) for name, value in response.items()} if is_wrapped else edit(response)
+            return part | {_spelled(part, "functionResponse"): result | {"response": response}}
+
+        contents = listed(body["contents"])
+        return body | {"contents": [each | {"parts": list(map(edited, listed(each["parts"])))} for each in contents]}
+
+    def with_only(self, body: Json, tools: Any, hidden: Collection[str]) -> Json:
+        body = super().with_only(body, tools, hidden)
+        if not (self.allowed_tools(body) or set()) & set(hidden):
+            return body
+        calling = _field(config := copy.deepcopy(_field(body, "toolConfig")), "functionCallingConfig")
+        allowed = _field(calling, "allowedFunctionNames")
+        allowed[:] = [name for name in allowed if name not in hidden]
+        calling["mode"] = calling.get("mode", "AUTO") if allowed else "NONE"
+        return body | {_spelled(body, "toolConfig"): config}
 
     def leaves_no_choice(self, body: Json) -> bool:
         calling = _field(_field(body, "toolConfig"), "functionCallingConfig")

@@ -1,13 +1,23 @@
 """Rewrites Anthropic's Messages."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse
+from evalkit.protocols.cache_marks import with_marks
 from evalkit.protocols.messages.codec import MessagesCodec
-from evalkit.protocols.rewriter import Renumbering, Rewriter, Shown, last_breakpoint, parts_of
+from evalkit.protocols.rewriter import (
+    Edit,
+    Renumbering,
+    Rewriter,
+    Shown,
+    last_breakpoint,
+    parts_of,
+    texts_edited,
+    with_field,
+)
 
 
 class MessagesRewriter(Rewriter):
@@ -23,6 +33,23 @@ class MessagesRewriter(Rewriter):
         if isinstance(system, list):
             return body | {"system": [*system, {"type": "text", "text": text}]}
         return body | {"system": f"{system}\n\n{text}" if system else text}
+
+    def with_system_edited(self, body: Json, edit: Edit) -> Json:
+        return with_field(body, "system", texts_edited(body.get("system"), edit))
+
+    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
+        def edited(block: Json) -> Json:
+            is_a_result = block.get("type") == "tool_result" and "content" in block
+            return block | {"content": texts_edited(block["content"], edit)} if is_a_result else block
+
+        messages = [
+            each | {"content": list(map(edited, each["content"]))} if isinstance(each["content"], list) else each
+            for each in body["messages"]
+        ]
+        return body | {"messages": messages}
+
+    def with_cache_marks(self, body: Json) -> Json:
+        return with_marks(body)
 
     def without_parallel_calls(self, body: Json) -> Json:
         choice = body.get("tool_choice") or {"type": "auto"}

@@ -1,0 +1,66 @@
+"""What a strategy changes in a request's own prompt, tools and results."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from evalkit.json_values import Json
+from evalkit.protocols.definitions import definitions_in, with_definitions
+from evalkit.protocols.rewriter import Rewriter
+from evalkit.rewriting.cutting import cut
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Each is a preset's key."""
+
+    replace_system: str | None = None
+    remove_system: Sequence[str] = ()
+    hide_tools: Sequence[str] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    max_result_tokens: int | None = None
+
+    def __bool__(self) -> bool:
+        return self != Edits()
+
+    @property
+    def targets(self) -> list[str]:
+        """The passages and tools that it names."""
+        return [*self.remove_system, *self.hide_tools, *self.descriptions]
+
+    def system_for(self, own: str) -> str:
+        text = own if self.replace_system is None else self.replace_system
+        for passage in self.remove_system:
+            text = _pattern_of(passage).sub("", text)
+        return text
+
+    def passages_in(self, text: str) -> list[str]:
+        return [passage for passage in self.remove_system if _pattern_of(passage).search(text)]
+
+    def result_for(self, result: Any) -> Any:
+        return cut(result, self.max_result_tokens) if self.max_result_tokens else result
+
+    def applied_to(self, rewriter: Rewriter, body: Json, found: set[str]) -> Json:
+        """Adds to `found` the targets that the request had. One with no tools, as for a title, keeps its own prompt."""
+        names = {each["name"] for each in definitions_in(body.get("tools"))}
+        found |= names.intersection(self.targets)
+        if self.replace_system is not None and names:
+            body = rewriter.with_system_replaced(body, self.replace_system)
+        if self.remove_system:
+
+            def without_the_passages(text: str) -> str:
+                found.update(self.passages_in(text))
+                return Edits(remove_system=self.remove_system).system_for(text)
+
+            body = rewriter.with_system_edited(body, without_the_passages)
+        if not names.isdisjoint([*self.hide_tools, *self.descriptions]):
+            hidden = set(self.hide_tools) - rewriter.tools_insisted_on(body)
+            body = rewriter.with_only(body, with_definitions(body["tools"], hidden, self.descriptions), hidden)
+        return rewriter.with_results_edited(body, self.result_for) if self.max_result_tokens else body
+
+
+def _pattern_of(passage: str) -> re.Pattern[str]:
+    """Line breaks may fall anywhere in it. A passage that is whole lines takes its line break with it."""
+    words = r"\s+".join(map(re.escape, passage.split()))
+    return re.compile(rf"^[ \t]*{words}[ \t]*(?:\r?\n|\Z)|{words}[ \t]?", re.MULTILINE)
