@@ -49,7 +49,7 @@ def _origins(results: Results) -> Iterator[Caveat]:
         return "" if len(models) == len(manifest.models) else f" ({', '.join(models)})"
 
     if (trials["origin"] == "simulated").any():
-        text = f"Simulated{who('simulated')}: scripted models with made-up times and tokens."
+        text = f"Simulated{who('simulated')}: scripted models with made-up times, tokens and prices."
         copied = " They copy each case's `answer`, so it is not checked against your tools." if has_an_agent else ""
         yield Caveat(f"{text} This says nothing about a real model.{copied}")
     replayed = trials[(trials["origin"] == "replay") & (trials["status"] != "error")]  # a miss has today's date
@@ -82,6 +82,11 @@ def _gaps(results: Results) -> Iterator[Caveat]:
             "Some requests found the cache cold, or warmed by another run of their case. Comparisons price them as in "
             f"steady use: ${steady:,.4f} in all, where the bill was ${billed:,.4f}."
         )
+    if unasked := results.set_ups.not_asked_to_cache:
+        text = (
+            f"{listing(dict.fromkeys(model for model, _ in unasked))} caches only when asked, so against a model that"
+        )
+        yield Caveat(f"{text} cached, both are priced without caching. To compare them with it, add -s cache.")
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."
         yield Caveat(f"{text} Most often: {commonest_cause(crashes)}", True)

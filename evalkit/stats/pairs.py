@@ -34,11 +34,17 @@ def by_case(arm: pd.DataFrame) -> pd.DataFrame:
     measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
     measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
     measures["bill"] = scored["steady_cost_usd"]  # of failures too
+    measures["bill_without_caching"] = scored["cost_usd"]
     used = scored[list(_TYPICAL_PRICES)].astype("float64").fillna({"cached_tokens": 0})
     measures["weighted_tokens"] = (used * _TYPICAL_PRICES).sum(axis=1, skipna=False)
     cases = measures.groupby(scored["case"]).mean()
     cases["unit"] = sample_units(scored).groupby(scored["case"]).first()  # the last column, and the only text
     return cases
+
+
+def without_caching(cases: pd.DataFrame) -> pd.DataFrame:
+    """A `by_case` frame in which the cost without caching decides."""
+    return cases.assign(steady_cost_usd=cases["cost_usd"], bill=cases["bill_without_caching"])
 
 
 class Pairs:

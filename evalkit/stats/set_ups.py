@@ -6,9 +6,10 @@ from functools import cached_property
 
 import pandas as pd
 
+from evalkit.profiling.caching import caching_of
 from evalkit.stats.comparison import Comparison, compare
 from evalkit.stats.intervals import shared_tails
-from evalkit.stats.pairs import Pairs, by_case
+from evalkit.stats.pairs import Pairs, by_case, without_caching
 from evalkit.stats.verdicts import Evidence, Setting, Verdict, verdict
 from evalkit.store.frames import commonest_cause
 from evalkit.store.manifest import Manifest
@@ -68,9 +69,39 @@ class SetUps:
         offering = {strategy.name for strategy in self.manifest.strategies if strategy.wordings}
         return {key for key, own in self._trials_of.items() if key[1] in offering and not own["batch_blocks"].sum()}
 
+    @cached_property
+    def not_asked_to_cache(self) -> list[SetUp]:
+        """Those whose bill would be lower if evalkit had asked, beside another model that cached without it."""
+        models, strategies = self.manifest.models, self.manifest.strategies
+        found = []
+        for model, strategy in itertools.product(models, (each for each in strategies if not each.cache)):
+            caching, trials = caching_of(model.name), self._trials_of.get((model.label, strategy.name))
+            has_to_be_asked = not caching.is_automatic if caching else model.simulated and model.vendor == "anthropic"
+            if (
+                trials is None
+                or not has_to_be_asked
+                or model.behind_agent
+                or (model.label, strategy.name) in self._cached
+            ):
+                continue
+            is_long = (trials["input_tokens"] / trials["round_trips"]).ge(caching.minimum if caching else 0).any()
+            if is_long and any(other != model.label for other, _ in self._cached):
+                found.append((model.label, strategy.name))
+        return found
+
+    @cached_property
+    def _cached(self) -> set[SetUp]:
+        return {key for key, trials in self._trials_of.items() if trials["cached_tokens"].sum()}
+
+    def _like_for_like(self, base: SetUp, new: SetUp) -> tuple[pd.DataFrame, pd.DataFrame]:
+        before, after = self.arms.get(base, self.arms[new].iloc[:0]), self.arms[new]
+        if base[0] != new[0] and not {base, new}.isdisjoint(self.not_asked_to_cache):
+            return without_caching(before), without_caching(after)
+        return before, after
+
     def evidence(self, base: SetUp, new: SetUp) -> Evidence:
         if (base, new) not in self._evidence:
-            self._evidence[base, new] = Pairs(self.arms[base], self.arms[new]).evidence(self._setting(base, new))
+            self._evidence[base, new] = Pairs(*self._like_for_like(base, new)).evidence(self._setting(base, new))
         return self._evidence[base, new]
 
     def verdict(self, base: SetUp, new: SetUp) -> Verdict:
@@ -97,8 +128,7 @@ class SetUps:
         setting = self._setting(base, new)
         if not cause and setting.lost_to_errors > self.manifest.margins.accuracy_margin:
             cause = gaps[0][0]
-        before = self.arms.get(base, self.arms[new].iloc[:0])
-        row = compare(before, self.arms[new], self.manifest.margins, setting, cause)
+        row = compare(*self._like_for_like(base, new), self.manifest.margins, setting, cause)
         row.unscored = "" if cause else gaps[0][0] or gaps[1][0]
         origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
         return replace(row, model=new[0], strategy=new[1], baseline=names[0], origin=" ".join(sorted(origins)))
