@@ -49,7 +49,10 @@ def parse_json(text: str) -> Any:
 
 def first(fields: Json, *names: str) -> Any:
     """The first of these fields that has a value."""
-    return next((fields[name] for name in names if fields.get(name) is not None), None)
+    for name in names:  # an audit calls this for every line, and a generator takes twice as long
+        if (value := fields.get(name)) is not None:
+            return value
+    return None
 
 
 def given(**fields: Any) -> Json:

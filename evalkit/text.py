@@ -10,6 +10,7 @@ NOT_RECORDED = "(not recorded)"
 BYTES_A_TOKEN = 4  # where no tokenizer has counted. Bytes do better than characters outside English
 # Control codes other than tab and newline, direction overrides, and code points that UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")
 
 
@@ -37,7 +38,7 @@ def shorten(text: str, limit: int) -> str:
 
 def as_text(value: Any) -> str:
     """Text as it is, and anything else as JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else _as_json(value)
 
 
 def count(number: int, noun: str) -> str:

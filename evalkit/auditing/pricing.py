@@ -29,10 +29,10 @@ class TracedPrices:
         """Also sets the trial's tokens and dollars. `total` has its tokens, where its requests do not."""
         trial, traced = self._trial, self._trial.traced
         assert traced is not None
-        self._set_costs(trial.turns)
+        rates = self._set_costs(trial.turns)
         count_spending(trial)
         if trial.scores.input_tokens and trial.scores.output_tokens is not None:
-            bill = Bill(trial.turns, lay_out(trial, opening), self._models, self._rates(trial.turns))
+            bill = Bill(trial.turns, lay_out(trial, opening), self._models, rates)
         elif total:
             scores = trial.scores
             scores.input_tokens, scores.output_tokens = total.input_tokens, total.output_tokens
@@ -60,19 +60,15 @@ class TracedPrices:
             )
             for turn, held in zip(trial.turns, layout, strict=True)
         ]
-        self._set_costs(turns)
+        rates = self._set_costs(turns)
         count_spending(replace(trial, turns=turns))
-        return Bill(turns, layout, self._models, self._rates(turns), is_estimated=True)
+        return Bill(turns, layout, self._models, rates, is_estimated=True)
 
-    def _set_costs(self, turns: Sequence[Turn]) -> None:
-        for turn, pricer, at in zip(turns, self._pricers, self._moments, strict=True):
-            set_costs(turn, pricer, at)
-            if turn.input_tokens == 0:
-                turn.cost_usd = turn.uncached_cost_usd = 0.0
-
-    def _rates(self, turns: Sequence[Turn]) -> list[TokenRates | None]:
-        requests = zip(turns, self._pricers, self._moments, strict=True)
-        return [pricer.rates_for(turn, at) if pricer else None for turn, pricer, at in requests]
+    def _set_costs(self, turns: Sequence[Turn]) -> list[TokenRates | None]:
+        rates = list(map(set_costs, turns, self._pricers, self._moments))
+        for turn in (each for each in turns if each.input_tokens == 0):
+            turn.cost_usd = turn.uncached_cost_usd = 0.0
+        return rates
 
     def _of_a_total(self, total: Turn) -> float | None:
         """As so many average requests, since one large request would have dearer rates."""

@@ -25,9 +25,12 @@ class Assumptions:
         self.stated = {name: each.side_effects for name, each in tools.items() if each.side_effects is not None}
         self._definitions = [tool.for_model for tool in tools.values()]
         self.side_effects: dict[str, bool] = {}  # of every tool that has been called, in any of its calls
+        self._decided: dict[tuple[str, int], tuple[Json | None, bool]] = {}  # for the latest conversation
 
     def has_side_effects(self, name: str, arguments: Json | None = None) -> bool:
-        return has_side_effects(name, arguments, self.stated.get(name))
+        if (key := (name, id(arguments))) not in self._decided:  # each call is asked about twice
+            self._decided[key] = arguments, has_side_effects(name, arguments, self.stated.get(name))
+        return self._decided[key][1]
 
     def preamble(self, context: Json, other_definitions: Sequence[Json]) -> Preamble:
         tools = context.get("tools")
@@ -35,6 +38,7 @@ class Assumptions:
 
     def setting(self, trial: Trial, preamble: Preamble) -> Setting:
         assert trial.traced is not None
+        self._decided = {}
         for call in (call for turn in trial.turns for call in turn.calls):
             had_any = self.side_effects.get(call.name, False)
             self.side_effects[call.name] = had_any or self.has_side_effects(call.name, call.arguments)

@@ -1,5 +1,6 @@
 """What a turn cost, from the user's own prices or from the list prices that ship with genai-prices."""
 
+import bisect
 import datetime as dt
 import re
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ _PROVIDERS = {
     **{name: name for name in ("deepseek", "groq", "cohere", "perplexity", "openrouter", "cerebras", "moonshotai")},
 }
 SIMULATED_PRICE = Price(input=1, output=5, cached_input=0.1, cache_write=1.25)  # made up
+_PLAIN = Billing()
 _COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
 
 # What genai-prices lacks. A write costs 1.25 times plain input, unless it lasts longer.
@@ -65,10 +67,10 @@ class Pricer:
 
 def _passes(turn: Turn, billing: Billing) -> list[Usage]:
     """Each is priced apart, since a long prompt has dearer rates."""
-    others = billing.other_passes
-    sent, received, cached, written = (
-        max((getattr(turn, name) or 0) - sum(getattr(each, name) for each in others), 0) for name in _COUNTS
-    )
+    others, counts = billing.other_passes, [getattr(turn, name) or 0 for name in _COUNTS]
+    for other in others:
+        counts = [count - getattr(other, name) for count, name in zip(counts, _COUNTS, strict=True)]
+    sent, received, cached, written = [max(count, 0) for count in counts]
     lifetimes = min(billing.cache_write_1h_tokens, written), min(billing.cache_write_12h_tokens, written)
     return [Usage(max(sent, cached + written), received, cached, written, *lifetimes, billing.fallback_model), *others]
 
@@ -93,13 +95,20 @@ def pricer_for_traced(name: str, provider: str) -> Pricer | None:
     return pricer_for(Model(label=name, provider="openai", name=name, endpoint=f"https://{host}", compatible_host=True))
 
 
-def set_costs(turn: Turn, pricer: Pricer | None, at: dt.datetime | None = None) -> None:
-    turn.cost_usd = turn.uncached_cost_usd = pricer(turn, at) if pricer else None
-    if pricer and turn.used_a_cache:
-        billing = turn.billing or Billing()
+def set_costs(turn: Turn, pricer: Pricer | None, at: dt.datetime | None = None) -> TokenRates | None:
+    """Gives the rates of its own pass."""
+    turn.cost_usd = turn.uncached_cost_usd = None
+    if pricer is None or turn.input_tokens is None or turn.output_tokens is None:
+        return None
+    rates, billing = pricer.rates_for(turn, at), turn.billing or _PLAIN
+    if billing.other_passes or billing.fallback_model or billing.web_searches or billing.file_searches:
         others = [Usage(each.input_tokens, each.output_tokens, model=each.model) for each in billing.other_passes]
         uncached = replace(turn, cached_tokens=0, cache_write_tokens=0, billing=replace(billing, other_passes=others))
-        turn.uncached_cost_usd = pricer(uncached, at)
+        turn.cost_usd, turn.uncached_cost_usd = pricer(turn, at), pricer(uncached, at)
+    else:
+        turn.cost_usd = round(rates.of(_passes(turn, billing)[0]), 12)
+        turn.uncached_cost_usd = round(rates.of(Usage(max(turn.input_tokens, 0), max(turn.output_tokens, 0))), 12)
+    return rates
 
 
 @dataclass(frozen=True)
@@ -122,12 +131,17 @@ class _OwnRates:
 class _ListRates:
     found: "PriceCalculation"
     _known: dict[tuple[object, ...], TokenRates] = field(default_factory=dict, compare=False)
+    _tiers: dict[object, list[int]] = field(default_factory=dict, compare=False)  # where each starts
 
     def for_a_prompt(self, size: int, terms: dict[str, str], at: dt.datetime) -> TokenRates:
         """Kept for each list of prices and each tier, since genai-prices takes longer than all else in an audit."""
         prices = self.found.model.get_prices(at, terms)
-        tiers = (tier.start for each in vars(prices).values() for tier in getattr(each, "tiers", ()))
-        key = (at.date(), *terms.items()) if terms else id(prices), sum(size > start for start in tiers)
+        which = (at.date(), *terms.items()) if terms else id(prices)
+        if which not in self._tiers:
+            self._tiers[which] = sorted(
+                tier.start for each in vars(prices).values() for tier in getattr(each, "tiers", ())
+            )
+        key = which, bisect.bisect_left(self._tiers[which], size)
         if key not in self._known:
             self._known[key] = self._asked_for(max(size, 1), terms, at)
         return self._known[key]

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from evalkit.billing import Billing, TokenRates, Usage
 from evalkit.profiling.caching import Caching, caching_of
 from evalkit.profiling.layout import Held, Stretch
-from evalkit.profiling.pieces import Piece
 from evalkit.trial import Turn
 
 _FREE = TokenRates(0, 0, 0, 0, 0, 0)
@@ -68,11 +67,6 @@ class Change:
                 whole.reads[number] = max(tokens, whole.reads.get(number, tokens))
         return whole
 
-    def cut_from(self, piece: Piece) -> int:
-        if piece.turn in self.unsaid and piece.part != "user":
-            return piece.tokens
-        return max(piece.tokens - self.kept.get(piece[:4], piece.tokens), 0) if self.kept else 0
-
 
 class Bill:
     """`rates` is None for a request with no price, and `is_estimated` says that the trace has no usage."""
@@ -118,12 +112,12 @@ class Bill:
         """How much lower the bill is if all that could be cached was, where the trace does not say."""
         return sum(each.read * (each.fresh_rate - each.rates.read) for each in self.charges if each.is_assumed)
 
-    def after(self, change: Change) -> tuple[int, float]:
-        """The input tokens and the dollars, without the fees that no change touches."""
+    def saved_by(self, change: Change) -> tuple[int, float]:
+        """Input tokens and dollars. Either is negative if the change adds to them."""
         cuts: dict[Stretch, _Cuts] = {}
         tokens, dollars, restored, cached_so_far = 0, 0.0, 0, None
-        for each in self.charges:
-            number, held, rates = each.number, each.held, each.rates
+        for each in self._touched_by(change):
+            number, held = each.number, each.held
             size, read = held.size, change.reads.get(number, each.read)
             if change.kept or change.unsaid:
                 cut = cuts.get(held.stretch) or cuts.setdefault(held.stretch, _Cuts(held.stretch, change))
@@ -131,14 +125,25 @@ class Bill:
             if change.restored:
                 restored = 0 if each.turn.forgets else restored + change.restored.get(number, 0)
                 size, read = size + restored, read + restored * (read > held.preamble or number in change.restored)
-            if cached_so_far is not None:  # what a dropped request would have written is still to be paid for
-                read = min(read, cached_so_far)
-            cached_so_far = read if number in change.dropped else None
-            if number not in change.unsaid:
-                dollars += (each.turn.output_tokens or 0) * rates.output
-            if cached_so_far is None:
-                tokens, dollars = tokens + size, dollars + _cost_of(each, size, read, change) + rates.request
+            if cached_so_far is not None and cached_so_far < read:  # the writes of a dropped request are still to pay
+                read = cached_so_far
+            tokens += held.size
+            dollars += each.read * each.rates.read + (held.size - each.read) * each.fresh_rate
+            if number in change.dropped:
+                output = (each.turn.output_tokens or 0) * each.rates.output if number in change.unsaid else 0
+                cached_so_far, dollars = read, dollars + output + each.rates.request
+            else:
+                cached_so_far, tokens, dollars = None, tokens - size, dollars - _cost_of(each, size, read, change)
         return tokens, dollars
+
+    def _touched_by(self, change: Change) -> Sequence[Charge]:
+        """So that a small change to a long conversation is priced quickly."""
+        if change.asks_to_cache:
+            return self.charges
+        numbers = {*change.reads, *change.dropped, *(each + 1 for each in change.dropped)}
+        if lasting := [*change.unsaid, *change.restored, *(turn for _, _, turn, _ in change.kept)]:
+            return self.charges[max(min(*lasting, *numbers, len(self.charges)) - 1, 0) :]
+        return [self.charges[number - 1] for number in sorted(numbers) if number <= len(self.charges)]
 
 
 def _cost_of(charge: Charge, size: int, read: int, change: Change) -> float:
@@ -159,8 +164,10 @@ class _Cuts:
 
     def __init__(self, stretch: Stretch, change: Change) -> None:
         self._ends, self._sizes, self._totals = list[int](), list[int](), [0]
-        for piece, end in zip(stretch.pieces, stretch.ends, strict=True):
-            if cut := change.cut_from(piece):
+        turns = {*change.unsaid, *(turn for _, _, turn, _ in change.kept)}
+        for piece, end in [each for each in zip(stretch.pieces, stretch.ends, strict=True) if each[0].turn in turns]:
+            is_unsaid = piece.turn in change.unsaid and piece.part != "user"
+            if (cut := piece.tokens - (0 if is_unsaid else change.kept.get(piece[:4], piece.tokens))) > 0:
                 self._ends.append(end)
                 self._sizes.append(cut)
                 self._totals.append(self._totals[-1] + cut)

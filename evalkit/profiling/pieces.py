@@ -50,7 +50,7 @@ def heard_before(turn: Turn, number: int, words: str | None) -> Iterator[Piece]:
 
 def written_in(turn: Turn) -> int:
     """The tokens of a message, without any reasoning."""
-    calls = sum(tokens_in(block.name) + _framed(block.arguments_text) for block in turn.blocks)
+    calls = sum(tokens_in(block.name) + _framed(block.raw_arguments or block.arguments) for block in turn.blocks)
     estimate, reported = _framed(turn.text) + calls, turn.output_tokens
     is_a_whole_count = reported and 3 * reported > estimate  # some logs keep only the count of a stream's start
     return min(estimate, reported) if reported and is_a_whole_count else estimate

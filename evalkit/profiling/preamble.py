@@ -14,7 +14,7 @@ _MOST_OF_A_SMALL_CHANGE = 0.2
 
 def tokens_in(value: Any) -> int:
     """An estimate."""
-    text = as_text(value)
+    text = str(value)  # which is as long as its JSON, and quicker to make
     return -(-(len(text) if text.isascii() else len(text.encode(errors="replace"))) // BYTES_A_TOKEN)
 
 

@@ -14,8 +14,8 @@ def add_billing(turn: Turn, usage: Json, *, tier: Any = None, web_searches: int 
     """After the turn has the counts at the top of its usage."""
     tier = tier or usage.get("service_tier") or usage.get("serviceTier") or usage.get("trafficType")
     tier = str(tier).lower().removeprefix("on_demand_")
-    terms = {"processing" if tier == "batch" else "service_tier": tier}
-    terms |= {name: str(usage.get(name)).lower() for name in ("speed", "inference_geo")}
+    speed, place = str(usage.get("speed")).lower(), str(usage.get("inference_geo")).lower()
+    terms = {"processing" if tier == "batch" else "service_tier": tier, "speed": speed, "inference_geo": place}
     by_lifetime = _at(usage, "input_tokens_details", "cache_write_tokens_details")
     billing = Billing(
         _written_for_an_hour(usage),

@@ -74,8 +74,8 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         if number := int(answered[column].isna().sum()):
             found.append(Caveat(f"The {what}{among(number)} were not recorded, so what depends on them is left empty."))
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
-        names = listing([name.replace("unknown", "a model that is not named") for name in unpriced])
-        found.append(Caveat(f"No list price is known for {shorten(names, 200)}. Add --price-as MODEL."))
+        models = listing([name.replace("unknown", "a model that is not named") for name in unpriced])
+        found.append(Caveat(f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."))
     if number := int(trials["estimated"].sum()):
         text = (
             f"The token counts{among(number)} were not recorded, so tokens and dollars are estimated from the text. "

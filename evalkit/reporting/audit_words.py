@@ -49,7 +49,8 @@ def _bill(results: AuditResults) -> str:
     cost = dollars(high) if dollars(low) == dollars(high) else f"{dollars(low)} to {dollars(high)}"
     priced, answered = int(trials["cost_usd"].count()), int(trials["round_trips"].count())
     whose = f"The bill for {priced:,} of the {answered:,} conversations" if priced < answered else "The bill"
-    text = f"{whose} is {'an estimated ' if results.has_estimated_dollars else ''}{cost}{f', with {time}' if time else ''}."
+    cost = f"an estimated {cost}" if results.has_estimated_dollars else cost
+    text = f"{whose} is {cost}, with {time}." if time else f"{whose} is {cost}."
     likely, possible = results.could_be_saved("likely"), results.could_be_saved("possible")
     more = f", and possibly {dollars(possible)} more" if possible else ""
     if likely:

@@ -1,7 +1,6 @@
 """A record as tables: a row per trial, per turn and per call."""
 
 import dataclasses
-import json
 import sys
 import types
 import typing
@@ -11,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from evalkit.json_values import Json
-from evalkit.text import shorten
+from evalkit.text import as_text, shorten
 from evalkit.trial import Call, Scores, Traced, Trial, Turn
 
 KEY = ("case", "model", "strategy", "repeat")
@@ -81,7 +80,7 @@ def call_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
         for call in turn.calls:
             cells = vars(call) | {"turn": number, "part": turn.part, "repairs": " ".join(call.repairs)}
-            cells["arguments"] = json.dumps(call.arguments, ensure_ascii=False)
+            cells["arguments"] = as_text(call.arguments)
             yield [*key, *(cells[name] for name in CALL_COLUMNS)]
 
 

@@ -128,14 +128,20 @@ class FileReader:
             self._notes.note(place, as_unreadable(error))
 
     def _read_value(self, parsed: Parsed) -> None:
-        place, entry = _place(parsed.line, parsed.position), Entry(parsed.value, parsed.position, parsed.within)
-        if parsed.problem:
+        entry = Entry(parsed.value, parsed.position, parsed.within)
+        if self._owner and isinstance(parsed.value, dict):
+            try:  # not through `_guarded`, since nearly every line of a session comes here and needs no place
+                for found in self._owner.read(entry):
+                    self._take(found, self._owner.name, _place(parsed.line, parsed.position))
+            except (Unreadable, *_SURPRISES) as error:
+                self._notes.note(_place(parsed.line, parsed.position), as_unreadable(error))
+        elif parsed.problem:
             is_another_form = parsed.problem.startswith(NOT_JSON) and not self._owner
-            (self._unclaimed if is_another_form else self._notes).note(place, parsed.problem)
-        elif self._owner and isinstance(parsed.value, dict):
-            self._guarded(place, self._read_entry, self._owner, entry, place)
+            (self._unclaimed if is_another_form else self._notes).note(
+                _place(parsed.line, parsed.position), parsed.problem
+            )
         else:
-            self._guarded(place, self._hand_out, entry, parsed.line)
+            self._guarded(_place(parsed.line, parsed.position), self._hand_out, entry, parsed.line)
 
     def _hand_out(self, whole: Entry, line: int) -> None:
         for kind, entry in entries_in(whole, self._only):

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+import msgspec
 import yaml
 
 from evalkit.datasets.documents import FastSafeLoader, check_yaml_size, yaml_problem
 from evalkit.errors import EvalkitError
 from evalkit.traces.format import formats, stands_alone
-from evalkit.traces.json_stream import MAX_ENTRY_MEGABYTES, JsonStream, Parsed
+from evalkit.traces.json_stream import MAX_ENTRY_MEGABYTES, WINDOW, JsonStream, Parsed
 
 MAX_YAML_MEGABYTES = 200
 _NEVER_A_TRACE = re.compile(
@@ -24,7 +25,7 @@ _NEVER_A_TRACE = re.compile(
     re.IGNORECASE,
 )
 _NO_TEXT_HOLDS, _BINARY_START = re.compile(rb"[\x00-\x08\x10-\x1a]"), 64
-_VALUES_A_REPORT = 64
+_VALUES_A_REPORT, _BUFFER = 64, 2**16
 _YAML_START = re.compile(r"^(---|(http_)?interactions:|version:)", re.MULTILINE)
 
 
@@ -97,6 +98,19 @@ class _Unzipped(io.RawIOBase):
             return 0
 
 
+class _Resumed(io.RawIOBase):
+    """A file, with what was last read of it put back."""
+
+    def __init__(self, read: bytes, file: Any) -> None:
+        self._read, self._file = io.BytesIO(read), file
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._read.readinto(buffer) or int(self._file.readinto1(buffer))
+
+
 def _only_a_torn_end(error: UnicodeError) -> tuple[str, int]:
     """A log that is being written may stop inside a character."""
     if isinstance(error, UnicodeDecodeError) and error.reason == "unexpected end of data":
@@ -123,7 +137,7 @@ def start_of(path: Path, size: int) -> bytes:
 def values_of(path: Path, on_bytes: Callable[[int], None]) -> Iterator[Parsed]:
     """Raises EvalkitError where the rest of the file cannot be read."""
     try:
-        with path.open("rb") as raw:
+        with path.open("rb", _BUFFER) as raw:
             data, found = _unpacked(raw), None
             for number, found in enumerate(_values(data, path)):
                 if number % _VALUES_A_REPORT == 0:
@@ -145,14 +159,31 @@ def _not_text(path: Path) -> EvalkitError:
 
 def _values(data: Any, path: Path) -> Iterator[Parsed]:
     start = data.peek(2048)[:2048]
-    text, head = io.TextIOWrapper(data, "utf-8-sig", "evalkit.torn"), start.decode("utf-8-sig", "ignore").lstrip()
+    head = start.decode("utf-8-sig", "ignore").lstrip()
     is_yaml = {".yaml", ".yml"} & set(map(str.lower, path.suffixes)) or _YAML_START.match(head)
     if _NO_TEXT_HOLDS.search(start[:_BINARY_START]):
         yield from _binary(data, path)
     elif is_yaml and not head.startswith(("{", "[")):
-        yield Parsed(1, _yaml(text, path))
+        yield Parsed(1, _yaml(_as_text(data), path))
     else:
-        yield from JsonStream(text, stands_alone)
+        yield from _json(data)
+
+
+def _as_text(data: Any) -> TextIO:
+    return io.TextIOWrapper(data, "utf-8-sig", "evalkit.torn")
+
+
+def _json(data: Any) -> Iterator[Parsed]:
+    """Sound JSON Lines are read three times as fast. From the first line that is not one, the rest is streamed."""
+    for number, line in enumerate(iter(lambda: data.readline(WINDOW), b""), 1):
+        try:
+            value = msgspec.json.decode(line)
+        except (ValueError, RecursionError):
+            value = None
+        if not isinstance(value, dict | list):
+            yield from JsonStream(_as_text(io.BufferedReader(_Resumed(line, data))), stands_alone, number)
+            return
+        yield Parsed(number, value)
 
 
 def _binary(data: BinaryIO, path: Path) -> list[Parsed]:

@@ -43,12 +43,12 @@ Walk = Generator[Parsed, None, Any]
 class JsonStream:
     """Iterates over a file's values."""
 
-    def __init__(self, file: TextIO, stands_alone: Callable[[Any], bool]) -> None:
+    def __init__(self, file: TextIO, stands_alone: Callable[[Any], bool], first_line: int = 1) -> None:
         """An array whose first item stands alone is given item by item, wherever it is."""
         self._file, self._stands_alone = file, stands_alone
         self._decode = json.JSONDecoder().raw_decode
         self._text, self._at, self._is_all_read = "", 0, False
-        self._line, self._counted_to = 1, 0
+        self._line, self._counted_to = first_line, 0
         self._within: list[Json] = [{}]
         self._held = 0  # characters read since anything was given
 

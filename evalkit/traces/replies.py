@@ -31,13 +31,15 @@ def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
     return turn
 
 
+def _count(value: Any) -> int | None:
+    return None if value is None else max(int(float(value)), 0)
+
+
 def set_tokens(
     turn: Turn, sent: Any, received: Any, cached: Any = None, written: Any = None, total: Any = None
 ) -> bool:
     """The input should include the cache. Returns whether it plainly did not, and so has had it added."""
-    sent, received, cached, written, total = (
-        None if count is None else max(int(float(count)), 0) for count in (sent, received, cached, written, total)
-    )
+    sent, received, cached, written, total = map(_count, (sent, received, cached, written, total))
     apart = (cached or 0) + (written or 0)
     if (sent or 0) + (received or 0) + apart + (total or 0) > _MOST_TOKENS:
         raise Unreadable("its count of tokens is impossibly large")
@@ -74,7 +76,8 @@ def read_usage(turn: Turn, usage: Json) -> None:
 
 def moment(value: Any) -> float | None:
     """Seconds since 1970, from ISO 8601 or from a count of seconds, milli-, micro- or nanoseconds."""
-    if isinstance(value, dt.datetime) or (isinstance(value, str) and not value.replace(".", "").isdecimal()):
+    is_written_out = isinstance(value, str) and (":" in value or not value.replace(".", "").isdecimal())
+    if is_written_out or isinstance(value, dt.datetime):
         try:
             parsed = dt.datetime.fromisoformat(str(value))
         except ValueError:

@@ -90,18 +90,19 @@ def _price(conversation: Examined) -> None:
             groups[key_of(each)].append(each)
     if not (bill and groups):
         return
-    tokens, dollars = bill.after(so_far := Change())
-    left = dollars
+    so_far, together = list[Change](), 0.0
     for key in sorted(groups, key=lambda key: (key.confidence != "likely", kind_named(key.kind).needs_the_whole_audit)):
         found = groups[key]
         change = Change.of_all(filter(None, map(conversation.change_for, found)))
-        tokens_after, alone = bill.after(change)
-        further = 0.0
+        (tokens, dollars), before = bill.saved_by(change), together
         if bill.is_priced and kind_named(key.kind).is_in_totals:
-            is_the_first, so_far = so_far == Change(), Change.of_all([so_far, change])
-            further = left - (left := alone if is_the_first else bill.after(so_far)[1])
+            so_far.append(change)
+            together = bill.saved_by(Change.of_all(so_far))[1] if so_far[1:] else dollars
         for position, each in enumerate(found):
             if each.input_tokens is None:
-                each.input_tokens = (tokens - tokens_after + position) // len(found)
+                each.input_tokens = (tokens + position) // len(found)
             if bill.is_priced:
-                each.cost_usd, each.further_usd = (round(n / len(found), 12) for n in (dollars - alone, further))
+                each.cost_usd, each.further_usd = (
+                    round(dollars / len(found), 12),
+                    round((together - before) / len(found), 12),
+                )

@@ -1,7 +1,7 @@
 """What each call had to wait for, where an agent works among files."""
 
+import posixpath
 from collections import deque
-from pathlib import PurePosixPath
 
 from evalkit.effects.names import is_a_scratchpad
 from evalkit.text import as_text
@@ -29,7 +29,7 @@ class WorkspaceReader(LinkReader):
 
     def _note_results(self, number: int, turn: Turn) -> None:
         for call in turn.calls:
-            self._texts.append((number, call.arguments_text, call.error or as_text(call.output)))
+            self._texts.append((number, str(call.arguments), call.error or as_text(call.output)))
 
     def _trace_arguments(self, link: Link) -> None:
         call, before = link.call, link.turn - 1
@@ -47,14 +47,15 @@ class WorkspaceReader(LinkReader):
             is_new = (word for word in reading.words if word not in self._said)
             link.shown_after = max([link.shown_after, *map(self._first_held_by, is_new)])
         for path in reading.paths or ():
-            self._trace_a_path(link, PurePosixPath(path.replace("\\", "/")))
+            self._trace_a_file(link, posixpath.basename(path.replace("\\", "/").rstrip("/")))
 
-    def _trace_a_path(self, link: Link, path: PurePosixPath) -> None:
-        if not path.name or path.name in self._said:
+    def _trace_a_file(self, link: Link, name: str) -> None:
+        if name in ("", ".") or name in self._said:
             return
-        link.shown_after = max(link.shown_after, source := self._first_held_by(path.name))
+        link.shown_after = max(link.shown_after, source := self._first_held_by(name))
+        stem = posixpath.splitext(name)[0]
         # Code names a file without its ending, and a second look at one follows from the first.
-        naming = (turn for turn, sent, got in reversed(self._texts) if path.stem in got or path.name in sent)
+        naming = (turn for turn, sent, got in reversed(self._texts) if stem in got or name in sent)
         link.suspect(next(naming, 0) if source else link.turn - 1, "a file that a result may have led to")
 
     def _first_held_by(self, word: str) -> int:

@@ -108,7 +108,7 @@ REQUESTS = st.tuples(COUNT, COUNT, COUNT, COUNT, st.none() | COUNT, st.sampled_f
 
 
 @given(st.lists(REQUESTS, min_size=1, max_size=8), st.sets(st.integers(1, 8)), st.booleans())
-def test_any_usage_adds_up_and_no_change_costs_less_than_nothing(requests, dropped, is_trimmed):
+def test_any_usage_adds_up_and_no_change_saves_more_than_the_bill(requests, dropped, is_trimmed):
     rates, trial, preambles = TokenRates(3, 15, 0.3, 3.75, 6, 6), Trial("c", "m", "s", 1, "", "live", "Go."), {}
     for number, (fresh, read, written, out, result, forgets, changes) in enumerate(requests, 1):
         calls = [Call("", "get", {}, output=result and words(result))]
@@ -121,11 +121,12 @@ def test_any_usage_adds_up_and_no_change_costs_less_than_nothing(requests, dropp
     layout = lay_out(trial, Opening(preambles, is_trimmed=is_trimmed))
     bill = Bill(trial.turns, layout, [SONNET] * len(layout), [rates] * len(layout))
     assert [each.size for each in layout] == [turn.input_tokens for turn in trial.turns]
-    shares, nothing = profile_of(trial, bill), sum(15 * t.output_tokens for t in trial.turns if not t.input_tokens)
+    shares = profile_of(trial, bill)
     assert sum(each.cost_usd or 0 for each in shares) == pytest.approx(trial.scores.cost_usd, abs=1e-6)
     assert all((each.cost_usd or 0) > -1e-6 and (each.input_tokens or 0) >= 0 for each in shares)
-    assert bill.after(Change())[1] + nothing == pytest.approx(trial.scores.cost_usd, abs=1e-6)
-    assert min(bill.after(Change(dropped, dropped, {("results", "get", 1, 0): 5}))) >= 0
+    assert bill.saved_by(Change(kept={("user", "", 0, 0): 10**9})) == pytest.approx((0, 0), abs=1e-6)
+    tokens, dollars = bill.saved_by(Change(dropped, dropped, {("results", "get", 1, 0): 5}))
+    assert 0 <= tokens <= trial.scores.input_tokens and dollars <= trial.scores.cost_usd + 1e-6
 
 
 def test_a_run_has_one_for_each_set_up():

@@ -7,9 +7,10 @@ from typing import Any
 
 from evalkit.json_values import Json, listed
 from evalkit.messages import plain_text
+from evalkit.protocols.usage import add_billing
 from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
-from evalkit.traces.replies import moment, read_usage
+from evalkit.traces.replies import moment, set_tokens
 from evalkit.traces.sessions import Session
 from evalkit.trial import Turn
 
@@ -64,7 +65,10 @@ class _Thread:
                 session.model_calls(block["name"], block.get("input"), block.get("id"))
         usage = message.get("usage") or {}
         if is_new or (usage.get("output_tokens") or 0) > (turn.output_tokens or 0):
-            read_usage(turn, usage)
+            read, written = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")
+            sent = (usage.get("input_tokens") or 0) + (read or 0) + (written or 0)
+            set_tokens(turn, sent, usage.get("output_tokens"), read, written)
+            add_billing(turn, usage)
         turn.provider_stop = message.get("stop_reason") or turn.provider_stop
 
     def finish(self) -> Iterator[Found]:
@@ -78,7 +82,7 @@ def _has_only_its_first_count(turn: Turn) -> bool:
     if turn.provider_stop or turn.output_tokens is None:
         return False
     return (
-        len(turn.text) + sum(len(each.arguments_text) for each in turn.blocks)
+        len(turn.text) + sum(len(str(each.arguments)) for each in turn.blocks)
         > _MOST_CHARACTERS_A_TOKEN * turn.output_tokens
     )
 
