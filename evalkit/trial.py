@@ -270,7 +270,7 @@ class Traced:
     outcome: Outcome | None = None
     cache_write_tokens: int | None = None
     cost_usd_low: float | None = None  # had all been cached that could be, where the trace does not say
-    undercounted: int = 0  # requests whose usage the log lacks, or holds only the start of
+    undercounted: int = 0  # requests whose usage is missing from a session, cut short or impossible
     estimated: bool = False  # the trace has no usage, so its totals of tokens and dollars come from its text
     has_content: bool = True
     lacks_calls: bool = False  # some reply was not recorded, and nothing else shows what it called

@@ -91,7 +91,7 @@ class Examiner:
                     self.called,
                     lambda text: mask.copy()(text),
                 )
-                opening = Opening(around.preambles, trial.traced.history, trial.traced.is_trimmed)
+                opening = Opening(around.preambles, trial.traced.history, builder.edits)
                 prices = TracedPrices(trial, builder.served_by, self.price_as)
                 bill = prices.bill(opening, conversation.total) if trial.turns else None
                 setting = assumptions.setting(trial, around.preambles.get(1, Preamble()))

@@ -130,7 +130,7 @@ def _cases_of(
         tools.note_calls(link.call for link in own)
         steps = drafted_steps(own, sum(link.turn < first for link in links), assumptions.has_side_effects)
         found = {each.kind for each in traced.opportunities if first <= each.turn <= last}
-        tags = sorted(kind for kind in found if kind_named(kind).is_in_totals)
+        tags = sorted(kind for kind in found if kind_named(kind).is_a_saveable_trip)
         case: Json = {"id": f"{trial.case}-{turns[0].part}", "group": trial.case, "tags": [AS_RECORDED, *tags]}
         if history := _history(trial, first):
             case["history"] = history

@@ -82,7 +82,7 @@ class Bill:
     ) -> None:
         self.is_priced, self.is_estimated = all(rates), is_estimated
         self.charges: list[Charge] = []
-        self._shown = Caching(not any(turn.cache_write_tokens for turn in turns), 1024, 600)  # for an unknown model
+        self._shown = Caching(not any(turn.cache_write_tokens for turn in turns), 1024, 300)  # for an unknown model
         self._least_cached = min(
             (turn.cached_tokens or 0 for turn in turns if (turn.cached_tokens or 0) > 0), default=0
         )
@@ -125,6 +125,8 @@ class Bill:
             if change.restored:
                 restored = 0 if each.turn.forgets else restored + change.restored.get(number, 0)
                 size, read = size + restored, read + restored * (read > held.preamble or number in change.restored)
+            if number in change.reads and each.caching:
+                read -= read % each.caching.block
             if cached_so_far is not None and cached_so_far < read:  # the writes of a dropped request are still to pay
                 read = cached_so_far
             tokens += held.size

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 @dataclass(frozen=True)
 class Caching:
-    """Where sources differ, the smaller minimum is taken."""
+    """Where sources differ, the smaller minimum and the shorter lifetime are taken."""
 
     is_automatic: bool  # or else only where the request asks
     minimum: int  # tokens of prefix
     lifetime_s: float  # since the last use, unless a longer one is paid for
+    block: int = 1  # tokens, of which only whole ones are read
 
 
 _BY_MODEL = {
@@ -19,10 +20,10 @@ _BY_MODEL = {
     r"claude-opus-4[-.]7": Caching(False, 2048, 300),
     r"claude-(opus-4[-.][56]|haiku-4[-.]5)": Caching(False, 4096, 300),
     r"claude-": Caching(False, 1024, 300),
-    r"gpt-(5\.[6-9]|[6-9])": Caching(True, 1024, 1800),
-    r"gpt-(4o|4\.1|5)|(^|/)o[134]\b|codex": Caching(True, 1024, 600),
-    r"gemini-(2\.5|[3-9])": Caching(True, 1024, 600),
-    r"deepseek|grok-": Caching(True, 64, 600),
+    r"gpt-(5\.[6-9]|[6-9])": Caching(True, 1024, 1800, 128),
+    r"gpt-(4o|4\.1|5)|(^|/)o[134]\b|codex": Caching(True, 1024, 300, 128),
+    r"gemini-(2\.5|[3-9])": Caching(True, 1024, 300),
+    r"deepseek|grok-": Caching(True, 64, 300),
 }
 
 

@@ -7,6 +7,7 @@ exactly, and is split among what was added. What no text accounts for is `unknow
 import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from evalkit.json_values import Json
 from evalkit.profiling.pieces import (
@@ -65,13 +66,21 @@ class Held:
     is_split: bool = True  # or else its usage cannot be trusted for that, and it is all unknown
 
 
+class HistoryEdit(NamedTuple):
+    """The first earlier message that a request did not send as it was, and what stood in its place."""
+
+    old: str
+    new: str
+    is_a_trim: bool  # the history as a whole became shorter
+
+
 @dataclass(frozen=True)
 class Opening:
     """What a trial's turns do not hold."""
 
     preambles: Mapping[int, Preamble]  # from this turn on
     history: Sequence[Json] = ()
-    is_trimmed: bool = False  # some request lacked calls that had been made
+    edits: Mapping[int, HistoryEdit] = field(default_factory=dict)  # by turn, where the trace holds whole requests
 
 
 def lay_out(trial: Trial, opening: Opening, *, is_estimating: bool = False) -> list[Held]:
@@ -83,12 +92,16 @@ def lay_out(trial: Trial, opening: Opening, *, is_estimating: bool = False) -> l
     ]
 
 
+def has_possible_usage(turn: Turn) -> bool:
+    sent, cached, written = turn.input_tokens or 0, turn.cached_tokens or 0, turn.cache_write_tokens or 0
+    return sent > 0 and min(cached, written, turn.output_tokens or 0) >= 0 and cached + written <= sent
+
+
 def _can_be_split(turn: Turn) -> bool:
     """A vendor's own tools read the prompt several times in one request."""
-    billing, cached, written = turn.billing, turn.cached_tokens or 0, turn.cache_write_tokens or 0
+    billing = turn.billing
     ran_tools = billing and (billing.other_passes or billing.web_searches or billing.file_searches)
-    is_consistent = min(cached, written) >= 0 and cached + written <= (turn.input_tokens or 0)
-    return bool(turn.input_tokens) and is_consistent and not ran_tools
+    return has_possible_usage(turn) and not ran_tools
 
 
 class _Layout:
@@ -97,6 +110,7 @@ class _Layout:
         self._stretch, self._preamble, self._sent_preamble = Stretch(), Preamble(), Preamble()
         self._head = 0  # of the stretch's pieces, those of the preamble
         self._scale = 1.0  # tokens of the preamble, for each that was estimated
+        self._grew, self._was_to_grow = 0, 0  # by the reported tokens and by the estimates, which gives their ratio
         self._news = list(of_the_past(opening.history))  # not yet in the stretch
         self._reasoning = Piece("history")  # the most that the last message may have beyond its text
 
@@ -107,7 +121,7 @@ class _Layout:
             self._forget(number - turn.forgets, held)
         self._news += heard_before(turn, number, words)
         if self._is_estimating or _can_be_split(turn):
-            self._place(turn, held)
+            self._place(turn, held, is_trimmed=number in self._opening.edits and self._opening.edits[number].is_a_trim)
         else:
             size = turn.input_tokens or 0
             held = Held(Stretch.of([Piece("unknown", tokens=max(size, 0))]), max(size, 0), is_split=False)
@@ -116,15 +130,20 @@ class _Layout:
         self._news += [Piece("history", "", number, 0, written), *results_of(turn, number)]
         return held
 
-    def _place(self, turn: Turn, held: Held) -> None:
+    def _place(self, turn: Turn, held: Held, *, is_trimmed: bool) -> None:
         size = None if self._is_estimating else turn.input_tokens
         if not self._stretch.size:
             self._begin(size)
         else:
             if self._preamble is not self._sent_preamble:
                 self._change_the_preamble(held)
-            if size is not None and self._has_shrunk(turn, size):
+            if size is not None and (is_trimmed or self._has_shrunk(turn, size)):
                 self._shrink(turn, size, held)
+            elif size is not None and self._reasoning.tokens <= _SLACK:
+                self._grew, self._was_to_grow = (
+                    self._grew + size - self._stretch.size,
+                    self._was_to_grow + tokens_of(self._news),
+                )
             self._stretch.extend(self._news if size is None else self._grown(size - self._stretch.size))
         self._news, self._sent_preamble = [], self._preamble
         held.stretch, held.size, held.preamble = self._stretch, self._stretch.size, self._head_size
@@ -172,13 +191,14 @@ class _Layout:
         """A result may also be shorter in the request than in the log, so too little growth is not enough."""
         before = self._stretch.size
         missed_the_cache = turn.cached_tokens is not None and turn.cached_tokens < _LEAST * before
-        is_suspected = self._opening.is_trimmed or (missed_the_cache and turn.used_a_cache)
+        is_suspected = missed_the_cache and turn.used_a_cache
         return size < before + (_LEAST * tokens_of(self._news) - _SLACK if is_suspected else 0) or size < before
 
     def _shrink(self, turn: Turn, size: int, held: Held) -> None:
         """Reasoning goes first, then the oldest of what was not read from the cache, and then the oldest of all."""
         pieces, ends = list(self._stretch.pieces), self._stretch.ends
-        excess = self._stretch.size + min(tokens_of(self._news), size) - size
+        rate = min(max(self._grew / self._was_to_grow, _LEAST), _MOST_IN_A_RESULT) if self._was_to_grow else self._scale
+        excess = max(self._stretch.size + min(round(tokens_of(self._news) * rate), size) - size, 0)
 
         def goes_in_round(position: int) -> int:
             if position < self._head:

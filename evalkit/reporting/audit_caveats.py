@@ -72,7 +72,9 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
     missing = {"times": "model_s", "token counts": "input_tokens"}
     for what, column in missing.items():
         if number := int(answered[column].isna().sum()):
-            found.append(Caveat(f"The {what}{among(number)} were not recorded, so what depends on them is left empty."))
+            found.append(
+                Caveat(f"The {what}{among(number)} were not all recorded, so what depends on them is left empty.")
+            )
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
         models = listing([name.replace("unknown", "a model that is not named") for name in unpriced])
         found.append(Caveat(f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."))
@@ -84,7 +86,7 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         found.append(Caveat(text))
     if number := int(trials["undercounted"].sum()):
         text = (
-            f"The logs hold no usage, or only its start, for {count(number, 'request')}, so tokens and dollars are low."
+            f"The usage of {count(number, 'request')} is missing, cut short or impossible, so the totals are not exact."
         )
         found.append(Caveat(text))
     if names := notes.unmatched_outcomes:

@@ -45,7 +45,7 @@ def upgraded_trial(record: Json) -> Json:
         if "further_usd" not in each:  # in format 2, each was one whole turn, and none overlapped
             turn = record["turns"][each["turn"] - 1]
             each["input_tokens"], each["seconds"] = turn["input_tokens"], turn["model_s"]
-            each["further_usd"] = 0.0 if each["kind"] == "chain" else each.get("cost_usd")
+            each["further_usd"] = each.get("cost_usd")
     if (traced := record.get("traced")) and "profile" not in traced:  # which format 2 did not keep enough to make
         scores = record["scores"]
         seconds = None if scores.get("model_s") is None else scores["model_s"] + (scores.get("tool_s") or 0)

@@ -10,6 +10,7 @@ from evalkit.messages import Message, ToolUse, all_of
 from evalkit.protocols.failures import AttemptFailed
 from evalkit.protocols.stops import stop_of
 from evalkit.protocols.usage import add_billing
+from evalkit.text import as_text, shorten
 from evalkit.traces.observed import Unreadable
 from evalkit.trial import Turn, read_block
 
@@ -31,15 +32,23 @@ def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
     return turn
 
 
-def _count(value: Any) -> int | None:
-    return None if value is None else max(int(float(value)), 0)
+def count_of(value: Any) -> int | None:
+    """Some exporters write numbers as text."""
+    try:
+        return None if value is None else max(int(float(value)), 0)
+    except (ValueError, TypeError, OverflowError):
+        raise Unreadable(f"its count of tokens is {shorten(as_text(value), 20)}, which is no number") from None
+
+
+def sum_of(*counts: Any) -> int:
+    return sum(filter(None, map(count_of, counts)))
 
 
 def set_tokens(
     turn: Turn, sent: Any, received: Any, cached: Any = None, written: Any = None, total: Any = None
 ) -> bool:
     """The input should include the cache. Returns whether it plainly did not, and so has had it added."""
-    sent, received, cached, written, total = map(_count, (sent, received, cached, written, total))
+    sent, received, cached, written, total = map(count_of, (sent, received, cached, written, total))
     apart = (cached or 0) + (written or 0)
     if (sent or 0) + (received or 0) + apart + (total or 0) > _MOST_TOKENS:
         raise Unreadable("its count of tokens is impossibly large")
@@ -57,12 +66,12 @@ def set_tokens(
 def read_usage(turn: Turn, usage: Json) -> None:
     """As a vendor or a framework names its fields."""
     details = first(usage, "input_token_details", "input_tokens_details", "prompt_tokens_details") or {}
-    apart = [usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")]
+    apart = [count_of(usage.get(name)) for name in ("cache_read_input_tokens", "cache_creation_input_tokens")]
     sent = first(usage, "prompt_tokens", "request_tokens", "promptTokenCount", "prompt_token_count")
     total = first(usage, "total_tokens", "totalTokenCount", "total_token_count")
     if sent is None and usage.get("input_tokens") is not None:
-        sent = usage["input_tokens"]
-        is_anthropics = total is None or total != sent + (usage.get("output_tokens") or 0)
+        sent = sum_of(usage["input_tokens"])
+        is_anthropics = total is None or count_of(total) != sum_of(sent, usage.get("output_tokens"))
         sent += sum(filter(None, apart)) if is_anthropics else 0  # which counts only the rest
     names = ("output_tokens", "completion_tokens", "response_tokens", "candidatesTokenCount", "candidates_token_count")
     cached = first(usage | details, *_CACHED)

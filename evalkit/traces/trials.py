@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from evalkit.effects.names import is_an_answer
 from evalkit.json_values import Json, given
 from evalkit.messages import Message, ToolResult, ToolUse, all_of
+from evalkit.profiling.layout import HistoryEdit, has_possible_usage
 from evalkit.protocols.codec import tool_name
 from evalkit.rewriting.blocks import BlockReader
 from evalkit.text import as_text
@@ -20,6 +21,7 @@ from evalkit.trial import Call, Finding, Traced, Trial, Turn, read_block
 STRATEGY = "observed"
 ToolRuns = Callable[[str | None, list[str], float, float], list[ToolRun]]
 _AN_INSTANT_S = 1e-6  # since a wait of zero is one that is not known
+_SHORTER = 200  # characters, beyond what a clock or a reworded line can differ by
 _CLOCK_SKEW_S = 0.001  # times in a trace may be rounded
 
 
@@ -45,7 +47,7 @@ class TrialBuilder:
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider
         self.beside_results: set[int] = set()  # the turns whose user's text was in a message of results
-        self.edits: dict[int, tuple[str, str]] = {}  # by turn, the first earlier message that it changed, and into what
+        self.edits: dict[int, HistoryEdit] = {}  # by turn
         self.was_cut = self._may_hide_calls = False
 
     def build(self) -> Trial:
@@ -122,7 +124,10 @@ class TrialBuilder:
             if has_other_tools or (is_joined and current.history):
                 traced.handoffs.append(number)
             is_whole = self._conversation.holds_only_news or current.previous_id or not news
-            if not self._conversation.holds_only_news and (edit := _first_edit(last.history, current.history[:news])):
+            has_its_history = news and not (self._conversation.holds_only_news or current.previous_id)
+            if has_its_history and (
+                edit := _first_edit(last.history, current.history[: last_reply(current.history)[0]])
+            ):
                 self.edits[number] = edit
             traced.is_trimmed |= not is_whole and len(all_of(ToolUse, current.history)) < self._blocks_so_far
         reader = self._reader_of(current)
@@ -135,7 +140,9 @@ class TrialBuilder:
         if trial.turns[-1] is turn:
             self.served_by.append((current.model, current.provider))
             turn.sent_at = current.start or current.end
-        traced.undercounted += current.is_undercounted
+        traced.undercounted += current.is_undercounted or not (
+            turn.input_tokens is None or turn.only_resumes or has_possible_usage(turn)
+        )
         self._last, self._last_words = current, said or self._last_words
         self._blocks_so_far += len(turn.blocks)
         self.was_cut |= current.is_cut
@@ -175,11 +182,16 @@ class TrialBuilder:
         take_runs(turn, runs, last.start)
 
 
-def _first_edit(earlier: Sequence[Message], later: Sequence[Message]) -> tuple[str, str] | None:
-    """Of the messages that two requests both hold."""
-    pair = next((pair for pair in zip(earlier, later, strict=False) if pair[0] != pair[1]), None)
-    old, new = map(_all_text, pair) if pair else ("", "")
-    return (old, new) if old != new else None
+def _first_edit(earlier: Sequence[Message], later: Sequence[Message]) -> HistoryEdit | None:
+    """`later` is without the reply to `earlier`, and what followed that."""
+    start = next((n for n, pair in enumerate(zip(earlier, later, strict=False)) if pair[0] != pair[1]), None)
+    start = min(len(earlier), len(later)) if start is None else start
+    old, new = (list(map(_all_text, each[start:])) for each in (earlier, later))
+    if not old or old == new[: len(old)]:
+        return None
+    return HistoryEdit(
+        old[0], new[0] if new else "", len(new) < len(old) or sum(map(len, old)) > sum(map(len, new)) + _SHORTER
+    )
 
 
 def _all_text(message: Message) -> str:

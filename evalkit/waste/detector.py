@@ -95,7 +95,7 @@ def _price(conversation: Examined) -> None:
         found = groups[key]
         change = Change.of_all(filter(None, map(conversation.change_for, found)))
         (tokens, dollars), before = bill.saved_by(change), together
-        if bill.is_priced and kind_named(key.kind).is_in_totals:
+        if bill.is_priced:
             so_far.append(change)
             together = bill.saved_by(Change.of_all(so_far))[1] if so_far[1:] else dollars
         for position, each in enumerate(found):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from evalkit.profiling.bill import Bill, Change
+from evalkit.profiling.layout import HistoryEdit
 from evalkit.profiling.preamble import Preamble
 from evalkit.trial import Opportunity, Trial
 from evalkit.waste.dependence import Link, Setting
@@ -20,7 +21,7 @@ class Surroundings:
     """What an audit knows beyond a conversation's turns."""
 
     preambles: Mapping[int, Preamble] = field(default_factory=dict)  # from this turn on
-    edits: Mapping[int, tuple[str, str]] = field(default_factory=dict)  # the first earlier message that a turn changed
+    edits: Mapping[int, HistoryEdit] = field(default_factory=dict)  # by turn
     neighbours: Sequence[tuple[Preamble, float]] = ()  # that the same model was sent so many seconds before it began
     called: Collection[str] = ()  # by any conversation
     redact: Callable[[str], str] = str  # for a text that is about to be cut, after which a secret would not be known

@@ -26,7 +26,6 @@ class Kind:
     by_cause: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # the fields that differ for a cause
     moves_calls: bool = False  # to another message, where they are still written and paid for
     is_a_saveable_trip: bool = False  # as `saveable_round_trips` counts them
-    is_in_totals: bool = True  # of dollars
     needs_the_whole_audit: bool = False  # before it is known whether to report it
     as_a_finding: Callable[[Trial, list[Opportunity]], Finding] | None = None  # of several in a row, for findings.csv
 

@@ -15,7 +15,7 @@ from session_logs import ClaudeLog, use
 import evalkit
 from evalkit.billing import TokenRates
 from evalkit.profiling.bill import Bill, Change
-from evalkit.profiling.layout import Opening, lay_out
+from evalkit.profiling.layout import HistoryEdit, Opening, lay_out
 from evalkit.profiling.preamble import Preamble
 from evalkit.profiling.profile import profile_of
 from evalkit.scoring.scores import count_spending
@@ -90,7 +90,7 @@ def test_price_as_leaves_a_model_that_has_a_price(audit_of):
 def test_impossible_usage_is_unknown_and_partial_usage_is_not_guessed(audit_of):
     audit = audit_of(Traffic(system=words(2000), tools={"search": ""}).request(2000, 2000).request(2020, written=9000))
     assert_adds_up(audit)
-    assert column(audit.profile, "input_tokens")["unknown"] == 2020
+    assert column(audit.profile, "input_tokens")["unknown"] == 2020 and "1 request is missing, cut short" in repr(audit)
     audit = audit_of(Traffic().request(900, 0, BIG).request(0, usage={}).request(4000))
     assert audit.profile[["input_tokens", "cost_usd"]].isna().all(axis=None) and not audit.trials.estimated.any()
 
@@ -118,7 +118,7 @@ def test_any_usage_adds_up_and_no_change_saves_more_than_the_bill(requests, drop
         if changes or number == 1:
             preambles[number] = Preamble(f"{number} {words(out)}", [{"name": "get"}])
     count_spending(trial)
-    layout = lay_out(trial, Opening(preambles, is_trimmed=is_trimmed))
+    layout = lay_out(trial, Opening(preambles, edits=dict.fromkeys(dropped, HistoryEdit("", "", is_trimmed))))
     bill = Bill(trial.turns, layout, [SONNET] * len(layout), [rates] * len(layout))
     assert [each.size for each in layout] == [turn.input_tokens for turn in trial.turns]
     shares = profile_of(trial, bill)

@@ -1,6 +1,7 @@
 """Coding agents' sessions: each request counts once, and what else lies in their folders is no error."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -224,3 +225,8 @@ def test_several_processes_give_what_one_does(audit, monkeypatch):
     alone = Path("a/trials.jsonl").read_text()
     audit({}, "--workers", "3")
     assert Path("a/trials.jsonl").read_text() == alone
+
+
+def test_counts_that_are_written_as_text_are_added_and_not_joined(audit):
+    text = re.sub(r'(_tokens": )(\d+)', r'\1"\2"', as_lines(two_reads().lines))
+    assert audit({"s.jsonl": text}).input_tokens[0] == 6015

@@ -47,11 +47,11 @@ def with_a_clock(model=GPT, written=0, line="Time: 10:0{}"):
     return traffic
 
 
-@pytest.mark.parametrize(("model", "written", "extra"), [(GPT, 0, 1.5e-6), (SONNET, 1, 3.45e-6)])
+@pytest.mark.parametrize(("model", "written", "extra"), [(GPT, 0, 2 * 3968 * 1.5e-6), (SONNET, 1, 8060 * 3.45e-6)])
 def test_a_break_shows_the_first_text_that_changed(audit_of, model, written, extra):
     (row,) = audit_of(with_a_clock(model, written)).opportunities.itertuples()
     assert (row.kind, row.confidence, row.cause) == ("cache_break", "likely", "line 2 of the system prompt")
-    assert row.detail == '"Time: 10:00" became "Time: 10:01".' and row.cost_usd == pytest.approx(8060 * extra)
+    assert row.detail == '"Time: 10:00" became "Time: 10:01".' and row.cost_usd == pytest.approx(extra)
 
 
 def test_a_clock_and_no_marks_are_one_fix(audit_of):
@@ -71,7 +71,7 @@ def test_a_name_in_the_prompt_breaks_the_cache_between_conversations(audit_of):
         *(Traffic(n, f"For {n}.\n{RULES}", {"get": ""}, start=9 * i).request(4020) for i, n in enumerate(names))
     )
     (row,) = found(audit, "cache_break")
-    assert row.conversations == 2 and row.cost_usd == pytest.approx(2 * 4010 * 1.5e-6, rel=0.01)
+    assert row.conversations == 2 and row.cost_usd == pytest.approx(2 * 3968 * 1.5e-6)
 
 
 def edit_the_prompt(traffic):
@@ -117,3 +117,12 @@ def test_a_cache_that_works_has_no_finding(audit_of):
     assert audit_of(
         Traffic(system=RULES).request(4020, 0, LOOK).request(4140, 3968).request(4160, 4096)
     ).opportunities.empty
+
+
+def test_a_window_over_plain_chat_is_trimming_and_not_an_edit(audit_of):
+    traffic = Traffic(system=RULES, tools={"get": ""})
+    for number in range(40):
+        traffic.messages[-1]["content"] = words(200, f"{number:03}")
+        del traffic.messages[:-5]
+        traffic.request(4220 + 220 * min(number, 2), 3968)
+    assert audit_of(traffic).opportunities.empty

@@ -10,7 +10,7 @@ from evalkit.messages import plain_text
 from evalkit.protocols.usage import add_billing
 from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
-from evalkit.traces.replies import moment, set_tokens
+from evalkit.traces.replies import moment, set_tokens, sum_of
 from evalkit.traces.sessions import Session
 from evalkit.trial import Turn
 
@@ -64,10 +64,11 @@ class _Thread:
             if block["type"] == "tool_use":
                 session.model_calls(block["name"], block.get("input"), block.get("id"))
         usage = message.get("usage") or {}
-        if is_new or (usage.get("output_tokens") or 0) > (turn.output_tokens or 0):
+        if is_new or sum_of(usage.get("output_tokens")) > (turn.output_tokens or 0):
             read, written = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")
-            sent = (usage.get("input_tokens") or 0) + (read or 0) + (written or 0)
-            set_tokens(turn, sent, usage.get("output_tokens"), read, written)
+            set_tokens(
+                turn, sum_of(usage.get("input_tokens"), read, written), usage.get("output_tokens"), read, written
+            )
             add_billing(turn, usage)
         turn.provider_stop = message.get("stop_reason") or turn.provider_stop
 

@@ -8,7 +8,7 @@ from evalkit.traces import payloads
 from evalkit.traces.format import Entry, Format, Found
 from evalkit.traces.observed import TraceOutcome
 from evalkit.traces.outcomes import outcome_among
-from evalkit.traces.replies import moment
+from evalkit.traces.replies import moment, sum_of
 from evalkit.traces.spans import Span, decoded_text
 
 _READS = ("input_cached_tokens", "input_cache_read", "cache_read_input_tokens")
@@ -95,12 +95,12 @@ def _span(observation: Json, *, is_a_wrapper: bool) -> Span:
 
 def _counts(usage: Json) -> Json:
     """Each token is in one bucket, unless the total shows that `input` and `output` hold them all."""
-    plain = [first(usage, side, f"{side}_tokens") or 0 for side in ("input", "output")]
+    plain = [sum_of(first(usage, side, f"{side}_tokens")) for side in ("input", "output")]
     sent, received = (
-        sum(count or 0 for name, count in usage.items() if side in name and "ost" not in name)
+        sum_of(*(count for name, count in usage.items() if side in name and "ost" not in name))
         for side in ("input", "output")
     )
-    if sum(plain) == usage.get("total"):
+    if sum(plain) == sum_of(usage.get("total")):
         sent, received = plain
     counts = {
         "prompt": sent,

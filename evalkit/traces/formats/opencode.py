@@ -6,7 +6,7 @@ from typing import Any
 from evalkit.json_values import Json, first
 from evalkit.traces.format import CodingAgent, Entry, Format, Found
 from evalkit.traces.observed import Returned
-from evalkit.traces.replies import moment, set_tokens
+from evalkit.traces.replies import moment, set_tokens, sum_of
 from evalkit.traces.sessions import Session
 
 
@@ -50,9 +50,11 @@ def _reply(session: Session, info: Json, parts: list[Json]) -> None:
     )
     tokens = info.get("tokens") or {}
     read, written = ((tokens.get("cache") or {}).get(name) or 0 for name in ("read", "write"))
-    sent = (tokens.get("input") or 0) + read + written
+    sent = sum_of(tokens.get("input"), read, written)
     received = (
-        tokens["total"] - sent if tokens.get("total") else (tokens.get("output") or 0) + (tokens.get("reasoning") or 0)
+        total - sent
+        if (total := sum_of(tokens.get("total")))
+        else sum_of(tokens.get("output"), tokens.get("reasoning"))
     )
     set_tokens(turn, sent, received, read, written)
     for part in tools:

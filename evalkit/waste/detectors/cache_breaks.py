@@ -24,7 +24,6 @@ from evalkit.waste.tally import Tallies, key_of
 IDLE, ANOTHER_MODEL, TRIMMED = "idle time", "another model", "a trimmed history"
 EDITED, UNSEEN = "an edit to an earlier message", "something that the trace does not show"
 _LEAST_UNEXPLAINED = 2048 + LEAST_LOST  # some models write their cache only at such intervals
-_SHORTEST_LIFETIME_S = 300
 
 CACHE_BREAK = Kind(
     "cache_break",
@@ -34,7 +33,8 @@ CACHE_BREAK = Kind(
     "Connect tools and change {rules} before a session, and not during one.",
     by_cause={
         IDLE: {
-            "fix": "Where users pause often, ask for a longer cache lifetime. Its writes cost more.",
+            "sentence": "The cache expires during idle time in {where}. Paying for it again cost",
+            "fix": "Ask for a longer cache lifetime, if the vendor has one. Dearer writes may take part of the saving.",
             "fix_in_a_coding_agent": "Before a long break, compact the session, or start a new one after it.",
         },
         ANOTHER_MODEL: {
@@ -69,14 +69,17 @@ class CacheBreaks(Detector):
         bill, described = conversation.bill, set()
         if not bill or bill.is_estimated:
             return
+        trimmed = {
+            each.number: each.held.dropped for each in bill.charges if each.held.dropped and not each.turn.forgets
+        }
         for charge, could_read, cause in _breaks(conversation, bill.charges):
             change = Change(reads={charge.number: could_read})
-            if cause.name == TRIMMED:  # to keep the cache, what was trimmed has to be carried
-                change.restored = {charge.number: charge.held.dropped}
+            if cause.name == TRIMMED:  # to keep the cache, all that was trimmed has to be carried
+                change.restored, trimmed = trimmed, {}
             doubt = cause.doubt or ("a trace that does not say what was cached" if charge.is_assumed else "")
             tools = [difference.tool] if (difference := charge.held.difference) and difference.tool else []
             found = conversation.saved_by(change, charge.number, CACHE_BREAK, tools, doubt=doubt, cause=cause.name)
-            found.input_tokens = could_read - charge.read
+            found.input_tokens = max(could_read - charge.read, 0)
             if key_of(found) not in described:
                 described.add(key_of(found))
                 found.detail = cause.describe()
@@ -101,26 +104,30 @@ def _breaks(conversation: Examined, charges: list[Charge]) -> Iterator[tuple[Cha
     has_read = any(each.read for each in charges)
     for earlier, later in itertools.pairwise(each for each in charges if each.held.is_split):
         lifetime = lifetime_of_writes(earlier) or lifetime or (earlier.caching and earlier.caching.lifetime_s)
-        held = later.held
-        was_changed = held.difference or held.dropped >= LEAST_LOST
-        could_read = min(
-            earlier.cached_after, earlier.held.size - held.dropped if was_changed else held.intact, held.size
-        )
-        if (lost := could_read - later.read) >= LEAST_LOST and not later.turn.forgets and later.caching:
+        held, is_trimmed = later.held, _is_trimmed(conversation, later)
+        if later.turn.forgets or not later.caching:
+            continue
+        could_read = min(earlier.held.size - held.dropped if held.difference or is_trimmed else held.intact, held.size)
+        could_read = min(could_read, earlier.cached_after)
+        lost = could_read - later.read
+        if (is_trimmed and earlier.cached_after) or (lost >= LEAST_LOST and could_read >= later.caching.minimum):
             cause = _cause_of(conversation, earlier, later, lifetime or 0)
-            if could_read + held.dropped >= later.caching.minimum and (
-                cause.name != UNSEEN or (has_read and lost >= _LEAST_UNEXPLAINED)
-            ):
-                yield later, could_read, cause
+            is_explained = cause.name != UNSEEN or (has_read and lost >= _LEAST_UNEXPLAINED)
+            if cause.name == TRIMMED or (is_explained and lost >= LEAST_LOST):
+                yield later, max(could_read, 0), cause
+
+
+def _is_trimmed(conversation: Examined, charge: Charge) -> bool:
+    edit = conversation.surroundings.edits.get(charge.number)
+    return edit.is_a_trim if edit else charge.held.dropped >= LEAST_LOST
 
 
 def _cause_of(conversation: Examined, earlier: Charge, later: Charge, lifetime: float) -> _Cause:
     around, idle, held = conversation.surroundings, idle_s(earlier, later), later.held
-    pause = _Cause(IDLE, "a pause that may not be avoidable", lambda: f"A pause of {duration(idle)}.")
     if earlier.model != later.model:
         return _Cause(ANOTHER_MODEL, "a switch that may be meant", lambda: f"{earlier.model} became {later.model}.")
     if idle > lifetime:
-        return pause
+        return _Cause(IDLE, "a pause that may not be avoidable", lambda: f"A pause of {duration(idle)}.")
     if held.difference:
         is_meant = not held.difference.is_small or later.number in conversation.setting.handoffs
         return _Cause(
@@ -128,14 +135,13 @@ def _cause_of(conversation: Examined, earlier: Charge, later: Charge, lifetime: 
             "a change that may be needed" if is_meant else "",
             lambda: change_between(conversation, around.preamble_at(earlier.number), around.preamble_at(later.number)),
         )
-    if held.dropped >= LEAST_LOST:
+    if _is_trimmed(conversation, later):
         return _Cause(
             TRIMMED, "a context that may not hold it all", lambda: f"About {held.dropped:,} tokens were removed."
         )
     if later.number in around.edits:
-        return _Cause(EDITED, "", lambda: first_change(conversation, *around.edits[later.number]))
-    may_have_expired = idle > _SHORTEST_LIFETIME_S and not earlier.turn.cache_write_tokens
-    return pause if may_have_expired else _Cause(UNSEEN, "a cause that is not known", str)
+        return _Cause(EDITED, "", lambda: first_change(conversation, *around.edits[later.number][:2]))
+    return _Cause(UNSEEN, "a cause that is not known", str)
 
 
 DETECTOR = CacheBreaks

@@ -18,7 +18,7 @@ CHAIN = Kind(
     "Offer one tool that does both, or let the model write code that calls them.",
     "Write a script that does both, and name it in {rules}.",
     moves_calls=True,
-    is_in_totals=False,
+    needs_the_whole_audit=True,
 )
 
 

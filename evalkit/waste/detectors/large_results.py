@@ -9,6 +9,7 @@ from evalkit.waste.examined import Examined
 from evalkit.waste.kind import Kind
 
 MOST_TOKENS = 2000
+_FRAMING = 50  # tokens that a request spends around a result, at most
 
 LARGE_RESULT = Kind(
     "large_result",
@@ -31,7 +32,7 @@ class LargeResults(Detector):
             piece[:4]: piece
             for stretch in reversed(stretches)
             for piece in stretch.pieces
-            if piece.tokens > MOST_TOKENS and piece.part == "results"
+            if piece.tokens > MOST_TOKENS + _FRAMING and piece.part == "results"
         }
         for key, piece in sorted(large.items(), key=lambda each: each[1].turn):
             change, doubt = Change(kept={key: MOST_TOKENS}), "text that the model may have needed"

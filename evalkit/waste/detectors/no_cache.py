@@ -17,6 +17,7 @@ NOT_ASKED, NOT_GIVEN, AND_CHANGING = (
     "the host gives none",
     "it is not asked for, and the prompt changes",
 )
+ONLY_THE_START = "it is asked for only at the start"
 
 NO_CACHE = Kind(
     "no_cache",
@@ -27,6 +28,7 @@ NO_CACHE = Kind(
     tested_with=("cache",),
     needs_the_whole_audit=True,
     by_cause={
+        ONLY_THE_START: {"fix": "Only the prompt's start is cached. Put `cache_control` on the newest message too."},
         NOT_GIVEN: {
             "fix": "This vendor caches unasked. Check that your host or gateway does too, and reports it.",
             "tested_with": (),
@@ -64,6 +66,7 @@ class NoCache(Detector):
             return
         changed = next((each for each in charges if each.held.difference and each.held.difference.is_small), None)
         cause = NOT_GIVEN if caching.is_automatic else AND_CHANGING if changed else NOT_ASKED
+        cause = ONLY_THE_START if uses_a_cache else cause
         doubt = "a host that may have no cache" if caching.is_automatic else ""
         if charges[0].turn.cached_tokens is None:
             doubt = "a trace that does not say what was cached"

@@ -62,7 +62,7 @@ cases:
     side_effects: true
 - id: c1-2
   group: c1
-  tags: [as-recorded, failure]
+  tags: [as-recorded]
   history:
   - {user: 'Where are A-1, B-2 and C-3?!'}
   - calls:
