@@ -6,9 +6,12 @@ It takes a folder of Claude Code sessions to copy, the sizes in MB, and optional
 import argparse
 import itertools
 import json
+import os
 import re
+import statistics
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -39,20 +42,27 @@ def parsing_s(folder: Path) -> float:
 
 
 def compare(samples: list[str], home: Path, megabytes: int, ccusage: str | None) -> None:
-    def audit(path: Path, *flags: str):
-        return measure(*EVALKIT, "audit", path, "--out", home / "audit", "--overwrite", *flags)
-
+    """Each figure is the least of its rounds. Cores may share hardware, so the parse is also timed on all at once."""
     write_copies(samples, sessions := home / "claude" / "projects" / "p", megabytes)
-    parse, start_up = parsing_s(sessions), audit(min(sessions.iterdir(), key=lambda each: each.stat().st_size)).cpu_s
-    print_row(f"{megabytes:,} MB", "json.loads", f"{parse:.1f} s", "1.0", "", "", "")
-    for title, flags in (("evalkit audit", ()), ("with --workers 1", ("--workers", "1"))):
-        used = audit(sessions, *flags)
+    rounds, cores = range(max(360 // megabytes, 1)), len(os.sched_getaffinity(0))
+
+    def audit(path: Path, workers: int):
+        command = (*EVALKIT, "audit", path, "--out", home / "audit", "--overwrite", "--workers", workers)
+        return min((measure(*command) for _ in rounds), key=lambda used: used.cpu_s)
+
+    start_up = audit(min(sessions.iterdir(), key=lambda each: each.stat().st_size), 1).cpu_s
+    parses = {}
+    for workers in (1, cores):
+        with ProcessPoolExecutor(workers) as pool:
+            parses[workers] = min(statistics.fmean(pool.map(parsing_s, [sessions] * workers)) for _ in rounds)
+        used = audit(sessions, workers)
         dollars, beyond = pd.read_csv(home / "audit" / "trials.csv")["cost_usd"].sum(), used.cpu_s - start_up
         print_row(
-            "",
-            title,
+            f"{megabytes:,} MB",
+            f"evalkit, --workers {workers}",
             f"{beyond:.1f} s",
-            f"{beyond / parse:.1f}",
+            f"{parses[workers]:.2f} s",
+            f"{beyond / parses[workers]:.1f}",
             f"{used.wall_s:.1f} s",
             f"{used.peak_mb:.0f} MB",
             f"${dollars:,.2f}",
@@ -66,7 +76,8 @@ def compare(samples: list[str], home: Path, megabytes: int, ccusage: str | None)
             "",
             "ccusage",
             f"{used.cpu_s:.1f} s",
-            f"{used.cpu_s / parse:.1f}",
+            "",
+            f"{used.cpu_s / parses[cores]:.1f}",
             f"{used.wall_s:.1f} s",
             f"{used.peak_mb:.0f} MB",
             f"${dollars:,.2f}",
@@ -80,7 +91,7 @@ if __name__ == "__main__":
     parser.add_argument("--ccusage")
     given = parser.parse_args()
     texts = [path.read_text(encoding="utf-8") for path in sorted(given.samples.rglob("*.jsonl"))]
-    print_header(["Size", "Program", "CPU", "Times the parse", "Wall time", "Peak memory", "Dollars"])
+    print_header(["Size", "Program", "CPU", "The parse", "Times the parse", "Wall time", "Peak memory", "Dollars"])
     for size in given.megabytes:
         with tempfile.TemporaryDirectory() as folder:
             compare(texts, Path(folder), size, given.ccusage)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Self, TypeVar
 
+import msgspec
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import SchemaValidator
 
@@ -93,7 +94,7 @@ class TrialFolder:
         with self.open_trials() as file:
             for number, line in enumerate(file, 1):
                 try:
-                    record = json.loads(line) if line.strip() else None
+                    record = None if line.isspace() else _parsed(line)
                     if record is not None and not (isinstance(record, dict) and record.keys() >= _TRIAL_FIELDS):
                         raise ValueError
                 except ValueError:
@@ -132,7 +133,7 @@ class TrialFolder:
         with self.open_trials() as file:
             for offset in offsets:
                 file.seek(offset)
-                yield trial_from(upgraded_trial(json.loads(file.readline())))
+                yield trial_from(upgraded_trial(_parsed(file.readline())))
 
     def append_trial(self, file: BinaryIO, trial: Trial) -> None:
         file.write(f"{self._line(trial.case, trial.to_json())}\n".encode())
@@ -163,6 +164,13 @@ class TrialFolder:
 
 
 _TRIAL_FIELDS = {"case", "model", "strategy", "repeat", "provider", "origin", "status", "turns", "scores"}
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except ValueError:  # it is twice as fast, but takes neither NaN nor half a surrogate pair
+        return json.loads(line)
 
 
 def _trusting(schema: Any) -> Any:

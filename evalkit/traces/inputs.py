@@ -164,7 +164,8 @@ def _values(data: Any, path: Path) -> Iterator[Parsed]:
     if _NO_TEXT_HOLDS.search(start[:_BINARY_START]):
         yield from _binary(data, path)
     elif is_yaml and not head.startswith(("{", "[")):
-        yield Parsed(1, _yaml(_as_text(data), path))
+        text = _as_text(data)  # which would close the file, were it dropped
+        yield Parsed(1, _yaml(text, path))
     else:
         yield from _json(data)
 

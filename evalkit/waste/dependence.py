@@ -41,6 +41,7 @@ _ASKS_AGAIN = re.compile(
     r"\b(again|re-?check|refresh|still|yet|later|latest|now|since|changed|updated?|double.check)\b", re.IGNORECASE
 )
 _FLAG = re.compile(r'"(\w+)": (?:true|false)')
+_as_a_key = json.JSONEncoder(sort_keys=True).encode
 _LONGEST_NOTHING = 200
 _STILL_FRESH_S = 600
 
@@ -176,7 +177,7 @@ class LinkReader:
         if link.changes_things and not is_a_scratchpad(call.name):
             self._answers = {}
         elif call.arguments is not None and call.output is not None and not is_a_scratchpad(call.name):
-            same = self._answers.setdefault(json.dumps([call.name, call.arguments], sort_keys=True), [])
+            same = self._answers.setdefault(_as_a_key([call.name, call.arguments]), [])
             if same and same[-1].call.output != call.output:
                 link.shown_after = link.turn - 1  # any sooner, it would have had the old answer
                 for earlier in same:
