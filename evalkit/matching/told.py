@@ -1,0 +1,258 @@
+"""Holds an answer to a recorded one: it states what that learned from the tools, and nothing else in its place."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from evalkit.matching.claims import confirms_a_deed, contradiction
+from evalkit.matching.figures import Figure, figures_in, plain_number
+from evalkit.matching.flow import values_in
+from evalkit.text import listing
+
+REMEMBERED = 40  # messages, in which a user is taken to have seen a fact already
+_MAY_BE_LEFT_OUT = 0.45  # of the learned figures, where nothing stands in their place
+_LEAST_OF_THE_WORDS = 1 / 4  # and figures that it has from the results, where no new figure was learned
+_SMALL, _STEM = 10, 4  # a number so small is in most results by chance; letters
+_COMMON = frozenset(
+    "the and for you your with that this have has had was were are not from will can any all but its our they their "
+    "there here been being would could should please thank thanks let know like need help assist into about more "
+    "also now new one yes none true false null which what when who how than then each other".split()
+)
+_ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
+
+
+class Facts:
+    """All that some texts hold."""
+
+    def __init__(self, texts: Iterable[Any]) -> None:
+        self.text = "\n: ".join(str(value) for each in texts for value in _with_ids(each))
+        self.figures = list(figures_in(self.text))
+        self.counts = Counter((_family(each), each.value) for each in self.figures)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        words = (part for each in self.figures if _family(each) == "word" for part in each.value.split("_"))
+        return {word[:_STEM] for word in words if len(word) > 2 and word not in _COMMON}
+
+    @cached_property
+    def _numbers(self) -> list[float]:
+        return [float(value) for kind, value in self.counts if kind == "number"]
+
+    @cached_property
+    def _codes(self) -> list[str]:
+        return [value for kind, value in self.counts if kind == "code"]
+
+    def hold(self, figure: Figure) -> bool:
+        """In any spelling: as cents, rounded, by an id's last digits, or as a day without its month."""
+        kind, value = _family(figure), figure.value
+        if (kind, value) in self.counts:
+            return True
+        if kind == "number":
+            decimals, number = len(value.partition(".")[2]), float(value)
+            is_rounded = any(round(each, decimals) == number for each in self._numbers if each % 1)
+            is_in_cents = figure.is_money and ("number", plain_number(number * 100)) in self.counts
+            is_an_hour = not figure.is_money and _is_small(figure) and ("time", f"{value}:00") in self.counts
+            return (
+                is_rounded
+                or is_in_cents
+                or is_an_hour
+                or (len(value) > 2 and any(code.endswith(value) for code in self._codes))
+            )
+        if kind == "code":
+            digits = re.sub(r"^\D+", "", value)
+            endings = {digits.lstrip("0"), digits[-4:].lstrip("0")} if len(digits) > 2 else set()
+            return ("word", value) in self.counts or any(("number", each) in self.counts for each in endings)
+        if kind == "date":
+            day = value.partition("-")[2]
+            days = (each.partition("-")[2] for family, each in self.counts if family == "date")
+            return day in days if value.startswith("?") else ("date", f"?-{day}") in self.counts
+        return ("code", value) in self.counts
+
+
+@dataclass
+class RecordedAnswer:
+    """`results` are those of its own part, and `said` is what the user had written or read before."""
+
+    text: str
+    results: Sequence[Any]
+    said: Sequence[str]
+    choices: Sequence[Sequence[str]] = ()  # the enums of the tools' schemas
+
+    @cached_property
+    def _own(self) -> Facts:
+        return Facts([self.text])
+
+    @cached_property
+    def _in_results(self) -> Facts:
+        return Facts(self.results)
+
+    @cached_property
+    def _known(self) -> Facts:
+        return Facts(self.said)
+
+    @cached_property
+    def learned(self) -> list[Figure]:
+        """The figures, ids and names that it had from the tools."""
+        addressed = " ".join([*_ADDRESSED.findall(self.text), *_people_in(self.results)])  # who may be only "you"
+        stated = {(each.kind, each.value): each for each in self._own.figures if each.kind != "word"}.values()
+        stated_by_name = (
+            e
+            for e in stated
+            if e.kind != "name" or (e.as_written not in addressed and e.as_written in self._in_results.text)
+        )
+        found = [each for each in stated_by_name if not each.is_spelt_out and self._in_results.hold(each)]
+        new = [each for each in found if not self._known.hold(each)]
+        return [each for each in new if not _is_small(each)] or new
+
+    @cached_property
+    def learned_words(self) -> set[str]:
+        """By their stems."""
+        addressed = Facts(_ADDRESSED.findall(self.text)).stems
+        return (self._own.stems & self._in_results.stems) - self._known.stems - addressed
+
+    @property
+    def has_something_to_check(self) -> bool:
+        return bool(self.learned or self.learned_words)
+
+    def fault_in(self, answer: str, held: Sequence[Any], done: Sequence[str]) -> str | None:
+        """`held` is all else that the trial's model had read, and `done` names the tools that changed something."""
+        given, elsewhere = Facts([answer]), Facts([*held, *self.results, *self.said])
+        if fault := self._in_place_of_a_figure(given, elsewhere):
+            return fault
+        missing = [each for each in self.learned if not given.hold(each)]
+        if len(missing) > _MAY_BE_LEFT_OUT * len(self.learned):
+            return f"does not state {listing(each.as_written for each in missing)}"
+        if fault := contradiction(self.text, answer, " ".join(done), elsewhere.text.lower()):
+            return fault
+        if fault := self._another_choice(answer):
+            return fault
+        if self.learned:
+            return None
+        about = {
+            (_family(e), e.value): e
+            for e in self._own.figures
+            if _family(e) != "word" and not _is_small(e) and self._in_results.hold(e)
+        }
+        words = self._own.stems & self._in_results.stems
+        kept = sum(map(given.hold, about.values())) + len(words & given.stems)
+        if (len(about) + len(words) > 1 or (self.learned_words and not done)) and kept < _LEAST_OF_THE_WORDS * (
+            len(about) + len(words)
+        ):
+            return "does not say what the recorded one took from the tools"
+        is_on_the_subject = self._own.stems & given.stems or confirms_a_deed(answer) or len(self._own.stems) < 2
+        return None if is_on_the_subject else "says nothing of what the recorded one does"
+
+    def _another_choice(self, answer: str) -> str | None:
+        """Such as "business" for "economy", where a tool's schema lists both."""
+        for options in self.choices:
+            recorded, given, held = (_options_in(options, text) for text in (self.text, answer, self._in_results.text))
+            if recorded & held and not given & recorded & held and (other := given - recorded - held):
+                return f"states {min(other)}, where the recorded one has {min(recorded & held)}"
+        return None
+
+    def _in_place_of_a_figure(self, given: Facts, elsewhere: Facts) -> str | None:
+        new = [each for each in given.figures if each.kind != "word" and not self._own.hold(each) and each.value != "1"]
+        for lost in self.learned:
+            if given.hold(lost) or not (lost.kind in ("date", "time") or lost.is_money):
+                continue
+            alike = (each for each in given.figures if _are_alike(lost, each))
+            if twice := next((e for e in alike if 0 < self._own.counts[e[:2]] < given.counts[e[:2]]), None):
+                return f"states {twice.as_written}, where the recorded one has {lost.as_written}"
+        for figure in new:
+            is_foreign = not elsewhere.hold(figure)
+            gone = (
+                each
+                for each in self._own.figures
+                if _are_alike(each, figure) and self._is_gone(each, given, is_foreign)
+            )
+            if (
+                (old := next(gone, None))
+                and (is_foreign or figure.kind != "name")
+                and not self._adds_up(figure, given, old)
+            ):
+                return f"states {figure.as_written}, where the recorded one has {old.as_written}"
+            is_invented = figure.kind == "code" and any(map(str.isdecimal, figure.value))
+            if is_foreign and (
+                is_invented or figure.kind in ("date", "time") or (figure.is_money and not self._adds_up(figure, given))
+            ):
+                return f"states {figure.as_written}, which no result holds"
+        return None
+
+    def _is_gone(self, figure: Figure, given: Facts, for_a_foreign_one: bool) -> bool:
+        if figure.kind == "name":
+            return figure in self.learned and not given.hold(figure)
+        key = figure.kind, figure.value
+        return not given.hold(figure) or (
+            for_a_foreign_one and 0 < given.counts[key] < self._own.counts[key] and not _is_small(figure)
+        )
+
+    def _adds_up(self, figure: Figure, given: Facts, in_place_of: Figure | None = None) -> bool:
+        """A total or a difference that the recorded answer did not work out."""
+        if not figure.is_money or (in_place_of and in_place_of not in self.learned):
+            return False
+        amounts = [
+            float(each.value) for each in (*self._own.figures, *given.figures) if each.is_money and self._own.hold(each)
+        ][:40]
+        sums = (abs(one + sign * other) for one, other in itertools.combinations(amounts, 2) for sign in (1, -1))
+        multiples = (each * times for each in amounts for times in range(2, 6))
+        return figure.value in map(plain_number, itertools.chain(sums, multiples, [sum(set(amounts))]))
+
+
+def _family(figure: Figure) -> str:
+    return "word" if figure.kind == "name" else figure.kind
+
+
+def _is_small(figure: Figure) -> bool:
+    return figure.kind == "number" and not figure.is_money and float(figure.value) <= _SMALL and "." not in figure.value
+
+
+def _are_alike(old: Figure, new: Figure) -> bool:
+    """A count in words is often only a manner of speaking, as in "the two flights"."""
+    if old.kind != new.kind or old.kind != "number":
+        return old.kind == new.kind
+    if new.is_spelt_out and not old.is_spelt_out and _is_small(new):
+        return False
+    return (
+        old.is_money == new.is_money
+        and (old.is_money or _is_small(old) == _is_small(new))
+        and old.as_written.lower() != "one"
+    )
+
+
+def _options_in(options: Sequence[str], text: str) -> set[str]:
+    """The longest that fits, so that "basic economy" is not also "economy"."""
+    spelt = sorted(
+        (each.lower().replace("_", " ") for each in options if len(each) > len("yes")), key=len, reverse=True
+    )
+    return set(re.findall(rf"\b(?:{'|'.join(map(re.escape, spelt))})\b", re.sub("[_-]", " ", text.lower()))) - {""}
+
+
+def _people_in(value: Any) -> Iterator[str]:
+    for name, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        if isinstance(each, str) and re.fullmatch(
+            r"(first|last|full|given|family|customer|user)_?name", str(name).lower()
+        ):
+            yield each
+        yield from _people_in(each)
+
+
+def choices_in(schema: Any) -> Iterator[list[str]]:
+    for name, each in (
+        schema.items() if isinstance(schema, dict) else enumerate(schema) if isinstance(schema, list) else ()
+    ):
+        if name == "enum" and isinstance(each, list):
+            yield [option for option in each if isinstance(option, str)]
+        else:
+            yield from choices_in(each)
+
+
+def _with_ids(value: Any) -> list[Any]:
+    """Its values, and those of its keys that are ids."""
+    if isinstance(value, dict):
+        ids = [name for name in value if any(map(str.isdecimal, name))]
+        return [*ids, *(each for inner in value.values() for each in _with_ids(inner))]
+    return [each for inner in value for each in _with_ids(inner)] if isinstance(value, list) else list(values_in(value))
