@@ -14,7 +14,16 @@ from evalkit.text import as_text, shorten
 
 Stop = Literal["tool_calls", "end", "truncated", "refused", "malformed", "paused"]
 Status = Literal[
-    "completed", "max_turns", "truncated", "refused", "malformed", "overflowed", "crashed", "error", "skipped"
+    "completed",
+    "max_turns",
+    "truncated",
+    "refused",
+    "malformed",
+    "overflowed",
+    "crashed",
+    "off_record",
+    "error",
+    "skipped",
 ]
 Origin = Literal["live", "replay", "simulated", "trace"]
 Outcome = Literal["good", "bad"]
@@ -307,7 +316,9 @@ class Trial:
     reasons: list[str] = field(default_factory=list)  # the faults and lost round trips, in plain words
     state: Json | None = None  # the toolsets' snapshot at its end
     judging: Judging | None = None
-    ending: Status | None = None  # of the conversation, where only its tools or its judge made it an error
+    ending: Status | None = (
+        None  # of the conversation, where its tools, its judge or its recording gave it another status
+    )
     traced: Traced | None = None
     side_turns: list[Turn] = field(default_factory=list)  # an agent's requests outside its conversation with the user
     output: str | None = None  # what an agent printed

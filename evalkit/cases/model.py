@@ -3,24 +3,36 @@
 import datetime as dt
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from evalkit.cases.fields import DEFAULT_NOW, ExpectedState, Facts, Moment, Names, Record, Text
-from evalkit.cases.history import PastMessage
+from evalkit.cases.history import PastCall, PastMessage
 from evalkit.cases.steps import Graph, Step, check_order
 from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.json_values import Json, Location, dotted
 from evalkit.matching.matchers import arguments_match, with_sets_unordered
+from evalkit.matching.told import REMEMBERED, RecordedAnswer, choices_in
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
 from evalkit.trial import DEFAULT_MAX_TURNS
 
 AS_RECORDED = "as-recorded"  # the tag of a case that expects what a traced agent did
+KNOWN_GOOD = "good-outcome"  # beside it, where the recording is known to have gone well
+NOTHING_TO_CHECK = "nothing-to-check"  # but that it changes nothing
+_LIKE_THE_RECORDING = (
+    "The assistant's last message tells the user the facts that this recorded answer took from the tools' results, "
+    "in any words, and nothing that contradicts it or that the results do not hold. The recorded answer, as JSON: "
+)
+
+
+def only_agrees(tags: Collection[str]) -> bool:
+    """To pass such a case is to agree with a recording, which may itself have been wrong."""
+    return AS_RECORDED in tags and KNOWN_GOOD not in tags
 
 
 class Reminder(Record):
@@ -38,6 +50,7 @@ class Part(Record):
     plans: list[list[Step]] | None = Field(None, min_length=1, description="In place of steps: any one of these lists.")
     answer: Facts = Field([], description="Facts that the final text must state.")
     judge: Names = Field([], description="Criteria for the model that --judge names.")
+    recorded_answer: str | None = Field(None, description="The answer must tell what this one learned from the tools.")
 
     @model_validator(mode="after")
     def _has_steps_or_plans(self) -> Self:
@@ -50,6 +63,11 @@ class Part(Record):
         if self.steps is not None:
             return [(("steps",), self.steps)]
         return [(("plans", number), steps) for number, steps in enumerate(self.plans or ())]
+
+    @property
+    def comparison(self) -> str | None:
+        """The criterion by which a judge, if there is one, takes the place of the rules for a recorded answer."""
+        return self.recorded_answer and _LIKE_THE_RECORDING + json.dumps(self.recorded_answer, ensure_ascii=False)
 
     @cached_property
     def graphs(self) -> list[Graph]:
@@ -99,6 +117,8 @@ class CaseEntry(CaseFields):
     """A case as a file gives it."""
 
     tools: list[Any] | None = Field(None, description="Names of built-in or supplied tools, or definitions.")
+    recording: Text | None = Field(None, description="Gives the history, the tools' results and the recorded answers.")
+    message: int = Field(1, ge=1, description="Which of the recording's user messages the prompt stands for.")
 
     @model_validator(mode="after")
     def _steps_form_graphs(self) -> Self:
@@ -131,13 +151,15 @@ class DatasetFile(Record):
     model_config = ConfigDict(title="evalkit dataset")
 
     json_schema: str | None = Field(None, alias="$schema")
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     name: str | None = None
     description: str | None = None
     now: Moment | None = None
     system: str | None = None
     tools: list[Any] | None = Field(None, description="Names of built-in or supplied tools, or definitions.")
     anchors: Any = Field(None, description="Not read: a place for YAML anchors that the cases share.")
+    recordings: dict[str, list[PastMessage]] = Field({}, description="Conversations that cases are drafted from.")
+    look_ups: list[PastCall] = Field([], description="More recorded results, for a case that has a recording.")
     cases: list[CaseEntry] = Field(min_length=1)
 
 
@@ -146,19 +168,41 @@ class Case(CaseFields):
 
     tools: list[OfferedTool]
     is_for_an_agent: bool = False  # which has its own tools. These then say only which have side effects
+    is_drafted: bool = False  # from a recording, and so judged by what is changed and what is told
+    look_ups: Any = Field(None, exclude=True)  # its `LookUps`, which are too large to store with each case
 
     @cached_property
     def has_steps(self) -> bool:
         return any(part.step_lists for part in self.parts)
 
-    @property
+    @cached_property
     def checked(self) -> bool:
         """By rule. Criteria check a case only where there is a judge."""
-        return self.has_steps or self.end_state is not None or any(part.answer for part in self.parts)
+        if self.end_state is not None or any(part.answer for part in self.parts):
+            return True
+        if not self.is_drafted:
+            return self.has_steps
+        told = filter(None, map(self.recorded_answer_of, range(1, len(self.parts) + 1)))
+        return any(not step.optional for step in self.all_steps) or any(each.has_something_to_check for each in told)
+
+    def recorded_answer_of(self, number: int) -> RecordedAnswer | None:
+        part, earlier = self.parts[number - 1], self.parts[: number - 1]
+        if not part.recorded_answer:
+            return None
+        said = [past.user or past.assistant or "" for past in self.history[-REMEMBERED:]]
+        said += [
+            *(text for each in earlier[-REMEMBERED:] for text in (each.prompt, each.recorded_answer or "")),
+            part.prompt,
+        ]
+        results = [step.error or step.returns for _, steps in part.step_lists for step in steps]
+        return RecordedAnswer(
+            part.recorded_answer, results, said, list(choices_in([tool.parameters for tool in self.tools]))
+        )
 
     @property
     def criteria(self) -> list[tuple[int, str]]:
-        return [(number, criterion) for number, part in enumerate(self.parts, 1) for criterion in part.judge]
+        parts = enumerate(self.parts, 1)
+        return [(number, each) for number, part in parts for each in filter(None, (*part.judge, part.comparison))]
 
     def graphs_of(self, part: Part) -> list[Graph]:
         """None at all where any call may be right. Beside other parts' steps, a part with none needs no call."""
@@ -202,6 +246,8 @@ class Case(CaseFields):
         return step.args
 
     def accepts(self, step: Step, arguments: Json | None) -> bool:
+        if self.is_drafted and not _has_the_same_letters(step.args, arguments):
+            return False
         return arguments_match(self.expected_arguments(step), arguments or {}, exact=step.exact, zone=self.zone)
 
     def stored(self) -> Json:
@@ -215,6 +261,13 @@ class Case(CaseFields):
         if not PLACEHOLDER.search(json.dumps(stored)):
             return self
         return StoredCases().read((recovery or Recovery()).as_stored(stored, self.stored()))
+
+
+def _has_the_same_letters(expected: Any, actual: Any) -> bool:
+    """Other cases forgive case and spacing, but in a command or an id those matter."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return all(_has_the_same_letters(value, actual.get(name)) for name, value in expected.items())
+    return not (isinstance(expected, str) and isinstance(actual, str)) or expected.strip() == actual.strip()
 
 
 class StoredCases:

@@ -21,6 +21,7 @@ class Step(Record):
     after: Names = Field(
         [], description="Steps whose results this call needs, so that it must come in a later message."
     )
+    follows: Names = Field([], description="Steps whose calls must come first, though perhaps in the same message.")
     returns: Any = Field(None, description='What a declared tool answers. By default {"ok": true}.')
     error: str | None = Field(None, description="The call is expected to fail; a declared tool fails with this text.")
     result: Expected = Field(None, description="Any call to the tool that yields this meets the step.")
@@ -80,10 +81,10 @@ def check_order(steps: Sequence[Step], place: str, earlier_ids: Collection[str])
             raise ValueError(
                 f"two {'steps' if place == 'steps' else f'steps of {place}'} have the id '{step.id}'. Rename one."
             )
-        for name in step.after:
+        for field, name in [(key, each) for key in ("after", "follows") for each in getattr(step, key)]:
             if name not in ids and name not in earlier_ids:
                 hint = suggest(name, [*ids, *earlier_ids])
-                raise ValueError(f"{place}[{position}].after names the unknown step '{name}'. {hint}")
+                raise ValueError(f"{place}[{position}].{field} names the unknown step '{name}'. {hint}")
     try:
         if any(step.after for step in steps):
             graphlib.TopologicalSorter({step.id: step.after for step in steps if step.id}).prepare()

@@ -185,13 +185,14 @@ def _line_of(text: str, location: Location) -> str | None:
     return f"line {line + 1}"
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
         # Quote whatever `_Loader` could take for a number.
-        return self.represent_scalar("tag:yaml.org,2002:str", data, '"' if re.match(r"[-.\d]", data) else None)
+        style = '"' if re.match(r"[-.\d]", data) else None
+        return yaml.ScalarNode("tag:yaml.org,2002:str", data.encode(errors="replace").decode(), style=style)
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
@@ -202,6 +203,9 @@ def dump(value: Any, suffix: str = ".yaml") -> str:
     text = json.dumps(value)
     if mask := Mask.of_a_case(Redactor(), lambda: text):
         value = json.loads(mask.applied_to(text))
+    if suffix.lower() == ".jsonl" and "recordings" in value:
+        head = {name: each for name, each in value.items() if name != "cases"}
+        return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in (head, *value["cases"]))
     if suffix.lower() == ".jsonl" and "cases" in value:
         shared = {name: value[name] for name in ("now", "system", "tools") if name in value}
         return "".join(json.dumps(case | shared, ensure_ascii=False) + "\n" for case in value["cases"])

@@ -19,6 +19,7 @@ from evalkit.datasets import documents
 from evalkit.datasets.definitions import read_definitions
 from evalkit.datasets.documents import Document
 from evalkit.datasets.problems import first_problem
+from evalkit.datasets.recorded import take_from_recordings
 from evalkit.datasets.table import read_csv
 from evalkit.errors import EvalkitError, suggest
 from evalkit.files import read_text
@@ -122,7 +123,8 @@ def load_dataset(path: Path, catalogue: Catalogue) -> Dataset:
             _settle_typed_numbers(entry, dict(zip(names, tools, strict=True)))
         system = file.system if entry.system is None else entry.system
         fields: Json = vars(entry) | {"tools": tools, "system": system, "now": entry.now or file.now}
-        cases.append(Case.model_construct(**fields))
+        cases.append(Case.model_construct(**{name: fields[name] for name in fields.keys() & Case.model_fields}))
+    take_from_recordings(file, cases, document)
     return Dataset(file.name or path.stem, cases, document)
 
 
@@ -170,6 +172,13 @@ def _with_cases_key(document: Document) -> Document:
     value, place_of = document.value, document.place_of
     if not value or not isinstance(value, dict | list):
         raise EvalkitError(f"{document.path}: it holds no cases. Add `cases`, each with an id and a prompt.")
+    if isinstance(value, list) and isinstance(value[0], dict) and "recordings" in value[0]:  # a draft's first line
+
+        def place_below_it(location: Location) -> str | None:
+            is_of_a_case = location[0] == "cases" and len(location) > 1
+            return place_of((int(location[1]) + 1, *location[2:]) if is_of_a_case else (0, *location))
+
+        return Document(document.path, value[0] | {"cases": value[1:]}, place_below_it)
     if isinstance(value, list):
         return Document(document.path, {"cases": value}, lambda location: place_of(location[1:]))
     if "prompt" in value and "cases" not in value:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from evalkit.cases.model import Case
+from evalkit.cases.recordings import answer_among
 from evalkit.cases.steps import Step
 from evalkit.matching.describing import described
 from evalkit.matching.facts import unstated
@@ -18,11 +19,11 @@ from evalkit.scoring.min_round_trips import Depths
 from evalkit.scoring.mismatches import in_the_state, nearest_calls
 from evalkit.scoring.step_index import StepsByKey
 from evalkit.text import listing, shorten, without_middle
-from evalkit.tools.declared import NO_STEP_MATCHES
+from evalkit.tools.declared import NO_STEP_MATCHES, NOT_RECORDED
 from evalkit.trial import Mismatch, Trial, Turn
 
 WASTEFUL = ("unexpected", "duplicate", "bad_arguments", "unknown_tool", "call_as_text", "asked", "code_error")
-FAULTS = ("missing", "premature", "wrong_answer", "wrong_state", *WASTEFUL, "answer_not_printed")
+FAULTS = ("missing", "premature", "wrong_answer", "wrong_state", *WASTEFUL, "answer_not_printed", "off_record")
 _MOST_MISMATCHES = 40
 _ENDINGS = {
     "max_turns": "It was still calling tools when it reached the limit of turns.",
@@ -47,6 +48,7 @@ class Findings:
     optional_calls: int = 0
     optional_turns: int = 0  # messages that met optional steps and no required one
     unjudged: int = 0
+    made_a_stray_change: bool = False
 
     def note(self, fault: str, reason: str, *, fails: bool) -> None:
         self.faults.add(fault)
@@ -66,6 +68,7 @@ class Grader:
     def __init__(self, trial: Trial, case: Case, calls: Sequence[MadeCall], fits: Mapping[int, Fit]) -> None:
         self._trial, self._case, self._calls, self._fits = trial, case, calls, fits
         self._found = Findings(correct=trial.status == "completed")
+        self._strays: list[MadeCall] = []  # changes that no step expects
 
     @cached_property
     def _steps(self) -> StepsByKey:
@@ -87,12 +90,23 @@ class Grader:
         self._examine_messages()
         if trial.status == "completed":
             self._examine_the_end()
+        if case.is_drafted:
+            self._excuse_what_the_recording_lacks()
         if len(self._fits) == len(case.parts):
             depths = Depths(case, self._fits)
             found.min_round_trips = depths.min_round_trips
             if found.correct:
                 found.reasons += depths.wasted(trial.turns)
         return found
+
+    def _excuse_what_the_recording_lacks(self) -> None:
+        """The real tool would have answered, so what went wrong afterwards may not be the model's doing."""
+        found, lacking = self._found, next((each for each in self._calls if each.call.error == NOT_RECORDED), None)
+        found.made_a_stray_change = bool(self._strays)
+        found.optional_calls = found.optional_turns = 0  # to reach the same end with fewer look-ups is a saving
+        if lacking and not found.correct and all(lacking.moment < each.moment for each in self._strays):
+            reason = f"In message {lacking.turn}, {lacking.call.brief} had no recorded result."
+            found.note("off_record", f"{reason} So this is neither right nor wrong.", fails=False)
 
     def _in(self, part: int) -> str:
         return f"After user message {part}: " if self._case.then else ""
@@ -108,6 +122,11 @@ class Grader:
                 f"It called {made.call.brief} in message {made.turn}, before it had the result of {needed.call.brief}."
             )
             self._found.note("premature", reason, fails=True)
+        by_id = {fit.graph.steps[position].id: made for position, made in fit.made.items()}
+        for position, made in fit.made.items():
+            earlier = filter(None, map(by_id.get, fit.graph.steps[position].follows))
+            if first := next((each for each in earlier if self._calls.index(each) > self._calls.index(made)), None):
+                self._found.note("premature", f"It called {made.call.brief} before {first.call.brief}.", fails=True)
 
     @cached_property
     def _assigned(self) -> set[MadeCall]:
@@ -174,6 +193,8 @@ class Grader:
         case, call = self._case, made.call
         if not (made.side_effects and call.error == NO_STEP_MATCHES):
             return False
+        if case.is_drafted:  # which has a step for each failure that its recording shows
+            return True
         steps = [step for step in case.all_steps if step.tool == call.name]
         earlier = (each.held for each in self._calls if each.moment < made.moment)
         known = tokens([part.prompt for part in case.parts]).union(*earlier, *(tokens(step.args) for step in steps))
@@ -192,12 +213,16 @@ class Grader:
         steps = [step for part, step in self._steps.near(call) if part <= made.part]
         if call.error and any(case.accepts(step, call.arguments) for step in steps):
             return  # trying a failed call again is no fault
+        if case.is_drafted and not made.side_effects:
+            return
         is_a_repeat = any(part <= made.part and meets(case, step, made) for part, step in self._met.near(call))
         fault, what = ("duplicate", "repeated") if is_a_repeat else ("unexpected", "made the unexpected call")
         changes = made.had_effect or self._would_have_had_effect(made)
         who = f"After message {made.turn}, a sub-agent" if made.by_a_sub_agent else f"In message {made.turn}, it"
         reason = f"{who} {what} {call.brief}{_what_it_changes(case, call.name) if changes else ''}."
         self._found.note(fault, reason, fails=changes or case.exact_calls)
+        if changes:
+            self._strays.append(made)
 
     def _examine_messages(self) -> None:
         turns = self._trial.turns
@@ -229,7 +254,9 @@ class Grader:
                 "Its last message holds a tool call as text, which was not run. Check the server's tool-call parser."
             )
             note("call_as_text", where + reason, fails=False)
-        if not answer and is_checked(self._trial, case):
+        if case.is_drafted and not part.answer:
+            self._compare_with_the_recording(turn, answer)
+        elif not answer and is_checked(self._trial, case):
             note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
         elif part.answer:
             question = f"{case.system or ''}\n{part.prompt}"
@@ -246,6 +273,28 @@ class Grader:
                     what = f"states what it must not: {described(fact['$not'])}"
                 note(fault, f"{where}{whose} {shorten(what, 200)}.", fails=True)
 
+    def _compare_with_the_recording(self, turn: Turn, answer: str) -> None:
+        case, where, judging = self._case, self._in(turn.part), self._trial.judging
+        so_far = [each for each in self._calls if each.part <= turn.part]
+        answer = answer_among(
+            answer, ((each.call.name, each.call.arguments) for each in so_far if each.part == turn.part)
+        )
+        if not (recorded := case.recorded_answer_of(turn.part)):
+            return
+        if not answer:
+            self._found.note("wrong_answer", f"{where}Its last message holds no answer.", fails=True)
+        elif not (judging and judging.rulings):
+            past = [call for each in case.history for call in each.calls]
+            held = [
+                case.system,
+                *(each.output for each in past),
+                *(each.call.error or each.call.output for each in so_far),
+            ]
+            done = [each.call.name for each in so_far if each.had_effect and each.part == turn.part]
+            if fault := recorded.fault_in(answer, held, done):
+                self._found.mismatches.append(Mismatch(f"{where}The answer", recorded.text, answer, is_a_rule=True))
+                self._found.note("wrong_answer", f"{where}The answer {shorten(fault, 200)}.", fails=True)
+
     def _examine_the_end(self) -> None:
         trial, case, found = self._trial, self._case, self._found
         for number, each in enumerate(() if case.end_state is None else in_the_state(case, trial.state)):
@@ -257,10 +306,10 @@ class Grader:
         rulings = {(each.part, each.criterion): each for each in trial.judging.rulings} if trial.judging else {}
         for part, criterion in case.criteria:
             if (ruling := rulings.get((part, criterion))) is None:
-                found.unjudged += 1
+                found.unjudged += criterion != case.parts[part - 1].comparison  # for which there are rules
             elif not ruling.met:
-                reason = f"{self._in(part)}The judge finds this not met: {criterion} ({shorten(ruling.reason, 300)})"
-                found.note("wrong_answer", reason, fails=True)
+                reason = f"The judge finds this not met: {shorten(criterion, 400)} ({shorten(ruling.reason, 300)})"
+                found.note("wrong_answer", self._in(part) + reason, fails=True)
 
 
 def _what_it_changes(case: Case, name: str) -> str:

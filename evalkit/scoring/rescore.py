@@ -6,7 +6,7 @@ from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.match_parts import Fitter
 from evalkit.scoring.scores import score
 from evalkit.text import as_text
-from evalkit.tools.declared import DeclaredSession
+from evalkit.tools.declared import NOT_RECORDED, DeclaredSession
 from evalkit.trial import UNSCORED, Trial, verdict_of
 
 
@@ -56,6 +56,8 @@ def _other_answer(trial: Trial, case: Case) -> str | None:
         if tool is None or not tool.answers_from_steps or call.error_kind not in (None, "failed"):
             continue
         now = answers.answer(tool, call, part)
+        if now.error == NOT_RECORDED and case.look_ups is None:  # a stored case lacks the other conversations
+            continue
         timed_out = tool.timeout_s is not None and now.latency_s > tool.timeout_s
         if not timed_out and (now.output, now.error) != (call.output, call.error):
             return f"{call.name} would now answer call {call.id} differently"

@@ -17,6 +17,8 @@ from evalkit.waste.origins import instruction_tokens
 
 def score(trial: Trial, case: Case) -> None:
     """Set the trial's scores and reasons. One whose tools or judge were down becomes an error."""
+    if trial.status == "off_record" and trial.ending:
+        trial.status, trial.ending = trial.ending, None
     calls = made_calls(trial, case)
     failures = undeclared_failures(case, calls)
     trial.scores, trial.reasons = Scores(retries=len(trial.failed_attempts), tool_errors=len(failures)), []
@@ -79,7 +81,11 @@ def count_effort(trial: Trial) -> None:
 
 def _take(found: Findings, trial: Trial, case: Case) -> None:
     scores, trial.reasons, trial.mismatches = trial.scores, found.reasons, found.mismatches
-    scores.correct = found.correct if is_checked(trial, case) else None
+    scores.correct = (
+        found.correct if is_checked(trial, case) or (case.is_drafted and found.made_a_stray_change) else None
+    )
+    if "off_record" in found.faults:
+        scores.correct, trial.ending, trial.status = None, trial.status, "off_record"
     scores.faults = " ".join(fault for fault in FAULTS if fault in found.faults)
     scores.min_round_trips = minimum = found.min_round_trips
     scores.excess_round_trips = len(trial.turns) - minimum if found.correct and minimum else None

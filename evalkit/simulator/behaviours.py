@@ -90,7 +90,7 @@ def solve(case: Case, hidden: Collection[str] = ()) -> Solution:
     """Raises NoExample where the case does not say what to send or to answer."""
     if case.leaves_the_way_open and not all(part.graphs for part in case.parts):
         raise NoExample("it has an end state, but not the steps that lead there")
-    if not (case.checked or case.criteria):
+    if not (case.checked or case.criteria or case.is_drafted):
         raise NoExample("it has no steps and no answer")
     speakers = [bool(past.user) for past in case.history] + [True]
     user_messages = sum(is_user for is_user, _ in itertools.groupby(speakers))  # those in a row are sent as one
@@ -108,7 +108,11 @@ def _solved(number: int, part: Part, case: Case, hidden: Collection[str]) -> Sol
                 raise NoExample(f"the strategy hides {tool}")
             in_order = with_declared_waits(case, number, graph).levels
             levels = [[_invocation(step, case) for step in level if step.tool not in hidden] for level in in_order]
-            return SolvedPart(part.prompt, list(filter(None, levels)), "\n".join([_ANSWER, *facts]))
+            return SolvedPart(
+                part.prompt,
+                list(filter(None, levels)),
+                "\n".join([_ANSWER, *facts, *filter(None, [part.recorded_answer])]),
+            )
         except NoExample as problem:
             problems.append(problem)
     raise problems[0]

@@ -13,6 +13,7 @@ from evalkit.tools.sessions import Session, ToolSource, wait_out
 from evalkit.trial import Call
 
 NO_STEP_MATCHES = "Nothing matches these arguments."
+NOT_RECORDED = "No result is available for these arguments."
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class DeclaredSession(Session):
         """Equal calls take equal steps in turn, so that a step can fail first and succeed when tried again."""
         own = (n for n, step in enumerate(self._steps) if step.tool == tool.name)
         fitting = [n for n in own if self._case.accepts(self._steps[n], call.arguments)]
+        if self._case.is_drafted and not self._case.has_side_effects(call.name, call.arguments):
+            fitting = self._as_things_stand([n for n in fitting if self._parts[n] == part])
+            if not fitting:
+                return self._from_elsewhere(tool, call, part)
         if not fitting:
             error = NO_STEP_MATCHES if tool.returns is None else None
             return Declared(tool.returns, error, tool.latency_ms / 1000)
@@ -64,6 +69,22 @@ class DeclaredSession(Session):
         step = self._steps[chosen]
         latency_ms = tool.latency_ms if step.latency_ms is None else step.latency_ms
         return Declared(None if step.error else _output(step), step.error, latency_ms / 1000)
+
+    def _as_things_stand(self, fitting: list[int]) -> list[int]:
+        """Look-ups may come in any order, so a result that was recorded after a side effect waits for that."""
+        taken = {position for _, position in self._taken}
+        unmade = (n for n, step in enumerate(self._steps) if not step.optional and n not in taken)
+        until = (
+            next((n for n in unmade if self._parts[n] == self._parts[fitting[0]]), len(self._steps)) if fitting else 0
+        )
+        since = max((n for n in taken if not self._steps[n].optional), default=-1)
+        return [n for n in fitting if since < n <= until] or [n for n in fitting if n <= until][-1:] or fitting[:1]
+
+    def _from_elsewhere(self, tool: OfferedTool, call: Call, part: int) -> Declared:
+        look_ups, latency_s = self._case.look_ups, tool.latency_ms / 1000
+        if recorded := look_ups and look_ups.result_for(call.name, call.arguments, part):
+            return Declared(None if recorded.error else recorded.output, recorded.error, latency_s)
+        return Declared(tool.returns, NOT_RECORDED if tool.returns is None else None, latency_s)
 
     async def call(self, tool: OfferedTool, call: Call, part: int) -> float:
         declared = self.answer(tool, call, part)

@@ -95,7 +95,7 @@ BROKEN = [
     ("d.yaml", HEAD + "    tools: [{name: t, runs_after: u}, {name: u, runs_after: t}]\n", ["cycle"]),
     ("d.yaml", "cases:\n\t- id: a\n", ["line 2", "spaces"]),
     ("d.yaml", "cases: !!python/object/apply:os.getcwd []", ["tags are not read"]),
-    ("d.yaml", "format: 3\n" + HEAD, ["Upgrade"]),
+    ("d.yaml", "format: 4\n" + HEAD, ["Upgrade"]),
     ("d.yaml", "", ["no cases"]),
     ("d.yaml", BOMB, ["aliases expand"]),
     ("d.yaml", "a: &a [*a]", ["alias"]),

@@ -61,6 +61,13 @@ def says(current: ObservedRequest, prompt: str) -> bool:
     return _plain(prompt) in _plain(" ".join(each.text for each in news))
 
 
+def has_the_history(first: ObservedRequest, case: Case) -> bool:
+    """An agent may trim it, so the last of what was said will do. It may also put it in its prompt."""
+    said = [past.user or past.assistant for past in case.history if past.user or past.assistant][-2:]
+    sent = _plain(" ".join([first.system, *(each.text for each in first.history)]))
+    return not said or bool(first.previous_id) or any(_plain(each or "") in sent for each in said)
+
+
 def turn_starts(rounds: Sequence[ObservedRequest], turns: Sequence[Turn]) -> list[float]:
     """When each turn's request came."""
     starts = {id(each.turn): each.start or 0 for each in rounds}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from evalkit.agents.external.calls import read_calls
-from evalkit.agents.external.main_conversation import Thread, says, sort_requests
+from evalkit.agents.external.main_conversation import Thread, has_the_history, says, sort_requests
 from evalkit.agents.external.printed import take_what_was_printed
 from evalkit.agents.external.sub_agents import side_turns
 from evalkit.cases.model import Case
@@ -22,6 +22,10 @@ from evalkit.traces.wire import observed_request
 from evalkit.trial import Status, Trial, Turn
 
 _LAST_WORDS = 1500
+_WITHOUT_THE_HISTORY = (
+    "The agent did not send the case's `history`. Have it read that from the file that EVALKIT_CASE names, "
+    "or draft whole conversations with `evalkit draft --whole`."
+)
 
 
 def read_trial(planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedRequest], ending: AgentEnding) -> None:
@@ -42,7 +46,9 @@ def read_trial(planned: PlannedTrial, trial: Trial, observed: Sequence[ObservedR
     _take_an_answer_from_a_call(trial.turns)
     take_what_was_printed(answered, trial.turns, ending)
     trial.status, trial.detail = _outcome(trial, planned, rounds, ending)
-    if trial.status == "completed" and (reason := never_reached(planned.strategy, observed)):
+    if rounds and trial.status != "error" and not has_the_history(rounds[0], case):
+        trial.status, trial.detail = "skipped", _WITHOUT_THE_HISTORY
+    elif trial.status == "completed" and (reason := never_reached(planned.strategy, observed)):
         trial.status, trial.detail = "skipped", reason
 
 
