@@ -57,7 +57,7 @@ def check(
     check_for_any_vendor(cases)
     steps, unchecked = (
         sum(len(case.all_steps) for case in cases),
-        sum(not (case.checked or case.criteria) for case in cases),
+        sum(not (case.checked or any(part.judge for part in case.parts)) for case in cases),
     )
     say(
         f"Valid: {count(len(cases), 'case')} with "

@@ -17,6 +17,7 @@ def draft(
     ] = None,
     tools: flags.Definitions = None,
     limit: Annotated[int, Option(metavar="N", min=1, help="The most cases to draft from an audit.")] = 500,
+    whole: Annotated[bool, Option("--whole", help="A case for each whole conversation, as --agent needs.")] = False,
     overwrite: flags.Overwrite = False,
 ) -> None:
     """Write a dataset from an audit, or steps from what a run's models did."""
@@ -31,11 +32,12 @@ def draft(
     from evalkit.text import count, printable
 
     if (folder := AuditFolder(run)).holds_an_audit:
-        dataset, notes = draft_from_audit(folder, folder.manifest().audit, definitions_of(tools or ()), limit)
-        header, notes = "", [*notes, DESCRIPTION]
-        what = f"Compare the fixes on its {count(len(dataset['cases']), 'case')}: evalkit run {out} -m MODEL"
-    elif tools:
-        raise EvalkitError("--tools is for drafting from an audit. A run has its own definitions.")
+        drafted = draft_from_audit(folder, definitions_of(tools or ()), limit, is_whole=whole)
+        dataset, header, notes = drafted.dataset, "", [*drafted.remarks, DESCRIPTION]
+        under_test = "--agent COMMAND" if whole else "-m MODEL"
+        what = f"Compare the fixes on its {count(len(dataset['cases']), 'case')}: evalkit run {out} {under_test}"
+    elif tools or whole:
+        raise EvalkitError(f"{'--tools' if tools else '--whole'} is for drafting from an audit, and this is a run.")
     else:
         (dataset, notes), header = draft_dataset(RunFolder(run)), HEADER
         what = f"Review every step, then score the run by it: evalkit report {run} --rescore --dataset {out}"

@@ -9,7 +9,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.datasets.definitions import read_definitions, validator_of
 from evalkit.datasets.documents import Document
 from evalkit.effects.deciding import depends_on_its_command
-from evalkit.effects.names import is_a_scratchpad
+from evalkit.effects.names import is_a_scratchpad, is_an_answer
 from evalkit.errors import EvalkitError
 from evalkit.json_values import Json
 from evalkit.protocols.codec import tool_name
@@ -68,7 +68,9 @@ class DraftedTools:
             declared["parallel_safe"] = False
             if not depends_on_its_command(name):
                 declared["side_effects"] = True
-        return declared | ({"returns": ""} if is_a_scratchpad(name) else {})
+        elif self._assumptions.stated.get(name) is False:
+            declared["side_effects"] = False
+        return declared | ({"returns": ""} if is_a_scratchpad(name) or is_an_answer(name) else {})
 
     def _fits(self, tool: OfferedTool) -> bool:
         if tool.digest not in self._fitting:

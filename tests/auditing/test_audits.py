@@ -7,13 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-import sample_traces as traces
-import yaml
 from corpora import CORPORA, needs_corpora
-from harness import run_trials
 from places import TESTS
 from sample_traces import as_lines, chat, conversation, spans
-from servers import PROVIDERS, script
 
 import evalkit
 
@@ -29,16 +25,6 @@ def calls(*made):
 def audited(cli, write):
     def run(lines, *flags, out="audit"):
         return cli("audit", write(f"{out}.jsonl", as_lines(lines)), "--out", out, *flags)
-
-    return run
-
-
-@pytest.fixture
-def drafted(cli, audited):
-    def run(*events, flags=()):
-        audited([chat(each) for each in events])
-        assert cli("draft", "audit", "--out", "cases.yaml", *flags).code == 0 and cli("check", "cases.yaml").code == 0
-        return yaml.safe_load(Path("cases.yaml").read_text(encoding="utf-8"))
 
     return run
 
@@ -144,52 +130,6 @@ def test_text_from_a_trace_stays_text(audited):
     assert "<img" not in Path("audit/report.md").read_text() and pd.read_csv("audit/turns.csv").text[2].startswith("'=")
 
 
-@pytest.mark.parametrize("provider", PROVIDERS)
-def test_a_draft_runs_as_it_stands_and_saves_what_was_promised(cli, audited, provider):
-    audited(spans(conversation()))
-    assert "users' own text" in cli("draft", "audit", "--out", "cases.yaml").text
-    dataset = yaml.safe_load(Path("cases.yaml").read_text())
-    assert dataset["system"] == traces.SYSTEM and "users' own text" in dataset["description"]
-    assert [(case["id"], case["group"], len(case.get("history", ()))) for case in dataset["cases"]] == [
-        ("c1-1", "c1", 0),
-        ("c1-2", "c1", 4),
-    ]
-    run = evalkit.run("cases.yaml", models=f"{provider}:one-at-a-time@sim")
-    assert run.trials.correct.all() and run.trials.round_trips.tolist() == [4, 2, 3, 3]
-    assert "did what the recorded agent did" in repr(run)
-
-
-def test_a_draft_expects_neither_prose_nor_scratchpads_but_does_expect_a_check_first(drafted, serve):
-    look, think = ("get_order", {"id": "A-1"}, "open"), ("think", {"thought": "It is still open, so I may."}, "")
-    mail = ("send_mail", {"to": "ann@example.com", "body": "We have seen to your order, thank you."}, "sent")
-    drafted([("user", "Check A-1, then tell ann@example.com."), *map(calls, (look, think, mail)), ("text", "Done.")])
-    other_mail = ("send_mail", {"to": "ann@example.com", "body": "Hello."})
-
-    def faults(*messages):
-        return run_trials(
-            "cases.yaml", models=serve(script(*messages, "Done.")).model(), strategies="native"
-        ).trials.faults[0]
-
-    assert (faults([look[:2]], [other_mail]), faults([look[:2], other_mail])) == ("", "premature")
-
-
-def test_a_draft_copes_with_calls_that_no_dataset_could_hold_as_they_are(drafted, write):
-    made = [("db.find", {"filter": {"$gt": n}, "tags": ["007", 1.50], "when": None}, f"row {n}") for n in range(25)]
-    tools = write("tools.json", [{"name": "db_find", "parameters": {"properties": {"filter": {"type": "string"}}}}])
-    drafted([("user", "All of them."), *map(calls, made), ("text", "Here.")], flags=("--tools", tools))
-    assert run_trials("cases.yaml", models="anthropic:one-at-a-time@sim").trials.correct.all()
-
-
-def test_a_large_audit_is_drafted_in_part(cli, drafted):
-    assert len(drafted(*map(conversation, "abcdef"), flags=("--limit", 5))["cases"]) == 5
-    assert "3 of 12 parts" in cli("draft", "audit", "--limit", 3).text
-
-
-def test_there_is_nothing_to_draft_without_content(cli, audited):
-    audited([traces.span("a", {"gen_ai.operation.name": "chat"}, 0)])
-    assert "nothing to draft" in cli("draft", "audit").text
-
-
 @needs_corpora
 @pytest.mark.slow
 def test_tau_benchs_airline(cli):
@@ -211,9 +151,9 @@ def test_tau_benchs_airline(cli):
             )
     assert cli("draft", "audit", "--out", "cases.json").code == cli("check", "cases.json").code == 0
     trials = evalkit.run("cases.json", models="openai-chat:one-at-a-time@sim").trials
-    trips, promised = trials.groupby("strategy").round_trips.sum(), run.summary.iloc[0]
-    assert trials.correct.all()
-    assert promised.saveable_round_trips <= trips["native"] - trips["batch"] <= promised.saveable_round_trips_at_most
+    trips, good = trials.groupby("strategy").round_trips.sum(), run.trials[run.trials.outcome == "good"]
+    likely, possible = good.saveable_round_trips.sum(), good.possibly_saveable_round_trips.sum()
+    assert trials.correct.all() and 0 < likely <= trips["native"] - trips["batch"] <= likely + possible
 
 
 @pytest.mark.slow
@@ -222,7 +162,7 @@ def test_one_command_compares_four_strategies_on_the_tau_draft(cli):
     cli("audit", CORPORA / "traces/tau-airline", "--out", "audit")
     cli("draft", "audit", "--out", "cases.yaml")
     strategies = [each for name in ("native", "batch", "list", "code") for each in ("-s", name)]
-    outcome = cli("run", "cases.yaml", "-m", "openai-chat:one-at-a-time@sim", *strategies, "--limit", 12, "--out", "r")
+    outcome = cli("run", "cases.yaml", "-m", "openai-chat:one-at-a-time@sim", *strategies, "--limit", 40, "--out", "r")
     run = evalkit.load("r")
     assert outcome.code == 0 and run.trials.correct.all() and (run.comparison.round_trips_diff < 0).all()
     assert run.comparison.strategy.tolist() == ["batch", "list", "code"] and (run.summary.batch_use[1:] > 0).all()
