@@ -62,7 +62,10 @@ def by_case(scenario: Scenario, cases: int, chance: np.random.Generator, price: 
     measures |= dict.fromkeys(("optional_calls", "optional_turns", "first_input_tokens"), 0.0)
     columns = {name: np.where(solved, values, np.nan) for name, values in measures.items()}
     names = [f"c{number}" for number in range(cases)]
-    return pd.DataFrame(columns | {"accuracy": solved * 1.0, "completion": np.nan, "bill": bill, "unit": names}, names)
+    return pd.DataFrame(
+        columns | {"accuracy": solved * 1.0, "completion": np.nan, "off_record": 0.0, "bill": bill, "unit": names},
+        names,
+    )
 
 
 def evidence_of(base: np.ndarray, new: np.ndarray, tail: float = SHOWN) -> Evidence:

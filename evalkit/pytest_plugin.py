@@ -53,7 +53,9 @@ class _Folder(pytest.Collector):
             raise self.CollectError(
                 f"{self.name} lacks {missing} of the cases it was recorded for. Use --record-missing."
             )
-        for each in sorted(plan.trials(), key=lambda each: each.key):
+        cassettes = plan.cassettes if plan.options.until_settled else None  # such a run records only what it came to
+        trials = (each for each in plan.trials() if not cassettes or cassettes.path(each).exists())
+        for each in sorted(trials, key=lambda each: each.key):
             name = "{}[{} {} {}]".format(*each.key)
             yield _TrialItem.from_parent(
                 self, name=name, replay=lambda each=each: run_to_end(lambda: runner.replay(each))
@@ -71,7 +73,7 @@ class _TrialItem(pytest.Item):
 
         trial: Trial = self._replay()
         why = printable(Redactor()(trial.detail or "\n".join(trial.reasons)))
-        if trial.status == "skipped":
+        if trial.status in ("skipped", "off_record"):
             pytest.skip(why)
         if trial.status != "completed" or trial.scores.correct is False or trial.scores.stale:
             pytest.fail(f"{trial.scores.faults or trial.status}: {why}", pytrace=False)

@@ -1,8 +1,9 @@
 """A finished run, as Python sees it."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,16 @@ import pandas as pd
 from evalkit.analysis.run_profile import RunProfile
 from evalkit.analysis.steady_cost import steady_costs
 from evalkit.analysis.summary import summarize
+from evalkit.cases.model import only_agrees
 from evalkit.json_values import Json
 from evalkit.stats.ranking import Ranking
 from evalkit.stats.set_ups import SetUps
 from evalkit.store import frames
 from evalkit.store.manifest import Manifest
 from evalkit.store.run_folder import RunFolder
-from evalkit.trial import UNSCORED, Trial
+from evalkit.trial import UNSCORED, Trial, TrialKey
+
+_key_of = itemgetter(*frames.KEY)
 
 
 class Results:
@@ -26,11 +30,12 @@ class Results:
     key = frames.KEY  # of a trial, in the tables of turns and calls
     trial_columns = (*frames.TRIAL_COLUMNS, "steady_cost_usd")
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, only: Collection[TrialKey] | None = None) -> None:
         self.folder = RunFolder(path)
         self.manifest = self.folder.manifest()
+        records = (each for each in self.folder.records() if only is None or _key_of(each[1]) in only)
         self.trials = _with_rejections_scored(
-            _in_the_plans_order(frames.trials_frame(self.folder.records(), "rejected"), self.manifest)
+            _in_the_plans_order(frames.trials_frame(records, "rejected"), self.manifest)
         )
         self.trials["steady_cost_usd"] = steady_costs(self.trials, self.folder, self.manifest)
         self._profile: pd.DataFrame | None = None
@@ -75,6 +80,11 @@ class Results:
     @cached_property
     def arms(self) -> list[Json]:
         return frames.plain_records(self.summary)
+
+    @cached_property
+    def only_agrees(self) -> bool:
+        """Its cases were drafted from conversations that are not known to have gone well."""
+        return any(only_agrees(tags.split()) for tags in self.trials["tags"].unique())
 
     def total(self, column: str) -> int:
         return int(self.summary[column].sum())

@@ -17,6 +17,7 @@ _MEANS = (
 _TOTALS = ("retries", "repairs", "tool_errors", "unjudged", "stale")
 METRICS = (
     *("planned", "trials", "scored", "errors", "skipped", "not_run", "checked", "correct", "crashed"),
+    *("off_record", "off_record_share"),
     *("accuracy", "accuracy_low", "accuracy_high", "pass_k", "k", "pass_k_cases", "efficiency_trials", *_MEANS),
     *("latency_p50_s", "latency_p95_s", "cost_usd", "uncached_cost_usd", "cost_per_correct_usd", "judge_cost_usd"),
     *("batch_use", "first_message_accuracy", "first_message_trials", "min_round_trips_trials", "side_requests"),
@@ -79,6 +80,8 @@ def _measures(arm: pd.DataFrame, planned: int, offers_batch: bool) -> Json:
         "first_message_trials": int(scored["first_message_complete"].count()),
         "judge_cost_usd": _number(arm["judge_cost_usd"].sum(min_count=1)),
         "side_requests": _number(arm["side_requests"].sum(min_count=1)),
+        "off_record": int((arm["status"] == "off_record").sum()),
+        "off_record_share": _number((scored["status"] == "off_record").mean()),
         "crashed": int((arm["status"] == "crashed").sum()),
         "min_round_trips_trials": int(efficient["min_round_trips"].count()),
     }

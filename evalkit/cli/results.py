@@ -12,6 +12,7 @@ from evalkit.reporting.audit import overview
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
+from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import advice_table, interval_words, main_table
 from evalkit.text import listing
 
@@ -56,7 +57,7 @@ def show_audit(results: AuditResults) -> None:
 def show_run(results: Results) -> None:
     show_decision(results)
     show_table(main_table(results))
-    if rows := [row for row in results.set_ups.against_the_baseline if row.cases]:
+    if rows := [row for row in results.set_ups.against_the_baseline if row.cases and row.advice != "unscored"]:
         say((interval_words(results.set_ups.against_the_baseline), "dim"))
     for row in rows:
         say(
@@ -90,7 +91,7 @@ def conclude_run(results: Results, requirements: Sequence[Requirement]) -> ExitC
         complain(f"\n{what} in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
     if len(wrong := results.trials.loc[results.trials["correct"].eq(False).fillna(False), "case"]):
         command = shlex.join(["evalkit", "show", str(from_here(results.folder.path)), wrong.iloc[0]])
-        say(f"\nIncorrect: {listing(wrong.unique(), most=4)}. To see why: {command}")
+        say(f"\n{passing_in(results).failed.capitalize()}: {listing(wrong.unique(), most=4)}. To see why: {command}")
     is_incomplete = results.incomplete or bool(requirements and results.total("stale"))
     return _conclude(results, requirements, list(unverified(requirements, results)), is_incomplete=is_incomplete)
 

@@ -75,9 +75,12 @@ def _show_trial(trial: "Trial", longest_s: float, notes: dict[int, list[str]]) -
         length = max(1, round(_TIMELINE_WIDTH * end_s / longest_s) - start)
         return f"  |{(' ' * start + mark * length).ljust(_TIMELINE_WIDTH)}| {end_s - start_s:6.2f} s  ", style
 
+    from evalkit.cases.model import only_agrees
+    from evalkit.reporting.passing import AGREEMENT, CORRECTNESS
+
     correct, indent = trial.scores.correct, " " * (_TIMELINE_WIDTH + 17 if longest_s else 4)
     unknown = "unchecked" if trial.status == "completed" else trial.status
-    outcome: str = unknown if correct is None else "correct" if correct else "incorrect"
+    outcome: str = unknown if correct is None else (AGREEMENT if only_agrees(trial.tags) else CORRECTNESS).of(correct)
     title = f"\n{trial.model}, {trial.strategy}, repeat {trial.repeat} ({trial.origin}): "
     if traced := trial.traced:
         title, outcome = f"\n{trial.model}, conversation {traced.conversation} of {traced.source}", ""

@@ -10,9 +10,10 @@ from evalkit.reporting.comparison_words import (
     what_would_settle,
     where_savings_count,
 )
+from evalkit.reporting.passing import Passing
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
-from evalkit.text import count, listing, points
+from evalkit.text import count, listing, percent, points
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,9 @@ class Advised:
     background: str
 
 
-def advised(row: Comparison, base: Json, new: Json, strategy: Strategy, *, has_rivals: bool, is_new: bool) -> Advised:
+def advised(
+    row: Comparison, base: Json, new: Json, strategy: Strategy, words: Passing, *, has_rivals: bool, is_new: bool
+) -> Advised:
     """Takes its two rows of the summary. A rival strategy may be the one to adopt."""
     name, baseline, advice = row.strategy, row.baseline, row.advice
     badge, action = {
@@ -46,10 +49,13 @@ def advised(row: Comparison, base: Json, new: Json, strategy: Strategy, *, has_r
         [row.cause or "No case was scored under both."],
         [_what_it_is(row, strategy, is_new=is_new)],
     )
-    if row.cases:
+    if row.cases and advice != "unscored":
         stated = where_savings_count(row)
         changes = _changes(stated, name, "task" if stated is row else "checked task")
-        efficiency, accuracy = [changes, hidden_cost(row), _most_saved(stated)], [_accuracy(row, base, new)]
+        efficiency, accuracy = (
+            [changes, hidden_cost(row), _most_saved(stated)],
+            [_accuracy(row, base, new, words), _off_the_record(row, base, new)],
+        )
         reasons = accuracy + efficiency if row.evidence.in_accuracy else efficiency + accuracy
         reasons += [row.unscored, what_would_settle(row)]
         if new["batch_use"] == 0:  # which explains the rest
@@ -129,13 +135,24 @@ def _most_saved(row: Comparison) -> str:
     return f"At best it saves {most:.2f} round trips (95% sure)." if most >= 0.005 else "It saves no round trips."
 
 
-def _accuracy(row: Comparison, base: Json, new: Json) -> str:
+def _off_the_record(row: Comparison, base: Json, new: Json) -> str:
+    if not (new["off_record"] or base["off_record"]):
+        return ""
+    shares = (
+        f"{percent(new['off_record_share'])} of its trials went off the record, and {percent(base['off_record_share'])}"
+    )
+    return (
+        f"{shares} of {row.baseline}'s{', so the draft cannot vouch for it' if row.evidence.leaves_the_record else ''}."
+    )
+
+
+def _accuracy(row: Comparison, base: Json, new: Json, words: Passing) -> str:
     unfinished = ""
     if row["completion"].shown < 0:
         unfinished = f" It fails to finish {points(-row['completion'].diff)} points more of the unchecked cases."
     if not row["accuracy"].is_known:
         return f"No answer was checked, so it may have cost accuracy.{unfinished}"
-    text = f"{row.strategy} got {new['correct']:,} of {new['checked']:,} right, and {row.baseline} "
+    text = f"{row.strategy} {words.scored(new['correct'], new['checked'])}, and {row.baseline} "
     text += f"{base['correct']:,} of {base['checked']:,}"
     if direction := row.evidence.in_accuracy:
         text += f": a clear {'gain' if direction > 0 else 'loss'}"

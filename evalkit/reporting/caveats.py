@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evalkit.analysis.results import Results
-from evalkit.cases.model import AS_RECORDED
 from evalkit.store.frames import commonest_cause
 from evalkit.text import count, listing
 
@@ -66,7 +65,7 @@ def _gaps(results: Results) -> Iterator[Caveat]:
     real = (arm for arm in results.arms if arm["scored"] and arm["origin"] != "simulated")
     if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
         yield Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing.")
-    if 0 < results.summary["accuracy"].fillna(0).max() < 0.5:
+    if 0 < results.summary["accuracy"].fillna(0).max() < 0.5 and not results.set_ups.cannot_judge:
         text = "No set-up got half of its checked trials right. See why they failed before you act on speed or cost."
         yield Caveat(text, True)
     for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
@@ -114,18 +113,18 @@ def _faults(results: Results) -> Iterator[Caveat]:
 
 
 def _checks(results: Results) -> Iterator[Caveat]:
-    if results.trials["tags"].str.contains(AS_RECORDED).any():
+    if results.set_ups.is_of_a_draft:
+        mistakes = " With no outcomes, a recording's mistakes are expected too." if results.only_agrees else ""
         yield Caveat(
-            "These cases were drafted from traces. Correct means 'did what the recorded agent did', mistakes included. "
-            "They are only the moments with several calls, so expect a smaller percentage saved in your traffic."
+            f"These cases were drafted from the moments with calls, so expect a smaller percentage saved.{mistakes}"
         )
     elif results.total("checked") and not results.folder.expects_outcomes():
         yield Caveat("Only the calls were checked: no case has an `answer`, an `end_state` or a `judge`.")
     if unjudged := results.total("unjudged"):
         criteria = "1 `judge` criterion was" if unjudged == 1 else f"{unjudged:,} `judge` criteria were"
         yield Caveat(f"{criteria} not checked, so accuracy may be too high. Add --judge MODEL.", True)
-    if unchecked := results.total("scored") - results.total("checked"):
-        text = "with no steps and no answer in a case, giving up early would look efficient."
+    if unchecked := results.total("scored") - results.total("checked") - results.total("off_record"):
+        text = "with nothing to check in a case, giving up early would look efficient."
         yield Caveat(f"{count(unchecked, 'trial')} unchecked: {text}")
 
 

@@ -132,3 +132,16 @@ def accuracy_clause(row: Comparison, margins: Margins) -> str:
     if difference == 0:
         return f"at the same accuracy{unchecked}"
     return f"with accuracy {'no lower' if loss == 0 else f'at most {points(loss)} points lower'}{unchecked}"
+
+
+def standing_of(row: Comparison, *, is_settled: bool) -> str:
+    """One line, while a run goes on."""
+    accuracy, trips = row["accuracy"], row["round_trips"]
+    said = [f"settled: {row.advice.replace('_', ' ')}" if is_settled else "open"]
+    if accuracy.is_known:
+        said.append(
+            f"accuracy {100 * accuracy.diff:+z.0f} points, and at worst {-100 * row.largest_accuracy_loss:+z.0f}"
+        )
+    if trips.is_known:
+        said.append(f"round trips {trips.diff:+z.1f}")
+    return f"{row.model} with {row.strategy} against {row.baseline}, after {row.groups:,} groups: {'; '.join(said)}"

@@ -7,6 +7,7 @@ from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
 from evalkit.reporting.caveats import model_notes
+from evalkit.reporting.passing import passing_in
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.intervals import MARGIN
 from evalkit.stats.set_ups import SetUp
@@ -47,6 +48,7 @@ class _Decider:
     def __init__(self, results: Results) -> None:
         self._results, self._manifest = results, results.manifest
         self._rows, self._ranked = results.set_ups.against_the_baseline, plain_records(results.ranking)
+        self._words = passing_in(results)
         self._arms = {_key(arm): arm for arm in results.arms}
         self._advice = {row.set_up: row.advice for row in self._rows}
         self._case_counts = results.trials.groupby("model")["case"].nunique().to_dict()
@@ -63,7 +65,9 @@ class _Decider:
         strategy = next(each for each in self._manifest.strategies if each.name == row.strategy)
         base = self._arms.get((row.model, self._baseline), {})
         has_rivals = len(self._manifest.strategies) > 2
-        said = advised(row, base, self._arms[row.set_up], strategy, has_rivals=has_rivals, is_new=is_new)
+        said = advised(row, base, self._arms[row.set_up], strategy, self._words, has_rivals=has_rivals, is_new=is_new)
+        if self._results.set_ups.is_of_a_draft and said.advice != "unscored":
+            said = replace(said, reasons=f"{said.reasons} {self._what_was_checked()}")
         own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row.model}
         best = next(iter(own.values()))
         kept = (each for each in self._rows if each.model == row.model and each.advice == "keep")
@@ -75,6 +79,12 @@ class _Decider:
                 said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
             )
         return said
+
+    def _what_was_checked(self) -> str:
+        if not self._results.folder.has_recorded_answers():
+            return "Checked: the recorded calls, and no answer."
+        by = ", by a judge" if self._manifest.options.get("judge") else ""
+        return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
 
     def _telling_rows(self) -> list[Comparison]:
         if len(self._rows) <= _MOST_ADVICE or not self._has_many_models:
@@ -130,14 +140,19 @@ class _Decider:
     def _lead(self) -> tuple[str, str]:
         if not self._results.total("scored"):
             return "Nothing can be recommended.", "No trial could be scored."
+        if len(cannot := self._results.set_ups.cannot_judge) == len(self._manifest.models):
+            return "There is no advice.", "" if self._rows else next(iter(cannot.values()))
         if self._results.total("checked") and not self._results.total("correct"):
-            return "Nothing can be recommended.", "No trial was correct."
+            return "Nothing can be recommended.", f"No trial was {self._words.passed}."
         if self._has_many_models:
             return self._among_set_ups()
         if not self._rows:
             arm = self._results.arms[0]
             minimum = f" The minimum is {arm['min_round_trips']:.1f} round trips." if _has_a_minimum(arm) else ""
-            return f"{self._baseline} {_record(arm)}.", f"{minimum} Name a second strategy or model for advice.".strip()
+            return (
+                f"{self._baseline} {self._record(arm)}.",
+                f"{minimum} Name a second strategy or model for advice.".strip(),
+            )
         return self._among_strategies() if len(self._rows) > 1 else ("", "")
 
     def _among_strategies(self) -> tuple[str, str]:
@@ -170,7 +185,7 @@ class _Decider:
         absent = _each_models_first([arm for arm in self._ranked if arm["model"] not in ranked])
         why = " ".join(f"{self._names([arm])} has no rank: {arm['reason']}" for arm in absent[:_MOST_CONTRASTS])
         if len(ranked) == 1:
-            grounds = f"{why} {self._names(best[:1])} {_record(self._arms[_key(best[0])])}."
+            grounds = f"{why} {self._names(best[:1])} {self._record(self._arms[_key(best[0])])}."
             return f"{models[0]} could not be compared with {listing(arm['model'] for arm in absent)}.", grounds
         lead, grounds = self._among_the_tied(best, models) if models[1:] else self._the_pick(best)
         return lead, f"{grounds} {why}".strip()
@@ -190,7 +205,7 @@ class _Decider:
     def _the_pick(self, best: list[Json]) -> tuple[str, str]:
         """The first rank's set-ups, which are all of one model."""
         first, others = best[0], self._other_models(best[0]["model"])
-        record, ahead = _record(self._arms[_key(first)]), self._lead_over(first, others)
+        record, ahead = self._record(self._arms[_key(first)]), self._lead_over(first, others)
         if best[1:]:
             name, grounds = first["model"], f"With {first['strategy']} it {record}."
         elif self._advice.get(_key(first)) in ("your_call", "more_cases"):
@@ -216,7 +231,7 @@ class _Decider:
     def _lead_over(self, first: Json, others: list[Json]) -> str:
         if not (others and others[0]["rank"]):
             return ""
-        name, record = self._names(others[:1]), _record(self._arms[_key(others[0])])
+        name, record = self._names(others[:1]), self._record(self._arms[_key(others[0])])
         if not (advantage := self._results.ranker.advantage(_key(first), _key(others[0]))):
             return f"Next is {name}, which {record}."
         text = f"It {advantage} than the next best, {name}, which {record}."
@@ -261,11 +276,27 @@ class _Decider:
         differ = said or any(each.direction(each.latency) or each.direction(each.cost) for each in found)
         said = [f"{opening}.", *said[:_MOST_CONTRASTS]] if differ else [f"{opening}{nor}."]
         if tied[0]["accuracy"] != tied[-1]["accuracy"]:
-            spread = f"{self._names(tied[:1])} {_score(tied[0])}, and {self._names(tied[-1:])} {_score(tied[-1])}."
+            spread = (
+                f"{self._names(tied[:1])} {self._score(tied[0])}, and {self._names(tied[-1:])} {self._score(tied[-1])}."
+            )
             ranked = sum(bool(arm["rank"]) for arm in self._ranked)
             gap = f"Among {ranked} set-ups, a gap like that" if ranked > 2 else "That gap"
             said += [spread, f"{gap} could be chance.", self._at_stake(tied[-1], tied[0])]
         return " ".join(said).strip()
+
+    def _score(self, arm: Json) -> str:
+        text = self._words.scored(arm["correct"], arm["checked"]) if arm["checked"] else "was not checked"
+        if (unscored := arm["planned"] - arm["scored"]) > 0:
+            text += f" ({unscored:,} more not scored)"
+        return text
+
+    def _record(self, arm: Json) -> str:
+        text = self._score(arm)
+        if arm["round_trips"] is not None:
+            text += f", in {arm['round_trips']:.1f} round trips and {seconds(arm['latency_s'])} on average"
+        if arm["cost_per_correct_usd"] is not None:
+            text += f", for {dollars_per_thousand(arm['cost_per_correct_usd'])} per 1,000 {self._words.passed} tasks"
+        return text
 
 
 def _each_models_first(ranked: list[Json]) -> list[Json]:
@@ -279,19 +310,3 @@ def _key(arm: Json) -> SetUp:
 
 def _has_a_minimum(arm: Json) -> bool:
     return bool(arm["min_round_trips_trials"] == arm["efficiency_trials"] > 0)
-
-
-def _score(arm: Json) -> str:
-    text = f"got {arm['correct']:,} of {arm['checked']:,} right" if arm["checked"] else "was not checked"
-    if (unscored := arm["planned"] - arm["scored"]) > 0:
-        text += f" ({unscored:,} more not scored)"
-    return text
-
-
-def _record(arm: Json) -> str:
-    text = _score(arm)
-    if arm["round_trips"] is not None:
-        text += f", in {arm['round_trips']:.1f} round trips and {seconds(arm['latency_s'])} on average"
-    if arm["cost_per_correct_usd"] is not None:
-        text += f", for {dollars_per_thousand(arm['cost_per_correct_usd'])} per 1,000 correct tasks"
-    return text

@@ -10,6 +10,7 @@ import pandas as pd
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
+from evalkit.reporting.passing import CORRECTNESS, passing_in
 from evalkit.reporting.transcripts import backgrounds, shown, transcript
 from evalkit.text import printable
 
@@ -85,8 +86,10 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
     columns["case"] = [case_numbers[case] for case in trials["case"]]
     columns["arm"] = [arms[key] for key in keys]
     columns["transcript"] = [slots.get(offset) for offset in trials.index]
+    words = passing_in(results) if isinstance(results, Results) else CORRECTNESS
     rest = {
         "audit": isinstance(results, AuditResults),
+        "words": [words.passed, words.failed],
         "arms": list(arms),
         "cases": [[printable(case), shown(tags, 200)] for case, tags in zip(cases["case"], cases["tags"], strict=True)],
         "systems": [shown(text, _LONGEST_SYSTEM_TEXT) for text in systems],

@@ -14,6 +14,8 @@ def outcome(trial: Trial) -> tuple[str, str, str] | None:
     scores, why = trial.scores, trial.detail or "\n".join(trial.reasons)
     if trial.status in UNSCORED:
         return trial.status, scores.faults or trial.status, why
+    if trial.status == "off_record":
+        return "skipped", trial.status, why
     if scores.correct is False or trial.status != "completed":
         return "failure", scores.faults or trial.status, why
     return ("skipped", "unjudged", "Its judge criteria were not checked.") if scores.unjudged else None
@@ -24,7 +26,7 @@ class JUnitWriter:
 
     def __init__(self, file: TextIO, results: Results) -> None:
         self._file, trials = file, results.trials
-        errors, skipped = results.total("errors"), results.total("skipped")
+        errors, skipped = results.total("errors"), results.total("skipped") + results.total("off_record")
         self._not_run = results.total("not_run")
         failures = len(trials) - errors - skipped - results.total("efficiency_trials")
         skipped += int((counts_for_efficiency(trials) & trials["unjudged"].fillna(0).gt(0)).sum())

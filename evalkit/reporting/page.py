@@ -17,6 +17,7 @@ from evalkit.reporting.caveats import caveats
 from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
+from evalkit.reporting.passing import passing_in
 from evalkit.reporting.profile_bars import charts_by_set_up
 from evalkit.stats.ranking import RULE
 from evalkit.text import count, markdown, printable
@@ -43,6 +44,7 @@ def _overview(results: Results) -> Json:
     return {
         "decision": decision(results),
         "caveats": caveats(results),
+        "words": passing_in(results),
         "main": tables.main_table(results),
         "advice_table": tables.advice_table(results),
         "ranking": tables.ranking_table(results),

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
+from evalkit.reporting.passing import passing_in
 from evalkit.scoring.grader import FAULTS, WASTEFUL
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.stats.set_ups import SetUp
@@ -29,6 +30,7 @@ _FAULT_MEANINGS = {  # of those whose names do not say it
     "Asked": "it stopped early, and had to be told to go on",
     "Max turns": "it was still calling tools at the limit",
     "Overflowed": "the conversation outgrew the model's context",
+    "Off record": "it went wrong after a look-up that the draft has no result for, which counts neither way",
     "Error": "the host rejected a request, though it took the case under another strategy",
 }
 
@@ -76,7 +78,11 @@ def _correct(arm: Json) -> str:
     """What was not scored or not checked is said in the cell that would otherwise flatter."""
     if not arm["checked"]:
         return "unchecked" if arm["scored"] else "not scored"
-    gaps = ((arm["planned"] - arm["scored"], "not scored"), (arm["scored"] - arm["checked"], "unchecked"))
+    gaps = (
+        (arm["planned"] - arm["scored"], "not scored"),
+        (arm["scored"] - arm["checked"] - arm["off_record"], "unchecked"),
+        (arm["off_record"], "off the record"),
+    )
     besides = "".join(f"; {number:,} {what}" for number, what in gaps if number > 0)
     return f"{_share('accuracy', 'checked')(arm)[:-1]}{besides})"
 
@@ -105,14 +111,14 @@ def main_table(results: Results) -> Table:
         results.arms,
         [
             *_ARM,
-            ("Correct", _correct),
+            (passing_in(results).passed.capitalize(), _correct),
             *_correct_on_shared_cases(results),
             ("Round trips", formatted("round_trips", "{:.2f}")),
             ("Minimum", _minimum),
             ("Calls per message", formatted("calls_per_message", "{:.2f}")),
             ("Latency p50", formatted("latency_p50_s", "{:.2f} s")),
             ("Latency p95", formatted("latency_p95_s", "{:.2f} s")),
-            ("Cost per correct", formatted("cost_per_correct_usd", "${:.5f}")),
+            (f"Cost per {passing_in(results).passed}", formatted("cost_per_correct_usd", "${:.5f}")),
             ("Errors", if_any("errors")),
             ("Skipped", if_any("skipped")),
             ("Not run", if_any("not_run")),
@@ -131,10 +137,10 @@ def ranking_table(results: Results) -> Table:
         *_ARM,
         ("Why", lambda row: row["reason"] or first),
         ("Rank", lambda row: str(row["rank"] or "none")),
-        ("Correct", _correct),
+        (passing_in(results).passed.capitalize(), _correct),
         *_correct_on_shared_cases(results),
         ("Mean latency", formatted("latency_s", "{:.2f} s")),
-        ("Cost per correct", formatted("cost_per_correct_usd", "${:.5f}")),
+        (f"Cost per {passing_in(results).passed}", formatted("cost_per_correct_usd", "${:.5f}")),
     ]
     return table_of(rows, columns, text_columns=3)
 
@@ -265,8 +271,8 @@ def fault_words(faults: Table) -> str:
     kinds = faults.headers[3:]
     wasteful = [name for name in kinds if name.lower().replace(" ", "_") in WASTEFUL]
     effects = []
-    if fatal := [name for name in kinds if name not in wasteful]:
-        effects.append(f"Incorrect: any trial with {listing(fatal, 'or', len(fatal))}.")
+    if fatal := [name for name in kinds if name not in (*wasteful, "Off record")]:
+        effects.append(f"A trial fails with {listing(fatal, 'or', len(fatal))}.")
     if wasteful:
         but = "unless a call had side effects or its case sets exact_calls"
         effects.append(f"Only waste: {listing(wasteful, most=len(wasteful))}, {but}.")
@@ -286,12 +292,18 @@ def waste_table(results: Results) -> Table:
         ["lost", "wrong"], ascending=False, kind="stable"
     )
 
+    words = passing_in(results)
+
     def lost(case: Json) -> str:
-        return f"{case['lost']:,} (in {count(case['solved'], 'correct trial')})" if case["solved"] else "never solved"
+        return (
+            f"{case['lost']:,} (in {count(case['solved'], f'{words.passed} trial')})"
+            if case["solved"]
+            else "never solved"
+        )
 
     columns: list[Column] = [
         ("Case", formatted("case", "{}")),
         ("Round trips lost", lost),
-        ("Incorrect", lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
+        (words.failed.capitalize(), lambda case: f"{case['wrong']:,}/{case['checked']:,}"),
     ]
     return table_of(plain_records(worst.head(_MOST_WASTEFUL).reset_index()), columns, text_columns=1)

@@ -80,7 +80,7 @@ def compare(
     base: pd.DataFrame, new: pd.DataFrame, margins: Margins, setting: Setting, cause: str | None = None
 ) -> Comparison:
     """Takes two `by_case` frames."""
-    pairs = Pairs(base, new)
+    pairs = Pairs(base, new, setting.seed)
     evidence, tail = pairs.evidence(setting), setting.tail
     changes = {name: _change(pairs, name, tail) for name in MEASURES}
     changes |= {
@@ -90,7 +90,7 @@ def compare(
     row = Comparison(
         evidence,
         found := verdict(evidence, margins),
-        verdict(Pairs(new, base).evidence(setting.swapped()), margins),
+        verdict(Pairs(new, base, setting.seed).evidence(setting.swapped()), margins),
         advice(evidence, found),
         changes,
         pairs.cases,

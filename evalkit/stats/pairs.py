@@ -1,12 +1,15 @@
 """Two arms, paired by case, with repeats averaged first and groups as the unit."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from evalkit.cases.model import NOTHING_TO_CHECK
 from evalkit.stats.intervals import MeanDifference, RateDifference
+from evalkit.stats.sequential import BettingDifference, RunningMeanDifference, place_of
 from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS, Evidence, Setting
 from evalkit.store.frames import counts_for_efficiency, sample_units
 
@@ -31,13 +34,17 @@ def by_case(arm: pd.DataFrame) -> pd.DataFrame:
     measures = scored[[*EFFICIENCY, "optional_calls", "optional_turns"]].astype("float64")
     measures.loc[~counts_for_efficiency(scored)] = np.nan
     measures["accuracy"] = scored["correct"].astype("float64")
-    measures["completion"] = (scored["status"] == "completed").astype("float64").where(scored["correct"].isna())
+    is_off_record, is_wrong = scored["status"] == "off_record", scored["correct"].eq(False).fillna(False)
+    is_unchecked = (scored["correct"].isna() | scored["tags"].str.contains(NOTHING_TO_CHECK)) & ~is_off_record
+    measures["completion"] = ((scored["status"] == "completed") & ~is_wrong).astype("float64").where(is_unchecked)
+    measures["off_record"] = is_off_record.astype("float64")
     measures["first_input_tokens"] = scored["first_input_tokens"].astype("float64")
     measures["bill"] = scored["steady_cost_usd"]  # of failures too
     measures["bill_without_caching"] = scored["cost_usd"]
     used = scored[list(_TYPICAL_PRICES)].astype("float64").fillna({"cached_tokens": 0})
     measures["weighted_tokens"] = (used * _TYPICAL_PRICES).sum(axis=1, skipna=False)
     cases = measures.groupby(scored["case"]).mean()
+    cases["repeats"] = scored.groupby("case").size()
     cases["unit"] = sample_units(scored).groupby(scored["case"]).first()  # the last column, and the only text
     return cases
 
@@ -50,10 +57,15 @@ def without_caching(cases: pd.DataFrame) -> pd.DataFrame:
 class Pairs:
     """The cases that two arms both have. Differences are new minus base."""
 
-    def __init__(self, base: pd.DataFrame, new: pd.DataFrame) -> None:
+    def __init__(self, base: pd.DataFrame, new: pd.DataFrame, seed: int | None = None) -> None:
+        """With a seed, the run was free to stop early, and took its groups in that seed's order."""
         if not base.index.equals(new.index):
             base, new = base.align(new, join="inner", axis=0)
-        self.cases, (self._group_of, groups) = len(base), pd.factorize(base["unit"])
+        units = base["unit"] if seed is None else base["unit"].map(lambda unit: place_of(unit, seed))
+        self.cases, (self._group_of, groups) = len(base), pd.factorize(units, sort=seed is not None)
+        is_repeated = seed is not None and bool((new["repeats"] > 1).any())
+        self._rate = RateDifference.of if seed is None else partial(BettingDifference.of, is_repeated=is_repeated)
+        self._mean = MeanDifference if seed is None else RunningMeanDifference
         self.groups = len(groups)
         self.base, self.new = (
             dict(zip(arm.columns[:-1], arm.iloc[:, :-1].to_numpy(dtype=float).T, strict=True)) for arm in (base, new)
@@ -72,10 +84,10 @@ class Pairs:
         return float(groups.mean()) if len(groups := self.by_group(values)) else math.nan
 
     def rate(self, measure: str) -> RateDifference | None:
-        return RateDifference.of(groups) if len(groups := self.by_group(self.differences[measure])) else None
+        return self._rate(groups) if len(groups := self.by_group(self.differences[measure])) else None
 
     def spread(self, values: Values) -> MeanDifference | None:
-        return MeanDifference.of(groups) if len(groups := self.by_group(values)) else None
+        return self._mean.of(groups) if len(groups := self.by_group(values)) else None
 
     def measure(self, name: str, *, only_checked: bool = False) -> MeanDifference | None:
         differences = self.where_checked(self.differences[name]) if only_checked else self.differences[name]
@@ -83,7 +95,7 @@ class Pairs:
             return None
         base = self.mean(np.where(np.isnan(differences), np.nan, self.base[name]))
         per_trip = 1.0 if name == "calls_per_message" else self.mean(self.base[name] / self.base["round_trips"])
-        return MeanDifference.of(groups, 0.0 if math.isnan(per_trip) else per_trip, base)
+        return self._mean.of(groups, 0.0 if math.isnan(per_trip) else per_trip, base)
 
     def where_checked(self, values: Values) -> Values:
         return np.where(np.isnan(self.differences["accuracy"]), np.nan, values)
@@ -111,6 +123,9 @@ class Pairs:
             tokens=self.measure("weighted_tokens") if is_of_one_model and not bill else None,
             cost_is_one_sided=is_of_one_model and (self.is_one_sided("bill") or self.is_one_sided("weighted_tokens")),
             completion=self.rate("completion"),
+            off_record=self.rate("off_record")
+            if self.new["off_record"].any() or self.base["off_record"].any()
+            else None,
             skips_calls=self.mean(self.saved_by_skipping) >= SKIPPING_THAT_MATTERS,
             setting=setting,
         )

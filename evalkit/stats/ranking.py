@@ -36,6 +36,8 @@ class Ranking:
         arm = self._arms[key]
         if 2 * arm["scored"] <= arm["planned"]:
             return f"{arm['scored']:,} of its {arm['planned']:,} trials were scored."
+        if key[0] in self._set_ups.cannot_judge:
+            return "The draft cannot judge it."
         if not arm["checked"]:
             return "None of its cases is checked."
         return "It is simulated." if self._has_a_real_one and arm["origin"] == "simulated" else None

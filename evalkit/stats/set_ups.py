@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from evalkit.cases.model import AS_RECORDED
 from evalkit.profiling.caching import caching_of
 from evalkit.stats.comparison import Comparison, compare
 from evalkit.stats.intervals import shared_tails
@@ -53,6 +54,7 @@ class SetUps:
             is_of_two_models=base[0] != new[0],
             lost_to_errors=self._share_lost.get(new, 0) - self._share_lost.get(base, 0),
             offer_went_unused=is_of_a_strategy and new in self._unused_offers,
+            seed=self.manifest.options.get("seed", 0) if self.manifest.options.get("until_settled") else None,
         )
 
     @cached_property
@@ -95,13 +97,18 @@ class SetUps:
 
     def _like_for_like(self, base: SetUp, new: SetUp) -> tuple[pd.DataFrame, pd.DataFrame]:
         before, after = self.arms.get(base, self.arms[new].iloc[:0]), self.arms[new]
+        if self.manifest.options.get("until_settled") and base in self.arms:  # one may have been dropped sooner
+            own = [self._trials_of[key].set_index(["case", "repeat"], drop=False) for key in (base, new)]
+            shared = own[0].index.intersection(own[1].index)
+            before, after = (by_case(each[each.index.isin(shared)].reset_index(drop=True)) for each in own)
         if base[0] != new[0] and not {base, new}.isdisjoint(self.not_asked_to_cache):
             return without_caching(before), without_caching(after)
         return before, after
 
     def evidence(self, base: SetUp, new: SetUp) -> Evidence:
         if (base, new) not in self._evidence:
-            self._evidence[base, new] = Pairs(*self._like_for_like(base, new)).evidence(self._setting(base, new))
+            setting = self._setting(base, new)
+            self._evidence[base, new] = Pairs(*self._like_for_like(base, new), setting.seed).evidence(setting)
         return self._evidence[base, new]
 
     def verdict(self, base: SetUp, new: SetUp) -> Verdict:
@@ -129,9 +136,39 @@ class SetUps:
         if not cause and setting.lost_to_errors > self.manifest.margins.accuracy_margin:
             cause = gaps[0][0]
         row = compare(*self._like_for_like(base, new), self.manifest.margins, setting, cause)
+        if side and base[0] in self.cannot_judge:
+            row.advice, row.cause, row.cases_needed, row.cases_needed_low = (
+                "unscored",
+                self.cannot_judge[base[0]],
+                None,
+                None,
+            )
         row.unscored = "" if cause else gaps[0][0] or gaps[1][0]
         origins = {each for key, own in self._origins.items() if key[0] in (base[0], new[0]) for each in own}
         return replace(row, model=new[0], strategy=new[1], baseline=names[0], origin=" ".join(sorted(origins)))
+
+    @cached_property
+    def is_of_a_draft(self) -> bool:
+        return bool(self.trials["tags"].str.contains(AS_RECORDED).any())
+
+    @cached_property
+    def cannot_judge(self) -> dict[str, str]:
+        """Why, by model. The unchanged agent is a draft's control, and must reproduce half of it."""
+        found = {}
+        for (model, strategy), trials in self._trials_of.items():
+            drafted = trials[trials["tags"].str.contains(AS_RECORDED)]
+            judged = drafted[drafted["correct"].notna() | drafted["status"].eq("off_record")]
+            if strategy == self.baseline and 2 * (passed := int(judged["correct"].sum())) < len(judged):
+                instead = (
+                    "Write cases that check its results"
+                    if self.manifest.agent
+                    else "Run it itself on cases of your own"
+                )
+                found[model] = (
+                    f"The draft cannot judge this agent: under {strategy} it reproduced {passed:,} of "
+                    f"{count(len(judged), 'trial')}. {instead}, with --agent."
+                )
+        return found
 
     @cached_property
     def _origins(self) -> dict[SetUp, set[str]]:

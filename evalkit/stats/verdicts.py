@@ -26,6 +26,7 @@ class Setting:
     is_of_two_models: bool = False  # so that latency can decide
     lost_to_errors: float = 0.0  # the share of the candidate's trials that gave no score, less the baseline's
     offer_went_unused: bool = False  # the model never called what the candidate adds
+    seed: int | None = None  # of the order of its groups, where the run was free to stop early
 
     def swapped(self) -> "Setting":
         return replace(self, lost_to_errors=-self.lost_to_errors, offer_went_unused=False)
@@ -50,6 +51,7 @@ class Evidence:
     tokens: MeanDifference | None = None  # weighted as vendors price them, where one model has no price
     cost_is_one_sided: bool = False  # many cases have it, or their tokens, on one side alone
     completion: RateDifference | None = None  # of unchecked cases, which have no accuracy to lose
+    off_record: RateDifference | None = None  # of trials that a draft could not judge
     skips_calls: bool = False  # so that time and money saved cannot be credited
     setting: Setting = Setting()
 
@@ -82,6 +84,11 @@ class Evidence:
     @cached_property
     def in_accuracy(self) -> int:
         return collapse(self.accuracy, self.setting.tail) or self.direction(self.accuracy)
+
+    @property
+    def leaves_the_record(self) -> bool:
+        """Clearly more often than the baseline, so that its accuracy is known only where it behaved alike."""
+        return bool(self.off_record and self.off_record.side_of(0, MARGIN) > 0)
 
     @cached_property
     def in_round_trips(self) -> int:
@@ -168,7 +175,7 @@ def verdict(evidence: Evidence, margins: Margins) -> Verdict:
     holds = _is_above(evidence.accuracy, -margins.accuracy_margin)
     is_better = evidence.in_accuracy > 0 or (holds and (saves or min(evidence.in_cost, evidence.in_latency) < 0))
     if is_better and evidence.setting.lost_to_errors <= margins.accuracy_margin:
-        return "tradeoff" if evidence.may_be_dearer else "better"
+        return "tradeoff" if evidence.may_be_dearer or evidence.leaves_the_record else "better"
     return "fewer_trips" if evidence.in_round_trips < 0 else "inconclusive"
 
 
@@ -202,3 +209,18 @@ def advice(evidence: Evidence, found: Verdict) -> Advice:
     if found == "inconclusive" and evidence.in_cost >= 0:
         return "keep" if evidence.setting.offer_went_unused else "more_cases"
     return "your_call"
+
+
+def is_settled(evidence: Evidence, margins: Margins) -> bool:
+    """Whether more groups would leave the advice as it is, for a run that may stop."""
+    found, cost = verdict(evidence, margins), evidence.cost_checked
+    if found in ("better", "worse"):
+        return True
+    if advice(evidence, found) == "keep":  # which a fixed run also says of an unused tool, or of a saving in doubt
+        saves_no_money = not cost or _is_above(cost, -evidence.setting.cost_margin * cost.base)
+        return found == "same" or (_is_above(evidence.credited, -SAVING_WORTH_HAVING) and saves_no_money)
+    if found == "tradeoff":
+        return (
+            evidence.is_dearer or evidence.leaves_the_record or evidence.in_round_trips > 0 or evidence.in_latency > 0
+        )
+    return found == "fewer_trips" and evidence.accuracy is None and evidence.off_record is None

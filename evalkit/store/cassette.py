@@ -63,6 +63,7 @@ class Place(BaseModel):
     planned_repeats: int = 1
     planned_models: dict[str, str] = {}  # each label's provider
     planned_strategies: list[str] = []
+    settling_seed: int | None = Field(None, exclude_if=lambda seed: seed is None)  # of a run until settled
 
 
 class AgentEnding(BaseModel):

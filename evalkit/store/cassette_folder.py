@@ -58,6 +58,7 @@ class Contents:
     strategies: dict[str, Strategy] = field(default_factory=dict)
     positions: set[int] = field(default_factory=set)  # of its cases, in the plans that they were recorded for
     _with_a_cassette: set[str] = field(default_factory=set)  # of the strategies
+    settling_seed: int | None = None
 
     def add(self, notes: Notes) -> None:
         """With all that was planned beside it, so that a model or strategy whose files are gone is still missed."""
@@ -76,6 +77,7 @@ class Contents:
         self.models[label].case_ids.add(notes.case["id"])
         self._with_a_cassette.add(name)
         self.positions.add(notes.order[0])
+        self.settling_seed = notes.settling_seed
 
     def supplied_tools(self) -> dict[str, OfferedTool]:
         """The tools that came from --tools and --mcp, so that a replay needs none of that code."""
@@ -132,7 +134,9 @@ class CassetteFolder:
             return {name: items[name] for name in sorted(items, key=lambda name: (order[kind, name], name))}
 
         models, strategies = in_order("m", contents.models), in_order("s", contents.strategies)
-        return Contents(in_order("c", contents.cases), models, strategies, contents.positions)
+        return Contents(
+            in_order("c", contents.cases), models, strategies, contents.positions, settling_seed=contents.settling_seed
+        )
 
     def open(self, planned: PlannedTrial) -> Cassette:
         """Raises Miss."""

@@ -89,6 +89,11 @@ def counts_for_efficiency(trials: pd.DataFrame) -> "pd.Series[bool]":
     return trials["correct"].fillna(trials["status"] == "completed").astype(bool)
 
 
+def unit_of(group: str | None, case: str) -> str:
+    """The statistical sample that a case belongs to, as `sample_units` names it."""
+    return f"group {group}" if group else f"case {case}"
+
+
 def sample_units(trials: pd.DataFrame) -> "pd.Series[str]":
     return ("group " + trials["group"].fillna("")).where(trials["group"].notna(), "case " + trials["case"])
 

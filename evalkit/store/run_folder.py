@@ -112,6 +112,9 @@ class RunFolder(TrialFolder):
             for key in _OUTCOMES
         )
 
+    def has_recorded_answers(self) -> bool:
+        return next(self._stored_cases("recorded_answer"), None) is not None
+
     def _stored_cases(self, *holding: str) -> Iterator[Json]:
         """Those whose line holds one of these keys, without the work of validating them."""
         path = self.path / "cases.jsonl"

@@ -287,7 +287,7 @@ def test_models_with_no_case_in_common_are_not_called_tied(cli):
 
 def test_fewer_round_trips_for_many_more_tokens_is_your_call_though_there_is_no_price(write, unpriced):
     dataset = look_ups(60)
-    dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused. " * 40} for n in range(8)]
+    dataset["tools"] += [{"name": f"get_other_{n}", "description": "Unused."} for n in range(60)]
     for case in dataset["cases"]:
         case["steps"] = case["steps"][:2]
     run = run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim", strategies=["native", "list"])

@@ -79,7 +79,7 @@ def test_the_chart_shows_the_saving_that_the_sentence_states(compare_models):
 
 def test_the_page_says_which_faults_make_a_trial_incorrect():
     run = evalkit.run(models="anthropic:one-at-a-time@sim", limit=20, max_turns=2)
-    assert "Incorrect: any trial with Max turns." in (run.path / "report.html").read_text(encoding="utf-8")
+    assert "A trial fails with Max turns." in (run.path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_tool_that_the_model_never_uses_needs_no_more_cases(write):

@@ -6,7 +6,7 @@ const NO_TRIAL = { case: "", of: "", under: "", repeat: "", turn: "" };
 
 function outcomeOf(status, correct) {
   if (status === "error" || status === "skipped") return status;
-  return correct === null ? "unchecked" : correct ? "correct" : "incorrect";
+  return correct === null ? "unchecked" : data.words[correct ? 0 : 1];
 }
 
 const trials = data.columns.case.map((caseNumber, row) => {
@@ -102,7 +102,7 @@ function chosenIn(ofTheCase, { of, under, repeat }) {
   const named = ofTheCase.filter((trial) =>
     (!of || trial.model === of) && (!under || trial.strategy === under) && (!repeat || String(trial.repeat) === repeat));
   // An address with only a case comes from the table of waste.
-  const interest = (trial) => Boolean(trial.transcript) * 1e6 + Math.max(trial.excess ?? 0, 0) * 2 + (trial.outcome === "incorrect");
+  const interest = (trial) => Boolean(trial.transcript) * 1e6 + Math.max(trial.excess ?? 0, 0) * 2 + (trial.outcome === data.words[1]);
   return named.sort((a, b) => interest(b) - interest(a))[0];
 }
 
