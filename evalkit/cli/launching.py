@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from evalkit.api import planned
+from evalkit.cases.model import only_agrees
 from evalkit.cli.progress import ProgressDisplay
 from evalkit.cli.results import conclude_run
 from evalkit.cli.terminal import ExitCode, complain, say, show_table
@@ -17,7 +18,7 @@ from evalkit.json_values import Json, parse_json
 from evalkit.reporting.tables import Table
 from evalkit.reporting.writing import report_run
 from evalkit.running.execution import Execution
-from evalkit.running.forecast import forecast, reachable_verdicts
+from evalkit.running.forecast import cost_of_an_answer, forecast, reachable_verdicts
 from evalkit.running.plan import Plan
 from evalkit.text import count
 
@@ -42,9 +43,11 @@ def launch(
         if not (options.models or options.model_presets or options.replay or options.agent):
             _show_plan(plan)
             _confirm(yes)
-        progress = ProgressDisplay(plan.size)
+        progress = ProgressDisplay(
+            None if plan.options.until_settled else plan.size, any(only_agrees(case.tags) for case in plan.cases)
+        )
         try:
-            results = execution.run(report_run, progress.start, progress.advance)
+            results = execution.run(report_run, progress.start, progress.advance, on_look=progress.show_standings)
         except KeyboardInterrupt:
             where = (
                 f" The finished trials are kept. Run it again with --resume --out {execution.folder.path}"
@@ -60,10 +63,8 @@ def launch(
 
 
 def _show_plan(plan: Plan) -> None:
-    say(
-        f"{count(plan.size, 'trial')}: {count(len(plan.cases), 'case')} under "
-        f"{', '.join(each.name for each in plan.strategies)}."
-    )
+    trials = f"{'At most ' if plan.options.until_settled else ''}{count(plan.size, 'trial')}"
+    say(f"{trials}: {count(len(plan.cases), 'case')} under {', '.join(each.name for each in plan.strategies)}.")
     if plan.options.replay or plan.options.agent:
         say(
             "Its requests are the agent's own, so their cost cannot be foreseen."
@@ -79,7 +80,7 @@ def _show_plan(plan: Plan) -> None:
             rows.append([each.model, f"{each.trials:,}", "{:,} to {:,}".format(*each.requests), cost])
         show_table(Table(["Model", "Trials", "Requests", "Rough cost"], rows, text_columns=1))
         say("The ranges run from no waste to one call at a time. Long reasoning would add to the cost.")
-    say(reachable_verdicts(plan))
+    say(cost_of_an_answer(plan) if plan.options.until_settled else reachable_verdicts(plan))
 
 
 def _show_real_tools(plan: Plan) -> None:

@@ -1,5 +1,6 @@
 """A live bar on a terminal, and a plain line now and then elsewhere."""
 
+import math
 import sys
 import time
 from collections import Counter
@@ -8,6 +9,9 @@ from typing import Self
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from evalkit.cli.terminal import complain, console
+from evalkit.reporting.comparison_words import standing_of
+from evalkit.reporting.passing import AGREEMENT, CORRECTNESS
+from evalkit.running.settling import Standing
 from evalkit.trial import Trial
 
 _LINE_EVERY_S = 10
@@ -16,8 +20,10 @@ _LINE_EVERY_S = 10
 class ProgressDisplay:
     """Counts a run's trials as they end."""
 
-    def __init__(self, total: int) -> None:
-        self._total, self._done = total, 0
+    def __init__(self, total: int | None, only_agrees: bool = False) -> None:
+        """A run until settled has no total."""
+        self._total, self._done, self._words = total, 0, AGREEMENT if only_agrees else CORRECTNESS
+        self._standings: dict[object, tuple[bool, float]] = {}  # as last shown, and when
         self._tally: Counter[str] = Counter()
         self._last_line = time.monotonic()
         self._bar: Progress | None = None
@@ -25,7 +31,9 @@ class ProgressDisplay:
     def start(self, already_done: int) -> None:
         self._done = already_done
         if already_done:
-            complain(f"Resuming: {already_done:,} of {self._total:,} trials are already done.")
+            complain(
+                f"Resuming: {already_done:,}{f' of {self._total:,}' if self._total else ''} trials are already done."
+            )
         if sys.stderr.isatty():
             columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}"))
             # Drawing takes the interpreter from the loop that keeps the time, so it is rare.
@@ -35,16 +43,29 @@ class ProgressDisplay:
 
     def advance(self, trial: Trial) -> None:
         self._done += 1
-        checked = {True: "correct", False: "incorrect", None: "unchecked"}[trial.scores.correct]
-        self._tally[trial.status if trial.status in ("error", "skipped") else checked] += 1
+        checked = self._words.of(trial.scores.correct)
+        self._tally[trial.status if trial.status in ("error", "skipped", "off_record") else checked] += 1
         tally = ", ".join(f"{number:,} {name}" for name, number in sorted(self._tally.items()))
         if self._bar:
             self._bar.update(self._task, completed=self._done, description=tally)
         elif self._done == self._total or time.monotonic() - self._last_line >= _LINE_EVERY_S:
             self._last_line = time.monotonic()
-            print(f"{self._done:,}/{self._total:,} trials: {tally}", file=sys.stderr, flush=True)
+            print(
+                f"{self._done:,}{f'/{self._total:,}' if self._total else ''} trials: {tally}",
+                file=sys.stderr,
+                flush=True,
+            )
         if self._done == self._total:
             self.stop()
+
+    def show_standings(self, standings: list[Standing]) -> None:
+        """Each when it is settled, and every few seconds until then."""
+        for each in standings:
+            row, now = each.row, time.monotonic()
+            was_settled, shown_at = self._standings.get(key := (row.set_up, row.baseline), (False, -math.inf))
+            if not was_settled and (each.is_settled or now - shown_at >= _LINE_EVERY_S):
+                self._standings[key] = each.is_settled, now
+                complain(standing_of(row, is_settled=each.is_settled))
 
     def stop(self) -> None:
         if self._bar:

@@ -24,8 +24,8 @@ def run(
             "--strategy",
             metavar="STRATEGY",
             help=(
-                "native, batch, batch-object, list, code, programmatic, serial, nudge, a name from evalkit.toml, or "
-                "A+B. The first is the baseline. [default: native, batch]"
+                "native, batch, batch-object, list, code, programmatic, serial, nudge, cache, a name from "
+                "evalkit.toml, or A+B. The first is the baseline. [default: native, batch]"
             ),
         ),
     ] = None,
@@ -34,6 +34,9 @@ def run(
     tags: Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Only cases with one of these tags.")] = None,
     limit: Annotated[int | None, Option(metavar="N", help="Only the first N cases.")] = None,
     repeats: Annotated[int | None, Option(metavar="N", help="Trials of each case. [default: 1]")] = None,
+    until_settled: Annotated[
+        bool | None, Option("--until-settled", help="Stop as soon as the advice is sure. Repeat the cases if need be.")
+    ] = None,
     record: Annotated[Path | None, Option(metavar="DIR", help="Save a cassette of each trial.")] = None,
     record_missing: Annotated[
         bool | None, Option("--record-missing", help="Record only new, changed and failed trials.")

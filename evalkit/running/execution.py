@@ -12,7 +12,7 @@ from evalkit.errors import EvalkitError
 from evalkit.files import refuse_to_replace, sole_writer
 from evalkit.running.plan import Plan
 from evalkit.running.runner import TrialRunner
-from evalkit.running.scheduler import Scheduler, refuse_to_replace_cassettes
+from evalkit.running.scheduler import OnLook, Scheduler, refuse_to_replace_cassettes
 from evalkit.store.run_folder import RUN_FILES, RunFolder
 from evalkit.trial import Trial
 
@@ -46,6 +46,7 @@ class Execution:
         on_start: Callable[[int], None] = lambda done: None,
         on_trial: Callable[[Trial], None] = lambda trial: None,
         stop: Future[None] | None = None,
+        on_look: OnLook = lambda standings: None,
     ) -> T:
         """`finish` gets the folder while it is still locked. After Ctrl-C or `stop`, KeyboardInterrupt follows that."""
         options = self._plan.options
@@ -58,7 +59,7 @@ class Execution:
                 locks.enter_context(sole_writer(folder.path))
             self._refuse_to_overwrite()  # another process may have come and gone since the first look
             folder = RunFolder(folder.path.absolute(), self._runner.redact)  # a tool may change the working folder
-            scheduler = Scheduler(self._plan, self._runner, folder)
+            scheduler = Scheduler(self._plan, self._runner, folder, on_look)
             done = scheduler.prepare()
             folder.withdraw_report()
             on_start(done)

@@ -10,14 +10,18 @@ from evalkit.models.prices import pricer_for
 from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.usage import add_billing
 from evalkit.running.plan import ModelPlan, Plan
+from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
 from evalkit.stats.intervals import MeanDifference, RateDifference, fewest_groups, shared_tails
 from evalkit.stats.sample_size import cases_to_settle
 from evalkit.stats.verdicts import Evidence, verdict
+from evalkit.store.frames import unit_of
+from evalkit.text import count
 from evalkit.trial import Turn
 
 _CHARACTERS_PER_TOKEN = 4
 _OUTPUT_TOKENS_PER_TURN = 150
 _HISTORY_TOKENS_PER_TURN = 120
+_GROUPS_IF_STEADY, _GROUPS_IF_NOISY = 70, 450  # as measured in benchmarks/settling_errors.py
 _TURNS_WITHOUT_STEPS = (2, 5)
 
 
@@ -92,4 +96,23 @@ def reachable_verdicts(plan: Plan) -> str:
         "only by a large "
         "gain in accuracy. Showing that accuracy holds, for same or better, takes "
         f"{f'about {needed:,}' if needed else 'far more'}."
+    )
+
+
+def cost_of_an_answer(plan: Plan) -> str:
+    """For a run until settled, if a fix saves something and loses nothing."""
+    groups = len({unit_of(case.group, case.id) for case in plan.cases})
+    if groups < FEWEST_GROUPS_TO_ADOPT:
+        return f"With {count(groups, 'group')} it can show a loss, but to adopt a fix takes {FEWEST_GROUPS_TO_ADOPT}."
+    forecasts = [] if plan.options.agent or plan.options.replay else [forecast(plan, each) for each in plan.model_plans]
+    most = groups * max(each.repeats for each in plan.model_plans)
+
+    def after(taken: int) -> str:
+        costs = [each.cost_usd for each in forecasts if each.cost_usd]
+        dollars = f" and about ${sum(map(sum, costs)) / 2 * min(taken, most) / most:,.2f}" if costs else ""
+        return f"{count(round(plan.size * min(taken, most) / most), 'trial')}{dollars}"
+
+    return (
+        f"An answer is likely to take {after(_GROUPS_IF_STEADY)} if the model is steady, "
+        f"or {after(_GROUPS_IF_NOISY)} if two of its runs differ on a fifth of cases."
     )

@@ -49,6 +49,7 @@ class RunOptions(Settings, Margins):
     tags: Names = []
     limit: int | None = Field(None, ge=1)
     repeats: int = Field(1, ge=1)
+    until_settled: bool = False
     shard: str | None = None
     seed: int = 0
     out: Path | None = None
@@ -83,6 +84,7 @@ class RunOptions(Settings, Margins):
                 "--record and --replay do not go together. Use --record with --record-missing.",
             ),
             (self.record_missing and not self.record, "--record-missing needs --record DIR."),
+            (self.until_settled and self.shard, "--until-settled needs all the cases in one run. Drop --shard."),
             (self.resume and not self.out, "--resume needs --out, the folder of the run to go on with."),
             (self.resume and self.overwrite, "--resume keeps a run and --overwrite replaces it. Choose one."),
         ):

@@ -33,6 +33,8 @@ from evalkit.strategies.base import Strategy
 from evalkit.strategies.registry import DEFAULT_STRATEGIES, from_preset, refuse_reserved_names, resolve_strategy
 from evalkit.tools.toolbox import Toolbox
 
+MOST_REPEATS = 10  # of a run until settled
+
 
 @dataclass
 class ModelPlan:
@@ -98,14 +100,20 @@ class Plan:
         chance = random.Random(self.options.seed)
         for repeat in range(1, max(each.repeats for each in model_plans) + 1):
             for case in chance.sample(self.cases, len(self.cases)):
-                trials = [
-                    PlannedTrial(case, each.model, strategy, repeat)
-                    for each in model_plans
-                    if repeat <= each.repeats and each.takes(case)
-                    for strategy in each.strategies
-                ]
-                chance.shuffle(trials)
-                yield from trials
+                yield from self.trials_of(case, repeat, model_plans, chance)
+
+    @staticmethod
+    def trials_of(
+        case: Case, repeat: int, model_plans: Sequence[ModelPlan], chance: random.Random
+    ) -> list[PlannedTrial]:
+        trials = [
+            PlannedTrial(case, each.model, strategy, repeat)
+            for each in model_plans
+            if repeat <= each.repeats and each.takes(case)
+            for strategy in each.strategies
+        ]
+        chance.shuffle(trials)
+        return trials
 
 
 def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
@@ -114,6 +122,8 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
         CassetteFolder(folder, options.datasets, beside_tools=bool(toolbox.real and options.record)) if folder else None
     )
     recorded = cassettes.contents() if cassettes and options.replay else None
+    if recorded and recorded.settling_seed is not None:  # it holds only the trials that this order came to
+        options = options.model_copy(update={"until_settled": True, "seed": recorded.settling_seed})
     has_an_agent = bool(
         options.agent or (recorded and any(each.model.behind_agent for each in recorded.models.values()))
     )
@@ -152,8 +162,20 @@ def make_plan(options: RunOptions, toolbox: Toolbox) -> Plan:
     if options.agent:
         for each in model_plans:
             each.model = each.model.model_copy(update={"behind_agent": True})
+    if options.until_settled:
+        _prepare_to_settle(options, model_plans, is_replayed=bool(recorded))
     judge = _judge(options, [each.model for each in model_plans]) if options.judge and not options.replay else None
     return Plan(options, toolbox, datasets, cases, model_plans, strategies, cassettes, judge)
+
+
+def _prepare_to_settle(options: RunOptions, model_plans: list[ModelPlan], *, is_replayed: bool) -> None:
+    if sum(len(each.strategies) for each in model_plans) < 2:
+        raise EvalkitError("--until-settled: there is nothing to compare. Name a second strategy or model.")
+    for each in model_plans:
+        if is_replayed:
+            each.case_ids = None  # so that a cassette which is gone is a miss
+        elif "repeats" not in options.model_fields_set:
+            each.repeats = MOST_REPEATS
 
 
 def _load_datasets(

@@ -97,9 +97,16 @@ def _changes(then: Manifest, now: Manifest, folder: RunFolder, cases: Sequence[C
             f"the strategy '{each.name}'": asked.of_strategy(each)["strategy"] for each in manifest.strategies
         }
 
-    for name, default in (("repeats", 1), ("shard", None), ("seed", 0), ("replay", None), ("judge", None)):
+    for name, default in (
+        ("repeats", 1),
+        ("until_settled", False),
+        ("shard", None),
+        ("seed", 0),
+        ("replay", None),
+        ("judge", None),
+    ):
         if not Recovery().fits(then.options.get(name, default), now.options.get(name, default)):
-            yield f"--{name} (it was {then.options.get(name, default)})"
+            yield f"--{name.replace('_', '-')} (it was {then.options.get(name, default)})"
     if then.agent != now.agent:
         yield "the command of --agent"
     before = by_name(then)

@@ -127,7 +127,9 @@ class TrialRunner:
         """The trial's own cassette is safe by now, so a judge that fails costs only its own request again."""
         if trial.status in UNSCORED or not planned.case.criteria:
             return trial
-        if trial.status != "completed":  # it is incorrect, whatever a judge would say
+        if (
+            trial.ending if trial.status == "off_record" else trial.status
+        ) != "completed":  # it is incorrect, whatever a judge would say
             named = self._plan.options.judge
             trial.judging = Judging(public_label(named)) if named else None
         else:
@@ -154,6 +156,7 @@ class TrialRunner:
             planned_repeats=plan.options.repeats,
             planned_models={each.model.label: each.model.provider for each in plan.model_plans},
             planned_strategies=[each.name for each in plan.strategies],
+            settling_seed=plan.options.seed if plan.options.until_settled else None,
         )
 
     def _scored(self, planned: PlannedTrial, trial: Trial, *, replayed: bool = False) -> Trial:

@@ -2,15 +2,17 @@
 
 import asyncio
 import contextlib
+import functools
 import gc
 import importlib.metadata
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
+from evalkit.analysis.results import Results
 from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.planning.asked import digest
@@ -21,17 +23,20 @@ from evalkit.running.loops import run_to_end
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
 from evalkit.running.runner import TrialRunner
+from evalkit.running.settling import Settling, Standing
 from evalkit.store.manifest import Manifest, Margins, stamp
 from evalkit.store.run_folder import RunFolder
 from evalkit.trial import Trial
 
+OnLook = Callable[[list[Standing]], None]
 _version_of = cache(importlib.metadata.version)
 
 
 class Scheduler:
     """The caller holds the locks of the run's folder and of the folder being recorded."""
 
-    def __init__(self, plan: Plan, runner: TrialRunner, folder: RunFolder) -> None:
+    def __init__(self, plan: Plan, runner: TrialRunner, folder: RunFolder, on_look: OnLook) -> None:
+        self._on_look = on_look
         self._plan, self._runner, self._folder = plan, runner, folder
         self._manifest = _manifest(plan, folder)
         self._progress = Progress()
@@ -70,7 +75,6 @@ class Scheduler:
 
     async def _run(self, file: BinaryIO, on_trial: Callable[[Trial], None]) -> None:
         plan, options = self._plan, self._plan.options
-        connections = self._runner.connections
 
         def keep(trial: Trial) -> None:
             self._folder.append_trial(file, trial)
@@ -79,20 +83,39 @@ class Scheduler:
         if options.max_cost and not options.replay:
             self._budget = Budget(options.max_cost, self._progress.spent_usd)
         async with self._runner.opened():
-            by_lane: defaultdict[RateLimiter, list[ModelPlan]] = defaultdict(list)
-            for model_plan in plan.model_plans:
-                by_lane[connections[model_plan.model].limiter].append(model_plan)
-            workers = []
-            for limiter, model_plans in by_lane.items():
-                trials = (planned for planned in plan.trials(model_plans) if planned.key not in self._progress.done)
-                workers += [asyncio.create_task(self._work(trials, limiter, keep)) for _ in range(limiter.concurrency)]
-            try:
-                await asyncio.gather(*workers)
-            finally:
-                for worker in workers:
-                    worker.cancel()
-                await asyncio.gather(*workers, return_exceptions=True)
-        self._manifest.stopped_by = self._budget.stopped_by if self._budget else None
+            if options.until_settled:
+                await self._until_settled(keep)
+            else:
+                await self._side_by_side(plan.trials, keep)
+        if self._budget and self._budget.stopped_by:
+            self._manifest.stopped_by = self._budget.stopped_by
+
+    async def _until_settled(self, keep: Callable[[Trial], None]) -> None:
+        settling = Settling(self._plan)
+        for wave in settling.waves():
+            self._manifest.planned = settling.planned
+            self._folder.write_manifest(self._manifest)
+            await self._side_by_side(functools.partial(_of_these_models, wave), keep)
+            if self._budget and self._budget.stopped_by:
+                return
+            self._on_look(settling.look(Results(self._folder.path, settling.keys)))
+
+    async def _side_by_side(
+        self, trials_of: Callable[[Sequence[ModelPlan]], Iterator[PlannedTrial]], keep: Callable[[Trial], None]
+    ) -> None:
+        by_lane: defaultdict[RateLimiter, list[ModelPlan]] = defaultdict(list)
+        for model_plan in self._plan.model_plans:
+            by_lane[self._runner.connections[model_plan.model].limiter].append(model_plan)
+        workers = []
+        for limiter, model_plans in by_lane.items():
+            trials = (planned for planned in trials_of(model_plans) if planned.key not in self._progress.done)
+            workers += [asyncio.create_task(self._work(trials, limiter, keep)) for _ in range(limiter.concurrency)]
+        try:
+            await asyncio.gather(*workers)
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.gather(*workers, return_exceptions=True)
 
     async def _work(self, trials: Iterator[PlannedTrial], limiter: RateLimiter, keep: Callable[[Trial], None]) -> None:
         for planned in trials:
@@ -109,6 +132,11 @@ class Scheduler:
                         await self._budget.settle(trial)
             keep(trial)
             await asyncio.sleep(0)  # a trial that sent nothing has not yet let the loop run
+
+
+def _of_these_models(wave: Sequence[PlannedTrial], model_plans: Sequence[ModelPlan]) -> Iterator[PlannedTrial]:
+    labels = {each.model.label for each in model_plans}
+    return (each for each in wave if each.model.label in labels)
 
 
 def refuse_to_replace_cassettes(plan: Plan) -> None:
