@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
@@ -55,7 +56,7 @@ def figures_in(text: str) -> Iterator[Figure]:
     for found in _FIGURE.finditer(text):
         said = found[0]
         if word := found["word"]:
-            yield _word(word, text[max(found.start() - 3, 0) : found.start()].rstrip(" "))
+            yield _word(word, text[max(found.start() - 3, 0) : found.start()].rstrip(" ")[-1:])
         elif number := found["number"]:
             if found["sign"] or not _A_YEAR.fullmatch(number):
                 is_money = bool(found["sign"]) or text.startswith((" dollar", " USD", " euro"), found.end())
@@ -72,10 +73,11 @@ def plain_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
 
 
+@lru_cache(maxsize=20_000)
 def _word(word: str, before: str) -> Figure:
     if any(map(str.isdecimal, word)) or (word.isupper() and len(word) >= _SHORTEST_CODE_OF_LETTERS):
         return Figure("code", re.sub(r"[-_]", "", word.lower()), word)
-    is_a_name = word.istitle() and len(word) > 2 and before[-1:] not in ("", ".", "!", "?", "\n", "-", "#", "|", "*")
+    is_a_name = word.istitle() and len(word) > 2 and before not in ("", ".", "!", "?", "\n", "-", "#", "|", "*")
     return Figure("name" if is_a_name else "word", word.lower(), word)
 
 

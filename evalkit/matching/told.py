@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from evalkit.matching.claims import confirms_a_deed, contradiction
@@ -25,17 +25,28 @@ _COMMON = frozenset(
 _ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
 
 
+@lru_cache(maxsize=1024)  # the set-ups of a case run side by side, and read the same results
+def _counts_in(text: str) -> Counter[tuple[str, str]]:
+    return Counter((_family(each), each.value) for each in figures_in(text))
+
+
 class Facts:
     """All that some texts hold."""
 
     def __init__(self, texts: Iterable[Any]) -> None:
         self.text = "\n: ".join(str(value) for each in texts for value in _with_ids(each))
-        self.figures = list(figures_in(self.text))
-        self.counts = Counter((_family(each), each.value) for each in self.figures)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return list(figures_in(self.text))
+
+    @cached_property
+    def counts(self) -> Counter[tuple[str, str]]:
+        return _counts_in(self.text)
 
     @cached_property
     def stems(self) -> set[str]:
-        words = (part for each in self.figures if _family(each) == "word" for part in each.value.split("_"))
+        words = (part for family, value in self.counts if family == "word" for part in value.split("_"))
         return {word[:_STEM] for word in words if len(word) > 2 and word not in _COMMON}
 
     @cached_property

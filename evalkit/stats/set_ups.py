@@ -100,7 +100,8 @@ class SetUps:
         if self.manifest.options.get("until_settled") and base in self.arms:  # one may have been dropped sooner
             own = [self._trials_of[key].set_index(["case", "repeat"], drop=False) for key in (base, new)]
             shared = own[0].index.intersection(own[1].index)
-            before, after = (by_case(each[each.index.isin(shared)].reset_index(drop=True)) for each in own)
+            if any(len(each) > len(shared) for each in own):
+                before, after = (by_case(each[each.index.isin(shared)].reset_index(drop=True)) for each in own)
         if base[0] != new[0] and not {base, new}.isdisjoint(self.not_asked_to_cache):
             return without_caching(before), without_caching(after)
         return before, after
