@@ -11,6 +11,8 @@ from evalkit.protocols.rewriter import Edit, Rewriter, texts_edited, with_field
 class OpenAIRewriter(Rewriter):
     """Both choose tools and report errors in one way."""
 
+    has_arguments_as_text = True
+
     def leaves_no_choice(self, body: Json) -> bool:
         choice, tools = body.get("tool_choice"), body.get("tools", ())
         if subset := _subset(body):

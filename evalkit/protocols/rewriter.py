@@ -1,7 +1,7 @@
 """What every rewriter does. A codec writes a whole request; a rewriter keeps all that it does not have to change."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -21,6 +21,12 @@ class Shown:
     calls: list[list[ToolUse] | None]  # for each block, the calls that stand in for it; None where it stays
     sent_before: list[Json] | None = None  # what the client has had of an earlier reply, in one stream
     first_id: str | None = None  # of that reply, which a client holds the rest of the stream to
+    keeps_fields: bool = False
+
+    def kept_by(self, use: ToolUse) -> Json:
+        """The first call that stands in for a block may keep its other fields, so that they come back with it."""
+        blocks = zip(self.reply.call_items, self.calls, strict=True)
+        return next((item for item, uses in blocks if self.keeps_fields and uses and uses[0] is use), {})
 
 
 class Rewriter(ABC):
@@ -29,6 +35,8 @@ class Rewriter(ABC):
     codec: ClassVar[Codec]
     id_prefix: ClassVar[str] = "call_"
     names_its_events: ClassVar[bool] = False
+    has_arguments_as_text: ClassVar[bool] = False
+    may_hold_the_history: ClassVar[bool] = False  # on the server, so that results come with no calls
     ping: ClassVar[bytes] = b": ping\n\n"  # which its clients pass over
 
     def with_tools(self, body: Json, offers: Sequence[ToolOffer]) -> Json:
@@ -109,6 +117,27 @@ class Rewriter(ABC):
 
     def own_message(self, reply: Reply, request: Json) -> list[Json]:
         return reply.echo
+
+    @abstractmethod
+    def as_a_response(self, said: Sequence[Json]) -> Json:
+        """A body that holds this message of the model's, as an agent sent it back."""
+
+    @abstractmethod
+    def call_item(self, like: Json, use: ToolUse) -> Json:
+        """As a reply's `call_items` has them, with the other fields of `like`."""
+
+    def is_often_sent_back_changed(self, reply: Reply) -> bool:
+        """In more than its calls' arguments. Clients keep what a vendor would refuse a request without."""
+        return False
+
+    def with_calls_replaced(self, items: Sequence[Json], by: Mapping[int, list[Json]]) -> list[Json]:
+        """`by` has what takes the place of a call item, by its `id()`."""
+        replaced = []
+        for item in items:
+            lists = (name for name in ("tool_calls", "content") if isinstance(item.get(name), list))
+            inner = {name: self.with_calls_replaced(item[name], by) for name in lists if item.get("role")}
+            replaced += by.get(id(item), [item | inner])
+        return replaced
 
     def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
         """The model's own message, cached as the agent asked for its copy to be."""

@@ -10,19 +10,15 @@ from typing import Protocol
 from aiohttp import web
 
 from evalkit.json_values import Json
-from evalkit.protocols.codec import Reply
-from evalkit.protocols.failures import AttemptFailed
-from evalkit.protocols.response import read_response
-from evalkit.protocols.rewriter import Shown
 from evalkit.proxy.client import Client, is_a_stream
 from evalkit.proxy.routes import Route
 from evalkit.proxy.upstreams import Refusal, Upstreams
 from evalkit.rewriting.applying import Applied, Applier, NotApplicable
+from evalkit.rewriting.passage import MOST_SENDINGS, Passage
 from evalkit.rewriting.streams import HeldStream
 from evalkit.transport.exchange import Exchange, Source
 
 _WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError)
-_MOST_UNREADABLE_IN_A_ROW = 20
 
 
 class Watcher(Protocol):
@@ -71,31 +67,18 @@ class Relay:
         return await _passed_on(route, exchange, b"" if is_a_stream(exchange) else exchange.body, client)
 
     async def _rewrite(self, route: Route, applied: Applied, client: Client) -> web.StreamResponse:
-        hidden: list[Json] = []
-        sent_before: list[Json] | None = None
-        first_id = None
-        for _ in range(_MOST_UNREADABLE_IN_A_ROW):
-            held = HeldStream(applied.rewriter, from_the_start=sent_before is not None)
-            exchange = await self._send(route, applied.request, json.dumps(applied.request).encode(), client, held)
-            as_it_came = held.rest() if is_a_stream(exchange) else exchange.body
-            if (reply := _reply_in(exchange, applied)) is None:
-                return await _passed_on(route, exchange, as_it_came, client)
-            original, first_id = self._applier.read(applied, reply), first_id or reply.response_id
-            if original.needs_the_proxys_answer:
-                applied.request, added = self._applier.answer_alone(applied, original)
-                hidden += added
-                sent_before = held.parts_passed_on if sent_before is None and client.has_begun else sent_before
-                continue
-            self._applier.remember(applied, original, hidden, first_id)
-            if not original.is_changed and sent_before is None:
-                return await client.end(exchange, as_it_came)
-            shown = Shown(reply, original.shown, sent_before, first_id)
-            if is_a_stream(exchange):
-                return await client.end(exchange, held.rewritten_rest(shown))
-            return await client.end(
-                exchange, json.dumps(applied.rewriter.whole(json.loads(as_it_came), shown)).encode()
+        passage = Passage(self._applier, applied)
+        for _ in range(MOST_SENDINGS):
+            request = passage.begin()
+            exchange = await self._send(route, request, json.dumps(request).encode(), client, passage.stream)
+            rest = (
+                b""
+                if exchange.failure
+                else passage.end(exchange.status, exchange.body, is_a_stream=is_a_stream(exchange))
             )
-        raise Refusal(f"The model sent {_MOST_UNREADABLE_IN_A_ROW} messages in a row with no call that could be read.")
+            if rest is not None:
+                return await _passed_on(route, exchange, rest, client)
+        raise Refusal(f"The model sent {MOST_SENDINGS} messages in a row with no call that could be read.")
 
     async def _send(
         self, route: Route, request: Json, body: bytes, client: Client, held: HeldStream | None
@@ -142,12 +125,6 @@ def _encoded(request: Json, body: Json, raw: bytes) -> bytes:
         if times == 1:
             return renamed
     return json.dumps(request).encode()
-
-
-def _reply_in(exchange: Exchange, applied: Applied) -> Reply | None:
-    with contextlib.suppress(AttemptFailed):
-        return None if exchange.failure else read_response(applied.rewriter.codec, exchange.status, {}, exchange.body)
-    return None
 
 
 async def _passed_on(route: Route, exchange: Exchange, rest: bytes, client: Client) -> web.StreamResponse:

@@ -6,6 +6,7 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.protocols.protocol import WireProtocol
 from evalkit.rewriting.applying import Applier
 from evalkit.rewriting.lists import NO_LOOK_UPS, Lists
+from evalkit.rewriting.memory import Memory
 from evalkit.strategies.base import Strategy
 from evalkit.text import shorten
 from evalkit.traces.observed import ObservedRequest
@@ -45,5 +46,12 @@ def never_applied(strategy: Strategy, applier: Applier) -> str | None:
 def applier_for(strategy: Strategy, tools: Sequence[OfferedTool] = (), *, strict: bool = False) -> Applier:
     declared = {tool.name: tool.side_effects for tool in tools}
     return Applier(
-        strategy.techniques, strategy.system, strategy.serial, declared, strict, strategy.edits, strategy.cache
+        Memory(),
+        strategy.techniques,
+        strategy.system,
+        strategy.serial,
+        declared,
+        strict,
+        strategy.edits,
+        strategy.cache,
     )

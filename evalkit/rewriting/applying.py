@@ -1,6 +1,5 @@
 """Applies a strategy to someone else's conversation: the model sees its tools, and the agent never does."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
 from evalkit.rewriting.edits import Edits
-from evalkit.rewriting.restoring import Memory, Original, Rewritten, answers_to
+from evalkit.rewriting.restoring import Original, Restorer
 from evalkit.rewriting.technique import Technique
 
 
@@ -39,6 +38,7 @@ class Applied:
 class Applier:
     """Rewrites each request of one agent, and reads each reply to it."""
 
+    restorer: Restorer
     techniques: Sequence[Technique] = ()
     system: str = ""  # text to add
     serial: bool = False
@@ -48,7 +48,7 @@ class Applier:
     cache: bool = False
 
     def __post_init__(self) -> None:
-        self._memory, self._added = Memory(), lru_cache(maxsize=16)(self._tools_to_add)
+        self._added = lru_cache(maxsize=16)(self._tools_to_add)
         self._changes_requests = bool(self.techniques or self.system or self.serial or self.edits)
         self.targets_found: set[str] = set()  # of those that the edits name
 
@@ -73,7 +73,7 @@ class Applier:
     def _applied(self, rewriter: Rewriter, body: Json) -> Applied:
         tools = definitions_in(body.get("tools"))
         own = AgentsTools(tools, rewriter.allowed_tools(body))
-        request, place = self._memory.restore(rewriter, body)
+        request, place = self.restorer.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)
         if not (tools and (has_a_choice or was_restored)):  # a history's signatures are tied to its tools
             return Applied(request, rewriter, None, place, own)
@@ -108,30 +108,13 @@ class Applier:
             if problem := applied.tools.problem_with(call.name):
                 call.fail("unknown_tool", problem)
         is_whole = reply.turn.stop == "tool_calls"
-        shown = [
-            _standing_in(each, number, applied) if is_whole or not each.technique else []
-            for number, each in enumerate(blocks)
-        ]
+        shown = [_standing_in(each, applied.tools) if is_whole or not each.technique else [] for each in blocks]
         return Original(reply, applied.rewriter.own_message(reply, applied.request), blocks, shown)
 
-    def answer_alone(self, applied: Applied, original: Original) -> tuple[Json, list[Json]]:
-        """For a reply with no call that the agent could run: the next request, and what it adds to the history."""
-        results = answers_to(applied.rewriter, original, [])
-        return applied.rewriter.following(applied.request, original.reply, results), [*original.message, *results]
 
-    def remember(self, applied: Applied, original: Original, hidden: Sequence[Json], first_id: str | None) -> None:
-        self._memory.remember(applied.rewriter, applied.place, Rewritten(list(hidden), original), first_id)
-
-
-def _standing_in(block: ReadBlock, number: int, applied: Applied) -> list[ToolUse] | None:
-    """Their ids follow from the reply alone, so that a replay gives the same ones."""
+def _standing_in(block: ReadBlock, tools: AgentsTools) -> list[ToolUse] | None:
+    """They have no ids yet."""
     if block.technique is None:
         return None
-    seed = json.dumps([applied.place, number, block.block.provider_id, block.block.arguments])
-    stem = applied.rewriter.id_prefix + hashlib.sha256(seed.encode()).hexdigest()[:20]
-    has_ids = block.block.provider_id is not None
-    uses = []
-    for number, call in enumerate(call for call in block.calls if not call.error):
-        tool, call_id = applied.tools.named(call.name)[0], f"{stem}{number:03}" if has_ids else None
-        uses.append(ToolUse(call_id, tool["name"], call.arguments or {}, tool.get("namespace")))
-    return uses
+    runnable = ((tools.named(call.name)[0], call) for call in block.calls if not call.error)
+    return [ToolUse(None, tool["name"], call.arguments or {}, tool.get("namespace")) for tool, call in runnable]

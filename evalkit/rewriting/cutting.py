@@ -1,5 +1,6 @@
 """Cuts a tool's result to a number of tokens. A cut result says so, and JSON stays JSON."""
 
+from functools import lru_cache
 from typing import Any
 
 from evalkit.json_values import structured_if_it_is
@@ -16,10 +17,13 @@ def cut(result: Any, tokens: int) -> Any:
         return result
     if not isinstance(result, str):
         return _fitted(result, room)
-    value = structured_if_it_is(result)
-    if isinstance(value, str):
-        return _cut_text(result, room)
-    return as_text(_fitted(value, room))
+    return _cut_whole_text(result, room)
+
+
+@lru_cache(maxsize=128)  # every later request of its conversation brings it again
+def _cut_whole_text(text: str, room: int) -> str:
+    value = structured_if_it_is(text)
+    return _cut_text(text, room) if isinstance(value, str) else as_text(_fitted(value, room))
 
 
 def _size(value: Any) -> int:

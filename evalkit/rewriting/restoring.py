@@ -1,10 +1,9 @@
 """Puts the model's own message, and one result for each of its blocks, back into an agent's history."""
 
-import hashlib
-import json
-from collections import OrderedDict
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse, all_of, use_of
@@ -13,9 +12,6 @@ from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.blocks import ReadBlock
 from evalkit.rewriting.results import paired, settle
 from evalkit.rewriting.technique import listed_answer
-from evalkit.trial import read_block
-
-_MOST_REMEMBERED = 50_000  # keys. Only a proxy that runs for days comes near
 
 
 @dataclass
@@ -50,7 +46,7 @@ class Rewritten:
 
 
 @dataclass
-class _Round:
+class Round:
     """A message of the model's in an agent's history with the results that follow it, or else something other."""
 
     said: list[Json]
@@ -63,73 +59,22 @@ def _seen_as(block: ReadBlock, uses: list[ToolUse] | None) -> list[ToolUse]:
     return [use_of(block.block)] if uses is None else uses
 
 
-def _keys_by_place(place: str, uses: Sequence[ToolUse]) -> list[str]:
-    """For clients that drop or rewrite ids. Some also rewrite arguments."""
-    names = [use.name for use in uses]
-    arguments = [read_block("", use.arguments or "").arguments for use in uses]
-    return [json.dumps([place, names, arguments], sort_keys=True), json.dumps([place, names])]
+class Restorer(ABC):
+    """Knows, of an agent's history, which messages stand in for others."""
 
+    remembers: ClassVar[bool]  # between requests. One that does not must find all that it needs in the history
 
-class Memory:
-    """The replies that were rewritten, by every key under which an agent may send one back."""
-
-    def __init__(self) -> None:
-        self._by_key = OrderedDict[str, Rewritten | None]()  # None for a reply that was passed on as it was
-        self._later_ids: dict[str, str] = {}  # of responses, where the agent saw two as one
-
-    def remember(self, rewriter: Rewriter, place: str, rewritten: Rewritten, first_id: str | None) -> None:
-        original = rewritten.original
-        is_changed = bool(rewritten.hidden) or original.is_changed
-        own_ids = [use.id for uses in original.shown for use in uses or () if use.id]
-        marks = [mark for item in original.message for mark in rewriter.marks_in(item)]
-        by_place = _keys_by_place(place, original.uses)
-        for key in (*own_ids, *(f"{place} {each}" for each in (*marks, *(use.id for use in original.uses))), *by_place):
-            self._by_key[key] = rewritten if is_changed else None
-            self._by_key.move_to_end(key)
-        while len(self._by_key) > _MOST_REMEMBERED:
-            self._by_key.popitem(last=False)
-        if rewritten.hidden and first_id and original.reply.response_id:
-            self._later_ids[first_id] = original.reply.response_id
-
+    @abstractmethod
     def restore(self, rewriter: Rewriter, body: Json) -> tuple[Json, str]:
         """The same object if there is nothing to restore, and the place in its conversation of the reply to come."""
-        rounds: list[_Round] = []
-        replies, words = 0, _digest("", str(body.get("previous_response_id") or ""))
-        for each in _rounds(rewriter, rewriter.history(body)):
-            each.rewritten = self._find(rewriter, each, f"{replies} {words}") if self._by_key else None
-            if each.rewritten and rounds and rounds[-1].rewritten is each.rewritten:  # a client split the calls
-                rounds[-1].results += each.results
-                continue
-            rounds.append(each)
-            replies += bool(each.said)
-            if each.others:
-                for message in rewriter.read(each.others):
-                    words = _digest(words, message.text)
-        if (previous := body.get("previous_response_id")) in self._later_ids:
-            body = body | {"previous_response_id": self._later_ids[previous]}
-        if any(each.rewritten for each in rounds):
-            history = [item for each in rounds for item in _restored(rewriter, each)]
-            body = body | {rewriter.codec.history_field: history}
-        return body, f"{replies} {words}"
 
-    def _find(self, rewriter: Rewriter, each: _Round, place: str) -> Rewritten | None:
-        if not (each.said or each.results):
-            return None
-        messages = rewriter.read([*each.said, *each.results])
-        uses = all_of(ToolUse, messages)
-        marks = [mark for item in each.said for mark in rewriter.marks_in(item)]
-        ids = list(filter(None, [*(use.id for use in uses), *(result.id for result in all_of(ToolResult, messages))]))
-        keys = [key for key in (*marks, *ids, *(f"{place} {key}" for key in (*marks, *ids))) if key in self._by_key]
-        keys = keys or [key for key in (_keys_by_place(place, uses) if each.said else ()) if key in self._by_key]
-        return self._by_key[keys[0]] if keys else None
+    @abstractmethod
+    def name_the_calls(self, rewriter: Rewriter, place: str, rewritten: Rewritten, first_id: str | None) -> None:
+        """Give the calls that stand in the ids by which they will be known. A replay must give the same ones."""
 
 
-def _digest(so_far: str, words: str) -> str:
-    return hashlib.sha256((so_far + words).encode(errors="replace")).hexdigest()[:16]
-
-
-def _rounds(rewriter: Rewriter, items: Sequence[Json]) -> Iterator[_Round]:
-    current = _Round([], [], [])
+def rounds_in(rewriter: Rewriter, items: Sequence[Json]) -> Iterator[Round]:
+    current = Round([], [], [])
     for item in items:
         is_the_models = rewriter.is_the_models(item)
         is_a_result = not is_the_models and rewriter.holds_results(item)
@@ -139,12 +84,12 @@ def _rounds(rewriter: Rewriter, items: Sequence[Json]) -> Iterator[_Round]:
             or (current.said and not (is_the_models or is_a_result))
         ):
             yield current
-            current = _Round([], [], [])
+            current = Round([], [], [])
         (current.said if is_the_models else current.results if is_a_result else current.others).append(item)
     yield current
 
 
-def _restored(rewriter: Rewriter, each: _Round) -> list[Json]:
+def restored(rewriter: Rewriter, each: Round) -> list[Json]:
     if each.rewritten is None:
         return [*each.said, *each.results, *each.others]
     original, known = each.rewritten.original, each.rewritten.last_answered
@@ -168,7 +113,7 @@ def answers_to(rewriter: Rewriter, original: Original, items: Sequence[Json]) ->
     for number, (block, shown) in enumerate(zip(original.blocks, original.shown, strict=True)):
         own = [next(unread) for _ in _seen_as(block, shown)]
         answering = [written[each] for each in own if each is not None]
-        if shown is None:
+        if not block.block.is_batch:
             results += [rewriter.readdressed(each, block.block.provider_id) for each in answering]
             continue
         calls = [replace(call) for call in block.calls]

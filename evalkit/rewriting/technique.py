@@ -32,6 +32,7 @@ class Technique(ABC):
     key: ClassVar[str]  # the field of a stored strategy that holds its wording
     noun: ClassVar[str] = "its tool"  # as in "The model used ... in 3 trials"
     gist: ClassVar[str] = "offers a tool of its own"  # for a reader who has never heard of it
+    by_hand: ClassVar[str] = "Offer this beside your own tools:"  # for a user who makes the change in their own code
     only_adds_tools: ClassVar[bool] = False  # and its calls are all in the block, so that a proxy can apply it
     reserved_names: ClassVar[tuple[str, ...]] = ()
     runs_code: ClassVar[bool] = False  # the model's, which has to be told the types of the results

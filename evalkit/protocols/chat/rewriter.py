@@ -1,13 +1,13 @@
 """Rewrites Chat Completions."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from evalkit.json_values import Json
-from evalkit.messages import ToolResult
+from evalkit.messages import ToolResult, ToolUse
 from evalkit.protocols.cache_marks import with_marks
 from evalkit.protocols.chat.codec import ChatCodec
+from evalkit.protocols.codec import Reply, arguments_text
 from evalkit.protocols.openai import OpenAIRewriter
 from evalkit.protocols.rewriter import (
     Shown,
@@ -38,6 +38,20 @@ class ChatRewriter(OpenAIRewriter):
         subset = choice["allowed_tools"] | {"tools": [*choice["allowed_tools"]["tools"], *added]}
         return body | {"tool_choice": choice | {"allowed_tools": subset}}
 
+    def as_a_response(self, said: Sequence[Json]) -> Json:
+        calls = [call for each in said for call in each.get("tool_calls") or ()]
+        message = {name: value for each in reversed(said) for name, value in each.items() if value is not None}
+        return {"choices": [{"message": message | {"tool_calls": calls}, "finish_reason": "tool_calls"}]}
+
+    def is_often_sent_back_changed(self, reply: Reply) -> bool:
+        """Reasoning and signatures are no part of this protocol, so many clients drop them."""
+        standard = {"role", "content", "tool_calls", "id", "type", "function"}
+        return any(item.keys() - standard for item in (*reply.echo, *reply.call_items))
+
+    def call_item(self, like: Json, use: ToolUse) -> Json:
+        function = {"name": use.name, "arguments": arguments_text(use.arguments)}
+        return like | {"id": use.id, "type": "function", "function": function}
+
     def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
         return [*message[:-1], *(_marked(item, sent_back) for item in message[-1:])]
 
@@ -52,14 +66,14 @@ class ChatRewriter(OpenAIRewriter):
 
     def whole(self, body: Any, shown: Shown) -> Any:
         message = body["choices"][0]["message"]
-        message["tool_calls"] = _calls(shown) or None
+        message["tool_calls"] = self._calls(shown) or None
         return body
 
     def starts_the_calls(self, event: Json) -> bool:
         return any((choice.get("delta") or {}).get("tool_calls") for choice in event.get("choices") or ())
 
     def tail(self, events: list[Json], shown: Shown) -> list[Json]:
-        calls = [{"index": index} | call for index, call in enumerate(_calls(shown))]
+        calls = [{"index": index} | call for index, call in enumerate(self._calls(shown))]
         for choice in (choice for event in events for choice in event.get("choices") or ()):
             delta = choice.get("delta") or {}
             if shown.sent_before is not None:
@@ -67,6 +81,12 @@ class ChatRewriter(OpenAIRewriter):
             if delta.pop("tool_calls", None) and calls:
                 delta["tool_calls"], calls = calls, []
         return events
+
+    def _calls(self, shown: Shown) -> list[Json]:
+        calls: list[Json] = []
+        for item, uses in zip(shown.reply.call_items, shown.calls, strict=True):
+            calls += [item] if uses is None else (self.call_item(shown.kept_by(use), use) for use in uses)
+        return calls
 
 
 def _marked(item: Json, like: Sequence[Json]) -> Json:
@@ -76,14 +96,3 @@ def _marked(item: Json, like: Sequence[Json]) -> Json:
     if marks and isinstance(item["content"], str):
         item["content"] = [{"type": "text", "text": item["content"]} | marks]
     return item
-
-
-def _calls(shown: Shown) -> list[Json]:
-    calls = []
-    for item, uses in zip(shown.reply.call_items, shown.calls, strict=True):
-        if uses is None:
-            calls.append(item)
-        for use in uses or ():
-            function = {"name": use.name, "arguments": json.dumps(use.arguments)}
-            calls.append({"id": use.id, "type": "function", "function": function})
-    return calls

@@ -1,7 +1,7 @@
 """Rewrites Gemini's generateContent. Its clients spell a field in camel or in snake case."""
 
 import copy
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from evalkit.json_values import Json, given, listed
@@ -86,6 +86,20 @@ class GenerateContentRewriter(Rewriter):
         signatures = (_field(part, "thoughtSignature") for part in listed(item.get("parts") or []))
         return [each.replace("-", "+").replace("_", "/").rstrip("=") for each in signatures if each]
 
+    def as_a_response(self, said: Sequence[Json]) -> Json:
+        parts = [_as_it_came(part) for each in said for part in listed(each.get("parts") or [])]
+        return {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}
+
+    def call_item(self, like: Json, use: ToolUse) -> Json:
+        return given(**like | {"id": use.id, "name": use.name, "args": use.arguments})
+
+    def with_calls_replaced(self, items: Sequence[Json], by: Mapping[int, list[Json]]) -> list[Json]:
+        def replaced(part: Json) -> list[Json]:
+            calls = by.get(id(part.get("functionCall")))
+            return [part] if calls is None else [part | {"functionCall": each} for each in calls]
+
+        return [item | {"parts": [new for part in item["parts"] for new in replaced(part)]} for item in items]
+
     def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
         parts = [part for item in items for part in listed(item["parts"])]
         results = [part for part in parts if _field(part, "functionResponse")]
@@ -122,6 +136,15 @@ class GenerateContentRewriter(Rewriter):
 
     def error(self, status: int, message: str) -> Json:
         return {"error": {"code": status, "message": message, "status": _STATUSES.get(status, "INVALID_ARGUMENT")}}
+
+
+def _as_it_came(part: Json) -> Json:
+    """Clients spell its fields their own way, and re-encode a signature in URL-safe base64."""
+    names = {_spelled(part, name): name for name in ("functionCall", "thoughtSignature")}
+    part = {names.get(name, name): value for name, value in part.items() if value is not None}
+    if signature := part.get("thoughtSignature"):
+        part["thoughtSignature"] = signature.replace("-", "+").replace("_", "/")
+    return part
 
 
 def _contents(event: Json) -> Iterator[Json]:

@@ -74,6 +74,14 @@ class MessagesRewriter(Rewriter):
             block["content"] = [{"type": "text", "text": block["content"]}, *media]
         return block | last_breakpoint([*inner, *merged_from])
 
+    def as_a_response(self, said: Sequence[Json]) -> Json:
+        blocks = (block for each in said for block in _blocks_in(each["content"]))
+        unmarked = [with_field(block, "cache_control", None) for block in blocks]  # `with_breakpoints` puts it back
+        return {"content": unmarked, "stop_reason": "tool_use"}
+
+    def call_item(self, like: Json, use: ToolUse) -> Json:
+        return like | {"type": "tool_use", "id": use.id, "name": use.name, "input": use.arguments}
+
     def with_breakpoints(self, message: list[Json], sent_back: Sequence[Json]) -> list[Json]:
         if not (message and (marks := last_breakpoint(parts_of(sent_back)))):
             return message
@@ -87,7 +95,7 @@ class MessagesRewriter(Rewriter):
         standing_in, content = iter(shown.calls), []
         for block in body["content"]:
             uses = next(standing_in) if block.get("type") == "tool_use" else None
-            content += [block] if uses is None else [_block(use, use.arguments) for use in uses]
+            content += [block] if uses is None else [self.call_item(shown.kept_by(use), use) for use in uses]
         return body | {"content": content}
 
     def starts_the_calls(self, event: Json) -> bool:
@@ -101,7 +109,7 @@ class MessagesRewriter(Rewriter):
         for event in events:
             if event["type"] == "content_block_start":
                 for index, use in parts.begin(event["index"], is_a_call=self.starts_the_calls(event)):
-                    rewritten += _events(use, index)
+                    rewritten += _events(self.call_item(shown.kept_by(use), use), index)
             if event["type"] != "message_start":
                 rewritten += parts.applied_to(event, "index")
         return rewritten
@@ -111,14 +119,14 @@ class MessagesRewriter(Rewriter):
         return {"type": "error", "error": {"type": kind, "message": message}}
 
 
-def _block(use: ToolUse, arguments: Json) -> Json:
-    return {"type": "tool_use", "id": use.id, "name": use.name, "input": arguments}
+def _blocks_in(content: Any) -> list[Json]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else list(content)
 
 
-def _events(use: ToolUse, index: int) -> list[Json]:
-    delta = {"type": "input_json_delta", "partial_json": json.dumps(use.arguments)}
+def _events(block: Json, index: int) -> list[Json]:
+    delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
     return [
-        {"type": "content_block_start", "index": index, "content_block": _block(use, {})},
+        {"type": "content_block_start", "index": index, "content_block": block | {"input": {}}},
         {"type": "content_block_delta", "index": index, "delta": delta},
         {"type": "content_block_stop", "index": index},
     ]

@@ -1,18 +1,18 @@
 """Rewrites OpenAI's Responses."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
-from evalkit.json_values import Json, given
+from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse
-from evalkit.protocols.codec import Reply
+from evalkit.protocols.codec import Reply, arguments_text
 from evalkit.protocols.openai import OpenAIRewriter
 from evalkit.protocols.responses.codec import ResponsesCodec
 from evalkit.protocols.rewriter import (
     Renumbering,
     Shown,
     last_breakpoint,
+    with_field,
 )
 
 _OPENINGS = ("response.created", "response.in_progress", "response.queued")
@@ -22,7 +22,7 @@ class ResponsesRewriter(OpenAIRewriter):
     """The server may hold the history, so a request may have only results."""
 
     codec = ResponsesCodec()
-    names_its_events = True
+    names_its_events = may_hold_the_history = True
 
     def with_system(self, body: Json, text: str) -> Json:
         return body | {"instructions": "\n\n".join(filter(None, (body.get("instructions"), text)))}
@@ -43,6 +43,23 @@ class ResponsesRewriter(OpenAIRewriter):
         if request.get("store") is False:
             return [item for item in reply.echo if item.get("type") != "reasoning" or item.get("encrypted_content")]
         return reply.echo
+
+    def as_a_response(self, said: Sequence[Json]) -> Json:
+        """The reader expects a message with a type to have parts."""
+        output = [with_field(each, "type", None) if isinstance(each.get("content"), str) else each for each in said]
+        return {"output": output, "status": "completed"}
+
+    def call_item(self, like: Json, use: ToolUse) -> Json:
+        call = {
+            "type": "function_call",
+            "call_id": use.id,
+            "name": use.name,
+            "arguments": arguments_text(use.arguments),
+        }
+        return with_field(like | call, "namespace", use.namespace)
+
+    def _item(self, use: ToolUse, shown: Shown) -> Json:
+        return self.call_item(shown.kept_by(use) or {"id": f"fc_{use.id}", "status": "completed"}, use)
 
     def written(self, result: ToolResult, merged_from: Sequence[Json]) -> Json:
         item = super().written(result, merged_from)
@@ -69,7 +86,7 @@ class ResponsesRewriter(OpenAIRewriter):
         standing_in, output = iter(shown.calls), list(shown.sent_before or ())
         for item in body["output"] or ():
             uses = next(standing_in) if item.get("type") == "function_call" else None
-            output += [item] if uses is None else map(_item, uses)
+            output += [item] if uses is None else (self._item(use, shown) for use in uses)
         return body | {"output": output} | ({} if shown.sent_before is None else {"id": shown.first_id})
 
     def starts_the_calls(self, event: Json) -> bool:
@@ -80,7 +97,7 @@ class ResponsesRewriter(OpenAIRewriter):
         for event in events:
             if "item" in event and (own := event.get("output_index", 0)) not in parts.numbers:
                 for index, use in parts.begin(own, is_a_call=self.starts_the_calls(event)):
-                    rewritten += _events(use, index)
+                    rewritten += _events(self._item(use, shown), index)
             if "response" not in event:
                 rewritten += parts.applied_to(event, "output_index")
             elif event["type"] not in _OPENINGS:
@@ -92,20 +109,12 @@ class ResponsesRewriter(OpenAIRewriter):
         return event["item"] if event.get("type") == "response.output_item.done" else None
 
 
-def _item(use: ToolUse) -> Json:
-    call = {"call_id": use.id, "name": use.name, "arguments": json.dumps(use.arguments)}
-    return (
-        {"id": f"fc_{use.id}", "type": "function_call", "status": "completed"} | call | given(namespace=use.namespace)
-    )
-
-
-def _events(use: ToolUse, index: int) -> list[Json]:
-    item = _item(use)
-    place, arguments = {"output_index": index, "item_id": item["id"]}, item["arguments"]
+def _events(item: Json, index: int) -> list[Json]:
+    place, arguments = {"output_index": index, "item_id": item.get("id")}, item["arguments"]
     begun = item | {"status": "in_progress", "arguments": ""}
     return [
         {"type": "response.output_item.added", "output_index": index, "item": begun},
         {"type": "response.function_call_arguments.delta", "delta": arguments} | place,
-        {"type": "response.function_call_arguments.done", "name": use.name, "arguments": arguments} | place,
+        {"type": "response.function_call_arguments.done", "name": item["name"], "arguments": arguments} | place,
         {"type": "response.output_item.done", "output_index": index, "item": item},
     ]
