@@ -1,0 +1,1 @@
+"""What runs inside a user's program. `evalkit ship` copies it, with all that it imports."""

@@ -1,0 +1,45 @@
+"""Gives a vendor's client that applies a fix."""
+
+import copy
+import os
+from typing import Any, TypeVar, cast
+
+from evalkit.shipped.fix import Fix, log
+from evalkit.shipped.sending import through
+
+C = TypeVar("C")
+
+
+def wrapped(client: C, fix: Fix) -> C:
+    """`client` stays as it is, and shares its connections with the new one."""
+    if os.environ.get("EVALKIT_FIX", "").lower() == "off":
+        return client
+    packages = {each.__module__.partition(".")[0] for each in type(client).__mro__}
+    if "google" in packages and hasattr(client, "_api_client"):
+        return cast(C, _googles(client, fix))
+    if not (vendors := packages & {"openai", "anthropic"}) or not hasattr(client, "with_options"):
+        raise TypeError(f"wrap takes a client of openai, anthropic or google-genai, not {type(client).__name__}.")
+    own: Any = client
+    if hasattr(own._client, "applies_a_fix"):
+        return client
+    return cast(C, own.with_options(http_client=through(own._client, fix, vendors.pop())))
+
+
+def _googles(client: Any, fix: Fix) -> Any:
+    """It has no public way to be copied."""
+    if hasattr(client._api_client._httpx_client, "applies_a_fix"):
+        return client
+    if client._api_client._use_google_auth_sync() or client._api_client._async_httpx_client is None:
+        log.warning("This client uses mutual TLS, and goes without the fix.")
+        return client
+    api = copy.copy(client._api_client)
+    api._httpx_client = through(api._httpx_client, fix, "gemini")
+    api._async_httpx_client = through(api._async_httpx_client, fix, "gemini")
+    own = {"httpx_client": api._httpx_client, "httpx_async_client": api._async_httpx_client}
+    api._http_options = api._http_options.model_copy(update=own)  # or it would send by aiohttp
+    api.unwrapped = client  # which closes its connections when it is collected
+    if not hasattr(client, "aio"):
+        return type(client)(api)
+    new = copy.copy(client)
+    new._api_client, new._models, new._aio = api, type(client.models)(api), type(client.aio)(api)
+    return new

@@ -1,0 +1,1 @@
+"""Writes a tested strategy as a package for the user's own program, with its evidence."""
