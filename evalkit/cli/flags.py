@@ -15,7 +15,14 @@ Definitions = Annotated[
     list[str] | None,
     Option("--tools", metavar="DEFINITIONS", help="The agent's tools and their side effects. None is run."),
 ]
-Agent = Annotated[str | None, Option(metavar="COMMAND", help="Your own agent, in place of evalkit's loop.")]
+Agent = Annotated[
+    list[str] | None,
+    Option(
+        metavar="COMMAND",
+        help="Your own agent, in place of evalkit's loop. To compare versions, give NAME=COMMAND for each.",
+    ),
+]
+AgentForCi = Annotated[str | None, Option(metavar="COMMAND", help="Your own agent, for the CI job in FIX.md to run.")]
 Mcp = Annotated[list[str] | None, Option(metavar="COMMAND_OR_URL", help="Offer the tools of this MCP server.")]
 McpHeaders = Annotated[
     list[str] | None,
@@ -29,3 +36,4 @@ AccuracyMargin = Annotated[float | None, Option(metavar="SHARE", help="The loss 
 RoundTripMargin = Annotated[
     float | None, Option(metavar="TRIPS", help="The difference that counts as none. [default: 0.1]")
 ]
+Outcomes = Annotated[Path | None, Option(metavar="FILE", help="A CSV of `conversation` and `outcome`: good or bad.")]

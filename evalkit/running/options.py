@@ -14,12 +14,18 @@ from evalkit.store.manifest import Margins
 from evalkit.strategies.registry import StrategyPreset
 from evalkit.tools.mcp_addresses import McpAddress, mcp_addresses
 
+_A_VERSION = re.compile(r"([\w.-]+)=")
+
 
 def _as_list(value: Any) -> Any:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
 Names = Annotated[list[str], BeforeValidator(_as_list)]
+
+
+def _as_commands(value: Any) -> Any:
+    return [f"{name}={command}" for name, command in value.items()] if isinstance(value, dict) else _as_list(value)
 
 
 def chosen_settings(source: Settings) -> Json:
@@ -41,7 +47,7 @@ class RunOptions(Settings, Margins):
     models: Names = []
     strategies: Names = []
     judge: str | None = None
-    agent: str | None = None
+    agent: Annotated[list[str], BeforeValidator(_as_commands)] = []
     tools: Annotated[list[Any], BeforeValidator(_as_list)] = []
     mcp: Names = []
     mcp_headers: Names = []
@@ -76,6 +82,14 @@ class RunOptions(Settings, Margins):
             raise ValueError(f"'{shard}' is not a shard. Write K/N with K from 1 to N, such as 2/4.")
         return shard
 
+    @field_validator("agent")
+    @classmethod
+    def _versions_have_names(cls, commands: list[str]) -> list[str]:
+        names = [found and found[1] for found in map(_A_VERSION.match, commands)]
+        if len(commands) > 1 and (None in names or len(set(names)) < len(names)):
+            raise ValueError("to compare versions, give each a name of its own, as in --agent 'old=python agent.py'.")
+        return commands
+
     @model_validator(mode="after")
     def _options_agree(self) -> Self:
         for clash, problem in (
@@ -91,6 +105,11 @@ class RunOptions(Settings, Margins):
             if clash:
                 raise ValueError(problem)
         return self
+
+    @property
+    def agent_versions(self) -> dict[str, str]:
+        """Their commands by name, where there are several."""
+        return dict(each.split("=", 1) for each in self.agent) if len(self.agent) > 1 else {}
 
     @property
     def own_datasets(self) -> list[Path]:

@@ -224,6 +224,12 @@ def _selected(cases: list[Case], options: RunOptions) -> list[Case]:
 
 
 def _strategies(options: RunOptions, recorded: Contents | None) -> list[Strategy]:
+    if versions := options.agent_versions:
+        if other := next((name for name in options.strategies if name not in versions), None):
+            raise EvalkitError(
+                f"-s {other}: the versions of an agent stand as the strategies. Drop -s, or give one --agent."
+            )
+        return [Strategy(name=name) for name in dict.fromkeys(options.strategies or versions)]
     own = dict(recorded.strategies) if recorded else {}
     own |= {name: from_preset(name, preset) for name, preset in options.strategy_presets.items()}
     names = options.strategies or (list(recorded.strategies) if recorded else DEFAULT_STRATEGIES)

@@ -37,13 +37,13 @@ class TrialRunner:
         limits = RequestLimits(options.concurrency, options.rpm, options.max_retries, options.timeout)
         self.connections = Connections(models, limits, offline=bool(options.replay))
         secrets = [secret for server in options.mcp_servers for secret in server.secrets]
-        secrets += [secret for command in (options.agent or "", *options.mcp) for secret in found_in(command)]
+        secrets += [secret for command in (*options.agent, *options.mcp) for secret in found_in(command)]
         self.redact = plan.cassettes.redact if plan.cassettes else Redactor()
         for secret in (*secrets, *(secret for model in models for secret in model.secrets())):
             self.redact.add(secret)
         self._plan, self._cassettes = plan, plan.cassettes
         self._finished: Counter[tuple[str, str]] = Counter()
-        self._own_agent = own = self._own(options.agent) if options.agent is not None else None
+        self._own_agent = own = self._own() if options.agent else None
         self._agent = agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=plan.cases)
         self._replayer = plan.cassettes and ReplayAgent(plan.cassettes, self.connections, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
@@ -55,12 +55,12 @@ class TrialRunner:
                     f"--max-cost: the price of {model.label} is unknown. Give it a `price` in evalkit.toml."
                 )
 
-    def _own(self, command: str) -> "ExternalAgent":
+    def _own(self) -> "ExternalAgent":
         from evalkit.agents.external.agent import ExternalAgent
 
         options, models = self._plan.options, [each.model for each in self._plan.model_plans]
         return ExternalAgent(
-            command,
+            options.agent_versions or {each.name: options.agent[0] for each in self._plan.strategies},
             models,
             self.connections,
             timeout_s=options.timeout,
@@ -127,9 +127,8 @@ class TrialRunner:
         """The trial's own cassette is safe by now, so a judge that fails costs only its own request again."""
         if trial.status in UNSCORED or not planned.case.criteria:
             return trial
-        if (
-            trial.ending if trial.status == "off_record" else trial.status
-        ) != "completed":  # it is incorrect, whatever a judge would say
+        ending = trial.ending if trial.status == "off_record" else trial.status
+        if ending != "completed":  # it is incorrect, whatever a judge would say
             named = self._plan.options.judge
             trial.judging = Judging(public_label(named)) if named else None
         else:

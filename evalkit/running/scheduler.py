@@ -80,7 +80,7 @@ class Scheduler:
             self._folder.append_trial(file, trial)
             on_trial(trial)
 
-        if options.max_cost and not options.replay:
+        if options.max_cost is not None and not options.replay:
             self._budget = Budget(options.max_cost, self._progress.spent_usd)
         async with self._runner.opened():
             if options.until_settled:
@@ -177,5 +177,5 @@ def _manifest(plan: Plan, folder: RunFolder) -> Manifest:
         planned=plan.counts(plan.cases),
         planned_in_all_shards=plan.counts(plan.all_cases) if options.shard else None,
         cases=plan.case_index,
-        agent=digest(options.agent.split()) if options.agent else None,
+        agent=digest(" ".join(options.agent).split()) if options.agent else None,
     )

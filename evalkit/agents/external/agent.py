@@ -5,7 +5,7 @@ import contextlib
 import signal
 import tempfile
 import warnings
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,7 +47,7 @@ class ExternalAgent:
 
     def __init__(
         self,
-        command: str,
+        commands: Mapping[str, str],  # by strategy
         models: Sequence[Model],
         connections: Connections,
         *,
@@ -56,7 +56,7 @@ class ExternalAgent:
         offline: bool,
     ) -> None:
         """Raises EvalkitError for a command or a key that is missing."""
-        self._command, self._connections = command_of(command), connections
+        self._commands, self._connections = {name: command_of(each) for name, each in commands.items()}, connections
         self._timeout_s, self._seed, self._proxy = timeout_s, seed, Proxy()
         self._upstreams = {each.label: Upstreams(each if each.name else None, offline=offline) for each in models}
         self._secrets = [secret for model in models for secret in model.own_keys()]
@@ -144,7 +144,7 @@ class ExternalAgent:
             watcher.stop("crashed", f"It was stopped after it had printed {MAX_OUTPUT_MEGABYTES} MB.")
 
         with tempfile.TemporaryDirectory(prefix="evalkit-") as name, self._proxy.address_for(relay) as address:
-            command, stdin = with_the_case(self._command, planned.case, folder := Path(name))
+            command, stdin = with_the_case(self._commands[planned.strategy.name], planned.case, folder := Path(name))
             try:
                 process = Process(command, stdin, environment_for(address, folder, self._secrets), on_flood)
             except (OSError, ValueError) as error:
