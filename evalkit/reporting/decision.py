@@ -44,6 +44,10 @@ def decision(results: Results) -> Decision:
     return _Decider(results).decision()
 
 
+def evidence_for(results: Results, row: Comparison) -> str:
+    return _Decider(results).advised(row, is_new=False).reasons
+
+
 class _Decider:
     def __init__(self, results: Results) -> None:
         self._results, self._manifest = results, results.manifest
@@ -57,11 +61,11 @@ class _Decider:
     def decision(self) -> Decision:
         rows = self._telling_rows()
         first_of = {row.strategy: row for row in reversed(rows)}
-        advice = [self._advised(row, is_new=row is first_of[row.strategy]) for row in rows]
+        advice = [self.advised(row, is_new=row is first_of[row.strategy]) for row in rows]
         lead, grounds = self._lead()
         return Decision(self._subject(), lead, grounds, advice, len(self._rows) - len(advice), self._has_many_models)
 
-    def _advised(self, row: Comparison, *, is_new: bool) -> Advised:
+    def advised(self, row: Comparison, *, is_new: bool) -> Advised:
         strategy = next(each for each in self._manifest.strategies if each.name == row.strategy)
         base = self._arms.get((row.model, self._baseline), {})
         has_rivals = len(self._manifest.strategies) > 2

@@ -20,7 +20,7 @@ from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.profile_bars import charts_by_set_up
 from evalkit.stats.ranking import RULE
-from evalkit.text import count, markdown, printable
+from evalkit.text import count, listing, markdown, printable
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -36,6 +36,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"address": lambda text: quote(printable(text), safe="")}
+    environment.filters |= {"listing": lambda names: listing(names, most=20)}
     environment.filters |= {"md": markdown, "count": count, "json": lambda value: json.dumps(value, ensure_ascii=False)}
     return environment
 
@@ -93,13 +94,17 @@ def write_pages(results: Results) -> None:
     write_page(results.folder.path / "report.html", "report.html", page | page_parts(explorer))
 
 
+def page_style() -> Json:
+    """For a page with no script."""
+    return {"style": Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")), "script": None}
+
+
 def page_parts(explorer: ExplorerData) -> Json:
     """The style, the script and the data that make a page stand alone."""
     script = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in ("trial.js", "explorer.js"))
-    return {
+    return page_style() | {
         "explorer": explorer,
         "explorer_json": map(Markup, explorer.pieces),
-        "style": Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }

@@ -116,6 +116,12 @@ class Evidence:
         return any(self.rose(each, self.setting.cost_margin) for each in self._costs)
 
     @property
+    def change_in_the_bill(self) -> float | None:
+        """As a share, over every scored trial. With no price, tokens stand in."""
+        bill = self.bill or self.tokens
+        return bill.mean / bill.base if bill and bill.base else None
+
+    @property
     def measured_rise(self) -> float:
         """In cost, as a share, shown or not. A few runaway tasks can multiply a bill, and show nothing."""
         return max((each.mean / each.base for each in (*self._costs, self.tokens) if each and each.base), default=0.0)

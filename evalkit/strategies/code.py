@@ -67,6 +67,10 @@ class Code(Technique):
     key = "code_tool"
     noun = "the code tool"
     gist = "has the model write Python that calls the tools"
+    by_hand = (
+        "Offer only this tool. Run its code in a sandbox with no files or network, such as pydantic-monty, with your "
+        "tools as async functions that keep their approvals. Answer with what it prints, and its last expression:"
+    )
     runs_code = True
 
     def check_installed(self) -> None:

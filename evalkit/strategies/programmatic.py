@@ -16,6 +16,11 @@ class Programmatic(Technique):
     key = "programmatic"
     noun = "the vendor's programs"
     gist = "has the model call the tools from code that its vendor runs"
+    by_hand = (
+        "Add the code tool: `programmatic_tool_calling` on Responses, or `code_execution_20260120` on Messages. "
+        'Give your own tools `allowed_callers`: `["programmatic"]` or `["code_execution_20260120"]`. Send each result '
+        "back with its call's `caller` on Responses, and with the reply's `container` on Messages."
+    )
     runs_code = True
 
     def obstacle(self, protocol: str, model: str, cloud: str | None, *, serial: bool) -> str | None:

@@ -1,0 +1,37 @@
+"""`evalkit ship`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from evalkit.cli import flags
+from evalkit.cli.terminal import say
+
+
+def ship(
+    run: Annotated[Path, Argument(metavar="RUN")],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for evalkit_fix and FIX.md.")],
+    strategy: Annotated[
+        str | None, Option("-s", "--strategy", metavar="STRATEGY", help="By default, the one that the run adopted.")
+    ] = None,
+    agent: flags.AgentForCi = None,
+    overwrite: flags.Overwrite = False,
+) -> None:
+    """Write a run's strategy as a wrapper for your own client, with its evidence and a CI job."""
+    from evalkit.analysis.results import Results
+    from evalkit.errors import EvalkitError
+    from evalkit.reporting.run_and_audit import open_results
+    from evalkit.shipping import shipment
+    from evalkit.text import listing
+
+    if not isinstance(results := open_results(run), Results):
+        raise EvalkitError(f"{run} is an audit, which has tested no fix. Try `evalkit fix {run}`.")
+    check = shipment.AgentCheck(agent, shipment.cases_of(results)) if agent else None
+    shipped = shipment.ship(results, strategy, out, check, overwrite=overwrite)
+    say((f"Shipped {shipped.strategy.name}, which {listing(shipped.strategy.gists, most=20)}.", "bold"))
+    for text in shipped.unproven:
+        say((f"Unproven: {text}", "yellow"))
+    if shipped.has_a_package:
+        say(f"Copy {out / 'evalkit_fix'} into your project, and add: client = evalkit_fix.wrap(client)")
+    say(f"{'Evidence and CI job' if shipped.has_a_package else 'How to make the change'}: {out / shipment.NOTE}")
