@@ -11,10 +11,24 @@ from evalkit.version import __version__
 if TYPE_CHECKING:
     from evalkit.api import audit, load, run, run_async
     from evalkit.errors import EvalkitError
+    from evalkit.fixing.api import Fix, fix
     from evalkit.reporting.run_and_audit import Audit, Run
     from evalkit.tools.marking import tool, toolset
 
-__all__ = ["Audit", "EvalkitError", "Run", "__version__", "audit", "load", "run", "run_async", "tool", "toolset"]
+__all__ = [
+    "Audit",
+    "EvalkitError",
+    "Fix",
+    "Run",
+    "__version__",
+    "audit",
+    "fix",
+    "load",
+    "run",
+    "run_async",
+    "tool",
+    "toolset",
+]
 
 # Imported on first use, so that `evalkit --help` and other projects' test suites do not wait for pandas.
 _HOMES = {
@@ -22,6 +36,8 @@ _HOMES = {
     "Audit": "reporting.run_and_audit",
     "Run": "reporting.run_and_audit",
     "audit": "api",
+    "Fix": "fixing.api",
+    "fix": "fixing.api",
     "load": "api",
     "run": "api",
     "run_async": "api",

@@ -71,7 +71,9 @@ def test_the_readme_links_to_every_page():
     assert [path for path in paths if f"({path})" not in readme] == []
 
 
-@pytest.mark.parametrize("command", ["run", "report", "compare", "check", "show", "draft", "audit", "proxy"])
+@pytest.mark.parametrize(
+    "command", ["run", "report", "compare", "check", "show", "draft", "audit", "proxy", "fix", "ship"]
+)
 def test_every_flag_is_documented(cli, command):
     manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     flags = set(re.findall(r"--(?!no-|help)[a-z-]+", cli(command, "--help").text))

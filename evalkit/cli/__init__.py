@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from evalkit.cli import audit, check, compare, demo, draft, importing, init, proxy, report, run, show
+from evalkit.cli import audit, check, compare, demo, draft, fix, importing, init, proxy, report, run, ship, show
 from evalkit.cli.exiting import exit_despite_threads, fail_earlier_junit
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
@@ -31,6 +31,8 @@ for _command in (
     check.check,
     draft.draft,
     audit.audit,
+    fix.fix,
+    ship.ship,
     proxy.proxy,
     init.schema,
 ):

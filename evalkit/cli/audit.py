@@ -21,9 +21,7 @@ def audit(
     format: Annotated[
         str | None, Option(metavar="NAME", help="Read only this format. By default the content tells.")
     ] = None,
-    outcomes: Annotated[
-        Path | None, Option(metavar="FILE", help="A CSV of `conversation` and `outcome`: good or bad.")
-    ] = None,
+    outcomes: flags.Outcomes = None,
     since: Annotated[
         str | None, Option(metavar="WHEN", help="Only conversations active since a date, or an age such as 7d.")
     ] = None,

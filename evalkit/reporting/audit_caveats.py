@@ -1,12 +1,11 @@
 """What an audit could not know, what it assumed, and what it passed over."""
 
-import re
-
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.reporting.caveats import Caveat
 from evalkit.text import count, listing, shorten
 from evalkit.traces.format import coding_agent_of
 from evalkit.waste.detector import kind_named
+from evalkit.waste.prompt_rules import ONE_AT_A_TIME
 
 _UNKNOWN_WORTH_A_WORD = 0.1  # of the input tokens
 _PLURALS = {
@@ -16,13 +15,6 @@ _PLURALS = {
     "batch of": "batches of",
     "session with": "sessions with",
 }
-
-_ONE_AT_A_TIME = re.compile(
-    r"(?<!than )\b(?:one|a single) (?:tool|function)(?: call)? (?:at a time|per (?:turn|message|response|step))"
-    r"|\b(?:never|do not|don't) (?:\w+ ){0,3}(?:more than one (?:tool|function)(?: call)? at a time"
-    r"|parallel (?:tool|function) calls|(?:tools|functions) in parallel)",
-    re.IGNORECASE,
-)
 
 
 def audit_caveats(results: AuditResults) -> list[Caveat]:
@@ -42,7 +34,7 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
             )
         )
     is_serial = any("batch" in kind_named(kind).tested_with for kind in results.opportunities["kind"])
-    if is_serial and (rule := results.folder.first_in_a_system_text(_ONE_AT_A_TIME)):
+    if is_serial and (rule := results.folder.first_in_a_system_text(ONE_AT_A_TIME)):
         text = (
             f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '
             "whose `remove_system` leaves it out."

@@ -1,0 +1,161 @@
+"""What a search says: its plan, and its outcome. The terminal and the page say the same."""
+
+import math
+from dataclasses import dataclass, field
+
+from evalkit.files import from_here
+from evalkit.fixing import screening
+from evalkit.fixing.search import Outcome, Search
+from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
+from evalkit.reporting.decision import evidence_for
+from evalkit.reporting.tables import Table
+from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
+from evalkit.stats.comparison import Comparison
+from evalkit.strategies.base import Strategy
+from evalkit.text import count, dollars, listing, percent
+
+_GROUPS_IF_NOISY = 450
+
+
+@dataclass
+class Said:
+    """An outcome in words."""
+
+    lead: str
+    evidence: str = ""
+    unproven: list[str] = field(default_factory=list)
+    next_step: str = ""
+    tried: Table | None = None
+    spent: str = ""
+
+
+def plan_of(search: Search) -> list[str]:
+    groups, estimate, place = search.place.groups, search.estimate, search.place
+    if not search.candidates:
+        return ["The audit found nothing that a change to the requests could fix."]
+    lines = [f"To try on {count(groups[SCREEN], 'conversation')}, alone and then together:"]
+    width = max(map(len, search.candidates))
+    lines += [f"  {name:<{width}}  {listing(each.gists)}" for name, each in search.candidates.items()]
+    lines += [text for each in search.candidates.values() if (text := _hidden_tools(search, each))]
+    so_far = f", of which {dollars(spent)} is already paid" if (spent := sum(place.spent.values())) else ""
+    lines.append(
+        f"The best is then confirmed on {groups[CONFIRM]:,} others. That costs roughly "
+        f"{dollars(estimate.screen_usd + estimate.confirm_usd)}{so_far}, and at most {dollars(search.budget)}."
+    )
+    if groups[CONFIRM] < FEWEST_GROUPS_TO_ADOPT:
+        lines.append(
+            f"So few can show a loss, but to adopt a fix takes {FEWEST_CONVERSATIONS} conversations with calls."
+        )
+    return [*lines, f"To change the candidates, edit {from_here(place.presets)}."]
+
+
+def _hidden_tools(search: Search, strategy: Strategy) -> str:
+    """With no call in n conversations, the share that need a tool is under 1 - 0.05^(1/n), at 95%."""
+    if not strategy.hide_tools:
+        return ""
+    audit, names = search.place.audit, listing(strategy.hide_tools, most=len(strategy.hide_tools))
+    unused = audit.opportunities[audit.opportunities["kind"] == "unused_tools"]
+    offered = {
+        tool: int(number)
+        for tools, number in zip(unused["tools"], unused["conversations"], strict=True)
+        for tool in tools.split()
+    }
+    if not (fewest := min(offered.get(tool, 0) for tool in strategy.hide_tools)):
+        return f"It would hide {names}. The audit does not show that they all go unused."
+    return (
+        f"It would hide {names}. None of {count(fewest, 'conversation')} called them, "
+        f"but up to 1 in {max(int(1 / (1 - 0.05 ** (1 / fewest))), 1):,} could still need one (95% sure)."
+    )
+
+
+def outcome_of(search: Search, outcome: Outcome) -> Said:
+    said, row, winner = _opening(search, outcome), outcome.confirmed, outcome.winner
+    if outcome.confirm and row and row.cases:
+        said.evidence = evidence_for(outcome.confirm, row).replace(row.strategy, "the fix")
+        said.evidence = ". ".join(each[:1].upper() + each[1:] for each in said.evidence.split(". "))
+    if outcome.shipment and winner:
+        said.unproven = [
+            *filter(None, [_hidden_tools(search, winner).replace("would hide", "hides")]),
+            *outcome.shipment.unproven,
+        ]
+    if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
+        said.lead = f"Simulated: {said.lead}"
+    said.tried, said.spent = (
+        _tried(outcome),
+        f"Spent {dollars(sum(search.place.spent.values()))} of {dollars(search.budget)}.",
+    )
+    return said
+
+
+def _opening(search: Search, outcome: Outcome) -> Said:
+    row, winner, path = outcome.confirmed, outcome.winner, from_here(search.place.path)
+    last = outcome.confirm or outcome.screen
+    if outcome.shipment and row and winner:
+        lead = (
+            f"Ship it: {_gain(row)}, confirmed on {count(row.groups, 'conversation')}. The fix {listing(winner.gists)}."
+        )
+        step = f"Copy {path / 'evalkit_fix'} into your project, and add: client = evalkit_fix.wrap(client)"
+        return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")
+    if last and (cannot := last.set_ups.cannot_judge):
+        return Said(f"There is no advice. {next(iter(cannot.values()))}")
+    so_far = f"{winner.name} leads, but is not confirmed." if winner else "No candidate is known to help yet."
+    if outcome.is_out_of_money:
+        enough = _budget_to_finish(search, outcome)
+        return Said(
+            f"The budget ran out. {so_far}",
+            next_step=f"Run it again with --max-cost {enough}. Nothing is paid twice.",
+        )
+    if outcome.is_incomplete and last:
+        error = last.trials.loc[last.trials["status"] == "error", "detail"].iloc[0]
+        return Said(
+            f"{count(last.total('errors'), 'trial')} failed. {so_far}", error, next_step="Mend that, and run it again."
+        )
+    if outcome.advice == "open":
+        more = (
+            f"about {_GROUPS_IF_NOISY}"
+            if search.place.groups[CONFIRM] >= FEWEST_GROUPS_TO_ADOPT
+            else f"at least {FEWEST_CONVERSATIONS}"
+        )
+        return Said(f"Keep what you have, for now. {so_far}", next_step=f"Run it on more conversations: {more}.")
+    why = f"{winner.name} led, but failed on the other conversations" if winner else "No candidate helped"
+    why = why if search.candidates else "The audit found nothing that a change to the requests could fix"
+    return Said(
+        f"Keep what you have. {why}.", next_step=f"For changes to your own code, see {path / 'audit/report.html'}."
+    )
+
+
+def _gain(row: Comparison) -> str:
+    trips, saving = row["round_trips"], screening.saving_of(row)
+    what = "cheaper" if row.evidence.bill else "fewer tokens"
+    gains = [f"{percent(saving)} {what}"] if saving > 0 else []
+    gains += [f"{percent(-trips.diff / trips.base)} fewer round trips"] if trips.shown < 0 else []
+    return listing(gains) or "more accurate"
+
+
+def _budget_to_finish(search: Search, outcome: Outcome) -> int:
+    """By what the trials so far have cost. Half of any budget is kept for confirming."""
+    spent, groups, screen, confirm = (
+        search.place.spent,
+        search.place.groups,
+        search.estimate.screen_usd,
+        search.estimate.confirm_usd,
+    )
+    if outcome.screen and (done := max((row.groups for row in outcome.screened), default=0)):
+        screen = spent[SCREEN] * groups[SCREEN] / done
+    if (row := outcome.confirmed) and row.groups:
+        confirm = spent[CONFIRM] * max((FEWEST_GROUPS_TO_ADOPT + 10) / row.groups, 2)
+    return math.ceil(1.25 * max(2 * confirm, screen + confirm, search.budget))
+
+
+def _tried(outcome: Outcome) -> Table | None:
+    """With no figures: the best of many looks better than it is."""
+    if not (outcome.screen and outcome.screened):
+        return None
+    margins, rows = outcome.screen.manifest.margins, outcome.screened
+
+    def ending(row: Comparison) -> str:
+        is_the_winner = outcome.winner and row.strategy == outcome.winner.name
+        return "led" if is_the_winner else screening.objection_to(row, margins) or "helped"
+
+    ranked = sorted(rows, key=lambda row: (ending(row) != "led", ending(row) != "helped", -screening.saving_of(row)))
+    return Table(["Tried", "In screening, it"], [[row.strategy, ending(row)] for row in ranked], text_columns=2)

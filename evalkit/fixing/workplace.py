@@ -1,0 +1,145 @@
+"""The folder of a search for a fix. All that it holds is kept when the search is run again."""
+
+import json
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from evalkit.analysis.audit_results import AuditResults
+from evalkit.api import definitions_of, report_audits, write_an_audit
+from evalkit.datasets.documents import dump
+from evalkit.drafting.from_audit import draft_from_audit
+from evalkit.errors import EvalkitError
+from evalkit.files import read_text, write_whole
+from evalkit.fixing.candidates import as_toml, candidates_for
+from evalkit.json_values import Json
+from evalkit.planning.asked import digest
+from evalkit.running.budget import cost_so_far
+from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
+from evalkit.shipping.package import PACKAGE
+from evalkit.shipping.shipment import NOTE
+from evalkit.store.audit_folder import AuditFolder
+from evalkit.strategies.base import Strategy
+from evalkit.trial import Trial
+
+SCREEN, CONFIRM = "screen", "confirm"
+FIX_FORMAT = 1
+_MOST_CASES, _MOST_FOR_CI = 1500, 20
+_FEWEST_TO_SCREEN, _MOST_TO_SCREEN = 10, 100  # conversations
+FEWEST_CONVERSATIONS = FEWEST_GROUPS_TO_ADOPT + _FEWEST_TO_SCREEN
+_STATE, _LEDGER = "fix.json", "spent.jsonl"
+_OUTCOME = (SCREEN, CONFIRM, PACKAGE, NOTE, "report.html")
+_ALL = (_STATE, _LEDGER, "audit", "cases.yaml", "whole.yaml", "evalkit.toml", "cassettes", *_OUTCOME)
+
+
+class Workplace:
+    """Opening one audits and drafts, unless that has been done. Nothing is sent."""
+
+    def __init__(self, path: Path, traces: Sequence[Path], audit_options: Json, *, overwrite: bool) -> None:
+        self.path, self.cases, self.presets = path, path / "cases.yaml", path / "evalkit.toml"
+        self._tools = audit_options.get("tools") or ()
+        inputs = digest(
+            [[str(each.resolve()) for each in traces], {name: _named(value) for name, value in audit_options.items()}]
+        )
+        self._state = self._claimed(inputs, [*traces, *self._tools], overwrite=overwrite)
+        if "groups" in self._state:
+            self.audit = AuditResults(path / "audit")
+        else:
+            self.audit = self._audited(traces, audit_options)
+            self._draft()
+        if not self.presets.exists():
+            write_whole(self.presets, as_toml(candidates_for(self.audit)))
+        self._paid: dict[str, tuple[str, float]] = dict(_entries_in(path / _LEDGER))
+
+    @property
+    def groups(self) -> dict[str, int]:
+        """The conversations of each stage."""
+        return dict(self._state["groups"])
+
+    def _claimed(self, inputs: str, read: Sequence[Any], *, overwrite: bool) -> Json:
+        own = [self.path / name for name in _ALL]
+        if (self.path / _STATE).exists() and not overwrite:
+            try:
+                state = dict(json.loads(read_text(self.path / _STATE, max_megabytes=1)))
+            except (ValueError, TypeError):
+                state = {}
+            if (state.get("format"), state.get("inputs")) != (FIX_FORMAT, inputs):
+                raise EvalkitError(
+                    f"{self.path} holds a search on other traces. Choose another --out, or add --overwrite."
+                )
+            return state
+        for each in (Path(each).resolve() for each in read if isinstance(each, str | Path)):
+            if any(each.is_relative_to(place.resolve()) for place in own):
+                raise EvalkitError(f"{each} is an input, and would be replaced. Choose another --out.")
+        if not (self.path / _STATE).exists() and (taken := next(filter(Path.exists, own), None)):
+            raise EvalkitError(f"{self.path} already holds {taken.name}, which no search wrote. Choose another --out.")
+        self._remove(_ALL[1:])
+        write_whole(self.path / _STATE, json.dumps(state := {"format": FIX_FORMAT, "inputs": inputs}))
+        return state
+
+    def _audited(self, traces: Sequence[Path], options: Json) -> AuditResults:
+        out, rest = self.path / "audit", {name: value for name, value in options.items() if name != "tools"}
+        try:
+            if not all(AuditFolder(each).holds_an_audit for each in traces):
+                return write_an_audit(traces, out, self._tools, overwrite=True, **rest)
+            if options.get("outcomes"):
+                raise EvalkitError("--outcomes needs the traces, and not their audit.")
+            return report_audits(traces, out, overwrite=True)
+        except EvalkitError:
+            self._remove(_ALL)  # so that the command can be corrected, with the same --out
+            raise
+
+    def _draft(self) -> None:
+        dataset = draft_from_audit(self.audit.folder, definitions_of(self._tools), _MOST_CASES).dataset
+        groups = sorted({case["group"] for case in dataset["cases"]})
+        size, spare = min(len(groups) // 3, _MOST_TO_SCREEN), len(groups) - FEWEST_GROUPS_TO_ADOPT
+        if not size:
+            raise EvalkitError(
+                f"Only {len(groups)} conversations have a call. To adopt a fix takes {FEWEST_CONVERSATIONS}."
+            )
+        screened = set(random.Random(0).sample(groups, min(size, spare) if spare >= _FEWEST_TO_SCREEN else size))
+        for case in dataset["cases"]:
+            case["tags"].append(SCREEN if case["group"] in screened else CONFIRM)
+        write_whole(self.cases, dump(dataset))
+        self._state["groups"] = {SCREEN: len(screened), CONFIRM: len(groups) - len(screened)}
+        write_whole(self.path / _STATE, json.dumps(self._state))
+
+    def whole_conversations(self) -> Path:
+        """A few, to run the user's own agent on."""
+        if not (path := self.path / "whole.yaml").exists():
+            draft = draft_from_audit(self.audit.folder, definitions_of(self._tools), _MOST_FOR_CI, is_whole=True)
+            write_whole(path, dump(draft.dataset))
+        return path
+
+    def withdraw_the_outcome(self) -> None:
+        """A fix from an earlier try must not outlast a search that no longer finds it."""
+        self._remove(_OUTCOME)
+
+    def _remove(self, names: Sequence[str]) -> None:
+        for each in (self.path / name for name in names):
+            shutil.rmtree(each) if each.is_dir() else each.unlink(missing_ok=True)
+
+    def note_the_cost(self, stage: str, strategy: Strategy, trial: Trial) -> None:
+        """A trial that comes again from its cassette is not paid again. One that failed is."""
+        key = digest([trial.key, strategy.model_dump(), len(self._paid) if trial.status == "error" else None])
+        if key not in self._paid:
+            self._paid[key] = stage, cost_so_far(trial)
+            with (self.path / _LEDGER).open("a", encoding="utf-8") as file:
+                file.write(f"\n{json.dumps([key, *self._paid[key]])}")
+
+    @property
+    def spent(self) -> dict[str, float]:
+        """Dollars by stage, over every try."""
+        return {stage: sum(cost for at, cost in self._paid.values() if at == stage) for stage in (SCREEN, CONFIRM)}
+
+
+def _named(value: Any) -> Any:
+    return list(map(_named, value)) if isinstance(value, list | tuple) else getattr(value, "__name__", str(value))
+
+
+def _entries_in(ledger: Path) -> list[tuple[str, tuple[str, float]]]:
+    """A kill may have torn a line."""
+    lines = ledger.read_text(encoding="utf-8").splitlines() if ledger.exists() else []
+    return [(key, (stage, cost)) for key, stage, cost in (json.loads(each) for each in lines if each.endswith("]"))]
