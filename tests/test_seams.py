@@ -283,7 +283,7 @@ def files_that_say(pattern):
 
 
 def test_only_the_strategies_name_the_batch_tool():
-    assert files_that_say("(?i)batch_tool") == {"rewriting/batch.py"}
+    assert files_that_say("(?i)batch_tool") == {"rewriting/batch.py", "shipped/call_ids.py"}
 
 
 def test_only_a_tools_definition_knows_what_its_kind_means():

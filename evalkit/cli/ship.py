@@ -25,6 +25,10 @@ def ship(
     from evalkit.shipping import shipment
     from evalkit.text import listing
 
+    if (run / "fix.json").exists():
+        raise EvalkitError(
+            f"{run} is a search, which ships what it confirms. Its runs are {run}/confirm and {run}/screen."
+        )
     if not isinstance(results := open_results(run), Results):
         raise EvalkitError(f"{run} is an audit, which has tested no fix. Try `evalkit fix {run}`.")
     check = shipment.AgentCheck(agent, shipment.cases_of(results)) if agent else None

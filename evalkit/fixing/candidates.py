@@ -3,10 +3,13 @@
 import json
 import tomllib
 from collections import defaultdict
+from collections.abc import Collection
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.json_values import Json
 from evalkit.store.frames import plain_records
+from evalkit.strategies.base import Strategy
+from evalkit.text import count, listing
 from evalkit.waste.detector import kind_named
 from evalkit.waste.kind import Kind
 from evalkit.waste.prompt_rules import SENTENCE_WITH_ONE_AT_A_TIME
@@ -30,16 +33,18 @@ def presets_for(finding: Json) -> dict[str, Json]:
     return presets
 
 
-def candidates_for(audit: AuditResults) -> dict[str, Json]:
+def candidates_for(audit: AuditResults, drafted_tools: Collection[str]) -> dict[str, Json]:
+    """A tool that no case offers cannot be tested without."""
     presets, sizes = dict[str, Json](), defaultdict[str, float](float)
     bill, tokens = audit.profile["cost_usd"].sum(), audit.profile["input_tokens"].sum()
     for finding in plain_records(audit.opportunities):
         of_the_bill = (finding["cost_usd"] or 0) / bill if bill else (finding["input_tokens"] or 0) / (tokens or 1)
         for name, preset in presets_for(finding).items():
-            sizes[name] += max(of_the_bill, finding["share"])
-            if hidden := presets.get(name, {}).get("hide_tools"):
-                preset["hide_tools"] = sorted({*hidden, *preset["hide_tools"]})
-            presets[name] = preset
+            if "hide_tools" in preset:
+                hidden = {*presets.get(name, {}).get("hide_tools", ()), *preset["hide_tools"]}
+                preset["hide_tools"] = sorted(hidden.intersection(drafted_tools))
+            if all(preset.values()):
+                presets[name], sizes[name] = preset, sizes[name] + max(of_the_bill, finding["share"])
     chosen = {
         name: presets[name] for name in sorted(sizes, key=lambda name: -sizes[name]) if sizes[name] >= _WORTH_A_TRY
     }
@@ -57,3 +62,22 @@ def as_toml(presets: dict[str, Json]) -> str:
         return f"\n[strategies.{name}]\n{''.join(lines)}"
 
     return _HEADER + "".join(table(*each) for each in presets.items())
+
+
+def risk_of_hiding(audit: AuditResults, strategy: Strategy) -> str:
+    """With no call in n conversations, the share that need a tool is under 1 - 0.05^(1/n), at 95%."""
+    if not strategy.hide_tools:
+        return ""
+    names = listing(strategy.hide_tools, most=len(strategy.hide_tools))
+    unused = audit.opportunities[audit.opportunities["kind"] == "unused_tools"]
+    offered = {
+        tool: int(number)
+        for tools, number in zip(unused["tools"], unused["conversations"], strict=True)
+        for tool in tools.split()
+    }
+    if not (fewest := min(offered.get(tool, 0) for tool in strategy.hide_tools)):
+        return f"It hides {names}. The audit does not show that they all go unused."
+    return (
+        f"It hides {names}. None of {count(fewest, 'conversation')} called them, "
+        f"but up to 1 in {max(int(1 / (1 - 0.05 ** (1 / fewest))), 1):,} could still need one (95% sure)."
+    )

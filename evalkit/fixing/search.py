@@ -11,6 +11,7 @@ from evalkit.config import read_config, resolve_options
 from evalkit.errors import EvalkitError
 from evalkit.files import from_here
 from evalkit.fixing import screening
+from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.workplace import CONFIRM, SCREEN, Workplace
 from evalkit.json_values import Json
 from evalkit.reporting.writing import report_run
@@ -22,6 +23,7 @@ from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, Standing
 from evalkit.shipping.shipment import AgentCheck, Shipment, ship
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
+from evalkit.text import count
 from evalkit.trial import Trial
 
 BASELINE = "native"
@@ -125,7 +127,12 @@ class Search:
         return (forecast(plan, own).cost_usd or (0.0, 0.0))[1]
 
     def run(self) -> Outcome:
-        self.place.withdraw_the_outcome()
+        self.place.withdraw_the_runs()
+        if not (outcome := self._outcome()).shipment:
+            self.place.withdraw_the_fix()
+        return outcome
+
+    def _outcome(self) -> Outcome:
         if not self.candidates:
             return Outcome("keep")
         screen, is_cut_short = self._screen()
@@ -136,11 +143,12 @@ class Search:
             is_unknown = is_cut_short or all(row.cause or not row.cases for row in rows)
             return Outcome("open" if is_unknown else "keep", screen, rows, is_out_of_money=is_cut_short)
         outcome = Outcome("open", screen, rows, strategies[best.strategy])
+        others = self.place.others_confirmed_before(winner := strategies[best.strategy])
         outcome.confirm = self._stage(CONFIRM, [best.strategy], self.budget - sum(self.place.spent.values()))
         outcome.is_out_of_money = not outcome.confirm or bool(outcome.confirm.manifest.stopped_by)
         if outcome.confirm and (row := outcome.confirmed) and not outcome.is_out_of_money:
             if row.advice == "adopt":
-                outcome.advice, outcome.shipment = "adopt", self._ship(outcome.confirm, best.strategy)
+                outcome.advice, outcome.shipment = "adopt", self._ship(outcome.confirm, winner, others)
             elif row.advice == "keep" or row.verdict == "tradeoff":
                 outcome.advice = "keep"
         return outcome
@@ -188,6 +196,11 @@ class Search:
 
             return Execution(plan).run(report_run, on_trial=on_trial, on_look=on_look)
 
-    def _ship(self, confirm: Results, name: str) -> Shipment:
+    def _ship(self, confirm: Results, winner: Strategy, tried_before: int) -> Shipment:
         check = AgentCheck(self.agent, [str(from_here(self.place.whole_conversations()))]) if self.agent else None
-        return ship(confirm, name, self.place.path, check, overwrite=True)
+        doubts = [risk_of_hiding(self.place.audit, winner)] if winner.hide_tools else []
+        if tried_before:
+            doubts.append(
+                f"These conversations also tested {count(tried_before, 'other winner')}, so it is under 95% sure."
+            )
+        return ship(confirm, winner.name, self.place.path, check, doubts, overwrite=True)

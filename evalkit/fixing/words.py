@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from evalkit.files import from_here
 from evalkit.fixing import screening
+from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
 from evalkit.reporting.decision import evidence_for
 from evalkit.reporting.tables import Table
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
 from evalkit.stats.comparison import Comparison
-from evalkit.strategies.base import Strategy
 from evalkit.text import count, dollars, listing, percent
 
 _GROUPS_IF_NOISY = 450
@@ -36,12 +36,18 @@ def plan_of(search: Search) -> list[str]:
     lines = [f"To try on {count(groups[SCREEN], 'conversation')}, alone and then together:"]
     width = max(map(len, search.candidates))
     lines += [f"  {name:<{width}}  {listing(each.gists)}" for name, each in search.candidates.items()]
-    lines += [text for each in search.candidates.values() if (text := _hidden_tools(search, each))]
+    lines += [
+        text.replace("It", name, 1)
+        for name, each in search.candidates.items()
+        if (text := risk_of_hiding(place.audit, each))
+    ]
     so_far = f", of which {dollars(spent)} is already paid" if (spent := sum(place.spent.values())) else ""
     lines.append(
         f"The best is then confirmed on {groups[CONFIRM]:,} others. That costs roughly "
         f"{dollars(estimate.screen_usd + estimate.confirm_usd)}{so_far}, and at most {dollars(search.budget)}."
     )
+    if search.budget < 2.5 * estimate.confirm_usd:
+        lines.append("That budget is likely to run out before a fix is confirmed.")
     if groups[CONFIRM] < FEWEST_GROUPS_TO_ADOPT:
         lines.append(
             f"So few can show a loss, but to adopt a fix takes {FEWEST_CONVERSATIONS} conversations with calls."
@@ -49,35 +55,12 @@ def plan_of(search: Search) -> list[str]:
     return [*lines, f"To change the candidates, edit {from_here(place.presets)}."]
 
 
-def _hidden_tools(search: Search, strategy: Strategy) -> str:
-    """With no call in n conversations, the share that need a tool is under 1 - 0.05^(1/n), at 95%."""
-    if not strategy.hide_tools:
-        return ""
-    audit, names = search.place.audit, listing(strategy.hide_tools, most=len(strategy.hide_tools))
-    unused = audit.opportunities[audit.opportunities["kind"] == "unused_tools"]
-    offered = {
-        tool: int(number)
-        for tools, number in zip(unused["tools"], unused["conversations"], strict=True)
-        for tool in tools.split()
-    }
-    if not (fewest := min(offered.get(tool, 0) for tool in strategy.hide_tools)):
-        return f"It would hide {names}. The audit does not show that they all go unused."
-    return (
-        f"It would hide {names}. None of {count(fewest, 'conversation')} called them, "
-        f"but up to 1 in {max(int(1 / (1 - 0.05 ** (1 / fewest))), 1):,} could still need one (95% sure)."
-    )
-
-
 def outcome_of(search: Search, outcome: Outcome) -> Said:
-    said, row, winner = _opening(search, outcome), outcome.confirmed, outcome.winner
+    said, row = _opening(search, outcome), outcome.confirmed
     if outcome.confirm and row and row.cases:
-        said.evidence = evidence_for(outcome.confirm, row).replace(row.strategy, "the fix")
-        said.evidence = ". ".join(each[:1].upper() + each[1:] for each in said.evidence.split(". "))
-    if outcome.shipment and winner:
-        said.unproven = [
-            *filter(None, [_hidden_tools(search, winner).replace("would hide", "hides")]),
-            *outcome.shipment.unproven,
-        ]
+        sentences = evidence_for(outcome.confirm, row).split(". ")
+        said.evidence = ". ".join(each for each in sentences if not (outcome.shipment and each.startswith("On an")))
+    said.unproven = outcome.shipment.unproven if outcome.shipment else []
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
         said.lead = f"Simulated: {said.lead}"
     said.tried, said.spent = (
@@ -91,9 +74,8 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     row, winner, path = outcome.confirmed, outcome.winner, from_here(search.place.path)
     last = outcome.confirm or outcome.screen
     if outcome.shipment and row and winner:
-        lead = (
-            f"Ship it: {_gain(row)}, confirmed on {count(row.groups, 'conversation')}. The fix {listing(winner.gists)}."
-        )
+        lead = f"Ship it: {_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
+        lead += f" The fix {'; it '.join(winner.gists)}."
         step = f"Copy {path / 'evalkit_fix'} into your project, and add: client = evalkit_fix.wrap(client)"
         return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")
     if last and (cannot := last.set_ups.cannot_judge):
@@ -116,7 +98,9 @@ def _opening(search: Search, outcome: Outcome) -> Said:
             if search.place.groups[CONFIRM] >= FEWEST_GROUPS_TO_ADOPT
             else f"at least {FEWEST_CONVERSATIONS}"
         )
-        return Said(f"Keep what you have, for now. {so_far}", next_step=f"Run it on more conversations: {more}.")
+        return Said(
+            f"Keep what you have, for now. {so_far}", next_step=f"Run it with another --out, on {more} conversations."
+        )
     why = f"{winner.name} led, but failed on the other conversations" if winner else "No candidate helped"
     why = why if search.candidates else "The audit found nothing that a change to the requests could fix"
     return Said(
@@ -129,7 +113,9 @@ def _gain(row: Comparison) -> str:
     what = "cheaper" if row.evidence.bill else "fewer tokens"
     gains = [f"{percent(saving)} {what}"] if saving > 0 else []
     gains += [f"{percent(-trips.diff / trips.base)} fewer round trips"] if trips.shown < 0 else []
-    return listing(gains) or "more accurate"
+    time = row["latency_s"]
+    gains += [f"{percent(-time.diff / time.base)} quicker"] if time.shown < 0 else []
+    return listing(gains or ["more accurate"])
 
 
 def _budget_to_finish(search: Search, outcome: Outcome) -> int:

@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -43,14 +44,15 @@ class Workplace:
         inputs = digest(
             [[str(each.resolve()) for each in traces], {name: _named(value) for name, value in audit_options.items()}]
         )
-        self._state = self._claimed(inputs, [*traces, *self._tools], overwrite=overwrite)
+        if missing := next((each for each in traces if not each.expanduser().exists()), None):
+            raise EvalkitError(f"{missing}: there is no such file or folder. Check the path.")
+        self._state = self._earlier_state(inputs, overwrite=overwrite) or {"format": FIX_FORMAT, "inputs": inputs}
         if "groups" in self._state:
             self.audit = AuditResults(path / "audit")
         else:
-            self.audit = self._audited(traces, audit_options)
-            self._draft()
+            self._begin(traces, audit_options)
         if not self.presets.exists():
-            write_whole(self.presets, as_toml(candidates_for(self.audit)))
+            write_whole(self.presets, as_toml(candidates_for(self.audit, self._state["tools"])))
         self._paid: dict[str, tuple[str, float]] = dict(_entries_in(path / _LEDGER))
 
     @property
@@ -58,40 +60,50 @@ class Workplace:
         """The conversations of each stage."""
         return dict(self._state["groups"])
 
-    def _claimed(self, inputs: str, read: Sequence[Any], *, overwrite: bool) -> Json:
-        own = [self.path / name for name in _ALL]
-        if (self.path / _STATE).exists() and not overwrite:
-            try:
-                state = dict(json.loads(read_text(self.path / _STATE, max_megabytes=1)))
-            except (ValueError, TypeError):
-                state = {}
-            if (state.get("format"), state.get("inputs")) != (FIX_FORMAT, inputs):
-                raise EvalkitError(
-                    f"{self.path} holds a search on other traces. Choose another --out, or add --overwrite."
-                )
-            return state
-        for each in (Path(each).resolve() for each in read if isinstance(each, str | Path)):
-            if any(each.is_relative_to(place.resolve()) for place in own):
-                raise EvalkitError(f"{each} is an input, and would be replaced. Choose another --out.")
-        if not (self.path / _STATE).exists() and (taken := next(filter(Path.exists, own), None)):
-            raise EvalkitError(f"{self.path} already holds {taken.name}, which no search wrote. Choose another --out.")
-        self._remove(_ALL[1:])
-        write_whole(self.path / _STATE, json.dumps(state := {"format": FIX_FORMAT, "inputs": inputs}))
+    def _earlier_state(self, inputs: str, *, overwrite: bool) -> Json | None:
+        if not (self.path / _STATE).exists():
+            if taken := next((name for name in _ALL if (self.path / name).exists()), None):
+                raise EvalkitError(f"{self.path} already holds {taken}, which no search wrote. Choose another --out.")
+            return None
+        if overwrite:
+            return None
+        try:
+            state = dict(json.loads(read_text(self.path / _STATE, max_megabytes=1)))
+        except (ValueError, TypeError):
+            state = {}
+        if (state.get("format"), state.get("inputs")) != (FIX_FORMAT, inputs):
+            raise EvalkitError(f"{self.path} holds a search on other traces. Choose another --out, or add --overwrite.")
         return state
 
-    def _audited(self, traces: Sequence[Path], options: Json) -> AuditResults:
-        out, rest = self.path / "audit", {name: value for name, value in options.items() if name != "tools"}
-        try:
-            if not all(AuditFolder(each).holds_an_audit for each in traces):
-                return write_an_audit(traces, out, self._tools, overwrite=True, **rest)
-            if options.get("outcomes"):
-                raise EvalkitError("--outcomes needs the traces, and not their audit.")
-            return report_audits(traces, out, overwrite=True)
-        except EvalkitError:
-            self._remove(_ALL)  # so that the command can be corrected, with the same --out
-            raise
+    def _begin(self, traces: Sequence[Path], options: Json) -> None:
+        """What an earlier search paid for is removed only once the new traces have given a draft."""
+        for each in (Path(each).resolve() for each in (*traces, *self._tools) if isinstance(each, str | Path)):
+            if any(each.is_relative_to((self.path / name).resolve()) for name in _ALL):
+                raise EvalkitError(f"{each} is an input, and would be replaced. Choose another --out.")
+        with tempfile.TemporaryDirectory(dir=self.path, prefix=".") as name:
+            self.audit = self._audited(traces, options, Path(name, "audit"))
+            dataset, groups = self._draft()
+            self._save()
+            self._remove(_ALL[1:])
+            Path(name, "audit").rename(self.path / "audit")
+        self.audit = report_audits([self.path / "audit"], None, overwrite=True)  # whose commands name its folder
+        write_whole(self.cases, dump(dataset))
+        tools = {tool["name"] for each in (dataset, *dataset["cases"]) for tool in each.get("tools", ())}
+        self._save(groups=groups, tools=sorted(tools))
 
-    def _draft(self) -> None:
+    def _save(self, **changes: Any) -> None:
+        self._state |= changes
+        write_whole(self.path / _STATE, json.dumps(self._state))
+
+    def _audited(self, traces: Sequence[Path], options: Json, out: Path) -> AuditResults:
+        if not all(AuditFolder(each).holds_an_audit for each in traces):
+            return write_an_audit(traces, out, self._tools, overwrite=True, outcomes=options.get("outcomes"))
+        if options.get("outcomes"):
+            raise EvalkitError("--outcomes needs the traces, and not their audit.")
+        return report_audits(traces, out, overwrite=True)
+
+    def _draft(self) -> tuple[Json, dict[str, int]]:
+        """And the conversations of each stage."""
         dataset = draft_from_audit(self.audit.folder, definitions_of(self._tools), _MOST_CASES).dataset
         groups = sorted({case["group"] for case in dataset["cases"]})
         size, spare = min(len(groups) // 3, _MOST_TO_SCREEN), len(groups) - FEWEST_GROUPS_TO_ADOPT
@@ -102,9 +114,12 @@ class Workplace:
         screened = set(random.Random(0).sample(groups, min(size, spare) if spare >= _FEWEST_TO_SCREEN else size))
         for case in dataset["cases"]:
             case["tags"].append(SCREEN if case["group"] in screened else CONFIRM)
-        write_whole(self.cases, dump(dataset))
-        self._state["groups"] = {SCREEN: len(screened), CONFIRM: len(groups) - len(screened)}
-        write_whole(self.path / _STATE, json.dumps(self._state))
+        return dataset, {SCREEN: len(screened), CONFIRM: len(groups) - len(screened)}
+
+    def others_confirmed_before(self, winner: Strategy) -> int:
+        """On the same conversations, each of which had its own chance to pass by luck."""
+        self._save(winners=sorted({*self._state.get("winners", ()), digest(winner.model_dump())}))
+        return len(self._state["winners"]) - 1
 
     def whole_conversations(self) -> Path:
         """A few, to run the user's own agent on."""
@@ -113,9 +128,12 @@ class Workplace:
             write_whole(path, dump(draft.dataset))
         return path
 
-    def withdraw_the_outcome(self) -> None:
-        """A fix from an earlier try must not outlast a search that no longer finds it."""
-        self._remove(_OUTCOME)
+    def withdraw_the_runs(self) -> None:
+        self._remove((SCREEN, CONFIRM, "report.html"))
+
+    def withdraw_the_fix(self) -> None:
+        """One from an earlier try must not outlast a search that no longer finds it."""
+        self._remove((PACKAGE, NOTE))
 
     def _remove(self, names: Sequence[str]) -> None:
         for each in (self.path / name for name in names):

@@ -1,6 +1,7 @@
 """The sentences that every form of a report opens with: what was compared, and what to do."""
 
 import itertools
+import re
 from dataclasses import dataclass, replace
 
 from evalkit.analysis.results import Results
@@ -16,7 +17,7 @@ from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, points
 
 _MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
-_MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
+MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
 _MOST_CONTRASTS = 2
 
 
@@ -45,7 +46,21 @@ def decision(results: Results) -> Decision:
 
 
 def evidence_for(results: Results, row: Comparison) -> str:
-    return _Decider(results).advised(row, is_new=False).reasons
+    """For a strategy that is called the fix."""
+    text = re.sub(
+        rf"(?<!the )(?<![\w+-]){re.escape(row.strategy)}(?![\w+-])",
+        "the fix",
+        _Decider(results).advised(row, is_new=False).reasons,
+    )
+    return re.sub(r"(^|\. )the fix", r"\1The fix", text)
+
+
+def what_was_checked(results: Results) -> str:
+    """By a draft."""
+    if not results.folder.has_recorded_answers():
+        return "Checked: the recorded calls, and no answer."
+    by = ", by a judge" if results.manifest.options.get("judge") else ""
+    return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
 
 
 class _Decider:
@@ -71,7 +86,7 @@ class _Decider:
         has_rivals = len(self._manifest.strategies) > 2
         said = advised(row, base, self._arms[row.set_up], strategy, self._words, has_rivals=has_rivals, is_new=is_new)
         if self._results.set_ups.is_of_a_draft and said.advice != "unscored":
-            said = replace(said, reasons=f"{said.reasons} {self._what_was_checked()}")
+            said = replace(said, reasons=f"{said.reasons} {what_was_checked(self._results)}")
         own = {arm["strategy"]: arm for arm in self._ranked if arm["model"] == row.model}
         best = next(iter(own.values()))
         kept = (each for each in self._rows if each.model == row.model and each.advice == "keep")
@@ -83,12 +98,6 @@ class _Decider:
                 said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
             )
         return said
-
-    def _what_was_checked(self) -> str:
-        if not self._results.folder.has_recorded_answers():
-            return "Checked: the recorded calls, and no answer."
-        by = ", by a judge" if self._manifest.options.get("judge") else ""
-        return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
 
     def _telling_rows(self) -> list[Comparison]:
         if len(self._rows) <= _MOST_ADVICE or not self._has_many_models:
@@ -107,7 +116,7 @@ class _Decider:
             return (
                 model not in recommended,
                 models.index(model),
-                _MOST_TELLING_FIRST.index(row.advice),
+                MOST_TELLING_FIRST.index(row.advice),
                 places[row.set_up],
             )
 

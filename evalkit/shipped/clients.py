@@ -20,14 +20,22 @@ def wrapped(client: C, fix: Fix) -> C:
     if not (vendors := packages & {"openai", "anthropic"}) or not hasattr(client, "with_options"):
         raise TypeError(f"wrap takes a client of openai, anthropic or google-genai, not {type(client).__name__}.")
     own: Any = client
-    if hasattr(own._client, "applies_a_fix"):
+    if _has_it_already(own._client, fix):
         return client
     return cast(C, own.with_options(http_client=through(own._client, fix, vendors.pop())))
 
 
+def _has_it_already(http_client: Any, fix: Fix) -> bool:
+    if (applied := getattr(http_client, "applies_a_fix", None)) not in (None, fix):
+        raise ValueError(
+            "This client has another fix. Ship the two as one strategy, A+B, so that they are tested together."
+        )
+    return applied is fix
+
+
 def _googles(client: Any, fix: Fix) -> Any:
     """It has no public way to be copied."""
-    if hasattr(client._api_client._httpx_client, "applies_a_fix"):
+    if _has_it_already(client._api_client._httpx_client, fix):
         return client
     if client._api_client._use_google_auth_sync() or client._api_client._async_httpx_client is None:
         log.warning("This client uses mutual TLS, and goes without the fix.")

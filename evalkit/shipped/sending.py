@@ -11,7 +11,7 @@ from evalkit.rewriting.applying import Applied
 from evalkit.rewriting.passage import MOST_SENDINGS, Passage
 from evalkit.shipped.fix import Fix, log
 
-_OF_THE_OLD_BODY = ("content-length", "content-encoding", "transfer-encoding")
+_OF_THE_OLD_BODY = (b"content-length", b"content-encoding", b"transfer-encoding")
 
 
 class _Exchange:
@@ -59,8 +59,8 @@ class _Exchange:
         return made
 
 
-def _headers(message: Any) -> list[tuple[str, str]]:
-    return [(name, value) for name, value in message.headers.multi_items() if name not in _OF_THE_OLD_BODY]
+def _headers(message: Any) -> list[tuple[bytes, bytes]]:
+    return [(name, value) for name, value in message.headers.raw if name.lower() not in _OF_THE_OLD_BODY]
 
 
 def _is_a_stream(response: Any) -> bool:
@@ -72,7 +72,7 @@ def through(inner: Any, fix: Fix, vendor: str) -> Any:
     base = next(each for each in type(inner).__mro__ if each.__module__.partition(".")[0] in ("httpx", "httpx2"))
     http = sys.modules[base.__module__.partition(".")[0]]
     members = (_async_members if hasattr(base, "aclose") else _blocking_members)(http, inner, fix, vendor)
-    outer: Any = object.__new__(type("Fixed", (base,), members | {"applies_a_fix": True}))
+    outer: Any = object.__new__(type("Fixed", (base,), members | {"applies_a_fix": fix}))
     outer.__dict__ = inner.__dict__
     return outer
 

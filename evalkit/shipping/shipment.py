@@ -3,6 +3,7 @@
 import json
 import math
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,7 +47,13 @@ class AgentCheck:
 
 
 def ship(
-    results: Results, name: str | None, out: Path, agent: AgentCheck | None = None, *, overwrite: bool
+    results: Results,
+    name: str | None,
+    out: Path,
+    agent: AgentCheck | None = None,
+    doubts: Sequence[str] = (),
+    *,
+    overwrite: bool,
 ) -> Shipment:
     strategy = _chosen(results, name)
     if not overwrite and (taken := next((each for each in (PACKAGE, NOTE) if (out / each).exists()), None)):
@@ -60,7 +67,11 @@ def ship(
     settings["side_effects"] = {tool.name: tool.side_effects for tool in tools if tool.side_effects is not None}
     settings["strict"] = any(model.settings.strict for model in results.manifest.models)
     rows = [row for row in results.set_ups.against_the_baseline if row.strategy == strategy.name]
-    shipment = Shipment(strategy, _unproven(results, rows), all(each.only_adds_tools for each in strategy.techniques))
+    shipment = Shipment(
+        strategy,
+        [*doubts, *_unproven(results, rows, strategy)],
+        all(each.only_adds_tools for each in strategy.techniques),
+    )
     out.mkdir(parents=True, exist_ok=True)
     write_package(out, settings) if shipment.has_a_package else remove_package(out)
     page = {"shipment": shipment, "evidence": [(row.model, evidence_for(results, row)) for row in rows]}
@@ -91,7 +102,7 @@ def _dearness(row: Comparison) -> tuple[float, float]:
     return row.evidence.change_in_the_bill or 0.0, row["round_trips"].diff
 
 
-def _unproven(results: Results, rows: list[Comparison]) -> list[str]:
+def _unproven(results: Results, rows: list[Comparison], strategy: Strategy) -> list[str]:
     if not rows:
         return ["It was compared with nothing."]
     found = [
@@ -101,6 +112,8 @@ def _unproven(results: Results, rows: list[Comparison]) -> list[str]:
         found.append("The model was simulated, so nothing is known of a real one.")
     if results.manifest.strategies[0].gists:
         found.append(f"It was compared with {rows[0].baseline}, and not with your agent as it is.")
+    if strategy.max_result_tokens:
+        found.append("It cuts the long results of every tool, and other conversations may need what is cut.")
     if results.only_agrees:
         found.append("It agrees with your recordings, which are not known to be correct.")
     return found
@@ -137,6 +150,7 @@ def _ci_job(results: Results, strategy: Strategy, out: Path, agent: AgentCheck |
         "command": shlex.join(["evalkit", "run", *run, *gate]),
         "record": record and shlex.join(["evalkit", "run", *record]),
         "is_live": is_live,
+        "command_name": "fix" if (out / "fix.json").exists() else "ship",
         "needs_presets": needs_presets,
     }
 

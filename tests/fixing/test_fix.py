@@ -77,7 +77,9 @@ def test_it_sends_nothing_unasked_and_names_what_it_would_hide(planted, fix):
     host = planted(30)
     plan, unasked = fix(5, "--dry-run"), fix(5)
     assert (plan.code, unasked.code, host.requests) == (0, 2, 0) and "--yes" in unasked.text
-    assert "hide get_coupon, get_plan and get_points" in plan.text and "up to 1 in 10 could still need one" in plan.text
+    assert (
+        "hides get_coupon, get_plan and get_points" in plan.text and "up to 1 in 10 could still need one" in plan.text
+    )
     assert "to adopt a fix takes 78" in plan.text and "with-cache" not in plan.text
 
 
@@ -103,3 +105,12 @@ def test_it_replaces_nothing_of_the_users_or_of_another_search(cli, planted, fix
     fix(1, "--dry-run")
     write("u.jsonl", Path("t.jsonl").read_text())
     assert "other traces" in cli("fix", "u.jsonl", "-m", "shop", "--max-cost", 1, "--dry-run").text
+    for wrong in ("missing.jsonl", write("empty.jsonl", "")):
+        assert cli("fix", wrong, "-m", "shop", "--max-cost", 1, "--dry-run", "--overwrite").code == 2
+    assert Path("fix/cases.yaml").exists() and fix(1, "--dry-run").code == 0
+
+
+def test_a_batch_tool_that_went_unused_is_not_a_tool_to_hide(cli):
+    cli("run", "-m", "openai:parallel@sim", "-s", "batch", "--limit", 30, "--record", "tapes")
+    outcome = cli("fix", "tapes", "-m", "openai@sim", "--max-cost", 1, "--dry-run")
+    assert outcome.code == 0 and "batch_tool" not in Path("fix/evalkit.toml").read_text()

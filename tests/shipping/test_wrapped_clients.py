@@ -97,9 +97,9 @@ def in_order(messages):
 
     def answering(number, message):
         def answer(request):
-            if "input" in request.body:
-                request = replace(request, body=request.body | {"input": ASKED["messages"]})
-            response = script(message)(request)
+            if "input" not in request.body:
+                return script(message)(request)
+            response = script(message)(replace(request, body=request.body | {"input": ASKED["messages"]}))
             return replace(
                 response, parts=[re.sub(r"sim_1|(?<=resp_)\w+", f"sim_{number}", part) for part in response.parts]
             )
@@ -260,7 +260,11 @@ def test_what_it_cannot_rewrite_goes_untouched_and_is_logged(serve, wrap, caplog
 
 
 def test_errors_and_odd_replies_reach_the_client_as_they_came(serve, wrap):
-    client = wrap(client_of(serve(in_turn(error(429, "Slow down."), Response(['{"choices": []}'])))))
+    client = wrap(
+        client_of(
+            serve(in_turn(error(429, "Slow down."), Response(['{"choices": []}'], headers={"x-region": "Zürich"})))
+        )
+    )
     with pytest.raises(openai.RateLimitError, match="Slow down"):
         client.chat.completions.create(**ASKED)
     assert client.chat.completions.create(**ASKED).choices == []
