@@ -36,7 +36,7 @@ class Opportunities:
             self._tallies[key].add(trial, found)
 
     def ranked(self) -> pd.DataFrame:
-        """Call it once. Besides COLUMNS, it has `in_a_coding_agent`."""
+        """Call it once. Besides COLUMNS, it has `in_a_coding_agent` and `cases`."""
         reported: Tallies = {key: each for key, each in self._tallies.items() if key.kind not in kinds()}
         for observer in self._observers:
             names = {kind.name for kind in observer.kinds}
@@ -46,7 +46,7 @@ class Opportunities:
         rows.sort(key=_rank)
         counts = dict.fromkeys(("conversations", "round_trips", "input_tokens", "example_turn"), "Int64")
         amounts = dict.fromkeys(("share", "seconds", "cost_usd", "further_usd"), float)
-        return pd.DataFrame(rows, columns=[*COLUMNS, "in_a_coding_agent"]).astype(counts | amounts)
+        return pd.DataFrame(rows, columns=[*COLUMNS, "in_a_coding_agent", "cases"]).astype(counts | amounts)
 
 
 def _rank(row: Json) -> tuple[object, ...]:
@@ -74,4 +74,5 @@ def _row(key: Key, tally: Tally, all_round_trips: int) -> Json:
         "doubt": tally.doubts.most_common(1)[0][0],
         "estimated": tally.is_estimated,
         "in_a_coding_agent": bool(agent),
+        "cases": " ".join(tally.cases),
     } | {name: tally.measure(name) for name in ("seconds", "cost_usd", "further_usd")}

@@ -21,6 +21,7 @@ class Kind:
     note: str
     fix: str
     fix_in_a_coding_agent: str = ""  # whose user has habits, settings and instructions, and no code to change
+    brief: str = ""  # what to change, in a few words. It may hold {tools}, {cause}, and {number} for "3 tools"
     tested_with: tuple[str, ...] = ()  # strategies. With none and no preset, the fix is tested by auditing again
     preset: str = ""  # a line of one that tests the fix. It may hold {first}, and {names} for a list
     by_cause: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # the fields that differ for a cause

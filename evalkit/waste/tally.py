@@ -35,6 +35,7 @@ class Tally:
     sums: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     known: Counter[str] = field(default_factory=Counter)
     doubts: Counter[str] = field(default_factory=Counter)
+    cases: list[str] = field(default_factory=list)
     example: str = ""
     example_turn: int = 0
     example_format: str | None = None
@@ -44,6 +45,7 @@ class Tally:
     def add(self, trial: Trial, found: Sequence[Opportunity]) -> None:
         assert trial.traced is not None
         self.conversations += 1
+        self.cases.append(trial.case)
         self.found += len(found)
         self.round_trips += (trips := sum(each.round_trips for each in found))
         self.is_estimated |= trial.traced.estimated

@@ -33,6 +33,7 @@ CACHE_BREAK = Kind(
     "Connect tools and change {rules} before a session, and not during one.",
     by_cause={
         IDLE: {
+            "brief": "Keep the cache from expiring in idle time.",
             "sentence": "The cache expires during idle time in {where}. Paying for it again cost",
             "fix": "Ask for a longer cache lifetime, if the vendor has one. Dearer writes may take part of the saving.",
             "fix_in_a_coding_agent": "Before a long break, compact the session, or start a new one after it.",
@@ -51,6 +52,7 @@ CACHE_BREAK = Kind(
             "fix_in_a_coding_agent": "Do not change MCP servers, plug-ins or settings, or upgrade, during a session.",
         },
     },
+    brief="Stop {cause} from breaking the cache.",
 )
 
 

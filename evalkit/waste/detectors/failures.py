@@ -18,6 +18,7 @@ FAILURE = Kind(
     "Say in the description of {first} what it accepts, or have it accept or retry this.",
     "Say in {rules} how to avoid this error.",
     preset='descriptions = {{ {first} = "..." }}',
+    brief="Stop {tools} from failing and being retried.",
 )
 _MOST_TURNS_TO_A_RETRY, _LONGEST_CAUSE = 3, 80
 # A command that ran and reported a fault, as a failing test does, has done its work.

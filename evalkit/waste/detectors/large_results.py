@@ -18,6 +18,7 @@ LARGE_RESULT = Kind(
     "Have {first} return less: fewer items or fields, with a way to ask for more.",
     'Add to {rules}: "Search first, read only the lines that you need, and cut long output with head or tail."{limit}',
     preset=f"max_result_tokens = {MOST_TOKENS}",
+    brief="Have {tools} return less.",
 )
 
 

@@ -39,6 +39,7 @@ NO_CACHE = Kind(
             "tested_with": (),
         },
     },
+    brief="Cache the prompt and the history.",
 )
 
 

@@ -18,6 +18,7 @@ POLL = Kind(
     "only learns that something has not finished",
     "Have {first} wait until the work is done, up to a time limit.",
     'Add to {rules}: "Wait for a long command in one call, with a long timeout. Do not check on it again and again."',
+    brief="Have {tools} wait until it is done.",
 )
 _UNFINISHED = re.compile(
     r"\b(pending|running|queued|in.progress|processing|waiting|started|not.(ready|finished|done|complete)\w*)\b"

@@ -25,6 +25,7 @@ REPEAT = Kind(
     'Add to {rules}: "Do not read again what has not changed."',
     is_a_saveable_trip=True,
     as_a_finding=_as_a_finding,
+    brief="Do not call {tools} again for the same result.",
 )
 
 

@@ -31,6 +31,7 @@ FAN_OUT = Kind(
     is_a_saveable_trip=True,
     moves_calls=True,
     as_a_finding=_as_a_finding,
+    brief="Send the calls to {tools} together.",
 )
 INDEPENDENT = replace(
     FAN_OUT,

@@ -18,6 +18,7 @@ SLOW_TOOL = Kind(
     "Make {first} quicker, cache its results, or run its calls together.",
     "Its time includes any wait for your approval. Allow its safe uses in the permissions, "
     "and name quicker commands in {rules}.",
+    brief="Make {tools} quicker.",
 )
 
 

@@ -20,6 +20,7 @@ UNUSED_TOOLS = Kind(
     "Switch off the MCP servers or plug-ins that bring them.",
     preset="hide_tools = {names}",
     needs_the_whole_audit=True,
+    brief="Drop {number} never called.",
 )
 
 
@@ -76,6 +77,7 @@ class UnusedTools(Detector):
                 sums[name] += amount * share
         for _, tally in (row for row in rows if row[1] is not whole):
             whole.conversations, whole.found = whole.conversations + tally.conversations, whole.found + tally.found
+            whole.cases = [*whole.cases, *tally.cases]
             whole.known, whole.is_estimated = whole.known + tally.known, whole.is_estimated or tally.is_estimated
         whole.sums = sums
         return rows[0][0]._replace(tools=tuple(sorted(unused & {name for key, _ in rows for name in key.tools}))), whole
