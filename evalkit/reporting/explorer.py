@@ -1,6 +1,7 @@
 """The data behind the page's trial explorer, kept within a size that a browser opens at once."""
 
 import json
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
+from evalkit.reporting.audit_words import advice
 from evalkit.reporting.passing import CORRECTNESS, passing_in
 from evalkit.reporting.transcripts import backgrounds, shown, transcript
 from evalkit.text import printable
@@ -17,7 +19,11 @@ from evalkit.text import printable
 MAX_ROWS = 40_000
 _TRANSCRIPT_BYTES = 6_000_000
 _LONGEST_SYSTEM_TEXT = 40_000
-_ROW_COLUMNS = ("repeat", "status", "correct", "faults", "round_trips", "excess_round_trips", "calls", "latency_s")
+_ROW_COLUMNS = (
+    *("repeat", "status", "correct", "faults", "round_trips", "excess_round_trips", "calls", "latency_s", "cost_usd"),
+    "possibly_saveable_round_trips",
+)
+_MOST_FINDINGS = 200
 
 
 @dataclass
@@ -43,6 +49,7 @@ def audit_explorer_data(results: AuditResults) -> ExplorerData:
     """The examples that the page links to come first, and then the conversations that waste most."""
     trials = results.trials
     examples = [*(each["case"] for each in results.broken_loops), *results.opportunities["example"]]
+    examples += trials.nlargest(10, "cost_usd")["case"].tolist()
     order = pd.DataFrame(
         {
             "example": trials["case"].map({case: n for n, case in reversed(list(enumerate(examples)))}),
@@ -53,9 +60,28 @@ def audit_explorer_data(results: AuditResults) -> ExplorerData:
     listed = trials.assign(
         excess_round_trips=trials["saveable_round_trips"],
         latency_s=trials["latency_s"].fillna(trials["model_s"]),
-        tags=trials["conversation_id"].fillna("") + " " + trials["source"].map(lambda path: Path(path).name),
+        tags=trials["conversation_id"].fillna("")
+        + " "
+        + trials["source"].map(_telling_names(trials["source"].unique())),
     )
     return _data(results, listed, order.sort_values(list(order.columns), kind="stable").index.tolist())
+
+
+def _telling_names(paths: Collection[str]) -> dict[str, str]:
+    """A file's name, or its path where another has that name too."""
+    taken = Counter(Path(each).name for each in paths)
+    return {each: each if taken[Path(each).name] > 1 else Path(each).name for each in paths}
+
+
+def _findings(results: Results | AuditResults) -> list[list[str]]:
+    """By number, with the conversations of each."""
+    if isinstance(results, Results):
+        return []
+    titles = {each.number: f"{each.brief} ({each.confidence})" for each in advice(results, _MOST_FINDINGS)}
+    return [
+        [printable(titles[n]), cases] if n in titles else ["", ""]
+        for n, cases in enumerate(results.opportunities["cases"])
+    ]
 
 
 def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[int]) -> ExplorerData:
@@ -81,7 +107,7 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
     case_numbers = {case: number for number, case in enumerate(cases["case"])}
     keys = list(zip(trials["model"], trials["strategy"], strict=True))
     arms = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    listed = trials[list(_ROW_COLUMNS)].round({"latency_s": 3})
+    listed = trials[list(_ROW_COLUMNS)].round({"latency_s": 3, "cost_usd": 5})
     columns = {name: [None if pd.isna(value) else value for value in listed[name].tolist()] for name in _ROW_COLUMNS}
     columns["case"] = [case_numbers[case] for case in trials["case"]]
     columns["arm"] = [arms[key] for key in keys]
@@ -91,6 +117,7 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
         "audit": isinstance(results, AuditResults),
         "words": [words.passed, words.failed],
         "arms": list(arms),
+        "findings": _findings(results),
         "cases": [[printable(case), shown(tags, 200)] for case, tags in zip(cases["case"], cases["tags"], strict=True)],
         "systems": [shown(text, _LONGEST_SYSTEM_TEXT) for text in systems],
         "columns": columns,

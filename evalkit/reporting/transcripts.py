@@ -1,6 +1,8 @@
 """One trial, as the page's explorer and `evalkit show` present it."""
 
-from collections.abc import Callable
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +17,7 @@ from evalkit.trial import Call, Trial, Turn
 _MOST_CALLS = 60
 _LONGEST_NAME, _LONGEST_VALUE, _LONGEST_TEXT = 80, 600, 3000  # characters. A trial that went wrong has more room
 _MORE_ROOM = 6
+_A_WASTED_MESSAGE = re.compile(r"Message (\d+) cost a round trip")
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Background:
     system: str
     history: list[str]
     notes: dict[int, list[str]]  # by turn
+    marks: Collection[tuple[int, str]] = ()  # turns and kinds of waste, for the chart of an audit's conversation
 
 
 def backgrounds(results: Results | AuditResults) -> Callable[[Trial], Background]:
@@ -46,7 +50,9 @@ def _of_an_audit(results: AuditResults) -> Callable[[Trial], Background]:
     def background(trial: Trial) -> Background:
         systems = (system_of(name) for _, name in (trial.traced.contexts if trial.traced else ()))
         history = [line for past in past_of(trial) for line in past.lines]
-        return Background("\n\n".join(dict.fromkeys(systems)).strip(), history, notes_by_turn(trial, reported))
+        found = trial.traced.opportunities if trial.traced else ()
+        marks = {(each.turn, each.kind) for each in found if (each.kind, " ".join(each.tools)) in reported}
+        return Background("\n\n".join(dict.fromkeys(systems)).strip(), history, notes_by_turn(trial, reported), marks)
 
     return background
 
@@ -58,7 +64,10 @@ def shown(value: Any, limit: int) -> str:
 def transcript(trial: Trial, background: Background) -> Json:
     """What is empty is left out."""
     room = _MORE_ROOM if trial.scores.correct is False else 1
-    notes = [*([trial.detail] if trial.detail else []), *trial.reasons[:_MOST_CALLS]]
+    by_turn, notes = defaultdict(list, background.notes), [trial.detail] if trial.detail else []
+    for reason in trial.reasons[:_MOST_CALLS]:
+        wasted = _A_WASTED_MESSAGE.match(reason)
+        (by_turn[int(wasted[1])] if wasted else notes).append(reason)
     notes += [f"Failed attempt: {failure}" for failure in trial.failed_attempts[:5]]
     return _filled(
         prompt=shown(trial.prompt, _LONGEST_TEXT * _MORE_ROOM),
@@ -69,9 +78,16 @@ def transcript(trial: Trial, background: Background) -> Json:
         notes=[shown(note, _LONGEST_TEXT) for note in notes],
         mismatches=[[shown(each.subject, _LONGEST_VALUE), *marked(each)] for each in trial.mismatches],
         turns=[
-            _turn(trial, turn, background.notes.get(number, []), room) for number, turn in enumerate(trial.turns, 1)
+            _turn(trial, turn, by_turn[number], room) | _context(turn, number, background)
+            for number, turn in enumerate(trial.turns, 1)
         ],
     )
+
+
+def _context(turn: Turn, number: int, background: Background) -> Json:
+    marks = [kind for kind in ("cache_break", "large_result") if (number, kind) in background.marks]
+    marks += ["sub_agent"] * any(call.delegates for call in turn.calls)
+    return _filled(sent=turn.input_tokens, cached=turn.cached_tokens, marks=marks)
 
 
 def _filled(**fields: Any) -> Json:
@@ -89,6 +105,11 @@ def _turn(trial: Trial, turn: Turn, notes: list[str], room: int) -> Json:
         stop=shown(turn.provider_stop or turn.stop, _LONGEST_NAME),
         more=max(len(turn.calls) - _MOST_CALLS, 0),
         calls=[_call(trial, call, longest_value) for call in turn.calls[:_MOST_CALLS]],
+        batches=[
+            [shown(each.name, _LONGEST_NAME), shown(each.arguments_text, longest_text)]
+            for each in turn.blocks[:_MOST_CALLS]
+            if each.is_batch and not (each.error or turn.programs)
+        ],
         unread=[
             [
                 shown(each.name, _LONGEST_NAME),
@@ -120,14 +141,16 @@ def output_of(trial: Trial, call: Call) -> str:
 
 
 def _call(trial: Trial, call: Call, longest: int) -> list[Any]:
+    result, longest_result = call.error or output_of(trial, call), max(longest, _LONGEST_TEXT)
     return [
         call.id,
         shown(call.provider_id or "", _LONGEST_NAME),
         shown(call.name, _LONGEST_NAME),
         shown(call.arguments_text, longest),
-        shown(call.error or output_of(trial, call), longest),
+        shown(result, longest_result),
         int(bool(call.error)),
         round(call.started_s or 0, 3),
         round(call.ended_s or 0, 3),
         " ".join(call.repairs),
+        int(len(result) > longest_result),
     ]
