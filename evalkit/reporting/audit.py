@@ -8,17 +8,18 @@ from evalkit.files import writing_a_report
 from evalkit.json_values import Json
 from evalkit.reporting import audit_words
 from evalkit.reporting.audit_caveats import audit_caveats
+from evalkit.reporting.caveats import limits_among, warnings_among
 from evalkit.reporting.csv_files import csv_file, write_frame
 from evalkit.reporting.explorer import audit_explorer_data
 from evalkit.reporting.page import page_parts, render, write_page
-from evalkit.reporting.profile_bars import charts_of
+from evalkit.reporting.profile_bars import charts_of, cost_by_day, dearest_conversations
 from evalkit.reporting.tables import Table, formatted, if_any, table_of
 from evalkit.store import frames
 from evalkit.store.audit_folder import AUDIT_REPORT_FILES, AuditFolder
 from evalkit.store.migrations import may_hold_secrets
 from evalkit.trial import Trial
 
-_MOST_ADVICE, _MOST_BARS, _MOST_ROWS = 5, 6, 200
+_MOST_ADVICE, _MOST_BARS, _MOST_ROWS, _MOST_DAYS = 5, 6, 200, 31
 
 
 def summary_table(results: AuditResults) -> Table:
@@ -37,23 +38,6 @@ def summary_table(results: AuditResults) -> Table:
     return table_of(frames.plain_records(results.summary), columns, text_columns=1)
 
 
-def opportunity_table(results: AuditResults, most: int) -> Table:
-    columns = [
-        ("Kind", formatted("kind", "{}")),
-        ("Tools", formatted("tools", "{}")),
-        ("Cause", lambda row: row["cause"]),
-        ("Confidence", formatted("confidence", "{}")),
-        ("Example", formatted("example", "{}")),
-        ("Conversations", formatted("conversations", "{:,}")),
-        ("Round trips", formatted("round_trips", "{:,}")),
-        ("Share", formatted("share", "{:.1%}")),
-        ("Seconds, est.", formatted("seconds", "{:,.2f}")),
-        ("Input tokens, est.", formatted("input_tokens", "{:,}")),
-        ("Cost, est.", formatted("cost_usd", "${:,.4f}")),
-    ]
-    return table_of(frames.plain_records(results.opportunities.head(most)), columns, text_columns=5)
-
-
 def broken_loop_table(results: AuditResults) -> Table:
     columns = [
         ("Fault", formatted("kind", "{}")),
@@ -67,11 +51,14 @@ def broken_loop_table(results: AuditResults) -> Table:
 def overview(results: AuditResults) -> Json:
     return {
         "headline": audit_words.headline(results),
+        "totals": audit_words.totals(results),
+        "next_step": audit_words.next_step(results),
         "advice": audit_words.advice(results, _MOST_ADVICE),
-        "caveats": audit_caveats(results),
+        "caveats": (caveats := audit_caveats(results)),
+        "warnings": warnings_among(caveats),
+        "limits": limits_among(caveats),
         "charts": charts_of(results, _MOST_BARS),
         "main": summary_table(results),
-        "opportunities": opportunity_table(results, _MOST_ROWS),
         "all_opportunities": len(results.opportunities),
         "broken_loops": broken_loop_table(results),
     }
@@ -114,6 +101,9 @@ def _write_files(results: AuditResults) -> None:
     write_frame(folder / "opportunities.csv", results.opportunities[list(COLUMNS)])
     write_frame(folder / "profile.csv", results.profile)
     dates = sorted(set(results.trials["date"]) - {""})
-    shared = overview(results) | {"manifest": results.manifest, "trials": len(results.trials), "dates": dates}
+    shared: Json = overview(results) | {"manifest": results.manifest, "trials": len(results.trials), "dates": dates}
     write_page(folder / "report.md", "audit.md", shared)
+    shown = {each.number for each in shared["advice"]}
+    shared["smaller"] = [each for each in audit_words.advice(results, _MOST_ROWS) if each.number not in shown]
+    shared["more_charts"] = [cost_by_day(results.trials, _MOST_DAYS), dearest_conversations(results.trials, _MOST_BARS)]
     write_page(folder / "report.html", "audit.html", shared | page_parts(audit_explorer_data(results)))

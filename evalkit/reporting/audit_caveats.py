@@ -69,7 +69,8 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
             )
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
         models = listing([name.replace("unknown", "a model that is not named") for name in unpriced])
-        found.append(Caveat(f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."))
+        text = f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."
+        found.append(Caveat(text, in_brief=text))
     if number := int(trials["estimated"].sum()):
         text = (
             f"The token counts{among(number)} were not recorded, so tokens and dollars are estimated from the text. "
@@ -80,11 +81,13 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         text = (
             f"The usage of {count(number, 'request')} is missing, cut short or impossible, so the totals are not exact."
         )
-        found.append(Caveat(text))
+        found.append(Caveat(text, in_brief=f"The usage of {count(number, 'request')} is missing or unsound."))
     if names := notes.unmatched_outcomes:
         text = f"--outcomes names {count(len(names), 'conversation')} that this audit lacks: {listing(names, most=3)}."
         found.append(Caveat(text, True))
-    return found + [Caveat(text) for say in (_unseen, _read_as, _assumed, _passed_over) if (text := say(results))]
+    if text := _unseen(results):
+        found.append(Caveat(text, in_brief=text))
+    return found + [Caveat(text) for say in (_read_as, _assumed, _passed_over) if (text := say(results))]
 
 
 def _unseen(results: AuditResults) -> str:

@@ -1,15 +1,18 @@
 """What an audit says: its totals, and what to do."""
 
 import json
+import math
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.files import from_here
 from evalkit.json_values import Json
 from evalkit.reporting.tables import UNKNOWN
 from evalkit.store.frames import plain_records
-from evalkit.text import count, dollars, duration, listing, percent
+from evalkit.text import count, dollars, duration, listing, percent, shorten
 from evalkit.trial import Opportunity, Trial
 from evalkit.waste.detector import kind_named
 from evalkit.waste.kind import Kind
@@ -22,6 +25,11 @@ _PRESET = "fix"
 class Advice:
     """What a report says of one opportunity."""
 
+    number: int  # of its row among the opportunities
+    brief: str
+    amount: str
+    size: float  # of its bar
+    conversations: int
     confidence: str
     text: str
     doubt: str
@@ -35,30 +43,66 @@ class Advice:
 
 
 def headline(results: AuditResults) -> str:
-    text = " ".join(filter(None, (_bill(results), _totals(results))))
+    text = f"{_bill(results)} {_savings(results)}".strip()
     return f"Simulated: {text}" if (results.trials["origin"] == "simulated").all() else text
 
 
 def _bill(results: AuditResults) -> str:
-    """Where the cost is a range, savings are reckoned at its bottom, and so is their share."""
     trials, seconds = results.trials, results.profile["seconds"].sum()
     low, high = trials["cost_usd_low"].sum(), trials["cost_usd"].sum()
-    time = f"{duration(seconds)} of waiting" if seconds else ""
-    if not high:
-        return f"There was {time}." if time else ""
-    cost = dollars(high) if dollars(low) == dollars(high) else f"{dollars(low)} to {dollars(high)}"
     priced, answered = int(trials["cost_usd"].count()), int(trials["round_trips"].count())
-    whose = f"The bill for {priced:,} of the {answered:,} conversations" if priced < answered else "The bill"
-    cost = f"an estimated {cost}" if results.has_estimated_dollars else cost
-    text = f"{whose} is {cost}, with {time}." if time else f"{whose} is {cost}."
-    likely, possible = results.could_be_saved("likely"), results.could_be_saved("possible")
-    more = f", and possibly {dollars(possible)} more" if possible else ""
-    if likely:
-        return f"{text} About {dollars(likely)} ({percent(likely / low)}) could be saved{more}."
-    return f"{text} Possibly {dollars(possible)} ({percent(possible / low)}) could be saved." if possible else text
+    took = f"took {duration(seconds) if seconds else count(int(trials['round_trips'].sum()), 'round trip')}"
+    if not high:
+        return f"{count(answered, 'conversation')} {took}."
+    cost = dollars(high) if dollars(low) == dollars(high) else f"{dollars(low)} to {dollars(high)}"
+    cost = f"cost {'an estimated ' if results.has_estimated_dollars else ''}{cost}"
+    if priced < answered:
+        return f"{count(answered, 'conversation')} {took}, and {priced:,} of them {cost}."
+    return f"{count(answered, 'conversation')} {cost} and {took}."
 
 
-def _totals(results: AuditResults) -> str:
+def _savings(results: AuditResults) -> str:
+    """Where the cost is a range, savings are reckoned at its bottom, and so is their share."""
+    trials = results.trials
+    likely, possible, whole = (
+        results.could_be_saved("likely"),
+        results.could_be_saved("possible"),
+        trials["cost_usd_low"].sum(),
+    )
+    amount: Callable[[Any], str] = dollars
+    if not trials["cost_usd"].sum():
+        names = ("saveable_round_trips", "possibly_saveable_round_trips", "round_trips")
+        (likely, possible, whole), amount = (
+            (int(trials[name].sum()) for name in names),
+            lambda n: count(n, "round trip"),
+        )
+    if results.fragments or not likely + possible:
+        return ""
+    if not likely:
+        return f"Possibly {amount(possible)} ({percent(possible / whole)}) could be saved."
+    more = f", and possibly {amount(possible)} more" if possible else ""
+    return f"About {amount(likely)} ({percent(likely / whole)}) could be saved{more}."
+
+
+def next_step(results: AuditResults) -> str:
+    folder, findings = shlex.quote(str(from_here(results.folder.path))), plain_records(results.opportunities)
+    if not findings:
+        return ""
+    if results.without_content < len(results.trials) and any(_can_be_tested(each) for each in findings):
+        per_conversation = results.trials["cost_usd"].mean()
+        budget = (
+            "USD" if math.isnan(per_conversation) else math.ceil(per_conversation * min(5 * len(results.trials), 1000))
+        )
+        return f"Test the fixes: evalkit fix {folder} -m {_model(results)} --max-cost {budget}"
+    return f"After a change, audit again, and then: evalkit compare {folder} NEW_AUDIT"
+
+
+def _can_be_tested(row: Json) -> bool:
+    kind = kind_named(row["kind"]).for_cause(row["cause"])
+    return bool(kind.tested_with or kind.preset) and not row["in_a_coding_agent"]
+
+
+def totals(results: AuditResults) -> str:
     trials = results.trials
     trips, likely = int(trials["round_trips"].sum()), int(trials["saveable_round_trips"].sum())
     possible, conversations = int(trials["possibly_saveable_round_trips"].sum()), int(trials["round_trips"].count())
@@ -80,16 +124,26 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
     folder = shlex.quote(str(from_here(results.folder.path)))
     conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)
 
+    model = _model(results)
+
     def advise(row: Json) -> Advice:
         kind, tools = kind_named(row["kind"]).for_cause(row["cause"]), row["tools"].split()
         commands, preset = [f"evalkit audit NEW_TRACES --out after && evalkit compare {folder} after"], ""
-        if can_draft and (kind.tested_with or kind.preset) and not row["in_a_coding_agent"]:
+        if can_draft and _can_be_tested(row):
             strategies = ["native", *(kind.tested_with or [_PRESET])]
-            run = " -s ".join([f"evalkit run cases.yaml -m {_model(results)}", *strategies])
+            run = " -s ".join([f"evalkit run cases.yaml -m {model}", *strategies])
             commands = [f"evalkit draft {folder} --out cases.yaml", run]
             line = kind.preset.format(first=json.dumps(next(iter(tools), "")), names=json.dumps(tools))
             preset = line and f"strategies.{_PRESET}.{line}"
+        named = listing(tools or ["a tool with no name"], most=2)
         return Advice(
+            row["number"],
+            shorten(
+                kind.brief.format(tools=named, cause=row["cause"], number=count(len(tools), "tool")) or row["fix"], 120
+            ),
+            _amount(row),
+            row["size"],
+            row["conversations"],
             row["confidence"],
             _sentence(kind, row, conversations),
             f"Only possible, most often because of {row['doubt']}." if row["doubt"] else "",
@@ -113,7 +167,18 @@ def _largest(results: AuditResults, most: int) -> list[Json]:
     sizes = sizes.fillna(found["share"].where(found["round_trips"] > 0))
     sizes = sizes.fillna(found["input_tokens"].astype(float) / (profile["input_tokens"].sum() or 1)).fillna(0)
     chosen = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float).nlargest(most)
-    return plain_records(found.loc[sorted(chosen.index)])
+    numbered = found.assign(number=range(len(found)), size=sizes.astype(float))
+    if profile["cost_usd"].sum():  # bars of seconds and of dollars cannot share a scale
+        numbered["size"] = numbered["size"].where(found["cost_usd"] > 0, 0.0)
+    return plain_records(numbered.loc[sorted(chosen.index)])
+
+
+def _amount(row: Json) -> str:
+    if row["cost_usd"]:
+        return dollars(row["cost_usd"])
+    if row["round_trips"]:
+        return count(row["round_trips"], "trip")
+    return duration(row["seconds"]) if row["seconds"] else count(row["input_tokens"] or 0, "token")
 
 
 def _sentence(kind: Kind, row: Json, conversations: int) -> str:
@@ -141,6 +206,8 @@ def _sentence(kind: Kind, row: Json, conversations: int) -> str:
 def _model(results: AuditResults) -> str:
     name = str(results.trials["model"].mode()[0])
     vendor = next((vendor for prefix, vendor in _VENDORS.items() if name.startswith(prefix)), None)
+    stops = {turn.provider_stop for trial in results.folder.trials_at(results.trials.index[:1]) for turn in trial.turns}
+    vendor = "openai-chat" if vendor == "openai" and stops & {"stop", "tool_calls"} else vendor
     return shlex.quote(f"{vendor}:{name}") if vendor else "MODEL"
 
 

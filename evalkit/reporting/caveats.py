@@ -24,6 +24,15 @@ class Caveat:
 
     text: str
     is_warning: bool = False
+    in_brief: str = ""  # for a first screen, where it limits what the figures mean
+
+
+def warnings_among(found: list[Caveat]) -> list[str]:
+    return [each.text for each in found if each.is_warning]
+
+
+def limits_among(found: list[Caveat]) -> list[str]:
+    return [each.in_brief for each in found if each.in_brief and not each.is_warning]
 
 
 def model_notes(results: Results) -> list[str]:
@@ -71,7 +80,7 @@ def _gaps(results: Results) -> Iterator[Caveat]:
     for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
         if len(details := trials.loc[(trials["status"] == status) & ~trials["scored"], "detail"]):
             text = f"{verb}, and not scored: {len(details):,} of {planned}. Most often: {commonest_cause(details)}"
-            yield Caveat(text, status == "error")
+            yield Caveat(text, status == "error", in_brief=text)
     if len(rejected := trials.loc[(trials["status"] == "error") & trials["scored"], "detail"]):
         text = f"The host rejected {count(len(rejected), 'trial')} of cases that it took under another strategy."
         yield Caveat(f"{text} That counts against the strategy. Most often: {commonest_cause(rejected)}", True)
@@ -85,7 +94,8 @@ def _gaps(results: Results) -> Iterator[Caveat]:
         text = (
             f"{listing(dict.fromkeys(model for model, _ in unasked))} caches only when asked, so against a model that"
         )
-        yield Caveat(f"{text} cached, both are priced without caching. To compare them with it, add -s cache.")
+        text += " cached, both are priced without caching. To compare them with it, add -s cache."
+        yield Caveat(text, in_brief="The ranking leaves caching out: add -s cache.")
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."
         yield Caveat(f"{text} Most often: {commonest_cause(crashes)}", True)
@@ -119,7 +129,8 @@ def _checks(results: Results) -> Iterator[Caveat]:
             f"These cases were drafted from the moments with calls, so expect a smaller percentage saved.{mistakes}"
         )
     elif results.total("checked") and not results.folder.expects_outcomes():
-        yield Caveat("Only the calls were checked: no case has an `answer`, an `end_state` or a `judge`.")
+        text = "Only the calls were checked: no case has an `answer`, an `end_state` or a `judge`."
+        yield Caveat(text, in_brief="Only the calls were checked, and no answer.")
     if unjudged := results.total("unjudged"):
         criteria = "1 `judge` criterion was" if unjudged == 1 else f"{unjudged:,} `judge` criteria were"
         yield Caveat(f"{criteria} not checked, so accuracy may be too high. Add --judge MODEL.", True)

@@ -3,12 +3,13 @@
 import base64
 import hashlib
 import json
+import re
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
@@ -17,8 +18,10 @@ from evalkit.reporting.caveats import caveats
 from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
+from evalkit.reporting.glance import glance
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.profile_bars import charts_by_set_up
+from evalkit.reporting.scatter import scatter
 from evalkit.stats.ranking import RULE
 from evalkit.text import count, listing, markdown, printable
 
@@ -36,14 +39,20 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"address": lambda text: quote(printable(text), safe="")}
+    environment.filters |= {"with_code": _with_code}
     environment.filters |= {"listing": lambda names: listing(names, most=20)}
     environment.filters |= {"md": markdown, "count": count, "json": lambda value: json.dumps(value, ensure_ascii=False)}
     return environment
 
 
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+
+
 def _overview(results: Results) -> Json:
     return {
-        "decision": decision(results),
+        "decision": (decided := decision(results)),
+        "glance": glance(results, decided),
         "caveats": caveats(results),
         "words": passing_in(results),
         "main": tables.main_table(results),
@@ -82,6 +91,7 @@ def write_pages(results: Results) -> None:
         "waste": waste,
     }
     page = shared | {
+        "scatter": scatter(results),
         "round_trip_bars": charts.round_trip_bars(results),
         "latency_bars": charts.latency_bars(results),
         "difference_plots": charts.difference_plots(rows),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.store.frames import plain_records
-from evalkit.text import dollars, duration, shorten
+from evalkit.text import count, dollars, duration, shorten
 
 _LABELS = {
     "instructions": "instructions",
@@ -34,6 +34,7 @@ class Bar:
     label: str
     amount: str
     length: float  # as a share of the longest
+    case: str = ""  # to open
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,28 @@ def charts_of(results: AuditResults, most: int) -> list[Chart]:
         Chart("Where the time went", bars_of(profile, "seconds", most)),
     )
     return [each for each in charts if each.bars]
+
+
+def cost_by_day(trials: pd.DataFrame, most: int) -> Chart | None:
+    """A conversation counts on one day, even if it went on past it."""
+    days = trials[trials["date"].ne("")].groupby("date")["cost_usd"].sum(min_count=1).dropna().tail(most)
+    if len(days) < 2 or not days.max():
+        return None
+    return Chart("Cost by day", [Bar(str(day), dollars(cost), cost / days.max()) for day, cost in days.items()])
+
+
+def dearest_conversations(trials: pd.DataFrame, most: int) -> Chart | None:
+    dearest = trials[trials["cost_usd"] > 0].nlargest(most, "cost_usd")
+    bars = [
+        Bar(
+            f"{row['case']}: {count(row['round_trips'], 'round trip')}",
+            dollars(row["cost_usd"]),
+            row["cost_usd"] / dearest["cost_usd"].max(),
+            row["case"],
+        )
+        for row in plain_records(dearest[["case", "round_trips", "cost_usd"]])
+    ]
+    return Chart("The dearest conversations", bars) if len(bars) > 1 else None
 
 
 def charts_by_set_up(profile: pd.DataFrame, trials: pd.DataFrame, most: int) -> list[Chart]:

@@ -97,7 +97,7 @@ class Audit(_Tables[AuditResults]):
 
     def __repr__(self) -> str:
         said = overview(self._results)
-        lines = [said["headline"], *(each.text for each in (*said["advice"], *said["caveats"]))]
+        lines = [said["headline"], said["totals"], *(each.text for each in (*said["advice"], *said["caveats"]))]
         return "\n".join([f"<evalkit audit at {self.path}>", *lines])
 
     def _repr_html_(self) -> str:

@@ -57,10 +57,13 @@ def formatted(name: str, pattern: str) -> Callable[[Json], str]:
     return lambda record: UNKNOWN if record[name] is None else pattern.format(record[name])
 
 
+def rate_text(rate: float) -> str:
+    """Rounding must not turn a failure into 100%."""
+    return f"{min(rate, 0.99) if rate < 1 else 1:.0%}"
+
+
 def _share_text(rate: float, whole: int) -> str:
-    part = round(rate * whole)
-    # Rounding must not turn a failure into 100%.
-    return f"{min(rate, 0.99) if part < whole else 1:.0%} ({part:,}/{whole:,})"
+    return f"{rate_text(rate)} ({round(rate * whole):,}/{whole:,})"
 
 
 def _share(name: str, of: str) -> Callable[[Json], str]:
@@ -74,7 +77,7 @@ def if_any(name: str) -> Callable[[Json], str]:
 _ARM: list[Column] = [("Model", formatted("model", "{}")), ("Strategy", formatted("strategy", "{}"))]
 
 
-def _correct(arm: Json) -> str:
+def correct_text(arm: Json) -> str:
     """What was not scored or not checked is said in the cell that would otherwise flatter."""
     if not arm["checked"]:
         return "unchecked" if arm["scored"] else "not scored"
@@ -111,7 +114,7 @@ def main_table(results: Results) -> Table:
         results.arms,
         [
             *_ARM,
-            (passing_in(results).passed.capitalize(), _correct),
+            (passing_in(results).passed.capitalize(), correct_text),
             *_correct_on_shared_cases(results),
             ("Round trips", formatted("round_trips", "{:.2f}")),
             ("Minimum", _minimum),
@@ -137,7 +140,7 @@ def ranking_table(results: Results) -> Table:
         *_ARM,
         ("Why", lambda row: row["reason"] or first),
         ("Rank", lambda row: str(row["rank"] or "none")),
-        (passing_in(results).passed.capitalize(), _correct),
+        (passing_in(results).passed.capitalize(), correct_text),
         *_correct_on_shared_cases(results),
         ("Mean latency", formatted("latency_s", "{:.2f} s")),
         (f"Cost per {passing_in(results).passed}", formatted("cost_per_correct_usd", "${:.5f}")),

@@ -58,6 +58,7 @@ def test_an_example_opens_its_conversation_in_a_browser(audited):
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(Path("audit/report.html").resolve().as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        page.locator(".finding", has_text="get_order together").first.locator("summary").click()
         page.get_by_text("Conversation c1, message 2").first.click()
         dialog = page.locator("dialog").inner_text()
         assert "Cancel the first." in dialog and "Message 2 could have gone with message 1" in dialog and not errors

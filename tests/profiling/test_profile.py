@@ -75,7 +75,7 @@ def test_a_compaction_ends_the_carrying(write):
 def test_no_usage_gives_estimates_that_are_marked_and_can_be_priced(cli, write):
     write("log.json", chat(conversation()))
     said = " ".join(cli("audit", "log.json", "--out", "a", "--price-as", "openai:gpt-4o").text.split())
-    assert "The bill is an estimated $" in said and "priced as gpt-4o" in said
+    assert "cost an estimated $" in said and "priced as gpt-4o" in said
     assert_adds_up(audit := evalkit.load("a"))
     assert all(each.estimated.all() for each in (audit.trials, audit.summary, audit.profile, audit.opportunities))
     assert audit.turns.input_tokens.isna().all() and audit.trials.cost_usd[0] > 0

@@ -201,6 +201,7 @@ def test_the_models_code_and_an_audits_example_are_shown(visit, cli):
     assert "await" in visit("#case=three-cities&under=code").inner_text(".chosen pre")
     assert cli("audit", "tapes", "--out", "a").code == 0
     page = visit(folder="a")
-    page.locator(".advice a").first.click()
+    page.locator(".finding summary").first.click()
+    page.locator(".finding a").first.click()
     page.wait_for_selector(".chosen .message .notes")
     assert "System prompt" in page.inner_text(".chosen")

@@ -1,0 +1,158 @@
+"""A run at a glance: the one table and the few words that the terminal, the page and the summary open with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evalkit.analysis.results import Results
+from evalkit.json_values import Json
+from evalkit.reporting.advice_words import dollars_per_thousand, seconds
+from evalkit.reporting.caveats import caveats, limits_among, model_notes, warnings_among
+from evalkit.reporting.comparison_words import hidden_cost, saved_by_skipping, what_would_settle, where_savings_count
+from evalkit.reporting.decision import MOST_TELLING_FIRST, Decision, what_was_checked
+from evalkit.reporting.passing import passing_in
+from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
+from evalkit.stats.comparison import Change, Comparison
+from evalkit.store.frames import plain_records
+from evalkit.text import count, listing, points
+
+Column = tuple[str, Callable[[Comparison], str]]
+_MOST_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Glance:
+    """In the order in which it is read."""
+
+    warnings: list[str]
+    title: str
+    table: Table
+    lead: str
+    notes: list[str]
+
+
+def glance(results: Results, decided: Decision) -> Glance:
+    found, all_rows = caveats(results), results.set_ups.against_the_baseline
+    rows = _telling(results, all_rows)
+    table = _comparisons(results, rows) if rows else _set_ups(results)
+    notes = [*model_notes(results), *limits_among(found)]
+    if any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :]):
+        notes.append("A change with ? could be chance.")
+    if left_out := (len(all_rows) or len(results.arms)) - len(table.rows):
+        notes.append(f"{left_out:,} more set-ups are in the report.")
+    if results.set_ups.is_of_a_draft and not results.set_ups.cannot_judge:
+        notes.append(what_was_checked(results))
+    return Glance(warnings_among(found), _title(results), table, _lead(results, decided, rows), notes)
+
+
+def _title(results: Results) -> str:
+    manifest, trials = results.manifest, results.trials
+    baseline, *others = (each.name for each in manifest.strategies)
+    what = f"{listing(others, most=4)} against {baseline}" if others else baseline
+    model = f" with {manifest.models[0].label}," if len(manifest.models) == 1 else ""
+    simulated = trials["origin"] == "simulated"
+    label = "" if not simulated.any() else "Simulated: " if simulated.all() else "Partly simulated: "
+    label = label or ("Replayed: " if (trials["origin"] == "replay").any() else "")
+    return f"{label}{what},{model} on {count(trials['case'].nunique(), 'case')}"
+
+
+def _lead(results: Results, decided: Decision, rows: list[Comparison]) -> str:
+    lead, cannot = decided.lead or decided.advice[0].action, results.set_ups.cannot_judge
+    if cannot:
+        return f"{lead} {next(iter(cannot.values()))}"
+    if lead.startswith("Nothing") or "could not be compared" in lead:
+        return f"{lead} {decided.grounds or rows[0].cause or ''}".strip()
+    if len(rows) == 1:
+        return f"{lead} {what_would_settle(rows[0])}".strip()
+    adopted = next((row for row in rows if row.advice == "adopt"), None)
+    if adopted and not lead.startswith(("Use", "Adopt")):
+        return f"{lead} With {adopted.model}, adopt {adopted.strategy}."
+    return lead
+
+
+def _telling(results: Results, rows: list[Comparison]) -> list[Comparison]:
+    """The best first. Where they are many, only each model's best."""
+    places = {(arm["model"], arm["strategy"]): n for n, arm in enumerate(plain_records(results.ranking))}
+    models = list(dict.fromkeys(model for model, _ in places))
+    rows = sorted(
+        rows, key=lambda row: (models.index(row.model), MOST_TELLING_FIRST.index(row.advice), places[row.set_up])
+    )
+    if len(rows) > _MOST_ROWS and len(models) > 1:
+        rows = [
+            next(row for row in rows if row.model == model)
+            for model in models
+            if any(row.model == model for row in rows)
+        ]
+    return rows[:_MOST_ROWS]
+
+
+def _comparisons(results: Results, rows: list[Comparison]) -> Table:
+    arms, manifest = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, results.manifest
+
+    def accuracy(row: Comparison) -> str:
+        rates = [arms.get((row.model, each), {}).get("accuracy") for each in (row.baseline, row.strategy)]
+        texts = [UNKNOWN if each is None else rate_text(each) for each in rates]
+        by_chance = texts[0] != texts[1] and None not in rates and not row.evidence.in_accuracy
+        return "unchecked" if rates == [None, None] else "→".join(texts) + "?" * by_chance
+
+    def trips(row: Comparison) -> str:
+        change = where_savings_count(row)["round_trips"]
+        return f"{change.base:.1f}→{change.new:.1f}" if change.is_known else UNKNOWN
+
+    def advice(row: Comparison) -> str:
+        return f"keep {row.baseline}" if row.advice == "keep" else row.advice.replace("_", " ")
+
+    names: list[Column] = [("Model", lambda row: row.model)] * (len(manifest.models) > 1)
+    names += [("Strategy", lambda row: row.strategy)] * (len(manifest.strategies) > 2)
+    columns: list[Column] = [
+        (passing_in(results).passed.capitalize(), accuracy),
+        ("Round trips", trips),
+        ("Latency", lambda row: _relative(where_savings_count(row)["latency_s"])),
+        ("Cost", lambda row: _relative(where_savings_count(row)["steady_cost_usd"])),
+    ]
+    remarks = {row.set_up: _remark(row, arms[row.set_up]) for row in rows}
+    words: list[Column] = [
+        *names,
+        ("Advice", advice),
+        *[("Note", lambda row: remarks[row.set_up])] * any(remarks.values()),
+    ]
+    return table_of(rows, [*words, *columns], text_columns=len(words))
+
+
+def _relative(change: Change) -> str:
+    if not (change.is_known and change.base):
+        return UNKNOWN
+    share = round(100 * change.diff / change.base)
+    return f"{share:+}%{'' if change.shown else '?'}" if share else "0%"
+
+
+def _remark(row: Comparison, arm: Json) -> str:
+    """The one thing that the figures beside it do not show."""
+    loss, unscored = row.largest_accuracy_loss, arm["planned"] - arm["scored"]
+    remarks = (
+        (unscored > 0, f"{unscored:,} not scored"),
+        (arm["batch_use"] == 0, "never used it"),
+        (row.evidence.leaves_the_record, "left the recordings"),
+        (row["completion"].shown < 0, "finishes fewer"),
+        (saved_by_skipping(row), "skips calls"),
+        (hidden_cost(row), "the whole bill may rise"),
+        (row.verdict == "fewer_trips" and loss > 0, f"may lose {points(loss)} points"),
+        (arm["checked"] and row.unchecked_cases, f"{row.unchecked_cases:,} unchecked"),
+    )
+    return next((text for holds, text in remarks if holds), "")
+
+
+def _set_ups(results: Results) -> Table:
+    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
+    ranked = [arms[row["model"], row["strategy"]] for row in plain_records(results.ranking)][:_MOST_ROWS]
+
+    def known(name: str, text: Callable[[float], str]) -> Callable[[Json], str]:
+        return lambda arm: UNKNOWN if arm[name] is None else text(arm[name])
+
+    columns = [
+        ("Model", lambda arm: arm["model"]),
+        (passing_in(results).passed.capitalize(), correct_text),
+        ("Round trips", known("round_trips", "{:.1f}".format)),
+        ("Latency", known("latency_s", seconds)),
+        (f"1,000 {passing_in(results).passed} cost", known("cost_per_correct_usd", dollars_per_thousand)),
+    ]
+    return table_of(ranked, columns, text_columns=1)
