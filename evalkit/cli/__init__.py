@@ -9,11 +9,13 @@ import typer
 
 from evalkit.cli import audit, check, compare, demo, draft, fix, importing, init, proxy, report, run, ship, show
 from evalkit.cli.exiting import exit_despite_threads, fail_earlier_junit
+from evalkit.cli.grouped_help import Commands, Flags
 from evalkit.cli.terminal import ExitCode, complain
 from evalkit.errors import EvalkitError, EvalkitWarning, StorageError
 from evalkit.version import __version__
 
 app = typer.Typer(
+    cls=Commands,
     help="Compare providers and tool-calling strategies, and find what your own agent wastes.",
     no_args_is_help=True,
     add_completion=False,
@@ -36,7 +38,7 @@ for _command in (
     proxy.proxy,
     init.schema,
 ):
-    app.command()(_command)
+    app.command(cls=Flags)(_command)
 app.add_typer(importing.app, name="import")
 
 
