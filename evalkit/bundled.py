@@ -7,7 +7,6 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 BUILTIN_DATASET = _ROOT / "datasets" / "builtin.yaml"
 DEMO_CASSETTES = _ROOT / "cassettes" / "demo"
-DEMO_TRACES = _ROOT / "cassettes" / "example-agent"
 DEMO_SIMULATION = _ROOT / "cassettes" / "simulated.toml"
 
 _BY_NAME = {"builtin": BUILTIN_DATASET, "workflows": _ROOT / "datasets" / "workflows.yaml"}

@@ -1,47 +1,82 @@
 """`evalkit demo`."""
 
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from typer import Exit
 
-from evalkit.bundled import DEMO_CASSETTES, DEMO_SIMULATION, DEMO_TRACES
+from evalkit.bundled import DEMO_CASSETTES, DEMO_SIMULATION
 from evalkit.cli import flags
 from evalkit.cli.terminal import ExitCode, say
 
+if TYPE_CHECKING:
+    from evalkit.analysis.results import Results
+
+_AGENTS_MODEL = "openai-chat:one-at-a-time@sim"
+
 
 def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
-    """Replay a real model, simulate a comparison of fixes, and audit an agent's traces: no key, no network."""
-    from evalkit.analysis.audit_results import AuditResults
-    from evalkit.analysis.results import Results
-    from evalkit.api import planned, write_an_audit
-    from evalkit.cli.results import show_decision
+    """Compare providers, then audit and fix an example agent, with no key and no network."""
+    from evalkit.cli.first_screens import show_a_run_briefly
+
+    say(("1. Providers, with and without a batch tool", "bold underline"))
+    real = _run(None, datasets="builtin", replay=DEMO_CASSETTES, out=out, overwrite=overwrite)
+    show_a_run_briefly(real)
+    _say_where(real.folder.path)
+    say()
+    simulated = _run(DEMO_SIMULATION, datasets="builtin", out=real.folder.path / "simulated", overwrite=overwrite)
+    show_a_run_briefly(simulated)
+    _say_where(simulated.folder.path)
+
+    say(("\n2. An example agent, audited and fixed", "bold underline"))
+    _fix_the_example(real.folder.path, overwrite=overwrite)
+    raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
+
+
+def _run(config: Path | None, **given: object) -> "Results":
+    from evalkit.api import planned
     from evalkit.config import resolve_options
-    from evalkit.files import from_here
-    from evalkit.reporting.audit_words import advice, headline
-    from evalkit.reporting.decision import decision
     from evalkit.reporting.writing import report_run
     from evalkit.running.execution import Execution
 
-    def run(**given: object) -> Results:
-        config = None if "replay" in given else DEMO_SIMULATION
-        with planned(resolve_options(given | {"datasets": "builtin", "overwrite": overwrite}, config)) as plan:
-            return Execution(plan).run(report_run)
+    with planned(resolve_options(given, config)) as plan:
+        return Execution(plan).run(report_run)
 
-    def say_where(results: Results | AuditResults) -> None:
-        say(f"Report: {from_here(results.folder.path) / 'report.html'}")
 
-    say(("1. Real recordings", "bold underline"))
-    real = run(replay=DEMO_CASSETTES, out=out)
-    show_decision(real)
-    say_where(real)
+def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
+    from evalkit.analysis.results import Results
+    from evalkit.api import carry_out, report_audits, write_an_audit
+    from evalkit.files import from_here
+    from evalkit.fixing.api import carried_out, opened_search
+    from evalkit.fixing.example import shop_dataset
+    from evalkit.reporting.audit_words import advice, headline
 
-    say(("\n2. A simulated example, with enough cases for clear advice", "bold underline"))
-    simulated = run(out=real.folder.path / "simulated")
-    said = decision(simulated)
-    say(said.subject)
-    say((said.lead, "bold"), f" {said.advice[0].reasons}")
-    say_where(simulated)
+    with tempfile.TemporaryDirectory() as name, contextlib.ExitStack() as stack:
+        (dataset := Path(name, "shop.json")).write_text(json.dumps(shop_dataset()), encoding="utf-8")
+        given = {"datasets": dataset, "models": _AGENTS_MODEL, "strategies": "native", "limit": 1000}
+        carry_out(given | {"record": Path(name, "traffic"), "out": Path(name, "run")}, DEMO_SIMULATION, finish=Results)
+        audit = folder.absolute() / "audit"
+        stack.enter_context(contextlib.chdir(name))  # so that the audit names no temporary folder
+        write_an_audit([Path("traffic")], audit, (), overwrite=overwrite)
+    audited = report_audits([folder / "audit"], None, overwrite=True)  # whose commands must work from here
+    say((headline(audited), "bold"))
+    for each in advice(audited, 2):
+        say(f"  {each.amount}  {each.brief}")
+    _say_where(folder / "audit")
+    options = {"models": [_AGENTS_MODEL], "max_cost": 10}
+    with opened_search(
+        [folder / "audit"], folder / "fix", {}, options, DEMO_SIMULATION, None, overwrite=overwrite
+    ) as search:
+        _, said = carried_out(search)
+    say((f"\n{said.lead.partition('. ')[0]}.", "bold"))
+    say(f"To ship it, copy {from_here(folder / 'fix/evalkit_fix')} and add: client = evalkit_fix.wrap(client)")
+    _say_where(folder / "fix")
 
-    say(("\n3. An example audit, of our example agent's traffic with a simulated model", "bold underline"))
-    audited = write_an_audit([DEMO_TRACES], real.folder.path / "audit", (), overwrite=overwrite)
-    say((headline(audited), "bold"), *(f" {each.text}" for each in advice(audited, 1)))
-    say_where(audited)
-    raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
+
+def _say_where(folder: Path) -> None:
+    from evalkit.files import from_here
+
+    say(f"Report: {from_here(folder) / 'report.html'}")

@@ -8,15 +8,16 @@ from evidence import evidence, lazy_with_batch, look_ups
 from harness import run_trials
 from hypothesis import given
 from hypothesis import strategies as st
+from places import TESTS
 from servers import Response, error, script
 
 import evalkit
 from benchmarks import false_winners, verdict_errors
-from evalkit.bundled import DEMO_TRACES
 from evalkit.stats.intervals import SHOWN, shared_tails
 from evalkit.stats.verdicts import advice, verdict
 from evalkit.store.manifest import Margins
 
+AGENTS_CASSETTES = next((TESTS / "format_2").glob("agent*cassettes"))
 ONE_BY_ONE = [[("get", {"n": n})] for n in range(3)]
 
 
@@ -147,8 +148,7 @@ def test_every_form_opens_with_the_same_advice_and_its_figures(cli, write):
     )
     pages = [(run.path / name).read_text(encoding="utf-8") for name in ("report.md", "report.html")]
     for text in (printed, *pages, run._repr_html_(), repr(run)):
-        opening = text.partition("Round trips")[0]
-        assert [each for each in said if each not in opening] == []
+        assert [each for each in said if each not in text.partition("Minimum")[0]] == []
 
 
 def test_what_was_not_scored_or_checked_says_so_wherever_a_score_would_be(serve, write):
@@ -312,7 +312,7 @@ def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write)
 
 
 def test_a_replay_without_the_agent_says_that_it_did_not_run():
-    assert "Your agent was not run" in repr(run_trials(replay=DEMO_TRACES))
+    assert "Your agent was not run" in repr(run_trials(replay=AGENTS_CASSETTES))
 
 
 def test_a_difference_with_no_range_says_why(write):
