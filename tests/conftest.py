@@ -23,6 +23,13 @@ def isolated(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "AZURE_OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_", "CLOUD_ML_", "AWS_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("EVALKIT_VERBOSE", "1")  # most tests look for a reason or a figure
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """Commands print what they do by default."""
+    monkeypatch.delenv("EVALKIT_VERBOSE")
 
 
 @pytest.fixture

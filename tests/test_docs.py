@@ -18,7 +18,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 
 @each_page
 @pytest.mark.slow
-def test_examples(page, cli, monkeypatch):
+def test_examples(page, cli, monkeypatch, briefly):
     """A block with a title is written to that file. A `console` block is run, and must print what it shows."""
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for --agent 'python agent.py'
     for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):

@@ -31,6 +31,7 @@ def audit(
     workers: Annotated[int | None, Option(min=1, help="Processes to use. By default, one for each core.")] = None,
     require: flags.Require = None,
     overwrite: flags.Overwrite = False,
+    verbose: flags.Verbose = False,
 ) -> None:
     """Find where an agent's dollars and seconds went, and what would save them."""
     from evalkit.api import write_an_audit
@@ -52,7 +53,7 @@ def audit(
             workers=workers or _cores(),
             on_progress=progress.update,
         )
-    raise Exit(conclude_audit(results, requirements))
+    raise Exit(conclude_audit(results, requirements, verbose=verbose))
 
 
 def _cores() -> int:

@@ -37,3 +37,4 @@ RoundTripMargin = Annotated[
     float | None, Option(metavar="TRIPS", help="The difference that counts as none. [default: 0.1]")
 ]
 Outcomes = Annotated[Path | None, Option(metavar="FILE", help="A CSV of `conversation` and `outcome`: good or bad.")]
+Verbose = Annotated[bool, Option("--verbose", "-v", envvar="EVALKIT_VERBOSE", help="Print every reason and figure.")]

@@ -24,7 +24,13 @@ from evalkit.text import count
 
 
 def launch(
-    given: Json, *, config: Path | None = None, require: Sequence[str] = (), dry_run: bool = False, yes: bool = False
+    given: Json,
+    *,
+    config: Path | None = None,
+    require: Sequence[str] = (),
+    dry_run: bool = False,
+    yes: bool = False,
+    verbose: bool = False,
 ) -> ExitCode:
     requirements = of_a_run(require)
     if given.get("extra_body") is not None:
@@ -59,7 +65,7 @@ def launch(
             return ExitCode.INTERRUPTED
         finally:
             progress.stop()
-    return conclude_run(results, requirements)
+    return conclude_run(results, requirements, verbose=verbose)
 
 
 def _show_plan(plan: Plan) -> None:

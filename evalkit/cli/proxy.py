@@ -21,6 +21,7 @@ def proxy(
     ] = None,
     config: flags.Config = None,
     overwrite: flags.Overwrite = False,
+    verbose: flags.Verbose = False,
 ) -> None:
     """Stand between your running application and its model, and leave an audit on Ctrl-C."""
     from evalkit.api import write_an_audit
@@ -65,4 +66,4 @@ def proxy(
     if not traffic.exists():
         complain("No request to a model came, so there is no audit.")
         raise Exit(ExitCode.DONE)
-    raise Exit(conclude_audit(write_an_audit([traffic], folder.path, (), overwrite=True), ()))
+    raise Exit(conclude_audit(write_an_audit([traffic], folder.path, (), overwrite=True), (), verbose=verbose))

@@ -21,6 +21,7 @@ def report(
     accuracy_margin: flags.AccuracyMargin = None,
     round_trip_margin: flags.RoundTripMargin = None,
     overwrite: flags.Overwrite = False,
+    verbose: flags.Verbose = False,
 ) -> None:
     """Write one report over one or several runs, shards or audits."""
     from evalkit.api import report_audits
@@ -36,7 +37,7 @@ def report(
         if rescore:
             raise EvalkitError("An audit has no cases to score by. Audit the traces again.")
         requirements = of_an_audit(require or ())
-        raise Exit(conclude_audit(report_audits(runs, out, overwrite=overwrite), requirements))
+        raise Exit(conclude_audit(report_audits(runs, out, overwrite=overwrite), requirements, verbose=verbose))
     if out and RunFolder(out).holds_an_audit:
         raise EvalkitError(f"{out} holds an audit. Choose another --out.")
     requirements = of_a_run(require or ())
@@ -62,4 +63,4 @@ def report(
         else:
             folder.write_manifest(manifest)
         results = report_run(folder.path)
-    raise Exit(conclude_run(results, requirements))
+    raise Exit(conclude_run(results, requirements, verbose=verbose))

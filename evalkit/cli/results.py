@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
+from evalkit.cli.first_screens import show_a_run_briefly, show_an_audit_briefly
 from evalkit.cli.terminal import VERDICT_STYLES, ExitCode, complain, say, show_chart, show_table
 from evalkit.files import from_here
 from evalkit.gates.requirements import Requirement, unmet, unverified
 from evalkit.reporting.audit import overview
+from evalkit.reporting.audit_words import next_step
 from evalkit.reporting.caveats import caveats
 from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
@@ -21,7 +23,7 @@ _MOST_ERRORS_SHOWN = 3
 
 def show_audit(results: AuditResults) -> None:
     said = overview(results)
-    say((said["headline"], "bold"))
+    say((said["headline"], "bold"), f" {said['totals']}")
     for chart in said["charts"]:
         show_chart(chart)
     tested: list[list[str]] = []
@@ -55,7 +57,7 @@ def show_audit(results: AuditResults) -> None:
 
 
 def show_run(results: Results) -> None:
-    show_decision(results)
+    _show_decision(results)
     show_table(main_table(results))
     if rows := [row for row in results.set_ups.against_the_baseline if row.cases and row.advice != "unscored"]:
         say((interval_words(results.set_ups.against_the_baseline), "dim"))
@@ -67,7 +69,7 @@ def show_run(results: Results) -> None:
         )
 
 
-def show_decision(results: Results) -> None:
+def _show_decision(results: Results) -> None:
     said = decision(results)
     say(said.subject)
     if said.lead:
@@ -82,8 +84,8 @@ def show_decision(results: Results) -> None:
         say((caveat.text, "yellow" if caveat.is_warning else "dim"))
 
 
-def conclude_run(results: Results, requirements: Sequence[Requirement]) -> ExitCode:
-    show_run(results)
+def conclude_run(results: Results, requirements: Sequence[Requirement], *, verbose: bool) -> ExitCode:
+    (show_run if verbose else show_a_run_briefly)(results)
     errors = results.trials[results.trials["status"].isin(("error", "crashed"))]
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():
@@ -91,20 +93,22 @@ def conclude_run(results: Results, requirements: Sequence[Requirement]) -> ExitC
         complain(f"\n{what} in {trial['case']} for {trial['model']} under {trial['strategy']}: {trial['detail']}")
     if len(wrong := results.trials.loc[results.trials["correct"].eq(False).fillna(False), "case"]):
         command = shlex.join(["evalkit", "show", str(from_here(results.folder.path)), wrong.iloc[0]])
-        say(f"\n{passing_in(results).failed.capitalize()}: {listing(wrong.unique(), most=4)}. To see why: {command}")
+        say(f"{passing_in(results).failed.capitalize()}: {listing(wrong.unique(), most=2)}. To see why: {command}")
     is_incomplete = results.incomplete or bool(requirements and results.total("stale"))
     return _conclude(results, requirements, list(unverified(requirements, results)), is_incomplete=is_incomplete)
 
 
-def conclude_audit(results: AuditResults, requirements: Sequence[Requirement]) -> ExitCode:
-    show_audit(results)
+def conclude_audit(results: AuditResults, requirements: Sequence[Requirement], *, verbose: bool) -> ExitCode:
+    (show_audit if verbose else show_an_audit_briefly)(results)
+    if step := next_step(results):
+        say(f"\n{step}")
     return _conclude(results, requirements, [], is_incomplete=results.incomplete)
 
 
 def _conclude(
     results: Results | AuditResults, requirements: Sequence[Requirement], doubts: list[str], *, is_incomplete: bool
 ) -> ExitCode:
-    say(f"\nReport: {from_here(results.folder.path) / 'report.html'}")
+    say(f"Report: {from_here(results.folder.path) / 'report.html'}")
     failures = list(unmet(requirements, results.summary))
     for reason in failures or doubts:
         complain(reason)

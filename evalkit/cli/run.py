@@ -95,13 +95,14 @@ def run(
     require: flags.Require = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the trials, requests and cost, and send nothing.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Use every provider whose key is set, without asking.")] = False,
+    verbose: flags.Verbose = False,
 ) -> None:
     """Run cases against models, with and without a fix, and say which to use."""
     given = {
         name: value
         for name, value in locals().items()
-        if name not in ("config", "require", "dry_run", "yes") and value != []
+        if name not in ("config", "require", "dry_run", "yes", "verbose") and value != []
     }
     from evalkit.cli.launching import launch
 
-    raise Exit(launch(given, config=config, require=require or (), dry_run=dry_run, yes=yes))
+    raise Exit(launch(given, config=config, require=require or (), dry_run=dry_run, yes=yes, verbose=verbose))

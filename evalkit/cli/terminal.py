@@ -55,12 +55,27 @@ def complain(text: str) -> None:
     say(text, stream=sys.stderr)
 
 
-def show_chart(chart: "Chart") -> None:
+def show_chart(chart: "Chart", colour: str = "cyan") -> None:
     block, width = "█" if _writable("█", sys.stdout) == "█" else "#", max(len(bar.amount) for bar in chart.bars)
     say((f"\n{chart.title}", "bold"))
     for bar in chart.bars:
         drawn = block * round(bar.length * _LONGEST_BAR)
-        say(f"  {bar.amount:>{width}} ", (f"{drawn:<{_LONGEST_BAR}}", "cyan"), f"  {bar.label}")
+        say(f"  {bar.amount:>{width}} ", (f"{drawn:<{_LONGEST_BAR}}", colour), f"  {bar.label}")
+
+
+def show_columns(table: "Table") -> None:
+    """With no rules, and a line for each row however long its names are."""
+    arrow = "→" if _writable("→", sys.stdout) == "→" else ">"
+    widths = [max(map(len, column)) for column in zip(table.headers, *table.rows, strict=True)]
+    for row in (table.headers, *table.rows):
+        cells = (
+            (
+                f"  {cell.replace('→', arrow):{'<' if n < table.text_columns else '>'}{widths[n]}}",
+                "dim" if row is table.headers else VERDICT_STYLES.get(cell.replace(" ", "_"), ""),
+            )
+            for n, cell in enumerate(row)
+        )
+        say(*cells)
 
 
 def show_table(table: "Table") -> None:

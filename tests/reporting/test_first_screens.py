@@ -1,0 +1,99 @@
+"""What a command prints by default, and what a page shows before any scrolling."""
+
+import textwrap
+from pathlib import Path
+
+import pytest
+from servers import error
+from test_explorer import browser, rows_of, visit  # noqa: F401
+
+import evalkit
+from benchmarks.planted_agent import Host, Planted, traffic
+
+THREE = ["-m", "openai:parallel@sim", "-m", "anthropic:one-at-a-time@sim", "-m", "gemini:sloppy@sim"]
+
+
+def size_of(text):
+    """Its words, and its lines at 100 columns."""
+    return len(text.split()), sum(len(textwrap.wrap(line, 100)) or 1 for line in text.splitlines())
+
+
+@pytest.fixture
+def audited(cli, write):
+    host = Host(Planted())
+    write("t.jsonl", traffic(host, range(12))[0])
+    host.server.shutdown()
+    return lambda *flags: cli("audit", "t.jsonl", "--price-as", "gpt-4.1", "--workers", 1, "--out", "r", *flags).text
+
+
+def test_an_audit_gives_the_total_the_bars_and_one_next_step(audited, briefly):
+    text = audited()
+    words, lines = size_of(text)
+    assert words <= 160 and lines <= 40 and text.startswith("12 conversations cost $")
+    order = ["could be saved", "results of search_help", "Send the calls to get_order together", "evalkit fix r "]
+    assert sorted(order, key=text.index) == order and "Example:" in audited("--overwrite", "--verbose")
+
+
+def test_a_run_of_three_models_is_one_table_that_agrees_with_the_files(cli, briefly):
+    text = cli("run", *THREE, "--limit", 24, "--out", "r").text
+    words, lines = size_of(text)
+    assert words <= 180 and lines <= 40 and "Simulated: batch against native" in text
+    for row in evalkit.load("r").comparison.itertuples():
+        line = next(each for each in text.splitlines() if each.startswith(f"  {row.model}"))
+        assert row.advice.replace("_", " ") in line and f"{row.round_trips_base:.1f}→{row.round_trips_new:.1f}" in line
+
+
+def test_a_warning_comes_first(cli, serve, briefly):
+    text = cli("run", "-m", serve(lambda request: error(400)).model(), "-m", "openai@sim", "--limit", 2).text
+    assert text.startswith("Ended in an error") and "not scored" in text.partition("against native")[2]
+
+
+def test_help_groups_commands_and_flags(cli):
+    assert "Others" not in (commands := cli("--help").text) and "Cut your own agent's bill:" in commands
+    assert "Others" not in (flags := cli("run", "--help").text) and "Spending and pace:" in flags
+
+
+@pytest.mark.slow
+def test_the_demo_shows_both_jobs(cli, briefly):
+    text = cli("demo", "--out", "r").text
+    words, lines = size_of(text)
+    assert words <= 260 and lines <= 40 and "never used it" in text and "Simulated: Ship it" in text
+    assert Path("r/fix/evalkit_fix/__init__.py").exists()
+
+
+@pytest.mark.slow
+def test_a_runs_page_opens_with_the_advice_and_a_point_for_each_set_up(cli, visit):  # noqa: F811
+    cli("run", *THREE, "--limit", 20, "--out", "r")
+    page = visit()
+    tool = evalkit.load("r").calls.name[0]
+    chart = page.locator(".opening figure").bounding_box()
+    assert page.locator(".point").count() == 6 and chart["y"] + chart["height"] < 800
+    page.click("#more")
+    page.fill("#search", tool)
+    found = rows_of(page).count()
+    page.click("nav a[href='#method']")
+    assert 0 < found == rows_of(page).count() and page.input_value("#search") == tool
+    page.fill("#search", "")
+    page.click("#more")
+    rows_of(page).nth(60).click()
+    page.mouse.click(2, 2)
+    page.reload()
+    assert rows_of(page).count() == 120 and page.locator("dialog[open]").count() == 0
+    page.emulate_media(media="print")
+    sizes = "nodes => nodes.map(node => parseFloat(getComputedStyle(node).fontSize))"
+    assert min(page.locator("main :is(td, th, p, small)").evaluate_all(sizes)) * 0.75 >= 8
+
+
+@pytest.mark.slow
+def test_a_findings_bar_opens_its_fix_its_example_and_its_conversations(audited, visit):  # noqa: F811
+    audited()
+    page = visit()
+    bar = page.locator(".finding", has_text="Have search_help return less")
+    bar.locator("summary").press("Enter")
+    bar.get_by_text("List 12 conversations").click()
+    assert rows_of(page).count() == 12 and "search_help" in page.locator("#finding :checked").inner_text()
+    page.locator("#trials th", has_text="Conversation").click()
+    assert rows_of(page).locator("a").all_inner_texts()[:3] == ["c1", "c2", "c3"]
+    bar.get_by_text("message 1").click()
+    page.wait_for_selector("dialog[open]")
+    assert page.locator(".context button").count() == 5 and page.locator(".context b").all_inner_texts() == ["L"]
