@@ -12,6 +12,7 @@ from evalkit.cli.terminal import complain, console
 from evalkit.reporting.comparison_words import standing_of
 from evalkit.reporting.passing import AGREEMENT, CORRECTNESS
 from evalkit.running.settling import Standing
+from evalkit.text import count
 from evalkit.trial import Trial
 
 _LINE_EVERY_S = 10
@@ -50,8 +51,9 @@ class ProgressDisplay:
             self._bar.update(self._task, completed=self._done, description=tally)
         elif self._done == self._total or time.monotonic() - self._last_line >= _LINE_EVERY_S:
             self._last_line = time.monotonic()
+            done = f"{self._done:,}/{self._total:,} trials" if self._total else count(self._done, "trial")
             print(
-                f"{self._done:,}{f'/{self._total:,}' if self._total else ''} trials: {tally}",
+                f"{done}: {tally}",
                 file=sys.stderr,
                 flush=True,
             )

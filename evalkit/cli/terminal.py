@@ -67,15 +67,17 @@ def show_columns(table: "Table") -> None:
     """With no rules, and a line for each row however long its names are."""
     arrow = "→" if _writable("→", sys.stdout) == "→" else ">"
     widths = [max(map(len, column)) for column in zip(table.headers, *table.rows, strict=True)]
+    to_the_left = {n for n, header in enumerate(table.headers) if n < table.text_columns or header == "Note"}
     for row in (table.headers, *table.rows):
         cells = (
             (
-                f"  {cell.replace('→', arrow):{'<' if n < table.text_columns else '>'}{widths[n]}}",
+                f"  {cell.replace('→', arrow):{'<' if n in to_the_left else '>'}{widths[n]}}",
                 "dim" if row is table.headers else VERDICT_STYLES.get(cell.replace(" ", "_"), ""),
             )
             for n, cell in enumerate(row)
         )
-        say(*cells)
+        *first, (last, style) = cells
+        say(*first, (last.rstrip(), style))
 
 
 def show_table(table: "Table") -> None:

@@ -110,12 +110,8 @@ def _comparisons(results: Results, rows: list[Comparison]) -> Table:
         ("Cost", lambda row: _relative(where_savings_count(row)["steady_cost_usd"])),
     ]
     remarks = {row.set_up: _remark(row, arms[row.set_up]) for row in rows}
-    words: list[Column] = [
-        *names,
-        ("Advice", advice),
-        *[("Note", lambda row: remarks[row.set_up])] * any(remarks.values()),
-    ]
-    return table_of(rows, [*words, *columns], text_columns=len(words))
+    columns += [("Note", lambda row: remarks[row.set_up])] * any(remarks.values())
+    return table_of(rows, [*names, ("Advice", advice), *columns], text_columns=len(names) + 1)
 
 
 def _relative(change: Change) -> str:
@@ -128,8 +124,10 @@ def _relative(change: Change) -> str:
 def _remark(row: Comparison, arm: Json) -> str:
     """The one thing that the figures beside it do not show."""
     loss, unscored = row.largest_accuracy_loss, arm["planned"] - arm["scored"]
+    is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but more is cached"),
         (arm["batch_use"] == 0, "never used it"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),

@@ -39,7 +39,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"address": lambda text: quote(printable(text), safe="")}
-    environment.filters |= {"with_code": _with_code}
+    environment.filters |= {"with_code": _with_code, "breakable": _breakable}
     environment.filters |= {"listing": lambda names: listing(names, most=20)}
     environment.filters |= {"md": markdown, "count": count, "json": lambda value: json.dumps(value, ensure_ascii=False)}
     return environment
@@ -47,6 +47,11 @@ def _environment() -> jinja2.Environment:
 
 def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def _breakable(name: str) -> Markup:
+    """Between its parts, and not inside a word."""
+    return Markup("<wbr>").join(re.split(r"(?<=[:/+])|(?=@)", printable(name)))
 
 
 def _overview(results: Results) -> Json:

@@ -9,7 +9,7 @@ from evalkit.store.frames import plain_records
 from evalkit.text import shorten
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 428, 18, 206
-_MOST_LABELS, _LINE, _LETTER = 6, 13, 6.2  # the last two in pixels
+_MOST_LABELS, _LINE, _LETTER = 6, 13, 7.2  # the last two in pixels
 _MOST_COLOURS = 6
 _WIDE = 10  # times the least, from which the scale is logarithmic
 
@@ -28,13 +28,11 @@ class Point:
     label_y: float = 0.0
 
     @property
-    def label_goes_left(self) -> bool:
-        return self.x > (LEFT + RIGHT) / 2
-
-    @property
     def label_span(self) -> tuple[float, float]:
-        width = 10 + _LETTER * len(self.label)
-        return (self.x - width, self.x) if self.label_goes_left else (self.x, self.x + width)
+        """To its right, as far as the chart's edge allows."""
+        width = _LETTER * len(self.label)
+        start = round(max(min(self.x + 4, RIGHT + 10 - width), LEFT), 1)
+        return start, start + width
 
 
 @dataclass
@@ -49,16 +47,19 @@ class Scatter:
 
 
 def scatter(results: Results) -> Scatter | None:
-    """Failures count in the cost, and the cost is the one that the advice goes by."""
+    """Failures count in the cost, and the cost is the one that the ranking goes by."""
     scored = results.trials[results.trials["scored"]]
-    means = scored.groupby(["model", "strategy"])[["steady_cost_usd", "latency_s"]].mean()
+    cost, caching = (
+        ("uncached_cost_usd", ", uncached") if results.set_ups.not_asked_to_cache else ("steady_cost_usd", "")
+    )
+    means = scored.groupby(["model", "strategy"])[[cost, "latency_s"]].mean()
     accuracy = {(arm["model"], arm["strategy"]): arm["accuracy"] for arm in results.arms if arm["checked"]}
     arms = [arm for arm in plain_records(results.ranking) if (arm["model"], arm["strategy"]) in accuracy]
     if len(arms) < 2:
         return None
-    by_cost = bool((means["steady_cost_usd"] > 0).all())
+    by_cost = bool((means[cost] > 0).all())
     amounts, text = (
-        means["steady_cost_usd" if by_cost else "latency_s"].fillna(0),
+        means[cost if by_cost else "latency_s"].fillna(0),
         dollars_per_thousand if by_cost else seconds,
     )
     least, most = (pick(amounts[key] for key in accuracy) for pick in (min, max))
@@ -86,13 +87,13 @@ def scatter(results: Results) -> Scatter | None:
         )
         if len(points) < _MOST_LABELS and (len(arms) <= _MOST_LABELS or point.is_best):
             point.label = (
-                shorten(key[1], 24) if len(models) <= _MOST_COLOURS else f"{shorten(key[0], 26)}, {shorten(key[1], 14)}"
+                shorten(key[1], 24) if len(models) <= _MOST_COLOURS else f"{shorten(key[0], 30)}, {shorten(key[1], 14)}"
             )
             _make_room(point, points)
         points.append(point)
     ticks = [least, math.sqrt(least * most), most] if is_wide else [0, most / 2, most]
     return Scatter(
-        "cost of 1,000 tasks" if by_cost else "mean latency",
+        f"cost of 1,000 tasks{caching}" if by_cost else "mean latency",
         models if 1 < len(models) <= _MOST_COLOURS else [],
         points[::-1],  # the best are drawn last, on top
         [(x(each), text(each) if each else "0") for each in ticks],
