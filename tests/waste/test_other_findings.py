@@ -39,7 +39,7 @@ def test_unused_tools_need_twenty_conversations_and_no_call(audit_of, cli, write
     assert row.cost_usd == pytest.approx(20 * 2 * 1526 * 0.5e-6, rel=0.01)
     said = cli("show", "a").text
     write("evalkit.toml", said.partition("evalkit.toml: ")[2].splitlines()[0])
-    test = said.partition("Test it: ")[2].splitlines()[0].replace("openai:gpt-4.1", "openai@sim")
+    test = said.partition("Test it: ")[2].splitlines()[0].replace("openai-chat:gpt-4.1", "openai@sim")
     assert [cli(*shlex.split(command)[1:]).code for command in test.split(" && ")] == [0, 0]
 
 
