@@ -204,10 +204,11 @@ def _sentence(kind: Kind, row: Json, conversations: int) -> str:
 
 
 def _model(results: AuditResults) -> str:
-    name = str(results.trials["model"].mode()[0])
+    name = str(next(iter(results.trials["model"].mode()), ""))
     vendor = next((vendor for prefix, vendor in _VENDORS.items() if name.startswith(prefix)), None)
-    stops = {turn.provider_stop for trial in results.folder.trials_at(results.trials.index[:1]) for turn in trial.turns}
-    vendor = "openai-chat" if vendor == "openai" and stops & {"stop", "tool_calls"} else vendor
+    turns = (turn for trial in results.folder.trials_at(results.trials.index[:1]) for turn in trial.turns)
+    if vendor == "openai" and any(turn.provider_stop in ("stop", "tool_calls") for turn in turns):
+        vendor = "openai-chat"
     return shlex.quote(f"{vendor}:{name}") if vendor else "MODEL"
 
 
