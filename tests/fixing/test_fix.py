@@ -11,6 +11,8 @@ import evalkit
 from benchmarks.fix_outcomes import wrap_in
 from benchmarks.planted_agent import Host, Planted, traffic
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def planted(write):
@@ -32,7 +34,6 @@ def fix(cli):
     return lambda usd, *flags: cli("fix", "t.jsonl", "-m", "shop", "--max-cost", usd, *flags)
 
 
-@pytest.mark.slow
 def test_it_ships_what_saves_and_not_what_harms_and_never_pays_twice(cli, planted, fix):
     host = planted(80, needs_the_end=0.5)
     outcome = fix(100, "--yes")
@@ -56,7 +57,6 @@ def test_it_ships_what_saves_and_not_what_harms_and_never_pays_twice(cli, plante
     )
 
 
-@pytest.mark.slow
 def test_a_winner_that_fails_on_the_other_conversations_is_not_shipped(planted, fix):
     host = planted(84)
     fix(100, "--dry-run")

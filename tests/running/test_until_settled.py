@@ -8,6 +8,7 @@ from servers import script
 
 import evalkit
 
+pytestmark = pytest.mark.slow
 MODEL = "openai-chat:one-at-a-time@sim"
 
 
