@@ -23,6 +23,7 @@ def ship(
     from evalkit.errors import EvalkitError
     from evalkit.reporting.run_and_audit import open_results
     from evalkit.shipping import shipment
+    from evalkit.shipping.package import how_to_use
     from evalkit.text import listing
 
     if (run / "fix.json").exists():
@@ -37,5 +38,5 @@ def ship(
     for text in shipped.unproven:
         say((f"Unproven: {text}", "yellow"))
     if shipped.has_a_package:
-        say(f"Copy {out / 'evalkit_fix'} into your project, and add: client = evalkit_fix.wrap(client)")
+        say(how_to_use(out))
     say(f"{'Evidence and CI job' if shipped.has_a_package else 'How to make the change'}: {out / shipment.NOTE}")

@@ -62,7 +62,7 @@ def fix(
         place = search.place
         audit, names = Audit(place.path / "audit", place.audit), list(search.candidates)
         if dry_run:
-            return Fix(place.path, audit, names, sum(place.spent.values()), lines=plan_of(search))
+            return Fix(place.path, audit, names, place.spent_usd, lines=plan_of(search))
         outcome, said = carried_out(search)
     screen, confirm = (Run(each.folder.path, each) if each else None for each in (outcome.screen, outcome.confirm))
     lines = list(filter(None, [said.lead, said.evidence, *said.unproven, said.next_step]))
@@ -70,7 +70,7 @@ def fix(
         place.path,
         audit,
         names,
-        sum(place.spent.values()),
+        place.spent_usd,
         outcome.advice,
         outcome.winner.name if outcome.winner else None,
         screen,

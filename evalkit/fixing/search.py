@@ -89,7 +89,7 @@ class Search:
             raise EvalkitError(
                 "Name the one model that your agent uses with -m, and the most to spend with --max-cost."
             )
-        self.budget, self.model = options.max_cost, options.models[0]
+        self.budget = options.max_cost
         self.candidates = {name: strategy_named(name, self._options) for name in presets}
         self.estimate, self._screened = self._estimate(), dict[str, Comparison]()
 
@@ -142,9 +142,9 @@ class Search:
         if (best := screening.winner(rows, strategies, screen.manifest.margins)) is None:
             is_unknown = is_cut_short or all(row.cause or not row.cases for row in rows)
             return Outcome("open" if is_unknown else "keep", screen, rows, is_out_of_money=is_cut_short)
-        outcome = Outcome("open", screen, rows, strategies[best.strategy])
-        others = self.place.others_confirmed_before(winner := strategies[best.strategy])
-        outcome.confirm = self._stage(CONFIRM, [best.strategy], self.budget - sum(self.place.spent.values()))
+        winner = strategies[best.strategy]
+        outcome, others = Outcome("open", screen, rows, winner), self.place.others_confirmed_before(winner)
+        outcome.confirm = self._stage(CONFIRM, [winner.name], self._left_usd)
         outcome.is_out_of_money = not outcome.confirm or bool(outcome.confirm.manifest.stopped_by)
         if outcome.confirm and (row := outcome.confirmed) and not outcome.is_out_of_money:
             if row.advice == "adopt":
@@ -157,7 +157,7 @@ class Search:
         """And whether the budget ended it."""
 
         def left(share: float) -> float:
-            return min(share * self.budget - self.place.spent[SCREEN], self.budget - sum(self.place.spent.values()))
+            return min(share * self.budget - self.place.spent[SCREEN], self._left_usd)
 
         names = list(self.candidates)
         alone = self._stage(
@@ -172,12 +172,16 @@ class Search:
         return alone, bool(alone.manifest.stopped_by)
 
     @property
+    def _left_usd(self) -> float:
+        return self.budget - self.place.spent_usd
+
+    @property
     def _reserve(self) -> float:
         return max(_HELD_BACK * self.budget, 2 * self.estimate.trial_usd)
 
     def _stage(self, stage: str, names: Sequence[str], left_usd: float) -> Results | None:
         """With no money left, it still replays what has been paid for."""
-        most_usd = min(left_usd, self.budget - sum(self.place.spent.values())) - self._reserve
+        most_usd = min(left_usd, self._left_usd) - self._reserve
         if most_usd < self.estimate.trial_usd and not self.place.spent[stage]:
             return None
         self.watchers.on_stage(stage, list(names))

@@ -10,11 +10,10 @@ from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
 from evalkit.reporting.decision import evidence_for
 from evalkit.reporting.tables import Table
-from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
+from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY
+from evalkit.shipping.package import how_to_use
 from evalkit.stats.comparison import Comparison
 from evalkit.text import count, dollars, listing, percent
-
-_GROUPS_IF_NOISY = 450
 
 
 @dataclass
@@ -41,7 +40,7 @@ def plan_of(search: Search) -> list[str]:
         for name, each in search.candidates.items()
         if (text := risk_of_hiding(place.audit, each))
     ]
-    so_far = f", of which {dollars(spent)} is already paid" if (spent := sum(place.spent.values())) else ""
+    so_far = f", of which {dollars(spent)} is already paid" if (spent := place.spent_usd) else ""
     lines.append(
         f"The best is then confirmed on {groups[CONFIRM]:,} others. That costs roughly "
         f"{dollars(estimate.screen_usd + estimate.confirm_usd)}{so_far}, and at most {dollars(search.budget)}."
@@ -65,7 +64,7 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
         said.lead = f"Simulated: {said.lead}"
     said.tried, said.spent = (
         _tried(outcome),
-        f"Spent {dollars(sum(search.place.spent.values()))} of {dollars(search.budget)}.",
+        f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}.",
     )
     return said
 
@@ -76,7 +75,7 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     if outcome.shipment and row and winner:
         lead = f"Ship it: {_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
         lead += f" The fix {'; it '.join(winner.gists)}."
-        step = f"Copy {path / 'evalkit_fix'} into your project, and add: client = evalkit_fix.wrap(client)"
+        step = how_to_use(path)
         return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")
     if last and (cannot := last.set_ups.cannot_judge):
         return Said(f"There is no advice. {next(iter(cannot.values()))}")
@@ -94,7 +93,7 @@ def _opening(search: Search, outcome: Outcome) -> Said:
         )
     if outcome.advice == "open":
         more = (
-            f"about {_GROUPS_IF_NOISY}"
+            f"about {GROUPS_IF_NOISY}"
             if search.place.groups[CONFIRM] >= FEWEST_GROUPS_TO_ADOPT
             else f"at least {FEWEST_CONVERSATIONS}"
         )

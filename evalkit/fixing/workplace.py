@@ -152,6 +152,10 @@ class Workplace:
         """Dollars by stage, over every try."""
         return {stage: sum(cost for at, cost in self._paid.values() if at == stage) for stage in (SCREEN, CONFIRM)}
 
+    @property
+    def spent_usd(self) -> float:
+        return sum(self.spent.values())
+
 
 def _named(value: Any) -> Any:
     return list(map(_named, value)) if isinstance(value, list | tuple) else getattr(value, "__name__", str(value))

@@ -10,7 +10,7 @@ from evalkit.models.prices import pricer_for
 from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.usage import add_billing
 from evalkit.running.plan import ModelPlan, Plan
-from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
+from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY, GROUPS_IF_STEADY
 from evalkit.stats.intervals import MeanDifference, RateDifference, fewest_groups, shared_tails
 from evalkit.stats.sample_size import cases_to_settle
 from evalkit.stats.verdicts import Evidence, verdict
@@ -21,7 +21,6 @@ from evalkit.trial import Turn
 _CHARACTERS_PER_TOKEN = 4
 _OUTPUT_TOKENS_PER_TURN = 150
 _HISTORY_TOKENS_PER_TURN = 120
-_GROUPS_IF_STEADY, _GROUPS_IF_NOISY = 70, 450  # as measured in benchmarks/settling_errors.py
 _TURNS_WITHOUT_STEPS = (2, 5)
 
 
@@ -113,6 +112,6 @@ def cost_of_an_answer(plan: Plan) -> str:
         return f"{count(round(plan.size * min(taken, most) / most), 'trial')}{dollars}"
 
     return (
-        f"An answer is likely to take {after(_GROUPS_IF_STEADY)} if the model is steady, "
-        f"or {after(_GROUPS_IF_NOISY)} if two of its runs differ on a fifth of cases."
+        f"An answer is likely to take {after(GROUPS_IF_STEADY)} if the model is steady, "
+        f"or {after(GROUPS_IF_NOISY)} if two of its runs differ on a fifth of cases."
     )

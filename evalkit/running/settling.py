@@ -23,6 +23,7 @@ from evalkit.store.manifest import Counts
 from evalkit.trial import TrialKey
 
 FEWEST_GROUPS_TO_ADOPT = 68  # on the accuracy margin of 5 points, where no outcome ever differs
+GROUPS_IF_STEADY, GROUPS_IF_NOISY = 70, 450  # to settle, as measured in benchmarks/settling_errors.py
 _SMALLEST_WAVE, _GROWTH = 10, 0.1  # groups, and a share of those so far
 _FEWEST_TO_GIVE_UP = 30  # groups, where nothing can be judged
 _REPEATS_OF_TOO_FEW = 3  # they may still show a loss

@@ -41,3 +41,7 @@ def write_package(folder: Path, settings: Json) -> None:
 def remove_package(folder: Path) -> None:
     if (folder / PACKAGE).is_dir():
         shutil.rmtree(folder / PACKAGE)
+
+
+def how_to_use(folder: Path) -> str:
+    return f"Copy {folder / PACKAGE} into your project, and add: client = {PACKAGE}.wrap(client)"
