@@ -14,6 +14,7 @@ from evalkit.traces.observed import ToolRun
 from evalkit.traces.rows import Row
 
 _SCHEMA = """
+PRAGMA page_size = 32768;
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 CREATE TABLE blobs (id INTEGER PRIMARY KEY, value);

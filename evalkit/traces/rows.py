@@ -1,14 +1,27 @@
 """Makes rows for the index of what a file holds. This needs no index, so that any process can do it."""
 
 import hashlib
+import io
 import json
+import operator
 import pickle
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from evalkit.json_values import Json
 from evalkit.traces.fingerprints import SHORTEST_UNIQUE_ID, marks_of, stages_of
-from evalkit.traces.observed import Conversation, ObservedRequest, ToolRun
+from evalkit.traces.observed import Conversation, ObservedRequest, Returned, ToolRun
+from evalkit.trial import Block, Turn
+
+
+def _by_position(kind: type) -> Callable[[Any], Any]:
+    values_of = operator.attrgetter(*(each.name for each in fields(kind)))
+    return lambda value: (kind, values_of(value))
+
+
+# A pickle would name each field of each of these, which takes twice as long to write and to read.
+_NUMEROUS: dict[type, Any] = {kind: _by_position(kind) for kind in (ObservedRequest, Turn, Block, Returned)}
 
 
 @dataclass
@@ -23,7 +36,10 @@ class Row:
 
     @classmethod
     def of(cls, table: str, value: Any, **columns: Any) -> "Row":
-        return cls(table, pickle.dumps(value, pickle.HIGHEST_PROTOCOL), columns)
+        pickler = pickle.Pickler(blob := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+        pickler.dispatch_table = _NUMEROUS
+        pickler.dump(value)
+        return cls(table, blob.getvalue(), columns)
 
 
 class RowMaker:
