@@ -362,7 +362,7 @@ class Trial:
         return self.case, self.model, self.strategy, self.repeat
 
     def to_json(self) -> str:
-        return json.dumps(self, default=vars, separators=(",", ":"))
+        return json.dumps(self, default=vars, check_circular=False, separators=(",", ":"))
 
 
 def _as_sent(arguments: Json | None, raw: str | None) -> str:

@@ -83,7 +83,7 @@ class Auditor:
         notes.stated = sorted(notes.side_effects.keys() & stated)
         folder.write_manifest(AuditManifest(**stamp({}), margins=Margins(), audit=notes))
 
-    def _lines(self, folder: AuditFolder) -> Iterator[str]:
+    def _lines(self, folder: AuditFolder) -> Iterator[bytes]:
         notes, unmatched = self._notes, dict(self._options.outcomes)
         for number, done in enumerate(self._examinations(folder), 1):
             self._on_progress("Auditing", number, len(self._listed))

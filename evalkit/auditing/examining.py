@@ -36,7 +36,7 @@ class Packed:
 class Examination:
     """It has a line or a problem."""
 
-    line: str = ""
+    line: bytes = b""
     problem: str = ""
     side_effects: dict[str, bool] = field(default_factory=dict)
     was_cut: bool = False
@@ -96,7 +96,7 @@ class Examiner:
                 bill = prices.bill(opening, conversation.total) if trial.turns else None
                 setting = assumptions.setting(trial, around.preambles.get(1, Preamble()))
                 score_traced(Examined(trial, setting, bill, around), conversation)
-                line = mask.copy()(trial.to_json())
+                line = mask.copy()(trial.to_json()).encode()
         except Unreadable as cause:
             return Examination(problem=f"{conversation.source}, one conversation: {cause}.")
         return Examination(line, "", assumptions.side_effects, builder.was_cut, name)

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import hashlib
-import itertools
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -149,13 +148,14 @@ class TrialFolder:
 
     def replace_trials(self, trials: Iterable[tuple[str, str]]) -> None:
         """Each as JSON, after the id of its case or its context."""
-        self.replace_lines(itertools.starmap(self._line, trials))
+        self.replace_lines(self._line(*each).encode() for each in trials)
 
-    def replace_lines(self, masked: Iterable[str]) -> None:
+    def replace_lines(self, masked: Iterable[bytes]) -> None:
         draft = self.path / ".trials.jsonl.partial"
         try:
-            with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(f"{line}\n" for line in masked)
+            with draft.open("wb") as file:
+                for line in masked:
+                    file.writelines((line, b"\n"))
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(self.trials_file)
