@@ -53,19 +53,20 @@ _FOR_A_PLAN = re.compile(
 )
 _WAITS_FOR_SOMEONE = re.compile(r"task|agent|exit_plan_mode|ask_(user|human)\w*|question|request_user_input")
 _HANDOFF = re.compile(r"(transfer|handoff|hand_off)(_back)?_to_\w+")
+_remembered = lru_cache(maxsize=4096)  # an audit asks about the same few names for every call
 
 
 def words_of(name: str) -> list[str]:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|[-. ]", "_", name).lower().split("_")
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def _plain(name: str) -> str:
     """Without the server's prefix that MCP clients add."""
     return "_".join(words_of(name.rpartition("__")[2]))
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def sounds_like_a_look_up(name: str) -> bool:
     """The first word that tells anything decides. A name that tells nothing may change things."""
     words = _plain(name).split("_")
@@ -84,7 +85,7 @@ def sounds_like_a_look_up(name: str) -> bool:
     return others <= _ALSO_THINGS or (first == words[0] and not (first == "find" and words[1] in others))
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def names_a_change(name: str) -> bool:
     """A name that tells nothing does not."""
     return not sounds_like_a_look_up(name) and not _CHANGING.isdisjoint(_plain(name).split("_"))
@@ -98,36 +99,44 @@ def is_for_http(name: str) -> bool:
     return not {"http", "request", "curl", "api"}.isdisjoint(words_of(name))
 
 
+@_remembered
 def is_an_editor(name: str) -> bool:
     return not {"edit", "editor"}.isdisjoint(words_of(name))
 
 
+@_remembered
 def is_a_shell(name: str) -> bool:
     return bool(_SHELL.fullmatch(_plain(name)))
 
 
+@_remembered
 def is_for_sql(name: str) -> bool:
     """`save_query` takes SQL too, and does not run it."""
     return not _SQL_WORDS.isdisjoint(words_of(name)) and not names_a_change(name)
 
 
+@_remembered
 def is_a_scratchpad(name: str) -> bool:
     return bool(_SCRATCHPAD.fullmatch(_plain(name)))
 
 
+@_remembered
 def only_keeps_a_plan(name: str) -> bool:
     """The model's own, and not a user's tasks: so Claude Code's `TaskUpdate` does, and `task_update` may not."""
     return name in ("TaskCreate", "TaskUpdate", "TaskList") or bool(_FOR_A_PLAN.fullmatch(_plain(name)))
 
 
+@_remembered
 def waits_for_someone(name: str) -> bool:
     """For the user, or for a sub-agent."""
     return bool(_WAITS_FOR_SOMEONE.fullmatch(_plain(name)))
 
 
+@_remembered
 def is_an_answer(name: str) -> bool:
     return bool(_ANSWER.fullmatch(_plain(name)))
 
 
+@_remembered
 def is_a_handoff(name: str) -> bool:
     return bool(_HANDOFF.fullmatch(_plain(name)))

@@ -44,7 +44,8 @@ class WorkspaceReader(LinkReader):
         reading = reading_of(call)
         if reading.paths is None:
             link.suspect(before, A_SEARCH)
-            is_new = (word for word in reading.words if word not in self._said)
+            since = "\n".join(got for turn, _, got in self._texts if turn > link.shown_after)  # the rest change nothing
+            is_new = (word for word in reading.words if word in since and word not in self._said)
             link.shown_after = max([link.shown_after, *map(self._first_held_by, is_new)])
         for path in reading.paths or ():
             self._trace_a_file(link, posixpath.basename(path.replace("\\", "/").rstrip("/")))

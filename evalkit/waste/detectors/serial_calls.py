@@ -7,7 +7,7 @@ from dataclasses import replace
 from evalkit.trial import Finding, Opportunity, Trial
 from evalkit.waste.dependence import tools_of
 from evalkit.waste.detector import Detector
-from evalkit.waste.examined import Examined
+from evalkit.waste.examined import Examined, Messages
 from evalkit.waste.kind import Kind
 
 
@@ -48,25 +48,33 @@ class SerialCalls(Detector):
     kinds, order = (FAN_OUT, INDEPENDENT), 20
 
     def find(self, conversation: Examined) -> list[Opportunity]:
-        likely, at_most = (list(_joinable(conversation, is_sure=is_sure)) for is_sure in (True, False))
+        messages = conversation.messages()
+        at_most = list(_joinable(conversation, messages, is_sure=False))
+        likely = list(_joinable(conversation, messages, is_sure=True))
         turns = {each.turn for each in likely}
         # With fewer waits a different message may be the one that goes, so only the totals can be compared.
         return likely + [each for each in at_most if each.turn not in turns][: len(at_most) - len(likely)]
 
 
-def _joinable(conversation: Examined, *, is_sure: bool) -> Iterator[Opportunity]:
+def _joinable(conversation: Examined, messages: Messages, *, is_sure: bool) -> Iterator[Opportunity]:
     """A message is needed only if one of its calls lies deeper than all before it."""
-    links, messages = conversation.links, conversation.messages()
+    links = conversation.links
     deepest = [0]  # by turn, up to and including it
     depths: defaultdict[int, int] = defaultdict(int)  # by a link's identity
     first_at: dict[tuple[int, str | None], int] = {}  # the first turn at a depth, and the first there with each tool
     for turn, own in messages.items():
         deepest += deepest[-1:] * (turn - len(deepest))
+        depth = 0
         for link in own:
-            after = max(link.shown_after, link.suspected_after) if is_sure else link.shown_after
-            depths[id(link)] = 1 + max([deepest[after], *(depths[id(links[each])] for each in link.copies_from)])
-        depth, tools = max(depths[id(link)] for link in own), tools_of(own)
+            below = deepest[
+                link.suspected_after if is_sure and link.suspected_after > link.shown_after else link.shown_after
+            ]
+            for each in link.copies_from:
+                below = max(below, depths[id(links[each])])
+            depths[id(link)] = below + 1
+            depth = max(depth, below + 1)
         if depth <= deepest[-1]:
+            tools = tools_of(own)
             doubt = "" if is_sure else max(own, key=lambda link: link.suspected_after).doubt
             if not (other := first_at.get((depth, tools[0])) if len(tools) == 1 else None):
                 other = first_at[depth, None]
