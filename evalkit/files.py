@@ -1,6 +1,8 @@
 """Reading and writing files, with errors that a user can act on."""
 
 import contextlib
+import functools
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -35,9 +37,9 @@ def write_whole(path: Path, text: str) -> None:
 
 def refuse_to_replace(inputs: Iterable[object], outputs: Iterable[Path]) -> None:
     """Inputs that are not files, such as a module's name, are passed over."""
-    read = [Path(each) for each in inputs if isinstance(each, str | Path) and Path(each).is_file()]
+    read = [Path(each).stat() for each in inputs if isinstance(each, str | Path) and Path(each).is_file()]
     for output in filter(Path.exists, outputs):
-        if any(output.samefile(each) for each in read):
+        if any(map(functools.partial(os.path.samestat, output.stat()), read)):
             raise EvalkitError(f"{output} is an input of this command, and is never replaced. Write somewhere else.")
 
 

@@ -11,6 +11,7 @@ BYTES_A_TOKEN = 4  # where no tokenizer has counted. Bytes do better than charac
 # Control codes other than tab and newline, direction overrides, and code points that UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
+_A_FORMULA = re.compile(r"\t|\s*[=+@-]")
 _MARKDOWN = re.compile(r"([\\`*_\[\]|~#!$])")
 
 
@@ -21,8 +22,7 @@ def printable(text: str) -> str:
 
 
 def spreadsheet_cell(text: str) -> str:
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith("\t")
-    return "'" + printable(text) if is_formula else printable(text)
+    return "'" + printable(text) if _A_FORMULA.match(text) else printable(text)
 
 
 def markdown(text: str) -> str:

@@ -175,7 +175,7 @@ class _Cuts:
                 self._totals.append(self._totals[-1] + cut)
 
     def before(self, position: int) -> int:
-        whole = bisect.bisect_right(self._ends, position)
-        if whole == len(self._ends):
+        if not self._ends or position >= self._ends[-1]:
             return self._totals[-1]
+        whole = bisect.bisect_right(self._ends, position)
         return self._totals[whole] + max(position - self._ends[whole] + self._sizes[whole], 0)

@@ -1,6 +1,7 @@
 """A record as tables: a row per trial, per turn and per call."""
 
 import dataclasses
+import operator
 import sys
 import types
 import typing
@@ -24,6 +25,7 @@ CALL_COLUMNS = (
     *("turn", "id", "provider_id", "parent_id", "name", "arguments", "error", "repairs"),
     *("ready_s", "started_s", "ended_s", "part"),
 )
+_cells_of_a_turn = operator.attrgetter(*TURN_COLUMNS[3:])
 _ROWS_AT_ONCE = 1000
 
 
@@ -73,15 +75,15 @@ def _typed(rows: dict[int, list[Any]], names: tuple[str, ...]) -> pd.DataFrame:
 
 def turn_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
-        yield [*key, number, len(turn.blocks), len(turn.calls), *(getattr(turn, name) for name in TURN_COLUMNS[3:])]
+        yield [*key, number, len(turn.blocks), len(turn.calls), *_cells_of_a_turn(turn)]
 
 
 def call_rows(key: Iterable[Any], turns: list[Turn]) -> Iterator[list[Any]]:
     for number, turn in enumerate(turns, 1):
         for call in turn.calls:
-            cells = vars(call) | {"turn": number, "part": turn.part, "repairs": " ".join(call.repairs)}
-            cells["arguments"] = as_text(call.arguments)
-            yield [*key, *(cells[name] for name in CALL_COLUMNS)]
+            named = call.id, call.provider_id, call.parent_id, call.name, as_text(call.arguments)
+            times = call.ready_s, call.started_s, call.ended_s
+            yield [*key, number, *named, call.error, " ".join(call.repairs), *times, turn.part]
 
 
 def counts_for_efficiency(trials: pd.DataFrame) -> "pd.Series[bool]":

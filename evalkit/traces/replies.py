@@ -34,6 +34,8 @@ def turn_of(messages: Sequence[Message], finish_reason: Any = None) -> Turn:
 
 def count_of(value: Any) -> int | None:
     """Some exporters write numbers as text."""
+    if type(value) is int and 0 <= value <= _MOST_TOKENS:
+        return value
     try:
         return None if value is None else max(int(float(value)), 0)
     except (ValueError, TypeError, OverflowError):
