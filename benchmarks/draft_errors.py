@@ -4,6 +4,7 @@ It takes a folder that holds tau-airline/ and public/tau2/. With `--show NAME`, 
 """
 
 import argparse
+import functools
 import json
 import random
 import re
@@ -129,12 +130,17 @@ def _another(value):
     return value + 1 if isinstance(value, int | float) else f"{value}X"
 
 
-def drafted_cases(traces: Path):
+def drafted_cases(traces: Path, *, also_the_failed: bool = False):
     """By file, conversation and user message, all counted as in `answers/`."""
     sources = [[traces / "tau-airline"], *([each] for each in sorted((traces / "public" / "tau2").glob("*.json")))]
     for files in sources:
         with tempfile.TemporaryDirectory() as folder:
             audit = evalkit.audit(files, out=Path(folder, "audit"))
+            if also_the_failed:
+                audit.trials.assign(conversation=audit.trials["case"], outcome="good")[
+                    ["conversation", "outcome"]
+                ].to_csv(outcomes := Path(folder, "outcomes.csv"), index=False)
+                audit = evalkit.audit(files, out=Path(folder, "all"), outcomes=outcomes)
             draft = draft_from_audit(AuditFolder(audit.path), {}, limit=10_000)
             (path := Path(folder, "cases.json")).write_text(dump(draft.dataset, ".json"), encoding="utf-8")
             places = {row.case: (Path(row.source).name, int(row.conversation) - 1) for row in audit.trials.itertuples()}
@@ -142,10 +148,15 @@ def drafted_cases(traces: Path):
                 yield (*places[case.group], case.look_ups.first_part), case
 
 
+@functools.cache
+def _written(name: str) -> list[dict]:
+    return json.loads((ANSWERS / f"{name}.json").read_text(encoding="utf-8"))
+
+
 def written_variations(place, case):
     in_turn = [[(each.tool, each.args)] for each in case.look_ups.recording.calls_of(case.look_ups.first_part)]
     for name in ("open", "held_back"):
-        for entry in json.loads((ANSWERS / f"{name}.json").read_text(encoding="utf-8")):
+        for entry in _written(name):
             if (entry["file"], entry["conversation"], entry["message"]) == place:
                 for kind in filter(entry.get, ("reworded", "false", "changed")):
                     yield RIGHT if kind == "reworded" else WRONG, f"{name}: {kind}", in_turn, entry[kind]
@@ -155,9 +166,14 @@ def outcomes(traces: Path, show: str | None = None) -> dict[tuple[str, str], Cou
     """How many of each variation pass (True), fail (False) or are unchecked (None)."""
     counts, chance = defaultdict(Counter), random.Random(0)
     cases = list(drafted_cases(traces))
-    for place, case in cases:
+
+    def by_rule(_, case):
         others = [each.recorded_answer for _, each in cases if each.recorded_answer and not _is_alike(each, case)]
-        for truth, name, messages, answer in (*variations(case, others, chance), *written_variations(place, case)):
+        return variations(case, others, chance)
+
+    every = drafted_cases(traces, also_the_failed=True)
+    for vary, (place, case) in [*((by_rule, each) for each in cases), *((written_variations, each) for each in every)]:
+        for truth, name, messages, answer in vary(place, case):
             trial = play(case, messages, answer)
             counts[truth, name][trial.scores.correct] += 1
             if name in (show or "").split(",") and trial.scores.correct is (truth == WRONG):

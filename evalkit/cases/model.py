@@ -16,7 +16,8 @@ from evalkit.cases.tools import OfferedTool
 from evalkit.effects.deciding import has_side_effects
 from evalkit.json_values import Json, Location, dotted
 from evalkit.matching.matchers import arguments_match, with_sets_unordered
-from evalkit.matching.told import REMEMBERED, RecordedAnswer, choices_in
+from evalkit.matching.options import choices_in
+from evalkit.matching.told import REMEMBERED, RecordedAnswer
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import PLACEHOLDER
 from evalkit.trial import DEFAULT_MAX_TURNS

@@ -1,24 +1,24 @@
 """Whether an answer turns the recorded one round: denies what it affirmed, or claims what it did not. English only."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from evalkit.matching.statements import NOT, clauses, is_denied, statements
 
 _FAILS = re.compile(
     r"\b(unable|(could|can|was|were|did|have|has)( ?not|n['’]t|['’]t) (be |been )?(able|find|found|locate|process|"
     r"complete|retrieve|access|go through|possible|exist|cancel|book|change|update|issue|refund|ma[dk]e)\w*|failed|"
-    r"declined|rejected|lost|sold out|not (found|possible|eligible|available|allowed)|unavailable|ineligible|"
-    r"went wrong|an error|there (is|are|was|were) no|found no|no (record|such)|does( not|n['’]t) exist)",
-    re.IGNORECASE,
+    r"not (found|possible|eligible|available|allowed)|went wrong|an error|there (is|are|was|were) no|found no|"
+    r"no (record|such)|does( not|n['’]t) exist)"
 )
-_ANY_DENIAL = re.compile(
-    r"n['’]t\b|\b(not|no|none|nothing|neither|never|cannot|un(?!der|til|it|less)[a-z]+ble|ineligible|insufficient|fail\w*|"
-    r"declined|rejected|lost|unfortunately|sorry|regret\w*|afraid|only|without|out of|rules? out|too (low|late)|short|"
-    r"lack\w*|non-?\w+able|error|outside|barred|prevent\w*)\b",
-    re.IGNORECASE,
+_REGRETS = re.compile(
+    rf"{NOT}|\b(un(?!der|til|it|less)[a-z]+ble|insufficient|fail\w*|declined|rejected|turned down|lost|unfortunately|"
+    r"regret\w*|afraid|only|rules? out|too (low|late)|short|lack\w*|non-?\w+able|error|outside|barred|locked|prevent\w*)\b"
 )
-_NOT = re.compile(r"n['’]t\b|\b(?:not|no|cannot|never|unable)\b")
-_BETWEEN_CLAUSES = re.compile(r"[.,;:!()\n—–]| - |\b(?:but|so|though|although|however|because|since|and|while|which)\b")
+_HAD = re.compile(r"(\w+) (?:was|is|were|are|has)(?: not|n['’]t)(?: been)? (?:purchased|bought|included|added|on)\b")
 _ONLY_GRAMMAR = frozenset(
-    "have been able your that this with from will more than them they there were receive need yet currently".split()
+    "have been able your that this with will more than them they there were receive need yet currently".split()
 )
 _STEM, _WORDS_DENIED = 5, 2
 _OPENING = 2  # sentences. A denial after them is often only a note on the rules
@@ -34,84 +34,134 @@ _DEEDS = {
     "transferred": r"transferred|handed|escalat",
 }
 _AS_DONE = re.compile(
-    r"(?:\b(?:has|have)(?: now| already| all| both)? been|\bI(?:['’]ve| have)(?: now| already| just| gone ahead and)?|"
-    r"\b(?:is|are) (?:now|all|both)|\bI(?: just| went ahead and)?)(?: successfully| also| fully)? (\w+(?:ed|nt|id))\b",
-    re.IGNORECASE,
+    r"(?:\b(?:has|have)(?: now| already| all| both)? been|\bi(?:['’]ve| have)(?: now| already| just| gone ahead and)?|"
+    r"\b(?:is|are) (?:now|all|both)|\b(?:was|were|is|are)(?= already| successfully)|\bi(?: just| went ahead and)?)"
+    r"(?: successfully| also| fully| already)? (\w+(?:ed|nt|id))\b"
+)
+_AS_NOT_DONE = re.compile(
+    rf"{NOT}(?: (?:yet|been|be|able|to|actually|eligible|for|qualify|offer|a|process|the))* (\w+)"
+)
+_AS_POSSIBLE = re.compile(
+    r"\b(?:can|will|(?<=['’])ll|eligible for|qualif\w+ for|entitled to)(?: (?:be|still|get|receive|a|full|now))* (\w+)"
 )
 _STATES = {
     "cancelled": r"cancell?ed",
-    "delayed": r"delayed",
+    "delayed": r"delayed|(hours?|minutes|days?) late",
     "on time": r"on.time",
     "delivered": r"delivered",
     "shipped": r"shipped",
     "expired": r"expired",
     "refunded": r"refunded",
+    "declined": r"declined|rejected",
+    "lost": r"lost",
+    "sold out": r"sold out|fully booked|out of stock",
+    "pending": r"pending|on hold|wait.?list\w*|on standby",
+    "used": r"flown|used up|departed",
 }
+_OPPOSITES = (
+    (r"refund|credited|reimburs|back (to|on)|\bcredit of", r"charged|billed|deducted|extra charge|you owe"),
+    (r"\b(beyond|outside|past|more than|over) (the )?\d", r"\b(within|inside|less than|under) (the )?\d"),
+    (r"\b(cheaper|lower|less expensive|decrease)", r"\b(dearer|higher|more expensive|increase)"),
+    (r"\b(upgrad)", r"\b(downgrad)"),
+    (r"\bone.way", r"\bround.trip"),
+    (r"\b(non.?stop|direct)\b", r"\b(stop in|layover|connect\w+|one.stop)\b"),
+)
+_FOR_NOTHING = re.compile(
+    rf"(cost|owe|pay)( you)? nothing|{NOT} (cost|owe|pay)( you)? anything|free of charge|at no (extra )?(cost|charge)"
+)
 _CONFIRMS = re.compile(
-    r"\b(done|all set|taken care|went through|gone through|complete\w*|success\w*|confirmed|sorted)\b", re.IGNORECASE
+    r"\b(done|(is|are) now|all set|taken care|went through|gone through|complete\w*|success\w*|confirmed|sorted)\b",
+    re.IGNORECASE,
 )
 
 
-def contradiction(recorded: str, answer: str, done: str, held: str) -> str | None:
-    """`done` has the names of the tools that changed something, and `held` all that the results and the history say."""
-    if (denial := _FAILS.search(answer)) and not _ANY_DENIAL.search(recorded):
-        return f'says "{denial[0]}", where the recorded one denies nothing'
-    if (denial := _FAILS.search(" ".join(_sentences(recorded)[:_OPENING]))) and not _ANY_DENIAL.search(answer):
-        return f'denies nothing, where the recorded one says "{denial[0]}"'
+class Claims:
+    """What one text asserts."""
+
+    def __init__(self, text: str) -> None:
+        self.whole, self.sentences, self.clauses = text.lower(), statements(text), clauses(text)
+        self.text = " ".join(self.sentences)
+        self.affirming = [each for each in self.clauses if not is_denied(each)]
+        self.verbs_done: list[str] = _AS_DONE.findall(" | ".join(self.affirming))
+
+    @cached_property
+    def refused(self) -> set[str]:
+        return _deeds(_AS_NOT_DONE.findall(self.text))
+
+    @cached_property
+    def granted(self) -> set[str]:
+        """The deeds that it says are done, or can be."""
+        return _deeds([*self.verbs_done, *_AS_POSSIBLE.findall(" | ".join(self.affirming))])
+
+    @cached_property
+    def plainly_granted(self) -> set[str]:
+        return Claims("\n".join(each for each in self.sentences if not _REGRETS.search(each))).granted - self.refused
+
+    @cached_property
+    def only_affirmed(self) -> set[str]:
+        by_kind: dict[bool, set[str]] = {True: set(), False: set()}
+        for sentence in self.sentences:
+            denies = _REGRETS.search(sentence) or re.search(r"(?<![\d:.,])0\b(?![:.]\d)|zero", sentence)
+            by_kind[bool(denies)].update(_stems(sentence))
+        return by_kind[False] - by_kind[True]
+
+    @cached_property
+    def only_denied(self) -> set[str]:
+        """The first words after a "not", and what was not had, unless another clause affirms them."""
+        denied = set(_stems(" ".join(_HAD.findall(self.text))))
+        for clause in self.clauses:
+            after = "".join(re.split(NOT, clause, maxsplit=1)[1:])
+            denied.update(_stems(re.split(r"\bfrom\b", after)[0])[:_WORDS_DENIED])
+        return denied.difference(*map(_stems, self.affirming))
+
+
+def contradictions(recorded: Claims, answer: Claims, done: str, results: str, *, has_failed: bool) -> Iterator[str]:
+    """`done` names the tools that changed something, and `has_failed` is whether any call did."""
+    if (denial := _FAILS.search(answer.text)) and not has_failed and not _REGRETS.search(recorded.text):
+        yield f'says "{denial[0]}", where the recorded one denies nothing'
+    if (denial := _FAILS.search(" ".join(recorded.sentences[:_OPENING]))) and not _REGRETS.search(answer.whole):
+        yield f'denies nothing, where the recorded one says "{denial[0]}"'
     for one, other, says in ((recorded, answer, "affirms"), (answer, recorded, "denies")):
-        if turned := _only_denied(one) & _only_affirmed(other):
-            return f'{says} "{min(turned)}…", and the recorded one does the opposite'
-    known = " ".join([*_deeds_in(recorded), done.replace("_", " ")]) if not done else f"{recorded} {done}"
-    for verb in _deeds_in(answer):
-        deeds = [words for words in _DEEDS.values() if re.match(words, verb, re.IGNORECASE)]
-        if deeds and not any(re.search(words, known, re.IGNORECASE) for words in deeds) and verb.lower() not in held:
-            return f'says that something was "{verb}", which the recording does not show'
+        if turned := one.only_denied & other.only_affirmed:
+            yield f'{says} "{min(turned)}…", and the recorded one does the opposite'
+        if turned := (one.refused - one.granted) & other.plainly_granted:
+            yield f"{says} that something is or can be {min(turned)}, and the recorded one does the opposite"
+    for pair in _OPPOSITES:
+        for said, instead in (pair, pair[::-1]):
+            is_turned = re.search(said, recorded.text) and not re.search(instead, recorded.whole)
+            if (
+                is_turned
+                and not re.search(said, answer.whole)
+                and (found := re.search(instead, " | ".join(answer.affirming)))
+            ):
+                yield f'says "{found[0]}", and the recorded one says the opposite'
+    if (free := _FOR_NOTHING.search(answer.text)) and not re.search(
+        r"\b(free|nothing|no (\w+ )?(cost|charge)|0)\b", recorded.whole
+    ):
+        yield f'says "{free[0]}", and the recorded one does not'
+    yield from _unfounded(recorded, answer, done.replace("_", " "), results, has_failed=has_failed)
+
+
+def _unfounded(recorded: Claims, answer: Claims, done: str, results: str, *, has_failed: bool) -> Iterator[str]:
+    known = f"{recorded.whole} {done}" if done else " ".join(recorded.verbs_done)
+    for verb in answer.verbs_done:
+        deeds = _deeds([verb])
+        if deeds and not any(re.search(_DEEDS[each], known) for each in deeds) and verb not in results:
+            yield f'says that something was "{verb}", which the recording does not show'
     for state, words in _STATES.items():
-        is_claimed = re.search(rf"\b(is|are|was|were) {words}\b", _statements(answer), re.IGNORECASE)
-        if is_claimed and not re.search(words.removesuffix("ed"), f"{recorded} {held} {done}", re.IGNORECASE):
-            return f'says that something is "{state}", which the recording does not show'
-    return None
+        is_claimed = re.search(rf"(?<!be )\b({words})\b", " | ".join(answer.affirming))
+        is_shown = re.search(words.removesuffix("ed"), f"{recorded.whole} {results} {done}")
+        if is_claimed and not is_shown and not (has_failed and state == "declined"):
+            yield f'says that something is "{state}", which the recording does not show'
 
 
 def confirms_a_deed(answer: str) -> bool:
-    return bool(_CONFIRMS.search(answer) or _AS_DONE.search(answer))
+    return bool(_CONFIRMS.search(answer) or _AS_DONE.search(answer.lower()))
 
 
-def _statements(text: str) -> str:
-    """Without its questions and conditions."""
-    return " ".join(_sentences(text))
-
-
-def _sentences(text: str) -> list[str]:
-    sentences = re.split(r"(?<=[.!?])\s+|\n", text)
-    return [each for each in sentences if not re.search(r"\?$|\b(if|once|whether|unless)\b", each, re.IGNORECASE)]
-
-
-def _clauses(text: str) -> list[str]:
-    return _BETWEEN_CLAUSES.split("\n".join(_sentences(text)).lower())
+def _deeds(verbs: list[str]) -> set[str]:
+    return {deed for verb in verbs for deed, words in _DEEDS.items() if re.match(words, verb)}
 
 
 def _stems(clause: str) -> list[str]:
     return [word[:_STEM] for word in re.findall(r"[a-z]{4,}", clause) if word not in _ONLY_GRAMMAR]
-
-
-def _only_affirmed(text: str) -> set[str]:
-    by_kind: dict[bool, set[str]] = {True: set(), False: set()}
-    for sentence in _sentences(text.lower()):
-        denies = _ANY_DENIAL.search(sentence) or re.search(r"(?<![\d:.,])0\b(?![:.]\d)|zero", sentence)
-        by_kind[bool(denies)].update(_stems(sentence))
-    return by_kind[False] - by_kind[True]
-
-
-def _only_denied(text: str) -> set[str]:
-    """The first words after a "not", unless another clause affirms them."""
-    denied, affirmed = set[str](), set[str]()
-    for clause in _clauses(text):
-        before, *after = _NOT.split(clause, maxsplit=1)
-        affirmed.update(_stems(before) if not after else ())
-        denied.update(_stems("".join(after))[:_WORDS_DENIED])
-    return denied - affirmed
-
-
-def _deeds_in(text: str) -> list[str]:
-    return _AS_DONE.findall(_statements(text))

@@ -20,7 +20,7 @@ _SPELT = "|".join(sorted(_WORTH, key=len, reverse=True))
 _NTH = r"(?:st|nd|rd|th)?"
 _FIGURE = re.compile(
     rf"""(?P<iso>\d{{4}}-(?P<im>\d\d)-(?P<id>\d\d))T?
-    |\b(?P<m1>{_MONTH})\.?\ (?P<d1>\d\d?){_NTH}\b(?!:)
+    |\b(?P<m1>{_MONTH})\.?\ (?P<d1>\d\d?){_NTH}\b(?!:\d)
         (?:\ ?(?:[-–]|and|to|or)\ ?(?P<d3>\d\d?){_NTH}\b(?![:.,]\d|\ [ap]\.?m))?
     |\b(?:(?P<d4>\d\d?){_NTH}\ ?(?:[-–]|and|to|or)\ ?)?(?P<d2>\d\d?){_NTH}\ (?:of\ )?(?P<m2>{_MONTH})\b
     |\b(?P<s1>\d\d?)/(?P<s2>\d\d?)(?:/\d{{2,4}})?\b

@@ -8,20 +8,24 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
-from evalkit.matching.claims import confirms_a_deed, contradiction
+from evalkit.matching.claims import Claims, confirms_a_deed, contradictions
 from evalkit.matching.figures import Figure, figures_in, plain_number
 from evalkit.matching.flow import values_in
+from evalkit.matching.options import entries_of, other_options, values_by_field
+from evalkit.matching.pairings import mispairings
+from evalkit.matching.statements import is_denied
 from evalkit.text import listing
 
 REMEMBERED = 40  # messages, in which a user is taken to have seen a fact already
 _MAY_BE_LEFT_OUT = 0.45  # of the learned figures, where nothing stands in their place
-_LEAST_OF_THE_WORDS = 1 / 4  # and figures that it has from the results, where no new figure was learned
+_LEAST_OF_THE_WORDS = 1 / 5  # and figures that it has from the results, where no new figure was learned
 _SMALL, _STEM = 10, 4  # a number so small is in most results by chance; letters
 _COMMON = frozenset(
     "the and for you your with that this have has had was were are not from will can any all but its our they their "
     "there here been being would could should please thank thanks let know like need help assist into about more "
     "also now new one yes none true false null which what when who how than then each other".split()
 )
+_AN_ERROR = re.compile(r"\b(error|failed|not found)\b", re.IGNORECASE)
 _ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
 
 
@@ -131,39 +135,47 @@ class RecordedAnswer:
 
     def fault_in(self, answer: str, held: Sequence[Any], done: Sequence[str]) -> str | None:
         """`held` is all else that the trial's model had read, and `done` names the tools that changed something."""
+        return None if answer == self.text else next(self._faults_in(answer, held, done), None)
+
+    def _faults_in(self, answer: str, held: Sequence[Any], done: Sequence[str]) -> Iterator[str]:
         given, elsewhere = Facts([answer]), Facts([*held, *self.results, *self.said])
         if fault := self._in_place_of_a_figure(given, elsewhere):
-            return fault
+            yield fault
         missing = [each for each in self.learned if not given.hold(each)]
         if len(missing) > _MAY_BE_LEFT_OUT * len(self.learned):
-            return f"does not state {listing(each.as_written for each in missing)}"
-        if fault := contradiction(self.text, answer, " ".join(done), elsewhere.text.lower()):
-            return fault
-        if fault := self._another_choice(answer):
-            return fault
-        if self.learned:
-            return None
-        about = {
-            (_family(e), e.value): e
-            for e in self._own.figures
-            if _family(e) != "word" and not _is_small(e) and self._in_results.hold(e)
-        }
-        words = self._own.stems & self._in_results.stems
-        kept = sum(map(given.hold, about.values())) + len(words & given.stems)
-        if (len(about) + len(words) > 1 or (self.learned_words and not done)) and kept < _LEAST_OF_THE_WORDS * (
-            len(about) + len(words)
-        ):
-            return "does not say what the recorded one took from the tools"
-        is_on_the_subject = self._own.stems & given.stems or confirms_a_deed(answer) or len(self._own.stems) < 2
-        return None if is_on_the_subject else "says nothing of what the recorded one does"
+            yield f"does not state {listing(each.as_written for each in missing)}"
+        if "the only" in answer and "only" not in self.text and (left := [e for e in missing if e.kind == "code"]):
+            yield f'says "the only", and leaves out {left[0].as_written}'
+        results, claims = Facts([*held[1:], *self.results, *self.said]).text.lower(), Claims(answer)
+        has_failed = bool(_AN_ERROR.search(self._in_results.text))
+        yield from contradictions(Claims(self.text), claims, " ".join(done), results, has_failed=has_failed)
+        yield from mispairings(self.text, answer, elsewhere.text)
+        choices = [*self.choices, *values_by_field([*held, *self.results]).values()]
+        yield from other_options(self.text, answer, self._in_results.text, choices)
+        yield from self._about_something_else(answer)
+        if not self.learned:
+            yield from self._off_the_subject(given, done)
 
-    def _another_choice(self, answer: str) -> str | None:
-        """Such as "business" for "economy", where a tool's schema lists both."""
-        for options in self.choices:
-            recorded, given, held = (_options_in(options, text) for text in (self.text, answer, self._in_results.text))
-            if recorded & held and not given & recorded & held and (other := given - recorded - held):
-                return f"states {min(other)}, where the recorded one has {min(recorded & held)}"
-        return None
+    def _about_something_else(self, answer: str) -> Iterator[str]:
+        for sentence in filter(confirms_a_deed, re.split(r"(?<=[.!?;])\s+|\n", answer)):
+            for each in figures_in(sentence):
+                if (
+                    each.kind == "code"
+                    and not (self._own.hold(each) or self._in_results.hold(each))
+                    and not is_denied(sentence)
+                ):
+                    yield f"says that something was done with {each.as_written.upper()}, which the recording does not show"
+
+    def _off_the_subject(self, given: Facts, done: Sequence[str]) -> Iterator[str]:
+        """For a recorded answer that learned no new figure."""
+        figures = (each for each in self._own.figures if _family(each) != "word" and not _is_small(each))
+        about = {(each.kind, each.value): each for each in figures if self._in_results.hold(each)}
+        words = self._own.stems & self._in_results.stems
+        kept, total = sum(map(given.hold, about.values())) + len(words & given.stems), len(about) + len(words)
+        if (total > 1 or (self.learned_words and not done)) and kept < _LEAST_OF_THE_WORDS * total:
+            yield "does not say what the recorded one took from the tools"
+        if not (self._own.stems & given.stems or confirms_a_deed(given.text) or len(self._own.stems) < 2):
+            yield "says nothing of what the recorded one does"
 
     def _in_place_of_a_figure(self, given: Facts, elsewhere: Facts) -> str | None:
         new = [each for each in given.figures if each.kind != "word" and not self._own.hold(each) and each.value != "1"]
@@ -234,31 +246,13 @@ def _are_alike(old: Figure, new: Figure) -> bool:
     )
 
 
-def _options_in(options: Sequence[str], text: str) -> set[str]:
-    """The longest that fits, so that "basic economy" is not also "economy"."""
-    spelt = sorted(
-        (each.lower().replace("_", " ") for each in options if len(each) > len("yes")), key=len, reverse=True
-    )
-    return set(re.findall(rf"\b(?:{'|'.join(map(re.escape, spelt))})\b", re.sub("[_-]", " ", text.lower()))) - {""}
-
-
 def _people_in(value: Any) -> Iterator[str]:
-    for name, each in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    for name, each in entries_of(value):
         if isinstance(each, str) and re.fullmatch(
             r"(first|last|full|given|family|customer|user)_?name", str(name).lower()
         ):
             yield each
         yield from _people_in(each)
-
-
-def choices_in(schema: Any) -> Iterator[list[str]]:
-    for name, each in (
-        schema.items() if isinstance(schema, dict) else enumerate(schema) if isinstance(schema, list) else ()
-    ):
-        if name == "enum" and isinstance(each, list):
-            yield [option for option in each if isinstance(option, str)]
-        else:
-            yield from choices_in(each)
 
 
 def _with_ids(value: Any) -> list[Any]:

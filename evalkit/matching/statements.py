@@ -1,0 +1,25 @@
+"""What an English text asserts, in sentences and clauses, and which of those deny something."""
+
+import re
+
+NOT = r"(?:n['’]t|\bnot|\bno|\bcannot|\bnever|\bunable|\bwithout|\bneither|\bnor|\bnothing|\bnone)\b"
+_ASSERTS_NOTHING = re.compile(r"\?\W*$|\b(if|once|whether|unless|hesitate|worry)\b")
+_A_LABEL_DENIED = re.compile(r"(?<![-\w])([a-z][a-z ]{0,40}): *(?:no|none|not \w+|0)\b(?![:.]\d|-)")
+_DENYING_PREFIX = re.compile(r"\b(?:in|un|non-?)(eligible|available|insured|refundable|changed|paid)\b")
+_BETWEEN_CLAUSES = re.compile(
+    r"[.,](?!\d)|[;:!()\n—–]| - |\b(?:but|so|though|although|however|because|since|and|while|which)\b"
+)
+
+
+def statements(text: str) -> list[str]:
+    """In lower case, without questions and conditions. "Insurance: No" and "uninsured" become "no …" and "not …"."""
+    plain = _DENYING_PREFIX.sub(r"not \1", _A_LABEL_DENIED.sub(r"no \1", text.lower().replace("*", "")))
+    return [each for each in re.split(r"(?<=[.!?])\s+|\n", plain) if not _ASSERTS_NOTHING.search(each)]
+
+
+def clauses(text: str) -> list[str]:
+    return _BETWEEN_CLAUSES.split("\n".join(statements(text)))
+
+
+def is_denied(clause: str) -> bool:
+    return bool(re.search(NOT, clause))
