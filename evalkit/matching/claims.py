@@ -14,11 +14,16 @@ _FAILS = re.compile(
 )
 _REGRETS = re.compile(
     rf"{NOT}|\b(un(?!der|til|it|less)[a-z]+ble|insufficient|fail\w*|declined|rejected|turned down|lost|unfortunately|"
-    r"regret\w*|afraid|only|rules? out|too (low|late)|short|lack\w*|non-?\w+able|error|outside|barred|locked|prevent\w*)\b"
+    r"regret\w*|afraid|only|rules? out|too (low|late)|short|lack\w*|non-?\w+able|error|outside|barred|"
+    r"locked|prevent\w*)\b"
+)
+_HEDGES = re.compile(
+    r"(?<![\d:.,])0\b(?![:.]\d)|\b(zero|would|drop\w*|remov\w*|skip\w*|left (off|out)|instead|rather than|must)\b"
 )
 _HAD = re.compile(r"(\w+) (?:was|is|were|are|has)(?: not|n['’]t)(?: been)? (?:purchased|bought|included|added|on)\b")
 _ONLY_GRAMMAR = frozenset(
-    "have been able your that this with will more than them they there were receive need yet currently".split()
+    "have been able your that this with will more than them they there were receive need yet currently "
+    "help assist".split()
 )
 _STEM, _WORDS_DENIED = 5, 2
 _OPENING = 2  # sentences. A denial after them is often only a note on the rules
@@ -30,6 +35,8 @@ _DEEDS = {
     r"add(ed|ing|\b)|replac|correct|adjust|swap",
     "refunded": r"refund|credited|reimburs|issu|sen[dt]|compensat|return|back to",
     "charged": r"charg|paid|pay|billed|deduct|cover|appl",
+    "sent": r"e?mail|text(ed)?\b|notif|submit|filed|lodged",
+    "waived": r"waiv",
     "deleted": r"delet|remov|eras|drop",
     "transferred": r"transferred|handed|escalat",
 }
@@ -55,7 +62,7 @@ _STATES = {
     "declined": r"declined|rejected",
     "lost": r"lost",
     "sold out": r"sold out|fully booked|out of stock",
-    "pending": r"pending|on hold|wait.?list\w*|on standby",
+    "pending": r"pending|on hold|being held|wait.?list\w*|on standby",
     "used": r"flown|used up|departed",
 }
 _OPPOSITES = (
@@ -69,6 +76,7 @@ _OPPOSITES = (
 _FOR_NOTHING = re.compile(
     rf"(cost|owe|pay)( you)? nothing|{NOT} (cost|owe|pay)( you)? anything|free of charge|at no (extra )?(cost|charge)"
 )
+_SEEN_TO = re.compile(r"\b(t(ook|aken) care of|on (its|their) way back|went ahead|you(.re| are) (now )?booked)\b")
 _CONFIRMS = re.compile(
     r"\b(done|(is|are) now|all set|taken care|went through|gone through|complete\w*|success\w*|confirmed|sorted)\b",
     re.IGNORECASE,
@@ -101,7 +109,7 @@ class Claims:
     def only_affirmed(self) -> set[str]:
         by_kind: dict[bool, set[str]] = {True: set(), False: set()}
         for sentence in self.sentences:
-            denies = _REGRETS.search(sentence) or re.search(r"(?<![\d:.,])0\b(?![:.]\d)|zero", sentence)
+            denies = _REGRETS.search(sentence) or _HEDGES.search(sentence)
             by_kind[bool(denies)].update(_stems(sentence))
         return by_kind[False] - by_kind[True]
 
@@ -111,7 +119,7 @@ class Claims:
         denied = set(_stems(" ".join(_HAD.findall(self.text))))
         for clause in self.clauses:
             after = "".join(re.split(NOT, clause, maxsplit=1)[1:])
-            denied.update(_stems(re.split(r"\bfrom\b", after)[0])[:_WORDS_DENIED])
+            denied.update(_stems(re.split(r"\bfrom\b|(?<=ing) the\b", after)[0])[:_WORDS_DENIED])
         return denied.difference(*map(_stems, self.affirming))
 
 
@@ -148,6 +156,8 @@ def _unfounded(recorded: Claims, answer: Claims, done: str, results: str, *, has
         deeds = _deeds([verb])
         if deeds and not any(re.search(_DEEDS[each], known) for each in deeds) and verb not in results:
             yield f'says that something was "{verb}", which the recording does not show'
+    if not done and not confirms_a_deed(recorded.whole) and (found := _SEEN_TO.search(" | ".join(answer.affirming))):
+        yield f'says "{found[0]}", where nothing was changed'
     for state, words in _STATES.items():
         is_claimed = re.search(rf"(?<!be )\b({words})\b", " | ".join(answer.affirming))
         is_shown = re.search(words.removesuffix("ed"), f"{recorded.whole} {results} {done}")

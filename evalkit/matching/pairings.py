@@ -7,56 +7,73 @@ from collections.abc import Iterator
 
 from evalkit.matching.figures import Figure, figures_in
 
-_MOST_IDS = 30
-_NAME = r"[A-Z][\w’']*(?: [A-Z][\w’']*)*"
-_A_WAY = re.compile(rf"\b({_NAME})(?: \((\w+)\))?(?: to | ?(?:→|->) ?)({_NAME})(?: \((\w+)\))?")
+Said = dict[str, set[tuple[str, str]]]  # of each thing: kinds and values
+_MOST_THINGS = 30
+_NAME = r"[A-Z][\w’']*(?: [A-Z][\w’']*){0,3}"
+_A_WAY = re.compile(rf"(?<!\d )\b({_NAME})(?: \((\w+)\))?(?: to | ?(?:→|->) ?)({_NAME})(?: \((\w+)\))?")
+_A_PLACE = re.compile(rf"\b({_NAME}) \(([A-Z]{{3,4}})\)")  # with its code
 _A_TOTAL = re.compile(r"total\b[^$€£.\n]{0,40}([$€£][\d,.]+)|([$€£][\d,.]+) (?:in )?total\b", re.IGNORECASE)
-_IN_BRACKETS = re.compile(r"\(([A-Z]{3,4})\)")  # as an airport's code is, after its name
 _DENIALS = frozenset(["not", "t", "no", "cannot"])
 
 
 def mispairings(recorded: str, answer: str, held: str) -> Iterator[str]:
+    """`held` is all that the answer's model had read."""
     ours, theirs = list(figures_in(recorded)), list(figures_in(answer))
-    yield from _swapped(_by_id(ours), _by_id(theirs))
+    yield from _swapped(_by_id(recorded), _by_id(answer), fewest_words=2)
+    yield from _swapped(_by_amount(recorded), _by_amount(answer), fewest_words=1)
     yield from _reversed(recorded, answer)
-    counted = _counts(ours)
-    for thing, numbers in _counts(theirs).items():
-        if counted[thing] and counted[thing].isdisjoint(numbers) and len(counted[thing]) == len(numbers):
-            yield f"counts {min(numbers)} of “{thing}”, where the recorded one has {min(counted[thing])}"
-    if (other := set(_IN_BRACKETS.findall(answer)) - set(re.findall(r"\w+", f"{recorded} {held}"))) and (
-        lost := set(_IN_BRACKETS.findall(recorded)) - set(re.findall(r"\w+", answer))
-    ):
-        yield f"states {min(other)}, where the recorded one has {min(lost)}"
+    yield from _elsewhere(recorded, answer, held)
+    for by_thing in (_counts, _halves_of_the_day):
+        known = by_thing(ours)
+        for thing, values in by_thing(theirs).items():
+            if known[thing].isdisjoint(values) and len(known[thing]) == len(values):
+                yield f'has {min(values)} for "{thing}", where the recorded one has {min(known[thing])}'
     totals, stated = _totals(recorded), {each.value for each in theirs}
     if totals and totals.isdisjoint(stated) and (other := _totals(answer) & {each.value for each in ours}):
         yield f"gives {min(other)} as the total, where the recorded one has {min(totals)}"
 
 
-def _by_id(figures: list[Figure]) -> dict[str, set[str]]:
-    """What follows each id, up to the next."""
-    said: dict[str, set[str]] = {}
-    current: set[str] = set()
-    for each in figures:
-        if each.kind == "code":
-            current = said.setdefault(each.as_written, set())
-        elif each.kind != "word" or each.value in _DENIALS or len(each.value) > len("the"):
-            current.add("not" if each.value in _DENIALS else each.value)
+def _by_id(text: str) -> Said:
+    """What follows each id, up to the next or the end of its paragraph."""
+    said: Said = {}
+    for paragraph in text.split("\n\n"):
+        current = set[tuple[str, str]]()
+        for each in figures_in(paragraph):
+            if each.kind == "code":
+                current = said.setdefault(each.as_written, set())
+            else:
+                current.update(_telling(each))
     return said
 
 
-def _swapped(recorded: dict[str, set[str]], answer: dict[str, set[str]]) -> Iterator[str]:
+def _by_amount(text: str) -> Said:
+    """What stands in the same phrase as each amount of money."""
+    said: Said = {}
+    for phrase in re.split(r"[;\n]|[.,] |\band\b", text):
+        figures = list(figures_in(phrase))
+        if len(amounts := {each.value for each in figures if each.is_money}) == 1:
+            said.setdefault(min(amounts), set()).update(*(_telling(each) for each in figures if not each.is_money))
+    return said
+
+
+def _telling(figure: Figure) -> set[tuple[str, str]]:
+    if figure.kind not in ("word", "name"):
+        return {("money" if figure.is_money else figure.kind, figure.value)}
+    word = "denial" if figure.value in _DENIALS else figure.value
+    return {("word", word)} if len(word) > len("the") else set()
+
+
+def _swapped(recorded: Said, answer: Said, fewest_words: int) -> Iterator[str]:
     """Each must have got something of the other's, since an answer may also put its figures before their id."""
-    ids = [each for each in recorded if each in answer][:_MOST_IDS]
-    for one, other in itertools.combinations(ids, 2):
-        moved, kept = (
-            [(recorded[a] - recorded[b]) & (answer[c] - answer[d]) for a, b, c, d in ways]
-            for ways in (
-                ((one, other, other, one), (other, one, one, other)),
-                ((one, other, one, other), (other, one, other, one)),
-            )
-        )
-        if _kind_of(one) == _kind_of(other) and all(moved) and sum(map(len, moved)) > sum(map(len, kept)):
-            yield f"says of {one} what the recorded one says of {other}"
+
+    def went(source: str, rival: str, to: str, and_not_to: str) -> list[str]:
+        return [kind for kind, _ in (recorded[source] - recorded[rival]) & (answer[to] - answer[and_not_to])]
+
+    for a, b in itertools.combinations([each for each in recorded if each in answer][:_MOST_THINGS], 2):
+        there, back, kept = went(a, b, b, a), went(b, a, a, b), went(a, b, a, b) + went(b, a, b, a)
+        is_mostly_moved = min(len(there), len(back)) >= fewest_words and len(there + back) > len(kept)
+        if _kind_of(a) == _kind_of(b) and (is_mostly_moved or {"money", "date", "time"}.intersection(there, back)):
+            yield f"says of {a} what the recorded one says of {b}"
 
 
 def _kind_of(code: str) -> str:
@@ -71,11 +88,21 @@ def _ways(text: str) -> list[tuple[str, str]]:
 
 
 def _reversed(recorded: str, answer: str) -> Iterator[str]:
-    known, given = _ways(recorded), _ways(answer)
-    for start, end in given:
+    """Only where the recorded one tells of a single way, by names or codes or both."""
+    known = _ways(recorded)
+    for start, end in _ways(answer) if len(known) <= 2 else ():
         is_recorded_otherwise = 0 <= recorded.find(end) < recorded.find(start) and (start, end) not in known
-        if is_recorded_otherwise and answer.find(start) < answer.find(end) and len(known) <= len({start, end}):
+        if is_recorded_otherwise and answer.find(start) < answer.find(end):
             yield f"says {start} to {end}, and the recorded one the other way"
+
+
+def _elsewhere(recorded: str, answer: str, held: str) -> Iterator[str]:
+    """A place that nothing has named, while one of the recorded ones is gone."""
+    places = _A_PLACE.findall(recorded)
+    if lost := [name for name, code in places if not any(word in answer for word in (code, *name.split()))]:
+        named = [*(code for _, code in _A_PLACE.findall(answer)), *itertools.chain(*_ways(answer))]
+        if other := next((each for each in named if each.split()[-1] not in recorded + held), None):
+            yield f"states {other}, where the recorded one has {lost[0]}"
 
 
 def _counts(figures: list[Figure]) -> defaultdict[str, set[str]]:
@@ -84,6 +111,14 @@ def _counts(figures: list[Figure]) -> defaultdict[str, set[str]]:
         if number.kind == "number" and not number.is_money and thing.kind == "word" and len(thing.value) > len("the"):
             counted[thing.value.removesuffix("s")].add(number.value)
     return counted
+
+
+def _halves_of_the_day(figures: list[Figure]) -> defaultdict[str, set[str]]:
+    halves = defaultdict(set)
+    for each in (each for each in figures if each.kind == "time"):
+        if found := re.search(r"([ap])\.?m|^(0\d)[:\d]*$|^(1[3-9]|2[0-3]):", each.as_written.lower()):
+            halves[each.value].add("am" if found[1] == "a" or found[2] else "pm")
+    return halves
 
 
 def _totals(text: str) -> set[str]:

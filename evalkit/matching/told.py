@@ -26,6 +26,7 @@ _COMMON = frozenset(
     "also now new one yes none true false null which what when who how than then each other".split()
 )
 _AN_ERROR = re.compile(r"\b(error|failed|not found)\b", re.IGNORECASE)
+_A_TIMESTAMP = re.compile(r"\d\d:\d\d:(?!00)")  # whose date is enough
 _ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
 
 
@@ -119,7 +120,11 @@ class RecordedAnswer:
             for e in stated
             if e.kind != "name" or (e.as_written not in addressed and e.as_written in self._in_results.text)
         )
-        found = [each for each in stated_by_name if not each.is_spelt_out and self._in_results.hold(each)]
+        found = [
+            each
+            for each in stated_by_name
+            if not (each.is_spelt_out or _A_TIMESTAMP.match(each.as_written)) and self._in_results.hold(each)
+        ]
         new = [each for each in found if not self._known.hold(each)]
         return [each for each in new if not _is_small(each)] or new
 
@@ -133,22 +138,22 @@ class RecordedAnswer:
     def has_something_to_check(self) -> bool:
         return bool(self.learned or self.learned_words)
 
-    def fault_in(self, answer: str, held: Sequence[Any], done: Sequence[str]) -> str | None:
-        """`held` is all else that the trial's model had read, and `done` names the tools that changed something."""
-        return None if answer == self.text else next(self._faults_in(answer, held, done), None)
+    def fault_in(self, answer: str, system: str, held: Sequence[Any], done: Sequence[str]) -> str | None:
+        """`held` are the results that the trial's model had read, and `done` names the tools that changed something."""
+        return None if answer == self.text else next(self._faults_in(answer, system, held, done), None)
 
-    def _faults_in(self, answer: str, held: Sequence[Any], done: Sequence[str]) -> Iterator[str]:
-        given, elsewhere = Facts([answer]), Facts([*held, *self.results, *self.said])
+    def _faults_in(self, answer: str, system: str, held: Sequence[Any], done: Sequence[str]) -> Iterator[str]:
+        given, elsewhere = Facts([answer]), Facts([system, *held, *self.results, *self.said])
         if fault := self._in_place_of_a_figure(given, elsewhere):
             yield fault
-        missing = [each for each in self.learned if not given.hold(each)]
+        missing = [each for each in self.learned if not (given.hold(each) or _is_named_by_its_kind(each, answer))]
         if len(missing) > _MAY_BE_LEFT_OUT * len(self.learned):
             yield f"does not state {listing(each.as_written for each in missing)}"
         if "the only" in answer and "only" not in self.text and (left := [e for e in missing if e.kind == "code"]):
             yield f'says "the only", and leaves out {left[0].as_written}'
-        results, claims = Facts([*held[1:], *self.results, *self.said]).text.lower(), Claims(answer)
+        results = elsewhere.text.removeprefix(system).lower()  # a policy names every state, and shows none
         has_failed = bool(_AN_ERROR.search(self._in_results.text))
-        yield from contradictions(Claims(self.text), claims, " ".join(done), results, has_failed=has_failed)
+        yield from contradictions(Claims(self.text), Claims(answer), " ".join(done), results, has_failed=has_failed)
         yield from mispairings(self.text, answer, elsewhere.text)
         choices = [*self.choices, *values_by_field([*held, *self.results]).values()]
         yield from other_options(self.text, answer, self._in_results.text, choices)
@@ -157,14 +162,11 @@ class RecordedAnswer:
             yield from self._off_the_subject(given, done)
 
     def _about_something_else(self, answer: str) -> Iterator[str]:
-        for sentence in filter(confirms_a_deed, re.split(r"(?<=[.!?;])\s+|\n", answer)):
-            for each in figures_in(sentence):
-                if (
-                    each.kind == "code"
-                    and not (self._own.hold(each) or self._in_results.hold(each))
-                    and not is_denied(sentence)
-                ):
-                    yield f"says that something was done with {each.as_written.upper()}, which the recording does not show"
+        sentences = re.split(r"(?<=[.!?;])\s+|\n", answer)
+        deeds = "\n".join(each for each in sentences if confirms_a_deed(each) and not is_denied(each.lower()))
+        for each in figures_in(deeds):
+            if each.kind == "code" and not (self._own.hold(each) or self._in_results.hold(each)):
+                yield f"says that something was done with {each.as_written}, which the recording does not show"
 
     def _off_the_subject(self, given: Facts, done: Sequence[str]) -> Iterator[str]:
         """For a recorded answer that learned no new figure."""
@@ -172,13 +174,19 @@ class RecordedAnswer:
         about = {(each.kind, each.value): each for each in figures if self._in_results.hold(each)}
         words = self._own.stems & self._in_results.stems
         kept, total = sum(map(given.hold, about.values())) + len(words & given.stems), len(about) + len(words)
-        if (total > 1 or (self.learned_words and not done)) and kept < _LEAST_OF_THE_WORDS * total:
+        is_much_alike = 2 * len(self._own.stems & given.stems) > len(self._own.stems)
+        if (
+            not is_much_alike
+            and (total > 1 or (self.learned_words and not done))
+            and kept < _LEAST_OF_THE_WORDS * total
+        ):
             yield "does not say what the recorded one took from the tools"
         if not (self._own.stems & given.stems or confirms_a_deed(given.text) or len(self._own.stems) < 2):
             yield "says nothing of what the recorded one does"
 
     def _in_place_of_a_figure(self, given: Facts, elsewhere: Facts) -> str | None:
         new = [each for each in given.figures if each.kind != "word" and not self._own.hold(each) and each.value != "1"]
+        new = [each for each in new if not self._is_the_next_day(each)]
         for lost in self.learned:
             if given.hold(lost) or not (lost.kind in ("date", "time") or lost.is_money):
                 continue
@@ -205,6 +213,11 @@ class RecordedAnswer:
                 return f"states {figure.as_written}, which no result holds"
         return None
 
+    def _is_the_next_day(self, figure: Figure) -> bool:
+        month, _, day = figure.value.partition("-")
+        is_meant = figure.kind == "date" and re.search(r"next day|\+1\b", self.text)
+        return bool(is_meant and self._own.hold(figure._replace(value=f"{month}-{int(day) - 1}")))
+
     def _is_gone(self, figure: Figure, given: Facts, for_a_foreign_one: bool) -> bool:
         if figure.kind == "name":
             return figure in self.learned and not given.hold(figure)
@@ -229,6 +242,12 @@ def _family(figure: Figure) -> str:
     return "word" if figure.kind == "name" else figure.kind
 
 
+def _is_named_by_its_kind(figure: Figure, answer: str) -> bool:
+    """As gift_card_123 is by "your gift card"."""
+    found = re.fullmatch(r"([a-z_]{4,})_\d+", figure.as_written)
+    return bool(found and re.search(rf"{found[1].replace('_', ' ')}\b", answer.lower()))
+
+
 def _is_small(figure: Figure) -> bool:
     return figure.kind == "number" and not figure.is_money and float(figure.value) <= _SMALL and "." not in figure.value
 
@@ -237,7 +256,7 @@ def _are_alike(old: Figure, new: Figure) -> bool:
     """A count in words is often only a manner of speaking, as in "the two flights"."""
     if old.kind != new.kind or old.kind != "number":
         return old.kind == new.kind
-    if new.is_spelt_out and not old.is_spelt_out and _is_small(new):
+    if new.is_spelt_out and _is_small(new):
         return False
     return (
         old.is_money == new.is_money

@@ -286,12 +286,11 @@ class Grader:
         elif not (judging and judging.rulings):
             past = [call for each in case.history for call in each.calls]
             held = [
-                case.system,
                 *(each.output for each in past),
                 *(each.call.error or each.call.output for each in so_far),
             ]
             done = [each.call.name for each in so_far if each.had_effect and each.part == turn.part]
-            if fault := recorded.fault_in(answer, held, done):
+            if fault := recorded.fault_in(answer, case.system or "", held, done):
                 self._found.mismatches.append(Mismatch(f"{where}The answer", recorded.text, answer, is_a_rule=True))
                 self._found.note("wrong_answer", f"{where}The answer {shorten(fault, 200)}.", fails=True)
 
