@@ -2,15 +2,14 @@
 
 import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from evalkit.matching.claims import Claims, confirms_a_deed, contradictions
 from evalkit.matching.figures import Figure, figures_in, plain_number
-from evalkit.matching.flow import values_in
+from evalkit.matching.holdings import Holdings, family_of, is_small
 from evalkit.matching.options import entries_of, other_options, values_by_field
 from evalkit.matching.pairings import mispairings
 from evalkit.matching.statements import is_denied
@@ -19,74 +18,9 @@ from evalkit.text import listing
 REMEMBERED = 40  # messages, in which a user is taken to have seen a fact already
 _MAY_BE_LEFT_OUT = 0.45  # of the learned figures, where nothing stands in their place
 _LEAST_OF_THE_WORDS = 1 / 5  # and figures that it has from the results, where no new figure was learned
-_SMALL, _STEM = 10, 4  # a number so small is in most results by chance; letters
-_COMMON = frozenset(
-    "the and for you your with that this have has had was were are not from will can any all but its our they their "
-    "there here been being would could should please thank thanks let know like need help assist into about more "
-    "also now new one yes none true false null which what when who how than then each other".split()
-)
 _AN_ERROR = re.compile(r"\b(error|failed|not found)\b", re.IGNORECASE)
 _A_TIMESTAMP = re.compile(r"\d\d:\d\d:(?!00)")  # whose date is enough
 _ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
-
-
-@lru_cache(maxsize=1024)  # the set-ups of a case run side by side, and read the same results
-def _counts_in(text: str) -> Counter[tuple[str, str]]:
-    return Counter((_family(each), each.value) for each in figures_in(text))
-
-
-class Facts:
-    """All that some texts hold."""
-
-    def __init__(self, texts: Iterable[Any]) -> None:
-        self.text = "\n: ".join(str(value) for each in texts for value in _with_ids(each))
-
-    @cached_property
-    def figures(self) -> list[Figure]:
-        return list(figures_in(self.text))
-
-    @cached_property
-    def counts(self) -> Counter[tuple[str, str]]:
-        return _counts_in(self.text)
-
-    @cached_property
-    def stems(self) -> set[str]:
-        words = (part for family, value in self.counts if family == "word" for part in value.split("_"))
-        return {word[:_STEM] for word in words if len(word) > 2 and word not in _COMMON}
-
-    @cached_property
-    def _numbers(self) -> list[float]:
-        return [float(value) for kind, value in self.counts if kind == "number"]
-
-    @cached_property
-    def _codes(self) -> list[str]:
-        return [value for kind, value in self.counts if kind == "code"]
-
-    def hold(self, figure: Figure) -> bool:
-        """In any spelling: as cents, rounded, by an id's last digits, or as a day without its month."""
-        kind, value = _family(figure), figure.value
-        if (kind, value) in self.counts:
-            return True
-        if kind == "number":
-            decimals, number = len(value.partition(".")[2]), float(value)
-            is_rounded = any(round(each, decimals) == number for each in self._numbers if each % 1)
-            is_in_cents = figure.is_money and ("number", plain_number(number * 100)) in self.counts
-            is_an_hour = not figure.is_money and _is_small(figure) and ("time", f"{value}:00") in self.counts
-            return (
-                is_rounded
-                or is_in_cents
-                or is_an_hour
-                or (len(value) > 2 and any(code.endswith(value) for code in self._codes))
-            )
-        if kind == "code":
-            digits = re.sub(r"^\D+", "", value)
-            endings = {digits.lstrip("0"), digits[-4:].lstrip("0")} if len(digits) > 2 else set()
-            return ("word", value) in self.counts or any(("number", each) in self.counts for each in endings)
-        if kind == "date":
-            day = value.partition("-")[2]
-            days = (each.partition("-")[2] for family, each in self.counts if family == "date")
-            return day in days if value.startswith("?") else ("date", f"?-{day}") in self.counts
-        return ("code", value) in self.counts
 
 
 @dataclass
@@ -99,16 +33,16 @@ class RecordedAnswer:
     choices: Sequence[Sequence[str]] = ()  # the enums of the tools' schemas
 
     @cached_property
-    def _own(self) -> Facts:
-        return Facts([self.text])
+    def _own(self) -> Holdings:
+        return Holdings([self.text])
 
     @cached_property
-    def _in_results(self) -> Facts:
-        return Facts(self.results)
+    def _in_results(self) -> Holdings:
+        return Holdings(self.results)
 
     @cached_property
-    def _known(self) -> Facts:
-        return Facts(self.said)
+    def _known(self) -> Holdings:
+        return Holdings(self.said)
 
     @cached_property
     def learned(self) -> list[Figure]:
@@ -126,12 +60,12 @@ class RecordedAnswer:
             if not (each.is_spelt_out or _A_TIMESTAMP.match(each.as_written)) and self._in_results.hold(each)
         ]
         new = [each for each in found if not self._known.hold(each)]
-        return [each for each in new if not _is_small(each)] or new
+        return [each for each in new if not is_small(each)] or new
 
     @cached_property
     def learned_words(self) -> set[str]:
         """By their stems."""
-        addressed = Facts(_ADDRESSED.findall(self.text)).stems
+        addressed = Holdings(_ADDRESSED.findall(self.text)).stems
         return (self._own.stems & self._in_results.stems) - self._known.stems - addressed
 
     @property
@@ -143,7 +77,7 @@ class RecordedAnswer:
         return None if answer == self.text else next(self._faults_in(answer, system, held, done), None)
 
     def _faults_in(self, answer: str, system: str, held: Sequence[Any], done: Sequence[str]) -> Iterator[str]:
-        given, elsewhere = Facts([answer]), Facts([system, *held, *self.results, *self.said])
+        given, elsewhere = Holdings([answer]), Holdings([system, *held, *self.results, *self.said])
         if fault := self._in_place_of_a_figure(given, elsewhere):
             yield fault
         missing = [each for each in self.learned if not (given.hold(each) or _is_named_by_its_kind(each, answer))]
@@ -168,9 +102,9 @@ class RecordedAnswer:
             if each.kind == "code" and not (self._own.hold(each) or self._in_results.hold(each)):
                 yield f"says that something was done with {each.as_written}, which the recording does not show"
 
-    def _off_the_subject(self, given: Facts, done: Sequence[str]) -> Iterator[str]:
+    def _off_the_subject(self, given: Holdings, done: Sequence[str]) -> Iterator[str]:
         """For a recorded answer that learned no new figure."""
-        figures = (each for each in self._own.figures if _family(each) != "word" and not _is_small(each))
+        figures = (each for each in self._own.figures if family_of(each) != "word" and not is_small(each))
         about = {(each.kind, each.value): each for each in figures if self._in_results.hold(each)}
         words = self._own.stems & self._in_results.stems
         kept, total = sum(map(given.hold, about.values())) + len(words & given.stems), len(about) + len(words)
@@ -184,7 +118,7 @@ class RecordedAnswer:
         if not (self._own.stems & given.stems or confirms_a_deed(given.text) or len(self._own.stems) < 2):
             yield "says nothing of what the recorded one does"
 
-    def _in_place_of_a_figure(self, given: Facts, elsewhere: Facts) -> str | None:
+    def _in_place_of_a_figure(self, given: Holdings, elsewhere: Holdings) -> str | None:
         new = [each for each in given.figures if each.kind != "word" and not self._own.hold(each) and each.value != "1"]
         new = [each for each in new if not self._is_the_next_day(each)]
         for lost in self.learned:
@@ -218,15 +152,15 @@ class RecordedAnswer:
         is_meant = figure.kind == "date" and re.search(r"next day|\+1\b", self.text)
         return bool(is_meant and self._own.hold(figure._replace(value=f"{month}-{int(day) - 1}")))
 
-    def _is_gone(self, figure: Figure, given: Facts, for_a_foreign_one: bool) -> bool:
+    def _is_gone(self, figure: Figure, given: Holdings, for_a_foreign_one: bool) -> bool:
         if figure.kind == "name":
             return figure in self.learned and not given.hold(figure)
         key = figure.kind, figure.value
         return not given.hold(figure) or (
-            for_a_foreign_one and 0 < given.counts[key] < self._own.counts[key] and not _is_small(figure)
+            for_a_foreign_one and 0 < given.counts[key] < self._own.counts[key] and not is_small(figure)
         )
 
-    def _adds_up(self, figure: Figure, given: Facts, in_place_of: Figure | None = None) -> bool:
+    def _adds_up(self, figure: Figure, given: Holdings, in_place_of: Figure | None = None) -> bool:
         """A total or a difference that the recorded answer did not work out."""
         if not figure.is_money or (in_place_of and in_place_of not in self.learned):
             return False
@@ -238,29 +172,21 @@ class RecordedAnswer:
         return figure.value in map(plain_number, itertools.chain(sums, multiples, [sum(set(amounts))]))
 
 
-def _family(figure: Figure) -> str:
-    return "word" if figure.kind == "name" else figure.kind
-
-
 def _is_named_by_its_kind(figure: Figure, answer: str) -> bool:
     """As gift_card_123 is by "your gift card"."""
     found = re.fullmatch(r"([a-z_]{4,})_\d+", figure.as_written)
     return bool(found and re.search(rf"{found[1].replace('_', ' ')}\b", answer.lower()))
 
 
-def _is_small(figure: Figure) -> bool:
-    return figure.kind == "number" and not figure.is_money and float(figure.value) <= _SMALL and "." not in figure.value
-
-
 def _are_alike(old: Figure, new: Figure) -> bool:
     """A count in words is often only a manner of speaking, as in "the two flights"."""
     if old.kind != new.kind or old.kind != "number":
         return old.kind == new.kind
-    if new.is_spelt_out and _is_small(new):
+    if new.is_spelt_out and is_small(new):
         return False
     return (
         old.is_money == new.is_money
-        and (old.is_money or _is_small(old) == _is_small(new))
+        and (old.is_money or is_small(old) == is_small(new))
         and old.as_written.lower() != "one"
     )
 
@@ -272,11 +198,3 @@ def _people_in(value: Any) -> Iterator[str]:
         ):
             yield each
         yield from _people_in(each)
-
-
-def _with_ids(value: Any) -> list[Any]:
-    """Its values, and those of its keys that are ids."""
-    if isinstance(value, dict):
-        ids = [name for name in value if any(map(str.isdecimal, name))]
-        return [*ids, *(each for inner in value.values() for each in _with_ids(inner))]
-    return [each for inner in value for each in _with_ids(inner)] if isinstance(value, list) else list(values_in(value))
