@@ -17,7 +17,7 @@ from evalkit.files import read_text, write_whole
 from evalkit.fixing.candidates import as_toml, candidates_for
 from evalkit.json_values import Json
 from evalkit.planning.asked import digest
-from evalkit.running.budget import cost_so_far
+from evalkit.requesting.budget import cost_so_far
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
 from evalkit.shipping.package import PACKAGE
 from evalkit.shipping.shipment import NOTE

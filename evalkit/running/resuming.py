@@ -13,7 +13,7 @@ from evalkit.models.model import Model
 from evalkit.planning import asked
 from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.values import REDACTED
-from evalkit.running.budget import cost_so_far
+from evalkit.requesting.budget import cost_so_far
 from evalkit.running.options import RunOptions
 from evalkit.scoring.rescore import rescore
 from evalkit.store.manifest import Manifest

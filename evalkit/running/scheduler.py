@@ -17,8 +17,8 @@ from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.planning.asked import digest
 from evalkit.planning.planned import PlannedTrial
+from evalkit.requesting.budget import Budget
 from evalkit.requesting.pacing import RateLimiter
-from evalkit.running.budget import Budget
 from evalkit.running.loops import run_to_end
 from evalkit.running.plan import ModelPlan, Plan
 from evalkit.running.resuming import Progress, resume
