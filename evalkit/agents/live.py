@@ -16,6 +16,7 @@ from evalkit.scoring.assignment import made_calls
 from evalkit.scoring.match_parts import Fitter
 from evalkit.simulator.behaviours import solve
 from evalkit.simulator.endpoint import SimulatedEndpoint
+from evalkit.store.cassette_folder import CassetteFolder
 from evalkit.strategies.base import Strategy
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
@@ -36,7 +37,17 @@ class _User:
 class LiveAgent:
     """The agent of an ordinary run."""
 
-    def __init__(self, connections: Connections, toolbox: Toolbox, *, seed: int, cases: Sequence[Case]) -> None:
+    def __init__(
+        self,
+        connections: Connections,
+        toolbox: Toolbox,
+        *,
+        seed: int,
+        cases: Sequence[Case],
+        resuming: CassetteFolder | None = None,
+    ) -> None:
+        """`resuming` keeps the replies of a trial until it has ended."""
+        self._resuming = None if toolbox.real else resuming  # whose times would be off, beside instant replies
         self._connections, self._toolbox, self._seed = connections, toolbox, seed
         self._breakers = defaultdict[tuple[str, str], CircuitBreaker](lambda: CircuitBreaker(len(cases)))
         self._cases, self._has_something_to_offer = cases, dict[str, bool]()
@@ -55,11 +66,15 @@ class LiveAgent:
             return Finished.unsent(trial, "error", f"Not sent. {outage}")
         assert source is not None
         connection = self._connections[model]
+        unfinished = self._resuming.unfinished(planned, source) if self._resuming and not solution else None
+        source = unfinished or source
         line = LiveLine(connection, source, self._breakers[model.label, planned.strategy.name], case.id)
         with failures_as_status(trial):
             async with Executor(case, self._toolbox, model.settings.tool_mode) as executor:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
                 trial.state = await executor.snapshot()
+        if unfinished and not line.is_out_of_money:
+            unfinished.forget()
         return Finished(trial, line.sent)
 
     def _nothing_to_offer(self, strategy: Strategy) -> str | None:

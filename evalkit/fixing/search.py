@@ -27,7 +27,7 @@ from evalkit.text import count
 from evalkit.trial import Trial
 
 BASELINE = "native"
-_FOR_SCREENING, _HELD_BACK = 0.5, 0.1  # of the budget. The second is for a trial that costs more than any before it
+_FOR_SCREENING, _HELD_BACK = 0.5, 0.1  # of the budget. The second is for overlong replies, and those lost to a kill
 _COMBINATIONS = 3  # as a rule
 
 

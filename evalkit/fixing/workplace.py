@@ -17,7 +17,6 @@ from evalkit.files import read_text, write_whole
 from evalkit.fixing.candidates import as_toml, candidates_for
 from evalkit.json_values import Json
 from evalkit.planning.asked import digest
-from evalkit.requesting.budget import cost_so_far
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
 from evalkit.shipping.package import PACKAGE
 from evalkit.shipping.shipment import NOTE
@@ -140,12 +139,14 @@ class Workplace:
             shutil.rmtree(each) if each.is_dir() else each.unlink(missing_ok=True)
 
     def note_the_cost(self, stage: str, strategy: Strategy, trial: Trial) -> None:
-        """A trial that comes again from its cassette is not paid again. One that failed is."""
-        key = digest([trial.key, strategy.model_dump(), len(self._paid) if trial.status == "error" else None])
-        if key not in self._paid:
-            self._paid[key] = stage, cost_so_far(trial)
+        """A reply that comes again from a file has the same time to the microsecond, and is not paid again."""
+        whose = digest([trial.key, strategy.model_dump()])
+        costs = {f"{whose} {n} {turn.model_s}": turn.cost_usd for n, turn in enumerate(trial.turns)}
+        costs[f"{whose} judge"] = trial.scores.judge_cost_usd
+        if new := {key: (stage, cost) for key, cost in costs.items() if cost and key not in self._paid}:
+            self._paid |= new
             with (self.path / _LEDGER).open("a", encoding="utf-8") as file:
-                file.write(f"\n{json.dumps([key, *self._paid[key]])}")
+                file.writelines(f"\n{json.dumps([key, *entry])}" for key, entry in new.items())
 
     @property
     def spent(self) -> dict[str, float]:

@@ -2,11 +2,15 @@
 
 import asyncio
 
-from evalkit.trial import Trial
+from evalkit.models.prices import Pricer
+from evalkit.text import BYTES_A_TOKEN
+from evalkit.trial import Trial, Turn
+
+_LONG_REPLY, _TO_WRITE_A_CACHE = 1000, 1.25  # tokens; times the price of input
 
 
 class Budget:
-    """A trial starts only if it would fit even at the cost of its model's dearest trial so far."""
+    """A trial starts only if its model's dearest so far would fit, and a request only if the most it can cost would."""
 
     def __init__(self, limit_usd: float, spent_usd: float) -> None:
         self.stopped_by: str | None = None
@@ -14,6 +18,10 @@ class Budget:
         self._dearest: dict[str, float] = {}
         self._in_flight: list[str] = []
         self._changed = asyncio.Condition()
+        self._replies_usd = spent_usd  # also of the trials that have not ended
+        self._longest_reply, self._most_tokens_a_byte = 0, 0.0
+        self._held: dict[object, float] = {}  # for each request that is out
+        self._returned = asyncio.Event()
 
     async def admit(self, model: str) -> bool:
         async with self._changed:
@@ -25,11 +33,41 @@ class Budget:
                     self._in_flight.append(model)
                     return True
                 if not self._in_flight:
-                    self.stopped_by = f"The budget of ${self._limit:g} ran out, with ${self._spent:.4f} spent."
+                    self._run_out()
                     break
                 await self._changed.wait()
             self._changed.notify_all()
             return False
+
+    async def hold(self, holder: object, size: int, pricer: Pricer, most_output: int | None) -> bool:
+        """For a request of `size` bytes, with nothing cached. False if that much is not left."""
+        output = most_output or max(2 * self._longest_reply, _LONG_REPLY)
+        tokens = round(size * (self._most_tokens_a_byte * _TO_WRITE_A_CACHE or 1 / BYTES_A_TOKEN))
+        most_usd = pricer(Turn(input_tokens=tokens, output_tokens=output)) or 0.0
+        while self._paid_usd + sum(self._held.values()) + most_usd > self._limit:
+            if not self._held:
+                self._run_out(f" The next request could cost ${most_usd:.4f}.")
+                return False
+            self._returned.clear()
+            await self._returned.wait()
+        self._held[holder] = most_usd
+        return True
+
+    def release(self, holder: object) -> None:
+        self._held.pop(holder, None)
+        self._returned.set()
+
+    def pay_for(self, turn: Turn, size: int) -> None:
+        self._replies_usd += turn.cost_usd or 0.0
+        self._longest_reply = max(self._longest_reply, turn.output_tokens or 0)
+        self._most_tokens_a_byte = max(self._most_tokens_a_byte, (turn.input_tokens or 0) / size)
+
+    @property
+    def _paid_usd(self) -> float:
+        return max(self._spent, self._replies_usd)
+
+    def _run_out(self, why: str = "") -> None:
+        self.stopped_by = f"The budget of ${self._limit:g} ran out, with ${self._paid_usd:.4f} spent.{why}"
 
     async def settle(self, trial: Trial) -> None:
         async with self._changed:

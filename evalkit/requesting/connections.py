@@ -9,6 +9,7 @@ from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.models.prices import Pricer, pricer_for
 from evalkit.models.senders import Sender
+from evalkit.requesting.budget import Budget
 from evalkit.requesting.pacing import Governor, RateLimiter
 from evalkit.store.manifest import Clock
 from evalkit.tools.toolbox import Toolbox
@@ -43,6 +44,7 @@ class Connection:
     limiter: RateLimiter = field(init=False)
     has_answered: bool = False
     stopped_by: str | None = None
+    budget: Budget | None = None
 
     @cached_property
     def sender(self) -> Sender:
@@ -78,6 +80,10 @@ class Connections:
 
     def __getitem__(self, model: Model) -> Connection:
         return self._by_model[id(model)]
+
+    def keep_within(self, budget: Budget) -> None:
+        for connection in self._by_model.values():
+            connection.budget = budget
 
     @contextlib.asynccontextmanager
     async def opened(self, toolbox: Toolbox) -> AsyncIterator[None]:

@@ -1,9 +1,11 @@
 """The two ways to a model: its endpoint, with pacing and retries, or a cassette."""
 
 import asyncio
+import json
 import random
 from collections.abc import Callable
 
+from evalkit.json_values import Json
 from evalkit.models.model import Model
 from evalkit.models.prices import pricer_for, set_costs
 from evalkit.protocols.failures import AttemptFailed
@@ -24,16 +26,16 @@ class LiveLine:
     """Sends to an endpoint, and decides when to wait, retry or give up."""
 
     def __init__(self, connection: Connection, source: Source, first_requests: CircuitBreaker, case_id: str) -> None:
-        self.source = source
+        self.source, self.is_out_of_money = source, False
         self._exchanges: list[Exchange] = []
         self._connection, self._breakers, self._case_id = connection, first_requests, case_id
-        self._ticket = asyncio.Event()
+        self._ticket, self._size = asyncio.Event(), 1
 
     @property
     def sent(self) -> list[Exchange]:
         return [exchange for exchange in self._exchanges if exchange.url]
 
-    async def before_send(self, exchange: Exchange) -> None:
+    async def before_send(self, exchange: Exchange, request: Json) -> None:
         connection = self._connection
         if reason := await self._breakers.reason_to_stop():
             raise GaveUp(reason)
@@ -41,11 +43,22 @@ class LiveLine:
             await connection.limiter.wait_to_send()
         if connection.stopped_by:
             raise GaveUp(connection.stopped_by)
+        await self._wait_for_the_budget(request)
         self._ticket = self._breakers.sending()
         self._exchanges.append(exchange)
 
+    async def _wait_for_the_budget(self, request: Json) -> None:
+        budget, pricer = self._connection.budget, self._connection.pricer
+        if budget and pricer:
+            self._size = len(json.dumps(request))
+            if not await budget.hold(self, self._size, pricer, self._connection.model.settings.max_output_tokens):
+                self.is_out_of_money = True
+                raise GaveUp(budget.stopped_by)
+
     def returned(self) -> None:
         self._breakers.returned(self._ticket)
+        if self._connection.budget:
+            self._connection.budget.release(self)
 
     async def after_failure(self, failure: AttemptFailed, attempts: int) -> None:
         connection, told = self._connection, failure.delay
@@ -71,6 +84,8 @@ class LiveLine:
         self._breakers.answered()
         self._connection.limiter.speed_up()
         set_costs(turn, self._connection.pricer)
+        if self._connection.budget:
+            self._connection.budget.pay_for(turn, self._size)
 
 
 class ReplayLine:
@@ -93,7 +108,7 @@ class ReplayLine:
         """For a trial that wants more than the recording has."""
         return GaveUp(self._notes.detail) if self._has_reached_its_error else self.diverged()
 
-    async def before_send(self, exchange: Exchange) -> None:
+    async def before_send(self, exchange: Exchange, request: Json) -> None:
         if self.playback.exhausted:
             raise self.ended()
 

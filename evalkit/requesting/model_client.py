@@ -29,7 +29,7 @@ class Line(Protocol):
 
     source: Source
 
-    async def before_send(self, exchange: Exchange) -> None:
+    async def before_send(self, exchange: Exchange, request: Json) -> None:
         """Wait for this attempt's turn. Raises GaveUp."""
 
     def returned(self) -> None: ...
@@ -56,7 +56,7 @@ class ModelClient:
         while True:
             attempts += 1
             exchange = Exchange()
-            await self.line.before_send(exchange)
+            await self.line.before_send(exchange, request)
             try:
                 reply = await self._attempt(request, exchange)
             except AttemptFailed as failure:

@@ -44,7 +44,9 @@ class TrialRunner:
         self._plan, self._cassettes = plan, plan.cassettes
         self._finished: Counter[tuple[str, str]] = Counter()
         self._own_agent = own = self._own() if options.agent else None
-        self._agent = agent or own or LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=plan.cases)
+        resuming = plan.cassettes if options.record_missing else None
+        live = LiveAgent(self.connections, plan.toolbox, seed=options.seed, cases=plan.cases, resuming=resuming)
+        self._agent = agent or own or live
         self._replayer = plan.cassettes and ReplayAgent(plan.cassettes, self.connections, own)
         self._judge = plan.judge and Judge(plan.judge, self.connections)
         self._recorded_judge = plan.cassettes and RecordedJudge(plan.cassettes, options.judge)

@@ -82,6 +82,7 @@ class Scheduler:
 
         if options.max_cost is not None and not options.replay:
             self._budget = Budget(options.max_cost, self._progress.spent_usd)
+            self._runner.connections.keep_within(self._budget)
         async with self._runner.opened():
             if options.until_settled:
                 await self._until_settled(keep)
@@ -130,6 +131,8 @@ class Scheduler:
                     trial = await self._runner.run(planned)
                     if self._budget:
                         await self._budget.settle(trial)
+                        if self._budget.stopped_by and trial.status == "error" and not trial.turns:
+                            return  # it is left for a larger budget
             keep(trial)
             await asyncio.sleep(0)  # a trial that sent nothing has not yet let the loop run
 

@@ -24,9 +24,10 @@ from evalkit.redaction.recovery import Recovery
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.store.cassette import AgentEnding, Cassette, Notes, Place, RecordedTurn
 from evalkit.store.migrations import comparable
+from evalkit.store.unfinished import Unfinished
 from evalkit.strategies.base import Strategy, built_in_strategies
 from evalkit.text import shorten
-from evalkit.transport.exchange import Exchange
+from evalkit.transport.exchange import Exchange, Source
 from evalkit.transport.vcr_file import MAX_MEGABYTES, NotACassette, damaged
 from evalkit.trial import Trial, verdict_of
 
@@ -195,6 +196,9 @@ class CassetteFolder:
         notes = Notes(**_description(planned, place), **outcome, turns=turns, agent=agent, verdict=verdict_of(trial))
         self.judges_path(planned).unlink(missing_ok=True)
         self._write(self.path(planned), Cassette(notes, exchanges), planned.case)
+
+    def unfinished(self, planned: PlannedTrial, network: Source) -> Unfinished:
+        return Unfinished(self.path(planned).with_suffix(".unfinished"), network, self.redact)
 
     def judges_path(self, planned: PlannedTrial) -> Path:
         return self.path(planned).with_suffix(_JUDGE_SUFFIX)

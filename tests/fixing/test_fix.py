@@ -1,6 +1,8 @@
 """From traces to a shipped fix, for an agent with planted waste."""
 
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -114,3 +116,21 @@ def test_a_batch_tool_that_went_unused_is_not_a_tool_to_hide(cli):
     cli("run", "-m", "openai:parallel@sim", "-s", "batch", "--limit", 30, "--record", "tapes")
     outcome = cli("fix", "tapes", "-m", "openai@sim", "--max-cost", 1, "--dry-run")
     assert outcome.code == 0 and "batch_tool" not in Path("fix/evalkit.toml").read_text()
+
+
+def test_after_a_kill_only_the_request_that_was_out_is_paid_again(planted, fix):
+    host = planted(30)
+    answer, seen = host.answer, []
+    command = [sys.executable, "-m", "evalkit", "fix", "t.jsonl", "-m", "shop", "--max-cost", "50", "--yes"]
+
+    def answering(raw):
+        seen.append(raw)
+        if len(seen) == 3:  # the first trial runs alone, and is now halfway
+            process.kill()
+        return answer(raw)
+
+    host.answer = answering
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        assert process.wait() < 0 and len(list(Path("fix/cassettes").rglob("*.unfinished"))) == 1
+    fix(50, "--yes")
+    assert [seen.count(each) for each in seen[1:3]] == [1, 2] and not list(Path("fix").rglob("*.unfinished"))

@@ -146,9 +146,24 @@ def test_strategies_are_interleaved_in_a_seeded_order(serve):
 def test_the_budget_stops_a_run_cleanly_and_counts_across_a_resume(serve, cli, write):
     server = serve(script("ok"))
     write("evalkit.toml", f'[models.m]\nmodel = "{server.model()}"\nprice = {{input = 1000, output = 0}}')
-    outcome = cli("run", "--tag", "quick", "--max-cost", "0.55", "--out", "r")
+    write(
+        "d.yaml",
+        json.dumps({"tools": [{"name": "think"}], "cases": [{"id": f"c{n}", "prompt": "Hello."} for n in range(9)]}),
+    )
+    assert "could cost" in cli("run", "d.yaml", "--max-cost", "0.001").text and not server.requests
+    outcome = cli("run", "d.yaml", "-s", "native", "--max-cost", "0.55", "--out", "r")
     assert outcome.code == 3 and "budget" in outcome.text and len(server.requests) == 5
     assert cli("run", "--resume", "--out", "r", "--max-cost", "0.85").code == 3 and len(server.requests) == 8
+
+
+def test_the_budget_stops_a_trial_halfway_and_its_replies_are_not_bought_again(serve, cli, write):
+    server = serve(script(*([("think", {"about": n})] for n in range(8)), "ok"))
+    write("evalkit.toml", f'[models.m]\nmodel = "{server.model()}"\nprice = {{input = 1000, output = 0}}')
+    write("d.yaml", "tools: [{name: think}]\ncases: [{id: long, prompt: Go., max_turns: 20}]")
+    command = "run", "d.yaml", "-s", "native", "--record", "tapes", "--record-missing", "--max-cost"
+    outcome = cli(*command, "0.55")
+    assert outcome.code == 3 and "budget" in outcome.text and 0 < len(server.requests) <= 5  # each costs $0.10
+    assert cli(*command, "9").code == 0 and len(server.requests) == 9
 
 
 def test_a_dry_run_sends_and_writes_nothing_and_needs_no_key(cli):
