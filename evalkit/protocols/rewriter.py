@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from evalkit.json_values import Json, listed
-from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse, all_of
+from evalkit.messages import Message, Request, ToolOffer, ToolResult, ToolUse
 from evalkit.protocols.codec import Codec, Reply
 
 Edit = Callable[[str], str]
@@ -109,7 +109,7 @@ class Rewriter(ABC):
         return item.get("role") in ("assistant", "model")
 
     def holds_results(self, item: Json) -> bool:
-        return item.get("role") == "tool" or bool(all_of(ToolResult, self.read([item])))
+        return item.get("role") == "tool"
 
     def marks_in(self, item: Json) -> list[str]:
         """What tells a message of the model's from any other, besides its calls' ids."""

@@ -1,6 +1,7 @@
 """Restores the model's own messages from an agent's history alone, so that any process can send the next request."""
 
 import json
+import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,6 +24,7 @@ class Recall(Restorer):
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[list[Json], list[Json], list[Json]]] = {}
+        self._stems: dict[int, list[str]] = {}  # by the hash of a message of the model's
         self._later_ids: dict[str, str] = {}  # of responses, where the agent saw two as one
 
     def name_the_calls(self, rewriter: Rewriter, place: str, rewritten: Rewritten, first_id: str | None) -> None:
@@ -55,7 +57,7 @@ class Recall(Restorer):
 
     def restore(self, rewriter: Rewriter, body: Json) -> tuple[Json, str]:
         items, history, is_restored = rewriter.history(body), list[Json](), False
-        for each, stem in _whole_rounds(rewriter, items):
+        for each, stem in self._whole_rounds(rewriter, items):
             history += self._restored(rewriter, each, stem) if stem else [*each.said, *each.results, *each.others]
             is_restored = is_restored or bool(stem)
         place = f"{len(items)} {(previous := body.get('previous_response_id'))}"
@@ -64,6 +66,27 @@ class Recall(Restorer):
             later = next((each.carried["later"] for each in ids if each and each.packed), self._later_ids)
             body = body | {"previous_response_id": later[previous]} if previous in later else body
         return body | {rewriter.codec.history_field: history} if is_restored else body, place
+
+    def _whole_rounds(self, rewriter: Rewriter, items: Sequence[Json]) -> Iterator[tuple[Round, str | None]]:
+        """Each with the stem of a batch in it. Some clients give each call a message of its own."""
+        last, last_stems = Round([], [], []), list[str]()
+        for each in rounds_in(rewriter, items):
+            stems = self._stems_in(rewriter, each)
+            if stems and stems[0] in last_stems:
+                last.said, last.results = [*last.said, *each.said], [*last.results, *each.results]
+                last_stems = last_stems + stems
+                continue
+            yield last, next(iter(last_stems), None)
+            last, last_stems = each, stems
+        yield last, next(iter(last_stems), None)
+
+    def _stems_in(self, rewriter: Rewriter, each: Round) -> list[str]:
+        key = hash(marshal.dumps(each.said or each.results, 2))  # a later version's bytes depend on what is shared
+        if (stems := self._stems.get(key)) is None:
+            if len(self._stems) >= _MOST_KEPT:
+                self._stems = {}
+            stems = self._stems[key] = [found.stem for use in _uses_in(rewriter, each) if (found := read_id(use.id))]
+        return stems
 
     def _restored(self, rewriter: Rewriter, each: Round, stem: str) -> list[Json]:
         known = self._kept.get(stem)
@@ -109,20 +132,6 @@ def _uses_in(rewriter: Rewriter, each: Round) -> list[ToolUse]:
     if each.said:
         return all_of(ToolUse, rewriter.read(each.said))
     return [ToolUse(result.id, result.name, {}) for result in all_of(ToolResult, rewriter.read(each.results))]
-
-
-def _whole_rounds(rewriter: Rewriter, items: Sequence[Json]) -> Iterator[tuple[Round, str | None]]:
-    """Each with the stem of a batch in it. Some clients give each call a message of its own."""
-    last, last_stems = Round([], [], []), list[str]()
-    for each in rounds_in(rewriter, items):
-        stems = [found.stem for use in _uses_in(rewriter, each) if (found := read_id(use.id))]
-        if stems and stems[0] in last_stems:
-            last.said, last.results = [*last.said, *each.said], [*last.results, *each.results]
-            last_stems += stems
-            continue
-        yield last, next(iter(last_stems), None)
-        last, last_stems = each, stems
-    yield last, next(iter(last_stems), None)
 
 
 def _rebuilt(rewriter: Rewriter, each: Round) -> Rewritten:

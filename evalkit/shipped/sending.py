@@ -23,7 +23,7 @@ class _Exchange:
 
     def next_request(self) -> Any:
         request, self._sendings, self._chunks = self._request, self._sendings + 1, []
-        body = json.dumps(self._passage.begin()).encode()
+        body = json.dumps(self._passage.begin(), check_circular=False).encode()
         return self._http.Request(
             "POST", request.url, headers=_headers(request), content=body, extensions=request.extensions
         )

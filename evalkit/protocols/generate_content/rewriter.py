@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from evalkit.json_values import Json, given, listed
@@ -12,9 +13,13 @@ from evalkit.protocols.rewriter import Edit, Rewriter, Shown, texts_edited, with
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 502: "UNAVAILABLE"}
 
 
+@cache
+def _in_snake_case(camel: str) -> str:
+    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in camel)
+
+
 def _spelled(fields: Json, camel: str) -> str:
-    snake = "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in camel)
-    return snake if fields.get(snake) else camel
+    return snake if fields.get(snake := _in_snake_case(camel)) else camel
 
 
 def _field(fields: Json, camel: str) -> Any:
@@ -99,6 +104,9 @@ class GenerateContentRewriter(Rewriter):
             return [part] if calls is None else [part | {"functionCall": each} for each in calls]
 
         return [item | {"parts": [new for part in item["parts"] for new in replaced(part)]} for item in items]
+
+    def holds_results(self, item: Json) -> bool:
+        return any(isinstance(each, dict) and _field(each, "functionResponse") for each in listed(item.get("parts")))
 
     def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
         parts = [part for item in items for part in listed(item["parts"])]

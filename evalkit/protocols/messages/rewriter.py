@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from evalkit.json_values import Json
+from evalkit.json_values import Json, listed
 from evalkit.messages import ToolResult, ToolUse
 from evalkit.protocols.cache_marks import with_marks
 from evalkit.protocols.messages.codec import MessagesCodec
@@ -58,6 +58,9 @@ class MessagesRewriter(Rewriter):
     def leaves_no_choice(self, body: Json) -> bool:
         kind = (body.get("tool_choice") or {}).get("type")
         return kind in ("tool", "none") or (kind == "any" and len(body.get("tools", ())) == 1)
+
+    def holds_results(self, item: Json) -> bool:
+        return any(isinstance(each, dict) and each.get("type") == "tool_result" for each in listed(item.get("content")))
 
     def take_apart(self, items: Sequence[Json]) -> tuple[list[Json], list[Json]]:
         blocks = [block for item in items for block in item["content"]]

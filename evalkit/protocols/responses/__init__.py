@@ -3,16 +3,15 @@
 import re
 
 from evalkit.json_values import Json
-from evalkit.protocols.interactions import PROTOCOL as INTERACTIONS
 from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.responses.codec import ResponsesCodec
 from evalkit.protocols.responses.rewriter import ResponsesRewriter
 
 
 def _claims(request: Json, response: bytes) -> bool:
-    """Embeddings and moderations take an `input` too."""
+    """Embeddings and moderations take an `input` too. So does Interactions, which is asked first."""
     is_no_turn = re.search(rb'"object": ?"(embedding|list)"|"flagged":', response[:300])
-    return "input" in request and not (is_no_turn or INTERACTIONS.claims(request, response))
+    return "input" in request and not is_no_turn
 
 
 PROTOCOL = WireProtocol(

@@ -35,6 +35,9 @@ class ResponsesRewriter(OpenAIRewriter):
         kind = str(item.get("type"))
         return item.get("role") == "assistant" or kind in ("reasoning", "item_reference") or kind.endswith("_call")
 
+    def holds_results(self, item: Json) -> bool:
+        return item.get("type") == "function_call_output"
+
     def marks_in(self, item: Json) -> list[str]:
         return [item["id"].removeprefix("fc_")] if item.get("type") == "item_reference" else []
 
