@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from evalkit.analysis.results import Results
     from evalkit.gates.audits import AuditGate
     from evalkit.gates.runs import RunGate
-    from evalkit.store.manifest import Margins
 
 _MOST_CHANGES_SHOWN = 50
 
@@ -54,7 +53,7 @@ def compare(
     elif isinstance(before, AuditResults) or isinstance(after, AuditResults):
         raise EvalkitError("One of these is an audit and the other a run. Compare two of a kind.")
     else:
-        gate = _show_runs(compare_runs(before, after, levels, margins, renamed), before, after, margins)
+        gate = _show_runs(compare_runs(before, after, levels, margins, renamed), before, after)
     say()
     for reason in (*gate.incomplete, *gate.failures, *gate.doubts):
         complain(reason)
@@ -85,7 +84,7 @@ def _show_audits(gate: "AuditGate", before: "AuditResults", after: "AuditResults
     return gate
 
 
-def _show_runs(gate: "RunGate", before: "Results", after: "Results", margins: "Margins") -> "RunGate":
+def _show_runs(gate: "RunGate", before: "Results", after: "Results") -> "RunGate":
     from evalkit.reporting.caveats import caveats, model_notes
     from evalkit.reporting.comparison_words import describe
 
@@ -105,7 +104,7 @@ def _show_runs(gate: "RunGate", before: "Results", after: "Results", margins: "M
         say(
             (f"\n{row.model} under {row.strategy}", "bold"),
             verdict,
-            f": {describe(row, 'the base run', 'the new run', margins)}",
+            f": {describe(row, 'the base run', 'the new run')}",
         )
         for change in changed[:_MOST_CHANGES_SHOWN]:
             say(

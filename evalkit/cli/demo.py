@@ -24,11 +24,11 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
 
     say(("1. Providers, with and without a batch tool", "bold underline"))
     real = _run(None, datasets="builtin", replay=DEMO_CASSETTES, out=out, overwrite=overwrite)
-    show_a_run_briefly(real)
+    notes = show_a_run_briefly(real)
     _say_where(real.folder.path)
     say()
     simulated = _run(DEMO_SIMULATION, datasets="builtin", out=real.folder.path / "simulated", overwrite=overwrite)
-    show_a_run_briefly(simulated)
+    show_a_run_briefly(simulated, notes)
     _say_where(simulated.folder.path)
 
     say(("\n2. An example agent, audited and fixed", "bold underline"))
@@ -64,7 +64,7 @@ def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
     audited = report_audits([folder / "audit"], None, overwrite=True)  # whose commands must work from here
     say((headline(audited), "bold"))
     for each in advice(audited, 2):
-        say(f"  {each.amount}  {each.brief}")
+        say(f"  {each.amount:>7}  {each.brief}")
     _say_where(folder / "audit")
     options = {"models": [_AGENTS_MODEL], "max_cost": 10}
     with opened_search(
@@ -72,7 +72,7 @@ def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
     ) as search:
         _, said = carried_out(search)
     say((f"\n{said.lead.partition('. ')[0]}.", "bold"))
-    say(f"To ship it, copy {from_here(folder / 'fix/evalkit_fix')} and add: client = evalkit_fix.wrap(client)")
+    say(f"Copy {from_here(folder / 'fix/evalkit_fix')} and add: client = evalkit_fix.wrap(client)")
     _say_where(folder / "fix")
 
 

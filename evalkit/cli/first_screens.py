@@ -1,5 +1,6 @@
 """What a command prints unless it is asked for more: the total, sorted bars or one table, and one next step."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from evalkit.analysis.audit_results import AuditResults
@@ -23,14 +24,16 @@ def _warn(warnings: list[str]) -> None:
         say((f"And {count(more, 'more warning')}: add --verbose.", "yellow"))
 
 
-def show_a_run_briefly(results: Results) -> None:
+def show_a_run_briefly(results: Results, said_before: Collection[str] = ()) -> list[str]:
+    """Gives its notes."""
     said = glance(results, decision(results))
     _warn(said.warnings)
     say((said.title, "bold"))
     show_columns(said.table)
-    say((f"\n{said.lead}", "bold"))
-    if said.notes:
-        say((" ".join(said.notes), "dim"))
+    say((f"\n{said.lead}", "bold"), f" {said.best}".rstrip())
+    if notes := [each for each in said.notes if each not in said_before]:
+        say((" ".join(notes), "dim"))
+    return notes
 
 
 def show_an_audit_briefly(results: AuditResults, most_bars: int = 5) -> None:

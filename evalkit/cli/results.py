@@ -12,10 +12,9 @@ from evalkit.gates.requirements import Requirement, unmet, unverified
 from evalkit.reporting.audit import overview
 from evalkit.reporting.audit_words import next_step
 from evalkit.reporting.caveats import caveats
-from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.passing import passing_in
-from evalkit.reporting.tables import advice_table, interval_words, main_table
+from evalkit.reporting.tables import advice_table, difference_table, interval_words, main_table
 from evalkit.text import listing
 
 _MOST_ERRORS_SHOWN = 3
@@ -59,14 +58,8 @@ def show_audit(results: AuditResults) -> None:
 def show_run(results: Results) -> None:
     _show_decision(results)
     show_table(main_table(results))
-    if rows := [row for row in results.set_ups.against_the_baseline if row.cases and row.advice != "unscored"]:
-        say((interval_words(results.set_ups.against_the_baseline), "dim"))
-    for row in rows:
-        say(
-            (row.model, "bold"),
-            (f" [{row.verdict}]", VERDICT_STYLES.get(row.verdict, "bold")),
-            f": {describe(row, row.baseline, row.strategy, results.manifest.margins)}",
-        )
+    show_table(difference_table(rows := results.set_ups.against_the_baseline, is_brief=True))
+    say((interval_words(rows), "dim"))
 
 
 def _show_decision(results: Results) -> None:

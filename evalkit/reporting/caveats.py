@@ -94,8 +94,10 @@ def _gaps(results: Results) -> Iterator[Caveat]:
         text = (
             f"{listing(dict.fromkeys(model for model, _ in unasked))} caches only when asked, so against a model that"
         )
-        text += " cached, both are priced without caching. To compare them with it, add -s cache."
-        yield Caveat(text, in_brief="The ranking leaves caching out: add -s cache.")
+        step = "" if any(each.cache for each in results.manifest.strategies) else ": add -s cache"
+        yield Caveat(
+            f"{text} cached, both are priced without caching{step}.", in_brief=f"The ranking leaves caching out{step}."
+        )
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."
         yield Caveat(f"{text} Most often: {commonest_cause(crashes)}", True)

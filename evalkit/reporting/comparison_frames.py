@@ -7,7 +7,6 @@ import pandas as pd
 from evalkit.analysis.results import Results
 from evalkit.reporting.comparison_words import describe
 from evalkit.stats.comparison import MEASURES, Comparison
-from evalkit.store.manifest import Margins
 
 _WORDS = ("verdict", "advice", "reverse_verdict", "origin", "cause")
 _NUMBERS = (
@@ -19,16 +18,16 @@ _PARTS |= dict.fromkeys(("credited_round_trips", "completion"), ("diff", "low", 
 
 
 def comparison_frame(results: Results) -> pd.DataFrame:
-    return _frame(results.set_ups.against_the_baseline, "model", "strategy", results.manifest.margins)
+    return _frame(results.set_ups.against_the_baseline, "model", "strategy")
 
 
 def model_comparison_frame(results: Results) -> pd.DataFrame:
-    return _frame(results.set_ups.between_models, "strategy", "model", results.manifest.margins)
+    return _frame(results.set_ups.between_models, "strategy", "model")
 
 
-def _frame(rows: Sequence[Comparison], shared: str, compared: str, margins: Margins) -> pd.DataFrame:
+def _frame(rows: Sequence[Comparison], shared: str, compared: str) -> pd.DataFrame:
     words = {name: [getattr(row, name) for row in rows] for name in (shared, compared, "baseline", *_WORDS)}
-    words["summary"] = [describe(row, row.baseline, getattr(row, compared), margins) for row in rows]
+    words["summary"] = [describe(row, row.baseline, getattr(row, compared)) for row in rows]
     numbers = {name: [getattr(row, name) for row in rows] for name in _NUMBERS}
     numbers |= {
         f"{name}_{part}": [getattr(row[name], part) for row in rows] for name in _PARTS for part in _PARTS[name]

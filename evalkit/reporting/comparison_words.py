@@ -5,19 +5,13 @@ import math
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.sample_size import has_enough_to_estimate
 from evalkit.stats.verdicts import SKIPPING_THAT_MATTERS
-from evalkit.store.manifest import Margins
-from evalkit.text import count, points
+from evalkit.text import count, listing, percent, points
 
 
 def where_savings_count(row: Comparison) -> Comparison:
     """Giving up on an unchecked case looks like a saving, so a gain is stated for the checked ones. A loss is not."""
     has_a_loss = any(row[measure].shown > 0 for measure in ("round_trips", "latency_s", "steady_cost_usd"))
     return row if has_a_loss and row.verdict in ("worse", "tradeoff") else row.on_checked or row
-
-
-def shown_cost(row: Comparison) -> int:
-    """What skipping optional calls saves cannot be told from the rest, so then only a rise is stated."""
-    return max(row["steady_cost_usd"].shown, 0 if saved_by_skipping(row) else -1)
 
 
 def hidden_cost(row: Comparison) -> str:
@@ -36,27 +30,19 @@ def hidden_cost(row: Comparison) -> str:
     return f"Its bill was {rise} higher here, though that could be chance."
 
 
-def describe(row: Comparison, base: str, new: str, margins: Margins) -> str:
+def describe(row: Comparison, base: str, new: str, scores: str = "") -> str:
+    """`scores` says how many each got right, where counts are at hand."""
     if not row.cases:
         return f"{new} cannot be compared with {base}: no case was scored under both. {row.cause or ''}".strip()
-    checked = where_savings_count(row)
-    if row.verdict == "same":
-        within = f"{points(margins.accuracy_margin)} points of accuracy and {margins.round_trip_margin:g} round trips"
-        text = f"{new} and {base} are the same, to within {within}."
-        if row["latency_s"].shown:
-            text += f" But {new} {_latency(row)}."
-    else:
-        where = "" if checked is row else "On the checked cases, "
-        text = f"{where}{new} {_efficiency(checked)}, {accuracy_clause(row, margins)}."
-    if cost := shown_cost(checked):
-        share = abs(checked["steady_cost_usd"].diff) / (checked["steady_cost_usd"].base or math.nan)
-        text += f" It costs {f'{share:.0%} ' if math.isfinite(share) else ''}{'more' if cost > 0 else 'less'}."
-    text += f" {hidden_cost(row)}".rstrip()
-    if row["completion"].shown < 0:
-        text += f" It fails to finish {points(-row['completion'].diff)} points more of the unchecked cases."
-    if skipped := saved_by_skipping(row):
-        text += f" Not counted: {skipped:.1f} round trips that it saved by skipping optional calls."
-    return f"{text} {what_would_settle(row)}".strip()
+    stated = where_savings_count(row)
+    efficiency = [
+        _changes(stated, new, "task" if stated is row else "checked task"),
+        hidden_cost(row),
+        _most_saved(stated),
+    ]
+    accuracy = [_accuracy(row, base, new, scores)]
+    said = accuracy + efficiency if row.evidence.in_accuracy else efficiency + accuracy
+    return " ".join(filter(None, [*said, what_would_settle(row)]))
 
 
 def what_would_settle(row: Comparison) -> str:
@@ -82,56 +68,90 @@ def saved_by_skipping(row: Comparison) -> float:
     return saved if saved >= SKIPPING_THAT_MATTERS else 0
 
 
-def _range(low: float, high: float) -> tuple[str, str]:
-    """Enough digits that a limit which is not zero does not read as zero."""
-    digits = 1 if min(abs(low), abs(high)) >= 0.1 else 2
-    return f"{low:.{digits}f}", f"{high:.{digits}f}"
+def seconds(value: float) -> str:
+    return f"{value:.{1 if value >= 1 else 2 if value >= 0.01 else 3}f} s"
 
 
-def _latency(row: Comparison) -> str:
-    share = abs(row["latency_s"].diff) / row["latency_s"].base if row["latency_s"].base else 1
-    return f"saves {share:.0%} of the latency" if row["latency_s"].diff < 0 else f"adds {share:.0%} to the latency"
+def dollars_per_thousand(value: float) -> str:
+    return f"${1000 * value:,.{2 if value >= 1e-5 else 4}f}"
 
 
-def _efficiency(row: Comparison) -> str:
-    measure = "round_trips" if row["round_trips"].shown > 0 else "credited_round_trips"
-    difference, low, high = row[measure].diff, row[measure].low, row[measure].high
-    trips = 1 if measure == "round_trips" else min(row[measure].shown, 0)
-    # Time saved by skipping calls cannot be told from time saved by batching, so then only a loss is stated.
-    latency = max(row["latency_s"].shown, 0 if saved_by_skipping(row) else -1)
-    if not row[measure].is_known:
-        return "has no solved case in common with its baseline"
-    if not row[measure].has_interval:
-        return "has too few solved cases in common with its baseline to compare round trips"
-    if trips == 0:
-        text = f"shows no clear difference in round trips ({difference:+.2f}, from {low:+.2f} to {high:+.2f})"
-        return f"{text} but {_latency(row)}" if latency else text
-    least, most = _range(*sorted((abs(low), abs(high))))
-    text = f"{'saves' if trips < 0 else 'adds'} {abs(difference):.1f} round trips ({least} to {most})"
-    if latency == trips:
-        return f"{text} and {_latency(row).split(' ', 1)[1]}"
-    return f"{text} but {_latency(row)}" if latency else text
+def amount(measure: str, value: float) -> str:
+    """Of a change on an average task."""
+    if measure == "latency_s":
+        return seconds(value)
+    if measure == "steady_cost_usd":
+        return f"{dollars_per_thousand(value)} per 1,000 tasks"
+    if measure == "input_tokens":
+        return f"{value:,.0f} input tokens"
+    return f"{value:.{1 if value >= 0.1 else 2}f} round trips"
 
 
-def accuracy_clause(row: Comparison, margins: Margins) -> str:
-    difference, low, high = row["accuracy"].diff, row["accuracy"].low, row["accuracy"].high
-    if not row["accuracy"].is_known:
-        return "on completed trials whose accuracy is unchecked"
-    unchecked = f" ({count(row.unchecked_cases, 'case')} unchecked)" if row.unchecked_cases else ""
-    if change := row["accuracy"].shown:
-        least, most = sorted((abs(low), abs(high)))
-        verb = "gains" if change > 0 else "loses"
-        by = f"{points(abs(difference))} points of accuracy ({points(least)} to {points(most)})"
-        grouped = ", counting each group of related cases once" if row.groups < row.cases else ""
-        return f"and {verb} {by}{grouped}{unchecked}"
-    if change := row.evidence.in_accuracy:
-        return f"and gets far {'more' if change > 0 else 'fewer'} right{unchecked}"
-    loss = row.largest_accuracy_loss
-    if loss > margins.accuracy_margin:
-        return f"and could be up to {points(loss)} points less accurate{unchecked}"
-    if difference == 0:
-        return f"at the same accuracy{unchecked}"
-    return f"with accuracy {'no lower' if loss == 0 else f'at most {points(loss)} points lower'}{unchecked}"
+def _changes(row: Comparison, name: str, task: str) -> str:
+    if not row["round_trips"].cases:
+        return "No case was solved under both, so their speed and cost cannot be compared."
+    if not row["round_trips"].has_interval:
+        solved = count(row["round_trips"].cases, "case")
+        return f"They solved {solved} in common: too little to compare their speed and cost."
+    skipped = saved_by_skipping(row)
+    trips = "round_trips" if row["round_trips"].shown > 0 else "credited_round_trips"
+    by_direction: dict[int, list[str]] = {-1: [], 1: [], 0: []}
+    for measure, of, noun in (
+        (trips, "round_trips", "round trips"),
+        ("latency_s", "latency_s", "time"),
+        ("steady_cost_usd", "steady_cost_usd", "cost")
+        if row["steady_cost_usd"].is_known
+        else ("input_tokens", "input_tokens", "input tokens"),
+    ):
+        if not row[measure].is_known:
+            continue
+        direction, size = row[measure].shown, abs(row[measure].diff)
+        if skipped and direction < 0 and measure != trips:  # which cannot be told from what skipping saved
+            continue
+        share = f" ({size / row[of].base:.0%})" if row[of].base else ""
+        by_direction[direction].append(amount(of, size) + share if direction else noun)
+    saves, adds, unclear = by_direction.values()
+    clauses = [f"{verb} {listing(each)}" for verb, each in (("saves", saves), ("adds", adds)) if each]
+    text = ", but ".join(clauses)
+    if unclear:
+        text += f"{', with' if text else 'shows'} no clear change in {listing(unclear, 'or')}"
+    text = f"On an average {task}, {name} {text}."
+    by_case = row.round_trips_diff_by_case
+    if row[trips].shown and not skipped and abs(by_case - row["round_trips"].diff) >= 0.1:
+        text += (
+            f" These averages count each of the {row.groups:,} groups of related cases once. "
+            f"Counting every case, as the table does, the difference is {abs(by_case):.1f} round trips."
+        )
+    if skipped:
+        text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."
+    return text
+
+
+def _most_saved(row: Comparison) -> str:
+    most = row.largest_round_trip_saving
+    if row["credited_round_trips"].shown or row.verdict == "worse":
+        return ""
+    if (seen := -row["credited_round_trips"].diff) >= 0.1 and row.advice == "more_cases":
+        return f"It saved {seen:.1f} round trips here, which could be chance."
+    if math.isnan(most):
+        return ""
+    return f"At best it saves {most:.2f} round trips (95% sure)." if most >= 0.005 else "It saves no round trips."
+
+
+def _accuracy(row: Comparison, base: str, new: str, scores: str) -> str:
+    unfinished, rates = "", row["accuracy"]
+    if row["completion"].shown < 0:
+        unfinished = f" It fails to finish {points(-row['completion'].diff)} points more of the unchecked cases."
+    if not rates.is_known:
+        return f"No answer was checked, so it may have cost accuracy.{unfinished}"
+    text = scores or f"Accuracy is {percent(rates.new)}, against {percent(rates.base)} for {base}"
+    if direction := row.evidence.in_accuracy:
+        text += f": a clear {'gain' if direction > 0 else 'loss'}"
+    elif (loss := row.largest_accuracy_loss) and row.advice != "keep":
+        is_small = row.verdict in ("better", "same")
+        how = f"is at worst {points(loss)}" if is_small else f"could still be up to {points(loss)}"
+        text += f". Allowing for chance, {new} {how} percentage points less accurate (95% sure)"
+    return f"{text}.{unfinished}"
 
 
 def standing_of(row: Comparison, *, is_settled: bool) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
-from evalkit.reporting.advice_words import Advised, advised, amount, dollars_per_thousand, seconds
+from evalkit.reporting.advice_words import Advised, advised
 from evalkit.reporting.caveats import model_notes
+from evalkit.reporting.comparison_words import amount, dollars_per_thousand, seconds
 from evalkit.reporting.passing import passing_in
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.intervals import MARGIN
@@ -16,8 +17,8 @@ from evalkit.stats.verdicts import Evidence
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, points
 
-_MOST_ADVICE, _MOST_MODELS = 6, 3  # beyond the first, only the best models are advised on, once each
-MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
+MOST_ROWS = 8
+_MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
 _MOST_CONTRASTS = 2
 
 
@@ -63,6 +64,20 @@ def what_was_checked(results: Results) -> str:
     return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
 
 
+def telling_rows(results: Results) -> list[Comparison]:
+    """The best first. Where they are many, only each model's best."""
+    places = {_key(arm): place for place, arm in enumerate(plain_records(results.ranking))}
+    cases, best = results.trials.groupby("model")["case"].nunique(), results.ranking.query("recommended")["model"]
+    models = sorted(dict.fromkeys(model for model, _ in places), key=lambda m: (m not in set(best), -cases.get(m, 0)))
+    rows = sorted(
+        results.set_ups.against_the_baseline,
+        key=lambda row: (models.index(row.model), _MOST_TELLING_FIRST.index(row.advice), places[row.set_up]),
+    )
+    if len(rows) > MOST_ROWS and len(models) > 1:
+        rows = [next(own) for _, own in itertools.groupby(rows, lambda row: row.model)]
+    return rows[:MOST_ROWS]
+
+
 class _Decider:
     def __init__(self, results: Results) -> None:
         self._results, self._manifest = results, results.manifest
@@ -74,7 +89,7 @@ class _Decider:
         self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
 
     def decision(self) -> Decision:
-        rows = self._telling_rows()
+        rows = telling_rows(self._results)
         first_of = {row.strategy: row for row in reversed(rows)}
         advice = [self.advised(row, is_new=row is first_of[row.strategy]) for row in rows]
         lead, grounds = self._lead()
@@ -98,29 +113,6 @@ class _Decider:
                 said, background=f"This model is not recommended: {best['reason']} {said.background}".strip()
             )
         return said
-
-    def _telling_rows(self) -> list[Comparison]:
-        if len(self._rows) <= _MOST_ADVICE or not self._has_many_models:
-            models = (arm["model"] for arm in self._results.arms)
-            return self._rows_by_model(sorted(models, key=lambda model: -self._case_counts.get(model, 0)))
-        rows = self._rows_by_model([arm["model"] for arm in self._ranked])
-        return [next(own) for _, own in itertools.groupby(rows, lambda row: row.model)][:_MOST_MODELS]
-
-    def _rows_by_model(self, models: list[str]) -> list[Comparison]:
-        """In that order but for the recommended models, which come first."""
-        places = {_key(arm): place for place, arm in enumerate(self._ranked)}
-        recommended = {arm["model"] for arm in self._ranked if arm["recommended"]}
-
-        def order(row: Comparison) -> tuple[int, ...]:
-            model = row.model
-            return (
-                model not in recommended,
-                models.index(model),
-                MOST_TELLING_FIRST.index(row.advice),
-                places[row.set_up],
-            )
-
-        return sorted(self._rows, key=order)
 
     def _subject(self) -> str:
         trials, manifest = self._results.trials, self._manifest

@@ -13,7 +13,7 @@ from evalkit.analysis.audit_results import AuditResults
 from evalkit.analysis.results import Results
 from evalkit.reporting.audit_words import advice
 from evalkit.reporting.passing import CORRECTNESS, passing_in
-from evalkit.reporting.transcripts import backgrounds, shown, transcript
+from evalkit.reporting.transcripts import Spare, backgrounds, shown, transcript
 from evalkit.text import printable
 
 MAX_ROWS = 40_000
@@ -88,7 +88,7 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
     ranked, background_of = ranked[:MAX_ROWS], backgrounds(results)
     pieces, size, pairing = ['{"transcripts":['], 0, None
     slots: dict[int, int] = {}
-    systems = {"": 0}
+    systems, spare = {"": 0}, Spare()
     for offset, trial in zip(ranked, results.folder.trials_at(ranked), strict=False):
         # A case's strategies are kept or left out together, unless they alone would pass the limit by far.
         if size > _TRANSCRIPT_BYTES * (1.3 if pairing == (trial.case, trial.repeat) else 1):
@@ -97,8 +97,9 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
         if background.system not in systems:
             systems[background.system] = len(systems)
             size += min(len(background.system), _LONGEST_SYSTEM_TEXT)
-        text = _script_json(transcript(trial, background) | {"system": systems[background.system]})
-        pairing, size = (trial.case, trial.repeat), size + len(text)
+        size -= spare.characters  # whole results have a room of their own
+        text = _script_json(transcript(trial, background, spare) | {"system": systems[background.system]})
+        pairing, size = (trial.case, trial.repeat), size + len(text) + spare.characters
         pieces.append("," + text if slots else text)
         slots[offset] = len(slots)
 

@@ -5,10 +5,16 @@ from dataclasses import dataclass
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
-from evalkit.reporting.advice_words import dollars_per_thousand, seconds
 from evalkit.reporting.caveats import caveats, limits_among, model_notes, warnings_among
-from evalkit.reporting.comparison_words import hidden_cost, saved_by_skipping, what_would_settle, where_savings_count
-from evalkit.reporting.decision import MOST_TELLING_FIRST, Decision, what_was_checked
+from evalkit.reporting.comparison_words import (
+    dollars_per_thousand,
+    hidden_cost,
+    saved_by_skipping,
+    seconds,
+    what_would_settle,
+    where_savings_count,
+)
+from evalkit.reporting.decision import MOST_ROWS, Decision, telling_rows, what_was_checked
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
@@ -16,7 +22,6 @@ from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, points
 
 Column = tuple[str, Callable[[Comparison], str]]
-_MOST_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,13 @@ class Glance:
     title: str
     table: Table
     lead: str
+    best: str
     notes: list[str]
 
 
 def glance(results: Results, decided: Decision) -> Glance:
     found, all_rows = caveats(results), results.set_ups.against_the_baseline
-    rows = _telling(results, all_rows)
+    rows = telling_rows(results)
     table = _comparisons(results, rows) if rows else _set_ups(results)
     notes = [*model_notes(results), *limits_among(found)]
     if any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :]):
@@ -41,7 +47,8 @@ def glance(results: Results, decided: Decision) -> Glance:
         notes.append(f"{left_out:,} more set-ups are in the report.")
     if results.set_ups.is_of_a_draft and not results.set_ups.cannot_judge:
         notes.append(what_was_checked(results))
-    return Glance(warnings_among(found), _title(results), table, _lead(results, decided, rows), notes)
+    lead = _lead(results, decided, rows)
+    return Glance(warnings_among(found), _title(results), table, lead, _the_first(results, lead) if rows else "", notes)
 
 
 def _title(results: Results) -> str:
@@ -69,20 +76,18 @@ def _lead(results: Results, decided: Decision, rows: list[Comparison]) -> str:
     return lead
 
 
-def _telling(results: Results, rows: list[Comparison]) -> list[Comparison]:
-    """The best first. Where they are many, only each model's best."""
-    places = {(arm["model"], arm["strategy"]): n for n, arm in enumerate(plain_records(results.ranking))}
-    models = list(dict.fromkeys(model for model, _ in places))
-    rows = sorted(
-        rows, key=lambda row: (models.index(row.model), MOST_TELLING_FIRST.index(row.advice), places[row.set_up])
-    )
-    if len(rows) > _MOST_ROWS and len(models) > 1:
-        rows = [
-            next(row for row in rows if row.model == model)
-            for model in models
-            if any(row.model == model for row in rows)
-        ]
-    return rows[:_MOST_ROWS]
+def _the_first(results: Results, lead: str) -> str:
+    """What the best one costs, since the table has only changes. Ties go by accuracy, and then by latency."""
+    first, *others = plain_records(results.ranking)
+    ran_the_same = results.trials.groupby("model")["case"].nunique().nunique() == 1
+    if not (first["recommended"] and first["latency_s"] and ran_the_same):
+        return ""
+    name = f"{first['model']} with {first['strategy']}" if results.manifest.models[1:] else first["strategy"]
+    cost = first["cost_per_correct_usd"]
+    price = f", {dollars_per_thousand(cost)} per 1,000 {passing_in(results).passed}" if cost else ""
+    best = "Best so far" if any(each["recommended"] for each in others) else "Best"
+    who = "It takes" if lead in (f"Use {name}.", f"Adopt {name}.") else f"{best}: {name},"
+    return f"{who} {seconds(first['latency_s'])} a task{price}."
 
 
 def _comparisons(results: Results, rows: list[Comparison]) -> Table:
@@ -141,7 +146,7 @@ def _remark(row: Comparison, arm: Json) -> str:
 
 def _set_ups(results: Results) -> Table:
     arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
-    ranked = [arms[row["model"], row["strategy"]] for row in plain_records(results.ranking)][:_MOST_ROWS]
+    ranked = [arms[row["model"], row["strategy"]] for row in plain_records(results.ranking)][:MOST_ROWS]
 
     def known(name: str, text: Callable[[float], str]) -> Callable[[Json], str]:
         return lambda arm: UNKNOWN if arm[name] is None else text(arm[name])

@@ -15,7 +15,6 @@ from evalkit.analysis.results import Results
 from evalkit.json_values import Json
 from evalkit.reporting import charts, tables
 from evalkit.reporting.caveats import caveats
-from evalkit.reporting.comparison_words import describe
 from evalkit.reporting.decision import decision
 from evalkit.reporting.explorer import ExplorerData, explorer_data
 from evalkit.reporting.glance import glance
@@ -82,7 +81,6 @@ def write_pages(results: Results) -> None:
         "trials": len(results.trials),
         "cases": results.trials["case"].nunique(),
         "dates": sorted(results.trials["date"].unique()),
-        "verdicts": [(row.model, describe(row, row.baseline, row.strategy, results.manifest.margins)) for row in rows],
         "intervals": tables.interval_words(rows),
         "model_intervals": tables.interval_words(results.set_ups.between_models),
         "scored": results.total("scored"),

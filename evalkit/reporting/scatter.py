@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from evalkit.analysis.results import Results
-from evalkit.reporting.advice_words import dollars_per_thousand, seconds
+from evalkit.reporting.comparison_words import dollars_per_thousand, seconds
 from evalkit.store.frames import plain_records
 from evalkit.text import shorten
 
@@ -21,7 +21,7 @@ class Point:
     x: float
     y: float
     title: str
-    colour: int
+    colour: int | None  # None where there are too many models to tell apart
     is_best: bool
     is_baseline: bool
     label: str = ""
@@ -81,11 +81,11 @@ def scatter(results: Results) -> Scatter | None:
             x(amounts[key]),
             y(accuracy[key]),
             title,
-            models.index(key[0]),
-            bool(arm["recommended"]),
+            models.index(key[0]) if len(models) <= _MOST_COLOURS or not points else None,
+            bool(arm["recommended"]) and (len(arms) <= _MOST_LABELS or not points),
             key[1] == results.set_ups.baseline,
         )
-        if len(points) < _MOST_LABELS and (len(arms) <= _MOST_LABELS or point.is_best):
+        if len(arms) <= _MOST_LABELS or not points:
             point.label = (
                 shorten(key[1], 24) if len(models) <= _MOST_COLOURS else f"{shorten(key[0], 30)}, {shorten(key[1], 14)}"
             )

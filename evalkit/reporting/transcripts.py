@@ -21,6 +21,19 @@ _A_WASTED_MESSAGE = re.compile(r"Message (\d+) cost a round trip")
 
 
 @dataclass
+class Spare:
+    """The room in a page for long results, whole."""
+
+    characters: int = 3_000_000
+
+    def whole(self, text: str) -> str | None:
+        if len(text) > self.characters // 10:  # so that a few do not take it all
+            return None
+        self.characters -= len(text)
+        return printable(text)
+
+
+@dataclass
 class Background:
     """What a trial's record does not hold."""
 
@@ -61,7 +74,7 @@ def shown(value: Any, limit: int) -> str:
     return printable(without_middle(as_text(value), limit))
 
 
-def transcript(trial: Trial, background: Background) -> Json:
+def transcript(trial: Trial, background: Background, spare: Spare) -> Json:
     """What is empty is left out."""
     room = _MORE_ROOM if trial.scores.correct is False else 1
     by_turn, notes = defaultdict(list, background.notes), [trial.detail] if trial.detail else []
@@ -78,7 +91,7 @@ def transcript(trial: Trial, background: Background) -> Json:
         notes=[shown(note, _LONGEST_TEXT) for note in notes],
         mismatches=[[shown(each.subject, _LONGEST_VALUE), *marked(each)] for each in trial.mismatches],
         turns=[
-            _turn(trial, turn, by_turn[number], room) | _context(turn, number, background)
+            _turn(trial, turn, by_turn[number], room, spare) | _context(turn, number, background)
             for number, turn in enumerate(trial.turns, 1)
         ],
     )
@@ -94,7 +107,7 @@ def _filled(**fields: Any) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _turn(trial: Trial, turn: Turn, notes: list[str], room: int) -> Json:
+def _turn(trial: Trial, turn: Turn, notes: list[str], room: int, spare: Spare) -> Json:
     longest_text, longest_value = _LONGEST_TEXT * room, _LONGEST_VALUE * room
     return _filled(
         user=turn.user is not None and shown(turn.user or NOT_RECORDED, longest_text),
@@ -104,7 +117,7 @@ def _turn(trial: Trial, turn: Turn, notes: list[str], room: int) -> Json:
         tools=round(turn.tool_s, 3),
         stop=shown(turn.provider_stop or turn.stop, _LONGEST_NAME),
         more=max(len(turn.calls) - _MOST_CALLS, 0),
-        calls=[_call(trial, call, longest_value) for call in turn.calls[:_MOST_CALLS]],
+        calls=[_call(trial, call, longest_value, spare) for call in turn.calls[:_MOST_CALLS]],
         batches=[
             [shown(each.name, _LONGEST_NAME), shown(each.arguments_text, longest_text)]
             for each in turn.blocks[:_MOST_CALLS]
@@ -140,7 +153,7 @@ def output_of(trial: Trial, call: Call) -> str:
     return NOT_RECORDED if is_from_traffic and call.output is None else as_text(call.output)
 
 
-def _call(trial: Trial, call: Call, longest: int) -> list[Any]:
+def _call(trial: Trial, call: Call, longest: int, spare: Spare) -> list[Any]:
     result, longest_result = call.error or output_of(trial, call), max(longest, _LONGEST_TEXT)
     return [
         call.id,
@@ -152,5 +165,5 @@ def _call(trial: Trial, call: Call, longest: int) -> list[Any]:
         round(call.started_s or 0, 3),
         round(call.ended_s or 0, 3),
         " ".join(call.repairs),
-        int(len(result) > longest_result),
+        (spare.whole(result) or 1) if len(result) > longest_result else 0,  # 1 where it is only cut
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sample_traces import as_lines
 from servers import script
 from test_reports import hostile_run  # noqa: F401
 
@@ -205,3 +206,16 @@ def test_the_models_code_and_an_audits_example_are_shown(visit, cli):
     page.locator(".finding a").first.click()
     page.wait_for_selector(".chosen .message .notes")
     assert "System prompt" in page.inner_text(".chosen")
+
+
+@pytest.mark.slow
+def test_a_long_result_opens_whole(visit, cli, write):
+    call = {"id": "1", "type": "function", "function": {"name": "get_log", "arguments": "{}"}}
+    result = {"role": "tool", "tool_call_id": "1", "content": f"{FILLER}<b>the middle</b>{FILLER}"}
+    said = [{"role": "user", "content": "Look."}, {"role": "assistant", "tool_calls": [call]}, result]
+    write("t.jsonl", as_lines([[*said, {"role": "assistant", "content": "Fine."}]]))
+    assert cli("audit", "t.jsonl", "--out", "r").code == 0
+    page = visit("#case=c1")
+    assert "the middle" not in page.inner_text(".chosen")
+    page.get_by_role("button", name="Show all").press("Enter")
+    assert "<b>the middle</b>" in page.inner_text(".chosen .result")

@@ -38,6 +38,8 @@ def test_a_run_of_three_models_is_one_table_that_agrees_with_the_files(cli, brie
     text = cli("run", *THREE, "--limit", 24, "--out", "r").text
     words, lines = size_of(text)
     assert words <= 180 and lines <= 40 and "Simulated: batch against native" in text
+    best = evalkit.load("r").ranking.iloc[0]
+    assert f"{best.latency_s:.1f} s a task, ${1000 * best.cost_per_correct_usd:.2f} per 1,000 correct" in text
     for row in evalkit.load("r").comparison.itertuples():
         line = next(each for each in text.splitlines() if each.startswith(f"  {row.model}"))
         assert row.advice.replace("_", " ") in line and f"{row.round_trips_base:.1f}→{row.round_trips_new:.1f}" in line

@@ -58,11 +58,11 @@ def test_streaming_changes_no_count_on_the_whole_dataset(provider):
 def test_verdicts_on_the_whole_dataset():
     run = run_trials(models=[f"anthropic:{name}@sim" for name in ("one-at-a-time", "parallel", "stubborn")])
     assert run.comparison["verdict"].tolist() == ["better", "worse", "worse"]  # for the unused tool's tokens
-    assert "at the same accuracy" in run.comparison["summary"][0]
+    assert "Accuracy is 100%, against 100% for native" in run.comparison["summary"][0]
     assert (run.comparison["offer_input_tokens"] > 50).all()
     assert run.summary["batch_use"].dropna().tolist() == [pytest.approx(0.82, abs=0.05), 0, 0]
     assert run.model_comparison["verdict"].tolist() == ["better", "same", "worse", "better", "worse", "worse"]
-    assert "saves 15% of the latency" in run.model_comparison["summary"][3]  # a batch is longer to write
+    assert "s (15%)" in run.model_comparison["summary"][3]  # a batch is longer to write
 
 
 def test_serial_is_sent_where_it_exists_and_skipped_where_it_does_not():

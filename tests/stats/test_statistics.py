@@ -102,7 +102,7 @@ def test_skipping_optional_calls_is_not_credited_to_batching(serve, write):
         0,
         3,
     ]
-    assert "skipping optional calls" in row["summary"] and "latency" not in row["summary"]
+    assert "skips optional calls" in row["summary"] and "latency" not in row["summary"]
     assert row["reverse_verdict"] == "worse"  # making them, one at a time, does cost round trips
 
 

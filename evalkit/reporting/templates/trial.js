@@ -93,9 +93,15 @@ function card(failed, name, sent, result, about) {
     result !== null && el("p", "result", ...(result ? isolated(result) : [el("span", "muted", "(empty)")])), about && el("small", "", about));
 }
 
-function callCard([id, providerId, name, args, result, failed, , , repairs]) {
+function callCard([id, providerId, name, args, result, failed, , , repairs, whole]) {
   const about = [`id ${id}`, `provider id ${providerId || "none"}`, id.includes(".") && `inside ${id.split(".")[0]}`, repairs && `repaired: ${repairs}`];
-  return card(failed, name, args, result, about.filter(Boolean).join(" · "));
+  const node = card(failed, name, args, result, about.filter(Boolean).join(" · "));
+  if (typeof whole === "string") {
+    const button = el("button", "", `Show all ${whole.length.toLocaleString("en")} characters`);
+    button.onclick = () => node.querySelector(".result").replaceChildren(...isolated(whole));
+    node.querySelector(".result").append(" ", button);
+  }
+  return node;
 }
 
 function message(turn, number, isTimed) {
@@ -128,7 +134,7 @@ function trialCard(trial, title, scale) {
     return node;
   }
   const { notes, system, output, state, turns = [], side = [], mismatches = [] } = trial.transcript;
-  const isCut = turns.some(({ calls = [] }) => calls.some((call) => call[9]));
+  const isCut = turns.some(({ calls = [] }) => calls.some((call) => call[9] === 1));
   const isTimed = turns.some((turn) => turn.model);
   node.append(...[
     data.audit && contextChart(turns),
