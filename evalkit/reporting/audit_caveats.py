@@ -97,7 +97,9 @@ def _unseen(results: AuditResults) -> str:
     if trials["format"].isna().all():
         return "An earlier evalkit made this audit. For a profile and every kind of finding, audit the traces again."
     if all(map(coding_agent_of, trials["format"].unique())):
-        return "Unknown is mostly the agent's own prompt and tools, which its logs do not hold." if unknown else ""
+        prices = "A subscription does not pay these list prices." if trials["cost_usd"].count() else ""
+        hidden = "Unknown is mostly the agent's own prompt and tools, never logged." if unknown else ""
+        return f"{hidden} {prices}".strip()
     lacks = {
         "what was cached": (
             trials["cached_tokens"].isna() & trials["input_tokens"].notna() & ~trials["estimated"]
@@ -117,7 +119,7 @@ def _read_as(results: AuditResults) -> str:
     trials, formats = results.trials, sorted(set(results.trials["format"].dropna()))
     said = [f"Read as {listing(formats, most=20)}."] if formats else []
     if trials.loc[trials["origin"] != "simulated", "cost_usd"].count():
-        said.append("Dollars are list prices, which a subscription does not pay.")
+        said.append("Dollars are list prices.")
     if (trials["cost_usd_low"] < trials["cost_usd"] - 1e-9).any():
         said.append("Where a trace does not say what was cached, they are a range, and savings are at its bottom.")
     if names := results.notes.priced_as:

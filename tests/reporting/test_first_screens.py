@@ -4,6 +4,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from corpora import CORPORA, needs_corpora
 from servers import error
 from test_explorer import browser, rows_of, visit  # noqa: F401
 
@@ -99,3 +100,9 @@ def test_a_findings_bar_opens_its_fix_its_example_and_its_conversations(audited,
     bar.get_by_text("message 1").click()
     page.wait_for_selector("dialog[open]")
     assert page.locator(".context button").count() == 5 and page.locator(".context b").all_inner_texts() == ["L"]
+
+
+@needs_corpora
+def test_a_coding_agents_dollars_are_called_list_prices(cli, briefly):
+    text = cli("audit", CORPORA / "traces/public/claude-code", "--out", "r").text
+    assert "subscription does not pay" in " ".join(text.split()) and size_of(text)[0] <= 160
