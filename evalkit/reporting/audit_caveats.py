@@ -98,8 +98,8 @@ def _unseen(results: AuditResults) -> str:
         return "An earlier evalkit made this audit. For a profile and every kind of finding, audit the traces again."
     if all(map(coding_agent_of, trials["format"].unique())):
         prices = "A subscription does not pay these list prices." if trials["cost_usd"].count() else ""
-        hidden = "Unknown is mostly the agent's own prompt and tools, never logged." if unknown else ""
-        return f"{hidden} {prices}".strip()
+        unlogged = "Unknown is mostly the agent's own prompt and tools, never logged." if unknown else ""
+        return f"{unlogged} {prices}".strip()
     lacks = {
         "what was cached": (
             trials["cached_tokens"].isna() & trials["input_tokens"].notna() & ~trials["estimated"]
