@@ -24,7 +24,7 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
 
     say(("1. Providers, with and without a batch tool", "bold underline"))
     real = _run(None, datasets="builtin", replay=DEMO_CASSETTES, out=out, overwrite=overwrite)
-    notes = show_a_run_briefly(real)
+    notes = show_a_run_briefly(real).notes
     _say_where(real.folder.path)
     say()
     simulated = _run(DEMO_SIMULATION, datasets="builtin", out=real.folder.path / "simulated", overwrite=overwrite)
@@ -33,6 +33,7 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
 
     say(("\n2. An example agent, audited and fixed", "bold underline"))
     _fix_the_example(real.folder.path, overwrite=overwrite)
+    say("\nNow yours: evalkit audit TRACES")
     raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
 
 

@@ -10,7 +10,7 @@ from evalkit.reporting import audit_words
 from evalkit.reporting.audit_caveats import audit_caveats
 from evalkit.reporting.caveats import limits_among, warnings_among
 from evalkit.reporting.decision import decision
-from evalkit.reporting.glance import glance
+from evalkit.reporting.glance import Glance, glance
 from evalkit.reporting.profile_bars import Bar, Chart, charts_of
 from evalkit.text import count, listing, shorten
 
@@ -24,16 +24,15 @@ def _warn(warnings: list[str]) -> None:
         say((f"And {count(more, 'more warning')}: add --verbose.", "yellow"))
 
 
-def show_a_run_briefly(results: Results, said_before: Collection[str] = ()) -> list[str]:
-    """Gives its notes."""
+def show_a_run_briefly(results: Results, said_before: Collection[str] = ()) -> Glance:
     said = glance(results, decision(results))
     _warn(said.warnings)
-    say((said.title, "bold"))
+    say((said.label + said.title, "bold"))
     show_columns(said.table)
     say((f"\n{said.lead}", "bold"), f" {said.best}".rstrip())
     if notes := [each for each in said.notes if each not in said_before]:
         say((" ".join(notes), "dim"))
-    return notes
+    return said
 
 
 def show_an_audit_briefly(results: AuditResults, most_bars: int = 5) -> None:

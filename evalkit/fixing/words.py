@@ -15,6 +15,8 @@ from evalkit.shipping.package import how_to_use
 from evalkit.stats.comparison import Comparison
 from evalkit.text import count, dollars, listing, percent
 
+_SHIP_IT = "Ship it: "  # which is never said of a simulation
+
 
 @dataclass
 class Said:
@@ -60,12 +62,9 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
         sentences = evidence_for(outcome.confirm, row).split(". ")
         said.evidence = ". ".join(each for each in sentences if not (outcome.shipment and each.startswith("On an")))
     said.unproven = outcome.shipment.unproven if outcome.shipment else []
+    said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
-        said.lead = f"Simulated: {said.lead}"
-    said.tried, said.spent = (
-        _tried(outcome),
-        f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}.",
-    )
+        said.lead, said.spent = f"Simulated: {said.lead.removeprefix(_SHIP_IT)}", f"Simulated: {said.spent}"
     return said
 
 
@@ -73,7 +72,7 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     row, winner, path = outcome.confirmed, outcome.winner, from_here(search.place.path)
     last = outcome.confirm or outcome.screen
     if outcome.shipment and row and winner:
-        lead = f"Ship it: {_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
+        lead = f"{_SHIP_IT}{_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
         lead += f" The fix {'; it '.join(winner.gists)}."
         step = how_to_use(path)
         return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")

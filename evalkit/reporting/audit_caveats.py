@@ -35,11 +35,8 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         )
     is_serial = any("batch" in kind_named(kind).tested_with for kind in results.opportunities["kind"])
     if is_serial and (rule := results.folder.first_in_a_system_text(ONE_AT_A_TIME)):
-        text = (
-            f'A system prompt says "{rule}", which may be the cause. A draft keeps it, so try a strategy '
-            "whose `remove_system` leaves it out."
-        )
-        found.append(Caveat(text, True))
+        text = f'A system prompt says "{rule}", which may add round trips.'
+        found.append(Caveat(f"{text} A draft keeps it, so test a strategy with `remove_system`.", in_brief=text))
     if results.fragments:
         text = (
             f"{count(results.fragments, 'request')} either ended in a call that nothing answers, or held only results. "
@@ -68,7 +65,7 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
                 Caveat(f"The {what}{among(number)} were not all recorded, so what depends on them is left empty.")
             )
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
-        models = listing([name.replace("unknown", "a model that is not named") for name in unpriced])
+        models = listing([name.replace("unknown", "an unnamed model") for name in unpriced])
         text = f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."
         found.append(Caveat(text, in_brief=text))
     if number := int(trials["estimated"].sum()):
@@ -98,7 +95,7 @@ def _unseen(results: AuditResults) -> str:
         return "An earlier evalkit made this audit. For a profile and every kind of finding, audit the traces again."
     if all(map(coding_agent_of, trials["format"].unique())):
         prices = "A subscription does not pay these list prices." if trials["cost_usd"].count() else ""
-        unlogged = "Unknown is mostly the agent's own prompt and tools, never logged." if unknown else ""
+        unlogged = "What is not in the trace is mostly the agent's own prompt and tools." if unknown else ""
         return f"{unlogged} {prices}".strip()
     lacks = {
         "what was cached": (

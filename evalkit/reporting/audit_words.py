@@ -178,7 +178,7 @@ def _amount(row: Json) -> str:
         return dollars(row["cost_usd"])
     if row["round_trips"]:
         return count(row["round_trips"], "trip")
-    return duration(row["seconds"]) if row["seconds"] else count(row["input_tokens"] or 0, "token")
+    return f"{duration(row['seconds'])} spent" if row["seconds"] else count(row["input_tokens"] or 0, "token")
 
 
 def _sentence(kind: Kind, row: Json, conversations: int) -> str:

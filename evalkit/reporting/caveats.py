@@ -96,7 +96,8 @@ def _gaps(results: Results) -> Iterator[Caveat]:
         )
         step = "" if any(each.cache for each in results.manifest.strategies) else ": add -s cache"
         yield Caveat(
-            f"{text} cached, both are priced without caching{step}.", in_brief=f"The ranking leaves caching out{step}."
+            f"{text} cached, both are priced without caching{step}.",
+            in_brief=f"Unlike the table, the ranking ignores caching{step}.",
         )
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."

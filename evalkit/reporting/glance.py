@@ -1,5 +1,6 @@
 """A run at a glance: the one table and the few words that the terminal, the page and the summary open with."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,7 +20,7 @@ from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
-from evalkit.text import count, listing, points
+from evalkit.text import count, listing
 
 Column = tuple[str, Callable[[Comparison], str]]
 
@@ -29,11 +30,13 @@ class Glance:
     """In the order in which it is read."""
 
     warnings: list[str]
+    label: str  # where it was not run live
     title: str
     table: Table
     lead: str
     best: str
     notes: list[str]
+    next_step: str
 
 
 def glance(results: Results, decided: Decision) -> Glance:
@@ -48,7 +51,25 @@ def glance(results: Results, decided: Decision) -> Glance:
     if results.set_ups.is_of_a_draft and not results.set_ups.cannot_judge:
         notes.append(what_was_checked(results))
     lead = _lead(results, decided, rows)
-    return Glance(warnings_among(found), _title(results), table, lead, _the_first(results, lead) if rows else "", notes)
+    best, step = _the_first(results, lead) if rows else "", _next_step(results, rows)
+    return Glance(warnings_among(found), _label(results), _title(results), table, lead, best, notes, step)
+
+
+def _label(results: Results) -> str:
+    origins = set(results.trials["origin"])
+    if "simulated" in origins:
+        return "Partly simulated: " if len(origins) > 1 else "Simulated: "
+    return "Replayed: " if "replay" in origins else ""
+
+
+def _next_step(results: Results, rows: list[Comparison]) -> str:
+    if all(each.simulated for each in results.manifest.models):
+        return "Next, run it on a real model, such as -m openai."
+    adopted = next((row.strategy for row in rows if row.advice == "adopt"), None)
+    if adopted and not any(each.behind_agent for each in results.manifest.models):
+        return f"To ship it: evalkit ship RUN -s {shlex.quote(adopted)} --out shipped"
+    is_open = any(row.advice == "more_cases" or row.verdict == "fewer_trips" for row in rows if not row.cause)
+    return "To settle what is open, run more cases." if is_open and rows[1:] else ""
 
 
 def _title(results: Results) -> str:
@@ -56,10 +77,7 @@ def _title(results: Results) -> str:
     baseline, *others = (each.name for each in manifest.strategies)
     what = f"{listing(others, most=4)} against {baseline}" if others else baseline
     model = f" with {manifest.models[0].label}," if len(manifest.models) == 1 else ""
-    simulated = trials["origin"] == "simulated"
-    label = "" if not simulated.any() else "Simulated: " if simulated.all() else "Partly simulated: "
-    label = label or ("Replayed: " if (trials["origin"] == "replay").any() else "")
-    return f"{label}{what},{model} on {count(trials['case'].nunique(), 'case')}"
+    return f"{what},{model} on {count(trials['case'].nunique(), 'case')}"
 
 
 def _lead(results: Results, decided: Decision, rows: list[Comparison]) -> str:
@@ -132,13 +150,13 @@ def _remark(row: Comparison, arm: Json) -> str:
     is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but more is cached"),
-        (arm["batch_use"] == 0, "never used it"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, "never called; saves by caching"),
+        (arm["batch_use"] == 0, f"never called {row.strategy}"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),
         (hidden_cost(row), "the whole bill may rise"),
-        (row.verdict == "fewer_trips" and loss > 0, f"may lose {points(loss)} points"),
+        (row.verdict == "fewer_trips" and loss > 0, "accuracy is not yet proven"),
         (arm["checked"] and row.unchecked_cases, f"{row.unchecked_cases:,} unchecked"),
     )
     return next((text for holds, text in remarks if holds), "")

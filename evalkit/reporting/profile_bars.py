@@ -18,7 +18,7 @@ _LABELS = {
     "results": "results of {}",
     "output": "the model's output",
     "running": "running {}",
-    "unknown": "unknown",
+    "unknown": "not in the trace",
 }
 AMOUNTS: dict[str, Callable[[float], str]] = {
     "cost_usd": dollars,
@@ -93,7 +93,7 @@ def dearest_conversations(trials: pd.DataFrame, most: int) -> Chart | None:
         )
         for row in plain_records(dearest[["case", "round_trips", "cost_usd"]])
     ]
-    return Chart("The dearest conversations", bars) if len(bars) > 1 else None
+    return Chart("The costliest conversations", bars) if len(bars) > 1 else None
 
 
 def charts_by_set_up(profile: pd.DataFrame, trials: pd.DataFrame, most: int) -> list[Chart]:

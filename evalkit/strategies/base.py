@@ -14,6 +14,7 @@ from evalkit.models.model import Model
 from evalkit.plugins import declared_in
 from evalkit.rewriting.edits import Edits
 from evalkit.rewriting.technique import Technique
+from evalkit.text import count
 
 
 class Strategy(BaseModel):
@@ -57,8 +58,8 @@ class Strategy(BaseModel):
             "replaces the system prompt": self.replace_system is not None,
             "removes passages of the system prompt": self.remove_system,
             "adds to the system prompt": self.system,
-            "hides some tools": self.hide_tools,
-            "rewords some tools": self.descriptions,
+            f"hides {count(len(self.hide_tools), 'tool')}": self.hide_tools,
+            f"rewords {count(len(self.descriptions), 'tool')}": self.descriptions,
             f"cuts results to {self.max_result_tokens or 0:,} tokens": self.max_result_tokens,
             "asks for caching": self.cache,
         }

@@ -60,7 +60,7 @@ def test_help_groups_commands_and_flags(cli):
 def test_the_demo_shows_both_jobs(cli, briefly):
     text = cli("demo", "--out", "r").text
     words, lines = size_of(text)
-    assert words <= 260 and lines <= 40 and "never used it" in text and "Simulated: Ship it" in text
+    assert words <= 260 and lines <= 40 and "never called batch" in text and "Simulated: 74% cheaper" in text
     assert Path("r/fix/evalkit_fix/__init__.py").exists()
 
 

@@ -14,7 +14,7 @@ BOOKKEEPING = Kind(
     "only updates the plan",
     "Say in the prompt to call {first} only in the same message as other work, and not for short tasks.",
     'Add to {rules}: "Call {first} only in the same message as other work, and not for short tasks."',
-    brief="Call {tools} only beside other work.",
+    brief="Send {tools} along with other calls, never alone.",
 )
 
 

@@ -19,7 +19,7 @@ CHAIN = Kind(
     "Write a script that does both, and name it in {rules}.",
     moves_calls=True,
     needs_the_whole_audit=True,
-    brief="Make one call of {tools}.",
+    brief="Merge {tools} into one tool.",
 )
 
 
