@@ -50,6 +50,8 @@ def proxy(
 
     def on_ready(variables: dict[str, str]) -> None:
         log.truncate(0)
+        if not named:
+            say("It forwards to each vendor, or where this shell's own variable, such as OPENAI_BASE_URL, points.")
         say("Start your application with these. Ctrl-C ends this, and writes the audit.")
         say("\n".join(f"export {name}={url}" for name, url in variables.items()))
 

@@ -14,7 +14,9 @@ from evalkit.fixing import screening
 from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.workplace import CONFIRM, SCREEN, Workplace
 from evalkit.json_values import Json
+from evalkit.planning.asked import digest
 from evalkit.reporting.writing import report_run
+from evalkit.requesting.budget import RAN_OUT
 from evalkit.running.execution import Execution
 from evalkit.running.forecast import forecast
 from evalkit.running.options import RunOptions
@@ -23,7 +25,7 @@ from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, Standing
 from evalkit.shipping.shipment import AgentCheck, Shipment, ship
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
-from evalkit.text import count
+from evalkit.text import count, listing
 from evalkit.trial import Trial
 
 BASELINE = "native"
@@ -89,9 +91,17 @@ class Search:
             raise EvalkitError(
                 "Name the one model that your agent uses with -m, and the most to spend with --max-cost."
             )
-        self.budget = options.max_cost
+        self.budget, self.model = options.max_cost, ""
         self.candidates = {name: strategy_named(name, self._options) for name in presets}
         self.estimate, self._screened = self._estimate(), dict[str, Comparison]()
+
+    @property
+    def other_model(self) -> str:
+        """A warning, where the traces name their models and this is none of them."""
+        traced = sorted(set(self.place.audit.trials["model"].dropna()) - {"unknown"})
+        if not traced or any(each.startswith(self.model) or self.model.startswith(each) for each in traced):
+            return ""
+        return f"Your traces are of {listing(traced, most=2)}, but this tests {self.model}. A fix may not carry over."
 
     def _for(self, stage: str, names: Sequence[str], most_usd: float) -> RunOptions:
         path = self.place.path
@@ -112,6 +122,7 @@ class Search:
             return Estimate(0, 0, 0)
         with planned(self._for(SCREEN, list(self.candidates), self.budget)) as plan:
             Execution(plan)
+            self.model = plan.model_plans[0].model.name
             set_up = self._cost_of_one_set_up(plan)
             groups, cases = self.place.groups, len(plan.cases)
         confirming = min(groups[CONFIRM], FEWEST_GROUPS_TO_ADOPT + 10) / groups[SCREEN]
@@ -135,14 +146,17 @@ class Search:
     def _outcome(self) -> Outcome:
         if not self.candidates:
             return Outcome("keep")
-        screen, is_cut_short = self._screen()
+        terms = digest([self.budget, self.model, [each.model_dump() for each in self.candidates.values()]])
+        together, chosen = self.place.screened_on(terms)
+        screen, is_cut_short = self._screen(together)
         if screen is None:
             return Outcome("open", is_out_of_money=True)
         strategies, rows = {each.name: each for each in screen.manifest.strategies}, list(self._screened.values())
         if (best := screening.winner(rows, strategies, screen.manifest.margins)) is None:
             is_unknown = is_cut_short or all(row.cause or not row.cases for row in rows)
             return Outcome("open" if is_unknown else "keep", screen, rows, is_out_of_money=is_cut_short)
-        winner = strategies[best.strategy]
+        winner = strategies[chosen or best.strategy]
+        self.place.note_the_screening(terms, list(strategies)[1 + len(self.candidates) :], winner.name)
         outcome, others = Outcome("open", screen, rows, winner), self.place.others_confirmed_before(winner)
         outcome.confirm = self._stage(CONFIRM, [winner.name], self._left_usd)
         outcome.is_out_of_money = not outcome.confirm or bool(outcome.confirm.manifest.stopped_by)
@@ -153,11 +167,12 @@ class Search:
                 outcome.advice = "keep"
         return outcome
 
-    def _screen(self) -> tuple[Results | None, bool]:
-        """And whether the budget ended it."""
+    def _screen(self, as_before: list[str] | None) -> tuple[Results | None, bool]:
+        """And whether the budget ended it. With the combinations of one that has a winner, it is only replayed."""
 
         def left(share: float) -> float:
-            return min(share * self.budget - self.place.spent[SCREEN], self._left_usd)
+            own = min(share * self.budget - self.place.spent[SCREEN], self._left_usd)
+            return own if as_before is None else 0.0
 
         names = list(self.candidates)
         alone = self._stage(
@@ -167,7 +182,7 @@ class Search:
             return None, True
         helping = screening.helpers(list(self._screened.values()), alone.manifest.margins)
         together = screening.combinations([self.candidates[row.strategy] for row in helping])
-        if together:
+        if together := together if as_before is None else as_before:
             alone = self._stage(SCREEN, [*names, *together], left(_FOR_SCREENING) + self._reserve) or alone
         return alone, bool(alone.manifest.stopped_by)
 
@@ -190,7 +205,8 @@ class Search:
 
             def on_trial(trial: Trial) -> None:
                 self.place.note_the_cost(stage, strategies[trial.strategy], trial)
-                self.watchers.on_trial(trial)
+                if not (trial.detail or "").startswith(RAN_OUT):
+                    self.watchers.on_trial(trial)
 
             def on_look(standings: list[Standing]) -> None:
                 """A budget may end a wave halfway, so the candidates are judged on whole ones."""
@@ -203,6 +219,7 @@ class Search:
     def _ship(self, confirm: Results, winner: Strategy, tried_before: int) -> Shipment:
         check = AgentCheck(self.agent, [str(from_here(self.place.whole_conversations()))]) if self.agent else None
         doubts = [risk_of_hiding(self.place.audit, winner)] if winner.hide_tools else []
+        doubts += filter(None, [self.other_model])
         if tried_before:
             doubts.append(
                 f"These conversations also tested {count(tried_before, 'other winner')}, so it is under 95% sure."

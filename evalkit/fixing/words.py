@@ -8,6 +8,7 @@ from evalkit.fixing import screening
 from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
+from evalkit.reporting.comparison_words import where_savings_count
 from evalkit.reporting.decision import evidence_for
 from evalkit.reporting.tables import Table
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY
@@ -34,7 +35,10 @@ def plan_of(search: Search) -> list[str]:
     groups, estimate, place = search.place.groups, search.estimate, search.place
     if not search.candidates:
         return ["The audit found nothing that a change to the requests could fix."]
-    lines = [f"To try on {count(groups[SCREEN], 'conversation')}, alone and then together:"]
+    lines = [
+        *filter(None, [search.other_model]),
+        f"To try with {search.model} on {count(groups[SCREEN], 'conversation')}, alone and then together:",
+    ]
     width = max(map(len, search.candidates))
     lines += [f"  {name:<{width}}  {listing(each.gists)}" for name, each in search.candidates.items()]
     lines += [
@@ -107,11 +111,12 @@ def _opening(search: Search, outcome: Outcome) -> Said:
 
 
 def _gain(row: Comparison) -> str:
-    trips, saving = row["round_trips"], screening.saving_of(row)
+    stated = where_savings_count(row)
+    trips, saving = stated["round_trips"], screening.saving_of(row)
     what = "cheaper" if row.evidence.bill else "fewer tokens"
     gains = [f"{percent(saving)} {what}"] if saving > 0 else []
     gains += [f"{percent(-trips.diff / trips.base)} fewer round trips"] if trips.shown < 0 else []
-    time = row["latency_s"]
+    time = stated["latency_s"]
     gains += [f"{percent(-time.diff / time.base)} quicker"] if time.shown < 0 else []
     return listing(gains or ["more accurate"])
 

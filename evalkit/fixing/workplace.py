@@ -22,6 +22,7 @@ from evalkit.shipping.package import PACKAGE
 from evalkit.shipping.shipment import NOTE
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.strategies.base import Strategy
+from evalkit.text import count
 from evalkit.trial import Trial
 
 SCREEN, CONFIRM = "screen", "confirm"
@@ -108,12 +109,21 @@ class Workplace:
         size, spare = min(len(groups) // 3, _MOST_TO_SCREEN), len(groups) - FEWEST_GROUPS_TO_ADOPT
         if not size:
             raise EvalkitError(
-                f"Only {len(groups)} conversations have a call. To adopt a fix takes {FEWEST_CONVERSATIONS}."
+                f"There are calls in only {count(len(groups), 'conversation')}. "
+                f"To adopt a fix takes {FEWEST_CONVERSATIONS}."
             )
         screened = set(random.Random(0).sample(groups, min(size, spare) if spare >= _FEWEST_TO_SCREEN else size))
         for case in dataset["cases"]:
             case["tags"].append(SCREEN if case["group"] in screened else CONFIRM)
         return dataset, {SCREEN: len(screened), CONFIRM: len(groups) - len(screened)}
+
+    def screened_on(self, terms: str) -> tuple[list[str] | None, str | None]:
+        """The combinations and the winner of a screening on these same terms, if there was one."""
+        earlier, together, winner = self._state.get("screened", (None, None, None))
+        return (together, winner) if earlier == terms else (None, None)
+
+    def note_the_screening(self, terms: str, together: list[str], winner: str) -> None:
+        self._save(screened=[terms, together, winner])
 
     def others_confirmed_before(self, winner: Strategy) -> int:
         """On the same conversations, each of which had its own chance to pass by luck."""

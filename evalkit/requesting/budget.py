@@ -6,6 +6,7 @@ from evalkit.models.prices import Pricer
 from evalkit.text import BYTES_A_TOKEN
 from evalkit.trial import Trial, Turn
 
+RAN_OUT = "The budget of"  # how the reason begins
 _LONG_REPLY, _TO_WRITE_A_CACHE = 1000, 1.25  # tokens; times the price of input
 
 
@@ -67,7 +68,7 @@ class Budget:
         return max(self._spent, self._replies_usd)
 
     def _run_out(self, why: str = "") -> None:
-        self.stopped_by = f"The budget of ${self._limit:g} ran out, with ${self._paid_usd:.4f} spent.{why}"
+        self.stopped_by = f"{RAN_OUT} ${self._limit:g} ran out, with ${self._paid_usd:.4f} spent.{why}"
 
     async def settle(self, trial: Trial) -> None:
         async with self._changed:

@@ -82,6 +82,8 @@ def test_it_sends_nothing_unasked_and_names_what_it_would_hide(planted, fix):
     assert (
         "hides get_coupon, get_plan and get_points" in plan.text and "up to 1 in 10 could still need one" in plan.text
     )
+    assert "A fix may not carry over" not in plan.text
+    assert "may not carry over" in fix(5, "--dry-run", "-m", "openai@sim").text
     assert "to adopt a fix takes 78" in plan.text and "with-cache" not in plan.text
 
 
@@ -134,3 +136,12 @@ def test_after_a_kill_only_the_request_that_was_out_is_paid_again(planted, fix):
         assert process.wait() < 0 and len(list(Path("fix/cassettes").rglob("*.unfinished"))) == 1
     fix(50, "--yes")
     assert [seen.count(each) for each in seen[1:3]] == [1, 2] and not list(Path("fix").rglob("*.unfinished"))
+
+
+def test_a_screening_that_the_budget_cut_short_is_not_taken_further_by_the_same_command(planted, fix):
+    host = planted(90)
+    assert "error" not in fix(11, "--yes").text and Path("fix/confirm").exists()
+    assert "budget" in Path("fix/screen/run.json").read_text()
+    recorded = set(Path("fix/cassettes/screen").rglob("*.json"))
+    fix(11, "--yes")
+    assert set(Path("fix/cassettes/screen").rglob("*.json")) == recorded and host.bill_usd <= 11
