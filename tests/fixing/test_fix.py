@@ -140,8 +140,8 @@ def test_after_a_kill_only_the_request_that_was_out_is_paid_again(planted, fix):
 
 def test_a_screening_that_the_budget_cut_short_is_not_taken_further_by_the_same_command(planted, fix):
     host = planted(90)
-    assert "error" not in fix(11, "--yes").text and Path("fix/confirm").exists()
+    assert "error" not in fix(8, "--yes").text and Path("fix/confirm").exists()
     assert "budget" in Path("fix/screen/run.json").read_text()
     recorded = set(Path("fix/cassettes/screen").rglob("*.json"))
-    fix(11, "--yes")
-    assert set(Path("fix/cassettes/screen").rglob("*.json")) == recorded and host.bill_usd <= 11
+    fix(8, "--yes")
+    assert set(Path("fix/cassettes/screen").rglob("*.json")) == recorded and host.bill_usd <= 8
