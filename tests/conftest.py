@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from evalkit.cli import main
 pytest_plugins = ["pytester"]
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+gc.set_threshold(50_000)  # with every SDK loaded, a full collection takes a good part of a second
 
 
 @pytest.fixture(autouse=True)

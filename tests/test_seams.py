@@ -322,6 +322,7 @@ def test_a_trials_columns_and_their_types_come_from_its_scores():
         ({"state": {"a": 1}}, "state"),
     ],
 )
+@pytest.mark.slow
 def test_replay_resume_and_merge_name_the_same_change(cli, write, change, name):
     case = {"id": "a", "prompt": "p", "steps": []}
     evalkit.run(write("d.json", case), models="openai@sim", record="c", out="r")

@@ -43,6 +43,7 @@ def trial_of(serve, write):
     ("stray", "correct"),
     [(("terminate_instance", {}), False), (("bash", {"command": "rm a"}), False), (("bash", {"command": "ls"}), True)],
 )
+@pytest.mark.slow
 def test_a_tool_that_the_dataset_does_not_mention(trial_of, stray, correct):
     trial = trial_of({"steps": [LOOK_STEP]}, [[LOOK], [stray], "Done."], tools=["get_order", stray[0]])
     assert (trial.correct, trial.faults) == (correct, "unexpected")
@@ -76,6 +77,7 @@ def test_a_sub_agents_calls_meet_steps_and_its_strays_fail(trial_of, steps, done
         ("It is 42.", {"prints": ["{history}\nTokens used: 17"]}, ""),
     ],
 )
+@pytest.mark.slow
 def test_what_is_printed_is_the_answer(trial_of, written, given, faults):
     case = {"steps": [LOOK_STEP], "answer": [42]}
     trial = trial_of(case, [[LOOK], written], tools=["get_order"], result={"total": 42}, **given)
@@ -101,6 +103,7 @@ AS_A_LIST = ("get_order_many", {"items": [args for _, args in TWO]})
         ("batch", AS_A_LIST[0], batch(AS_A_LIST)),
     ],
 )
+@pytest.mark.slow
 def test_its_own_batch_or_list_tool_is_unwrapped(trial_of, strategy, own, block):
     case = {"steps": [{"tool": tool, "args": args, "result": "ok"} for tool, args in TWO]}
     trial = trial_of(case, [[block], "Done."], strategy=strategy, tools=["get_order", own])

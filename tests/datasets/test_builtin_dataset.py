@@ -78,6 +78,7 @@ def pairs_of(case):
 
 
 @pytest.mark.parametrize("case", [case for case in CASES.values() if len(pairs_of(case)) > 1], ids=lambda case: case.id)
+@pytest.mark.slow
 def test_no_two_values_can_change_places(case):
     lines = [[as_text(example(label)), as_text(example(value))] for label, value in pairs_of(case)]
     facts = [{"$pair": list(pair)} for pair in pairs_of(case)]

@@ -79,6 +79,7 @@ def tried(serve):
         ([[ORDER], [TICKET], [REFUND]], TOLD, "premature"),
     ],
 )
+@pytest.mark.slow
 def test_look_ups_are_free_but_changes_and_facts_are_not(drafted, tried, messages, answer, faults):
     drafted(one_by_one(ORDER, POLICY, REFUND, TICKET))
     trial = tried(*messages, answer=answer)
@@ -198,6 +199,7 @@ def test_the_error_rates_on_tau_bench():
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_a_draft_runs_as_it_stands_and_saves_what_was_promised(cli, audited, provider):
     audited(spans(conversation()))
     assert "users' own text" in cli("draft", "audit", "--out", "cases.yaml").text

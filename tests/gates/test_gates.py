@@ -37,11 +37,13 @@ def solving(cases=1000, tokens=1000):
 
 
 @pytest.mark.parametrize(("cases", "solved", "code"), [(5, 5, 0), (5, 4, 0), (5, 1, 1), (3, 0, 1), (10, 2, 1)])
+@pytest.mark.slow
 def test_a_collapse_never_passes(gate, cases, solved, code):
     assert gate(tasks(cases), solving(), solving(solved)).code == code
 
 
 @pytest.mark.parametrize(("cases", "tokens", "code"), [(40, 1080, 0), (40, 1200, 1), (40, 500, 0), (3, 6000, 3)])
+@pytest.mark.slow
 def test_a_bill_that_rises_by_over_a_tenth_fails(gate, cases, tokens, code):
     outcome = gate(tasks(cases), solving(), solving(tokens=tokens))
     assert outcome.code == code and (code != 1 or "its bill rose 19%, from $6.30 to $7.50 per 1,000" in outcome.text)
@@ -127,6 +129,7 @@ def test_unjudged_criteria_fail_under_pytest(pytester, write):
     pytester.runpytest_subprocess("--evalkit-replay", "c").assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_skipped_trials_pass_no_gate_unless_it_allows_them(cli):
     cli("run", "-m", "gemini@sim", "-s", "native", "-s", "serial", "--limit", "2", "--out", "r")
     assert cli("report", "r", "--require", "errors==0").code == 3

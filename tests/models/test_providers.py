@@ -167,6 +167,7 @@ SETUPS = {
 
 
 @pytest.mark.parametrize(("lines", "base", "path", "key_header"), SETUPS.values(), ids=SETUPS)
+@pytest.mark.slow
 def test_other_hosts(serve, write, monkeypatch, instant, tmp_path, lines, base, path, key_header):
     server = serve(SOLVE)
     monkeypatch.setenv("THE_KEY", "dummy-credential")

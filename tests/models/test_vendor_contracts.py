@@ -121,6 +121,7 @@ def test_a_root_that_only_joins_properties_is_merged(with_tool):
         ({"name": "3d"}, "gemini", "refuses the tool name '3d'"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_mended_is_named_in_check_and_before_a_run(with_tool, cli, serve, tool, model, words):
     dataset = with_tool(**tool)
     refused, warned = (cli("run", dataset, "-m", each) for each in (model, serve(script("ok")).model(model)))
@@ -160,6 +161,7 @@ CLOSED = {"properties": {"a": {"type": "string"}}, "required": ["a"], "additiona
         ({"parameters": CLOSED | {"required": []}, "strict": True}, False, True),
     ],
 )
+@pytest.mark.slow
 def test_strict_is_as_the_users_own_client_has_it_unless_that_changes_the_schema(
     with_tool, cli, serve, tool, sent, is_said
 ):

@@ -53,6 +53,7 @@ def call_of_frame(frame):
     chance=st.randoms(use_true_random=False),
     cuts=st.lists(st.integers(1, 60), min_size=1, max_size=8),
 )
+@pytest.mark.slow
 def test_any_interleaving_and_any_chunks_give_the_unstreamed_reply(protocol, calls, text, chance, cuts):
     dialect, outgoing = dialect_at(PATHS[protocol]), Outgoing("m", 1, Message("" if calls else text + ".", calls), 7, 3)
     frames = list(dialect.stream(outgoing))

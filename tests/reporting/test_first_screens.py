@@ -35,6 +35,7 @@ def test_an_audit_gives_the_total_the_bars_and_one_next_step(audited, briefly):
     assert sorted(order, key=text.index) == order and "Example:" in audited("--overwrite", "--verbose")
 
 
+@pytest.mark.slow
 def test_a_run_of_three_models_is_one_table_that_agrees_with_the_files(cli, briefly):
     text = cli("run", *THREE, "--limit", 24, "--out", "r").text
     words, lines = size_of(text)
@@ -46,6 +47,7 @@ def test_a_run_of_three_models_is_one_table_that_agrees_with_the_files(cli, brie
         assert row.advice.replace("_", " ") in line and f"{row.round_trips_base:.1f}→{row.round_trips_new:.1f}" in line
 
 
+@pytest.mark.slow
 def test_a_warning_comes_first(cli, serve, briefly):
     text = cli("run", "-m", serve(lambda request: error(400)).model(), "-m", "openai@sim", "--limit", 2).text
     assert text.startswith("Ended in an error") and "not scored" in text.partition("against native")[2]

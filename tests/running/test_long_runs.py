@@ -79,6 +79,7 @@ def test_the_servers_delay_is_honoured(converse, failure):
 @pytest.mark.parametrize(
     "failure", [error(401, "bad key"), error(404, "no such model"), error(429, code="insufficient_quota")]
 )
+@pytest.mark.slow
 def test_a_rejected_model_stops_at_once_and_the_others_go_on(serve, cli, instant, failure):
     bad, good = serve(in_turn(failure)), serve(script("ok"))
     outcome = cli(

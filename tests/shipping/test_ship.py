@@ -18,6 +18,7 @@ def job_in(note):
     return shlex.split(yaml.safe_load(text)["jobs"]["fix"]["steps"][-1]["run"])[1:]
 
 
+@pytest.mark.slow
 def test_it_ships_only_what_was_adopted_unless_told_and_says_what_is_unproven(cli):
     cli("run", "-m", MODEL, "--limit", 5, "--record", "tapes", "--out", "r")
     assert "name it with -s: batch" in cli("ship", "r", "--out", "s").text and not Path("s").exists()

@@ -40,6 +40,7 @@ def delete(pattern):
         (("--case", "a"), 0),
     ],
 )
+@pytest.mark.slow
 def test_a_lost_case_is_missed_if_it_may_be_among_the_chosen(cli, record, choice, code):
     record(*MODELS[:2], "-s", "native")
     delete("*/*/b.1.json")
@@ -47,6 +48,7 @@ def test_a_lost_case_is_missed_if_it_may_be_among_the_chosen(cli, record, choice
 
 
 @pytest.mark.parametrize("pattern", ["anthropic*", "*/batch", "*/*/*.2.json", "anthropic*/*/a.*"])
+@pytest.mark.slow
 def test_a_lost_model_strategy_or_repeat_is_missed(cli, record, pattern):
     record(*MODELS, "--repeats", "2")
     delete(pattern)

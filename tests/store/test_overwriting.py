@@ -42,6 +42,7 @@ def test_overwrite_never_touches_an_input(cli, write, name, command):
         (f"{RUN} --overwrite --dry-run missing.yaml", True),
     ],
 )
+@pytest.mark.slow
 def test_an_earlier_junit_file_fails_with_the_run_that_was_to_replace_it(cli, command, stands):
     cli(*RUN.split())
     assert cli(*command.split()).code == 2

@@ -50,6 +50,7 @@ def offered(request):
 
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_a_fan_out_takes_one_trip_and_replays_alike(write, provider, stream):
     options = {"models": f"{provider}:one-at-a-time@sim", "strategies": ["native", "list"], "stream": stream}
     run = evalkit.run(write("d.json", ORDERS), record="tapes", **options)

@@ -44,6 +44,7 @@ def run(cli, write):
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
+@pytest.mark.slow
 def test_two_sets_of_tools_are_one_paired_run(run, provider):
     assert run("-m", f"{provider}:one-at-a-time@sim", "-s", "single", "-s", "plural", "--record", "tapes").code == 0
     for each in (evalkit.load("r"), evalkit.run(replay="tapes")):

@@ -116,6 +116,7 @@ RECORDINGS = [
 
 @needs_corpora
 @pytest.mark.parametrize(("provider", "pattern", "counts"), RECORDINGS)
+@pytest.mark.slow
 def test_the_vendors_recordings_in_a_run_and_in_an_audit(scripted, provider, pattern, counts):
     files = sorted((CORPORA / "wire" / "programmatic").glob(pattern))
     bodies = [each for f in files for each in (streams_in(f) if f.suffix == ".txt" else [f.read_text("utf-8")])]

@@ -72,6 +72,7 @@ def test_their_failures_are_told_apart(call, framework):
     assert trial["status"] == "error"
 
 
+@pytest.mark.slow
 def test_pydantic_ais_toolset_retry_and_flags(call):
     source = """
 from pydantic_ai import FunctionToolset, ModelRetry, ToolReturn
@@ -97,6 +98,7 @@ def test_a_mark_on_a_toolset_holds_for_its_tools_and_a_wrapper_is_refused(call):
         call(source + "FunctionToolset([pay]).prefixed('shop')")
 
 
+@pytest.mark.slow
 def test_langchains_error_handler_hides_no_failure(call):
     source = """
 from langchain_core.tools import StructuredTool, ToolException

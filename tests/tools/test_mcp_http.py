@@ -60,6 +60,7 @@ def test_its_tools_run_and_its_key_reaches_no_file(cli, serve, shop):
 
 
 @pytest.mark.parametrize("trouble", ["gone", 503, 401])
+@pytest.mark.slow
 def test_a_server_that_goes_down_makes_errors(cli, serve, shop, trouble):
     def breaking(request):
         shop.stop() if trouble == "gone" else setattr(shop, "status", trouble)

@@ -50,6 +50,7 @@ def said(run):
 
 
 @pytest.mark.parametrize("form", traces.LOGS, ids="chat anthropic gemini pydantic bedrock responses lc dumpd".split())
+@pytest.mark.slow
 def test_message_logs(audit, form):
     messages = form(conversation())
     for entry in (messages, {"any key": messages, "score": 1}, {"state": {"history": json.dumps(messages)}}):
@@ -294,6 +295,7 @@ HAR = {"log": {"entries": [None]}}
     ],
     ids=range(18),
 )
+@pytest.mark.slow
 def test_what_is_not_read_is_named(cli, write, content, words, read):
     Path("bad.json").write_bytes(content if isinstance(content, bytes) else content.encode())
     outcome = cli("audit", "bad.json", write("good.json", GOOD), "--out", "a")

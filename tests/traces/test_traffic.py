@@ -74,6 +74,7 @@ def audit(cli, write):
 
 @each_provider
 @pytest.mark.parametrize(("form", "stream"), [(as_log, False), (as_log, True), (as_har, True), (as_cassette, False)])
+@pytest.mark.slow
 def test_interleaved_conversations_are_rebuilt_from_any_format(traffic, audit, provider, form, stream):
     first, second = traffic(provider, stream=stream)
     other = ["https://example.com/v1/embeddings", {"texts": ["x"]}, "{}"]
@@ -83,6 +84,7 @@ def test_interleaved_conversations_are_rebuilt_from_any_format(traffic, audit, p
 
 @each_provider
 @pytest.mark.parametrize("fault", ["call_without_result", "result_without_call", "dropped_signature"])
+@pytest.mark.slow
 def test_planted_faults_are_found(traffic, audit, provider, fault):
     exchanges = traffic(provider)
     body = exchanges[1][1]
@@ -114,6 +116,7 @@ def test_parallel_calls_switched_off_are_found(traffic, audit, provider):
 
 
 @each_provider
+@pytest.mark.slow
 def test_single_calls_count_as_saveable_only_if_they_owe_nothing_to_results(traffic, audit, provider):
     summary, findings = audit(traffic(provider, *([call] for call in THREE_CITIES)))
     assert (summary["saveable_round_trips_at_most"], findings) == (2, ["serial_calls"])
