@@ -73,7 +73,8 @@ class LiveAgent:
             async with Executor(case, self._toolbox, model.settings.tool_mode) as executor:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
                 trial.state = await executor.snapshot()
-        if unfinished and not line.is_out_of_money:
+        met_an_outage = trial.status == "error" and trial.failed_attempts and not trial.rejected
+        if unfinished and not (line.is_out_of_money or met_an_outage):
             unfinished.forget()
         return Finished(trial, line.sent)
 

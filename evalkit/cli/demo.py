@@ -22,7 +22,7 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     """Compare providers, then audit and fix an example agent, with no key and no network."""
     from evalkit.cli.first_screens import show_a_run_briefly
 
-    say(("1. Providers, with and without a batch tool", "bold underline"))
+    say(("Demo 1: providers, with and without a batch tool", "bold underline"))
     real = _run(None, datasets="builtin", replay=DEMO_CASSETTES, out=out, overwrite=overwrite)
     notes = show_a_run_briefly(real).notes
     _say_where(real.folder.path)
@@ -31,7 +31,7 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     show_a_run_briefly(simulated, notes)
     _say_where(simulated.folder.path)
 
-    say(("\n2. An example agent, audited and fixed", "bold underline"))
+    say(("\nDemo 2: an example agent, audited and fixed", "bold underline"))
     _fix_the_example(real.folder.path, overwrite=overwrite)
     say("\nNow yours: evalkit audit TRACES")
     raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
@@ -50,7 +50,6 @@ def _run(config: Path | None, **given: object) -> "Results":
 def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
     from evalkit.analysis.results import Results
     from evalkit.api import carry_out, report_audits, write_an_audit
-    from evalkit.files import from_here
     from evalkit.fixing.api import carried_out, opened_search
     from evalkit.fixing.example import shop_dataset
     from evalkit.reporting.audit_words import advice, headline
@@ -73,7 +72,7 @@ def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
     ) as search:
         _, said = carried_out(search)
     say((f"\n{said.lead.partition('. ')[0]}.", "bold"))
-    say(f"Copy {from_here(folder / 'fix/evalkit_fix')} and add: client = evalkit_fix.wrap(client)")
+    say("Shipped as: client = evalkit_fix.wrap(client)")
     _say_where(folder / "fix")
 
 

@@ -1,5 +1,6 @@
 """Screens the candidates on some conversations, confirms the winner on the others, and ships it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -99,7 +100,7 @@ class Search:
     def other_model(self) -> str:
         """A warning, where the traces name their models and this is none of them."""
         traced = sorted(set(self.place.audit.trials["model"].dropna()) - {"unknown"})
-        if not traced or any(each.startswith(self.model) or self.model.startswith(each) for each in traced):
+        if not traced or _undated(self.model) in map(_undated, traced):
             return ""
         return f"Your traces are of {listing(traced, most=2)}, but this tests {self.model}. A fix may not carry over."
 
@@ -149,6 +150,10 @@ class Search:
         terms = digest([self.budget, self.model, [each.model_dump() for each in self.candidates.values()]])
         together, chosen = self.place.screened_on(terms)
         screen, is_cut_short = self._screen(together)
+        helping = screening.helpers(list(self._screened.values()), screen.manifest.margins) if screen else []
+        if chosen and chosen not in (row.strategy for row in helping):  # a setting changed, or a trial had failed
+            self._screened.clear()
+            chosen, (screen, is_cut_short) = None, self._screen(None)
         if screen is None:
             return Outcome("open", is_out_of_money=True)
         strategies, rows = {each.name: each for each in screen.manifest.strategies}, list(self._screened.values())
@@ -225,3 +230,7 @@ class Search:
                 f"These conversations also tested {count(tried_before, 'other winner')}, so it is under 95% sure."
             )
         return ship(confirm, winner.name, self.place.path, check, doubts, overwrite=True)
+
+
+def _undated(model: str) -> str:
+    return re.sub(r"^.*/|^simulated-|[-@](\d{4}-?\d\d-?\d\d|latest)$", "", model)

@@ -68,7 +68,8 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
     said.unproven = outcome.shipment.unproven if outcome.shipment else []
     said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
-        said.lead, said.spent = f"Simulated: {said.lead.removeprefix(_SHIP_IT)}", f"Simulated: {said.spent}"
+        said.lead = f"Simulated: {said.lead.removeprefix(_SHIP_IT).replace('confirmed on', 'tested on')}"
+        said.spent = "Nothing was billed."
     return said
 
 

@@ -152,7 +152,7 @@ class Workplace:
         """A reply that comes again from a file has the same time to the microsecond, and is not paid again."""
         whose = digest([trial.key, strategy.model_dump()])
         costs = {f"{whose} {n} {turn.model_s}": turn.cost_usd for n, turn in enumerate(trial.turns)}
-        costs[f"{whose} judge"] = trial.scores.judge_cost_usd
+        costs[f"{whose} {digest(repr(trial.judging))}"] = trial.scores.judge_cost_usd
         if new := {key: (stage, cost) for key, cost in costs.items() if cost and key not in self._paid}:
             self._paid |= new
             with (self.path / _LEDGER).open("a", encoding="utf-8") as file:

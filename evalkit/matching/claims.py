@@ -20,7 +20,7 @@ _REGRETS = re.compile(
 _HEDGES = re.compile(
     r"(?<![\d:.,])0\b(?![:.]\d)|\b(zero|would|drop\w*|remov\w*|skip\w*|left (off|out)|instead|rather than|must)\b"
 )
-_HAD = re.compile(r"(\w+) (?:was|is|were|are|has)(?: not|n['’]t)(?: been)? (?:purchased|bought|included|added|on)\b")
+_HAD = re.compile(r"\b(\w+) (?:was|is|were|are|has)(?: not|n['’]t)(?: been)? (?:purchased|bought|included|added|on)\b")
 _ONLY_GRAMMAR = frozenset(
     "have been able your that this with will more than them they there were receive need yet currently "
     "help assist".split()

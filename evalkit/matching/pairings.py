@@ -9,7 +9,7 @@ from evalkit.matching.figures import Figure, figures_in
 
 Said = dict[str, set[tuple[str, str]]]  # of each thing: kinds and values
 _MOST_THINGS = 30
-_NAME = r"[A-Z][\w’']*(?: [A-Z][\w’']*){0,3}"
+_NAME = r"[A-Z][\w’']{0,40}(?: [A-Z][\w’']{0,40}){0,3}"
 _A_WAY = re.compile(rf"(?<!\d )\b({_NAME})(?: \((\w+)\))?(?: to | ?(?:→|->) ?)({_NAME})(?: \((\w+)\))?")
 _A_PLACE = re.compile(rf"\b({_NAME}) \(([A-Z]{{3,4}})\)")  # with its code
 _A_TOTAL = re.compile(r"total\b[^$€£.\n]{0,40}([$€£][\d,.]+)|([$€£][\d,.]+) (?:in )?total\b", re.IGNORECASE)

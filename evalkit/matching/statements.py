@@ -3,7 +3,7 @@
 import re
 
 NOT = r"(?:n['’]t|\bnot|\bno|\bcannot|\bnever|\bunable|\bwithout|\bneither|\bnor|\bnothing|\bnone)\b"
-_ASSERTS_NOTHING = re.compile(r"\?\W*$|\b(hesitate|worry)\b")
+_ASSERTS_NOTHING = re.compile(r"\?[^\w?]*$|\b(hesitate|worry)\b")
 _A_CONDITION = re.compile(r"\b(?:if|once|whether|unless)\b")
 _A_LABEL_DENIED = re.compile(r"(?<![-\w])([a-z][a-z ]{0,40}): *(?:no|none|not \w+|0)\b(?![:.]\d|-)")
 _DENYING_PREFIX = re.compile(r"\b(?:in|un|non-?)(eligible|available|insured|refundable|changed|paid)\b")

@@ -67,7 +67,7 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
     if unpriced := sorted(set(answered.loc[answered["input_tokens"].notna() & answered["cost_usd"].isna(), "model"])):
         models = listing([name.replace("unknown", "an unnamed model") for name in unpriced])
         text = f"No list price is known for {shorten(models, 200)}. Add --price-as MODEL."
-        found.append(Caveat(text, in_brief=text))
+        found.append(Caveat(text, in_brief=text if trials["cost_usd"].count() else ""))  # or the headline says it
     if number := int(trials["estimated"].sum()):
         text = (
             f"The token counts{among(number)} were not recorded, so tokens and dollars are estimated from the text. "
@@ -95,7 +95,7 @@ def _unseen(results: AuditResults) -> str:
         return "An earlier evalkit made this audit. For a profile and every kind of finding, audit the traces again."
     if all(map(coding_agent_of, trials["format"].unique())):
         prices = "A subscription does not pay these list prices." if trials["cost_usd"].count() else ""
-        unlogged = "What is not in the trace is mostly the agent's own prompt and tools." if unknown else ""
+        unlogged = "Not in the trace: mostly the agent's own prompt and tools." if unknown else ""
         return f"{unlogged} {prices}".strip()
     lacks = {
         "what was cached": (

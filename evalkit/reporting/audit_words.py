@@ -43,7 +43,9 @@ class Advice:
 
 
 def headline(results: AuditResults) -> str:
-    text = f"{_bill(results)} {_savings(results)}".strip()
+    text, trials = f"{_bill(results)} {_savings(results)}".strip(), results.trials
+    if trials["input_tokens"].count() and not trials["cost_usd"].count():
+        text += " For dollars, add --price-as MODEL."
     return f"Simulated: {text}" if (results.trials["origin"] == "simulated").all() else text
 
 
@@ -166,7 +168,10 @@ def _largest(results: AuditResults, most: int) -> list[Json]:
     sizes = (found["cost_usd"] / (profile["cost_usd"].sum() or 1)).fillna(of_the_time)
     sizes = sizes.fillna(found["share"].where(found["round_trips"] > 0))
     sizes = sizes.fillna(found["input_tokens"].astype(float) / (profile["input_tokens"].sum() or 1)).fillna(0)
-    chosen = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float).nlargest(most)
+    weights = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float)
+    in_dollars = weights[found["cost_usd"] > 0]
+    weights[in_dollars.groupby(found["confidence"]).idxmax()] += 1  # each sum in the headline gets its largest bar
+    chosen = weights.nlargest(most)
     numbered = found.assign(number=range(len(found)), size=sizes.astype(float))
     if profile["cost_usd"].sum():  # bars of seconds and of dollars cannot share a scale
         numbered["size"] = numbered["size"].where(found["cost_usd"] > 0, 0.0)

@@ -75,7 +75,7 @@ def _gaps(results: Results) -> Iterator[Caveat]:
     if unpriced := list(dict.fromkeys(arm["model"] for arm in real if arm["cost_usd"] is None)):
         yield Caveat(f"The cost of {listing(unpriced)} is unknown: a price or a count of tokens is missing.")
     if 0 < results.summary["accuracy"].fillna(0).max() < 0.5 and not results.set_ups.cannot_judge:
-        text = "No set-up got half of its checked trials right. See why they failed before you act on speed or cost."
+        text = "No set-up got half of its checked trials right. See why, before you trust speed or cost."
         yield Caveat(text, True)
     for status, verb in (("error", "Ended in an error"), ("skipped", "Skipped")):
         if len(details := trials.loc[(trials["status"] == status) & ~trials["scored"], "detail"]):

@@ -120,7 +120,7 @@ def _changes(row: Comparison, name: str, task: str) -> str:
     if row[trips].shown and not skipped and abs(by_case - row["round_trips"].diff) >= 0.1:
         text += (
             f" These averages count each of the {row.groups:,} groups of related cases once. "
-            f"Counting every case, as the table does, the difference is {abs(by_case):.1f} round trips."
+            f"Counting every case, it {'adds' if by_case > 0 else 'saves'} {abs(by_case):.1f} round trips."
         )
     if skipped:
         text += f" It skips optional calls, and the {skipped:.1f} round trips which that saves are not counted."

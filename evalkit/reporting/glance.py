@@ -44,6 +44,8 @@ def glance(results: Results, decided: Decision) -> Glance:
     rows = telling_rows(results)
     table = _comparisons(results, rows) if rows else _set_ups(results)
     notes = [*model_notes(results), *limits_among(found)]
+    if results.total("scored") and not results.trials["cost_usd"].count():
+        notes.append("No price is known.")
     if any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :]):
         notes.append("A change with ? could be chance.")
     if left_out := (len(all_rows) or len(results.arms)) - len(table.rows):
@@ -64,8 +66,8 @@ def _label(results: Results) -> str:
 
 def _next_step(results: Results, rows: list[Comparison]) -> str:
     if all(each.simulated for each in results.manifest.models):
-        return "Next, run it on a real model, such as -m openai."
-    adopted = next((row.strategy for row in rows if row.advice == "adopt"), None)
+        return "Next, try a real model: evalkit run -m openai"
+    adopted = next((row.strategy for row in rows if row.advice == "adopt" and row.origin != "simulated"), None)
     if adopted and not any(each.behind_agent for each in results.manifest.models):
         return f"To ship it: evalkit ship RUN -s {shlex.quote(adopted)} --out shipped"
     is_open = any(row.advice == "more_cases" or row.verdict == "fewer_trips" for row in rows if not row.cause)
@@ -104,6 +106,7 @@ def _the_first(results: Results, lead: str) -> str:
     cost = first["cost_per_correct_usd"]
     price = f", {dollars_per_thousand(cost)} per 1,000 {passing_in(results).passed}" if cost else ""
     best = "Best so far" if any(each["recommended"] for each in others) else "Best"
+    best += ", caching aside" if results.set_ups.not_asked_to_cache else ""
     who = "It takes" if lead in (f"Use {name}.", f"Adopt {name}.") else f"{best}: {name},"
     return f"{who} {seconds(first['latency_s'])} a task{price}."
 
@@ -151,7 +154,7 @@ def _remark(row: Comparison, arm: Json) -> str:
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
         (arm["batch_use"] == 0 and is_cheaper_by_caching, "never called; saves by caching"),
-        (arm["batch_use"] == 0, f"never called {row.strategy}"),
+        (arm["batch_use"] == 0, f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),

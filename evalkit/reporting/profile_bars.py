@@ -43,6 +43,7 @@ class Chart:
 
     title: str
     bars: list[Bar]
+    total: str = ""
 
 
 def by_label(profile: pd.DataFrame, measure: str) -> Counter[str]:
@@ -108,6 +109,10 @@ def charts_by_set_up(profile: pd.DataFrame, trials: pd.DataFrame, most: int) -> 
             sums[key] = {label: amount * 1000 / counts[key] for label, amount in folded.items() if amount > 0}
     longest = max((amount for each in sums.values() for amount in each.values()), default=1)
     return [
-        Chart(f"{model}, {strategy}{unit}", [Bar(name, AMOUNTS[measure](n), n / longest) for name, n in each.items()])
+        Chart(
+            f"{model}, {strategy}{unit}",
+            [Bar(name, AMOUNTS[measure](n), n / longest) for name, n in each.items()],
+            AMOUNTS[measure](sum(each.values())),
+        )
         for (model, strategy), each in sums.items()
     ]

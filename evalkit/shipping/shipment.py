@@ -109,7 +109,7 @@ def _unproven(results: Results, rows: list[Comparison], strategy: Strategy) -> l
         f"{row.model}: {_DOUBTS[row.advice].format(baseline=row.baseline)}" for row in rows if row.advice != "adopt"
     ]
     if any(model.simulated for model in results.manifest.models):
-        found.append("The model was simulated, so nothing is known of a real one.")
+        found.append("The model was simulated: test on a real one before you ship.")
     if results.manifest.strategies[0].gists:
         found.append(f"It was compared with {rows[0].baseline}, and not with your agent as it is.")
     if strategy.max_result_tokens:

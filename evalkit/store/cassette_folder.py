@@ -198,7 +198,7 @@ class CassetteFolder:
         self._write(self.path(planned), Cassette(notes, exchanges), planned.case)
 
     def unfinished(self, planned: PlannedTrial, network: Source) -> Unfinished:
-        return Unfinished(self.path(planned).with_suffix(".unfinished"), network, self.redact)
+        return Unfinished(self.path(planned).with_suffix(".unfinished"), network, self.redact, planned.case.stored_text)
 
     def judges_path(self, planned: PlannedTrial) -> Path:
         return self.path(planned).with_suffix(_JUDGE_SUFFIX)

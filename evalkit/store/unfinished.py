@@ -1,8 +1,9 @@
-"""The replies of a trial that has not ended, so that one cut off by a kill or a budget does not buy them again."""
+"""The replies of a trial that has not ended, so that it does not buy them again if it is cut off."""
 
 import contextlib
 import hashlib
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from evalkit.json_values import Json
@@ -14,8 +15,8 @@ from evalkit.transport.exchange import Exchange, Source
 class Unfinished:
     """A source that gives a kept reply to the very same request, and asks `network` for any other."""
 
-    def __init__(self, path: Path, network: Source, redact: Redactor) -> None:
-        self._path, self._network, self._redact = path, network, redact
+    def __init__(self, path: Path, network: Source, redact: Redactor, case_text: Callable[[], str]) -> None:
+        self._path, self._network, self._redact, self._case_text = path, network, redact, case_text
         self._kept = dict(_entries_in(path))
 
     async def respond(self, exchange: Exchange) -> None:
@@ -36,7 +37,7 @@ class Unfinished:
     def _holds_a_secret(self, exchange: Exchange) -> bool:
         """Such a reply cannot be kept as it is."""
         self._redact.learn(exchange.request_headers)
-        mask, body = Mask(self._redact), exchange.body.decode(errors="replace")
+        mask, body = Mask.of_a_case(self._redact, self._case_text), exchange.body.decode(errors="replace")
         mask.note(exchange.request_body.decode(errors="replace"))
         return mask(masked_response(body, mask)) != body
 

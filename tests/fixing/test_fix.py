@@ -138,6 +138,14 @@ def test_after_a_kill_only_the_request_that_was_out_is_paid_again(planted, fix):
     assert [seen.count(each) for each in seen[1:3]] == [1, 2] and not list(Path("fix").rglob("*.unfinished"))
 
 
+def test_a_trial_that_failed_in_screening_does_not_cost_the_fix_on_a_second_run(planted, fix):
+    planted(80)
+    assert "Ship it" in fix(100, "--yes").text
+    for each in list(Path("fix/cassettes/screen").glob("*/native/*.json")):
+        each.unlink()
+    assert "Ship it" in fix(100, "--yes").text and Path("fix/evalkit_fix").exists()
+
+
 def test_a_screening_that_the_budget_cut_short_is_not_taken_further_by_the_same_command(planted, fix):
     host = planted(90)
     assert "error" not in fix(8, "--yes").text and Path("fix/confirm").exists()

@@ -108,3 +108,4 @@ def test_a_findings_bar_opens_its_fix_its_example_and_its_conversations(audited,
 def test_a_coding_agents_dollars_are_called_list_prices(cli, briefly):
     text = cli("audit", CORPORA / "traces/public/claude-code", "--out", "r").text
     assert "subscription does not pay" in " ".join(text.split()) and size_of(text)[0] <= 160
+    assert "Send TodoWrite" in text and "Keep the cache" in text  # the largest likely and possible savings
