@@ -33,7 +33,7 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
 
     say(("\nDemo 2: an example agent, audited and fixed", "bold underline"))
     _fix_the_example(real.folder.path, overwrite=overwrite)
-    say("\nNow yours: evalkit audit TRACES")
+    say("\nNow yours: evalkit audit YOUR_AGENTS_LOGS")
     raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
 
 

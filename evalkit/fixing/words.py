@@ -29,6 +29,7 @@ class Said:
     next_step: str = ""
     tried: Table | None = None
     spent: str = ""
+    is_simulated: bool = False
 
 
 def plan_of(search: Search) -> list[str]:
@@ -69,7 +70,9 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
     said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
         said.lead = f"Simulated: {said.lead.removeprefix(_SHIP_IT).replace('confirmed on', 'tested on')}"
-        said.spent = "Nothing was billed."
+        said.spent, said.is_simulated = "Nothing was billed.", True
+        if outcome.shipment:
+            said.next_step = "Before you ship, test it on your real model: evalkit fix TRACES -m MODEL --max-cost USD"
     return said
 
 

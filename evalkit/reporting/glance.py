@@ -22,6 +22,7 @@ from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 
+_A_TIE = ("No model is clearly ahead.", "Tied for first", "It is not settled")  # how such a lead begins
 Column = tuple[str, Callable[[Comparison], str]]
 
 
@@ -66,12 +67,11 @@ def _label(results: Results) -> str:
 
 def _next_step(results: Results, rows: list[Comparison]) -> str:
     if all(each.simulated for each in results.manifest.models):
-        return "Next, try a real model: evalkit run -m openai"
+        return "These models are scripts, not the vendors'. Try a real one: evalkit run -m openai"
     adopted = next((row.strategy for row in rows if row.advice == "adopt" and row.origin != "simulated"), None)
     if adopted and not any(each.behind_agent for each in results.manifest.models):
         return f"To ship it: evalkit ship RUN -s {shlex.quote(adopted)} --out shipped"
-    is_open = any(row.advice == "more_cases" or row.verdict == "fewer_trips" for row in rows if not row.cause)
-    return "To settle what is open, run more cases." if is_open and rows[1:] else ""
+    return ""
 
 
 def _title(results: Results) -> str:
@@ -93,7 +93,16 @@ def _lead(results: Results, decided: Decision, rows: list[Comparison]) -> str:
     adopted = next((row for row in rows if row.advice == "adopt"), None)
     if adopted and not lead.startswith(("Use", "Adopt")):
         return f"{lead} With {adopted.model}, adopt {adopted.strategy}."
+    advice = {row.advice for row in results.set_ups.against_the_baseline}
+    if lead.startswith(_A_TIE) and advice == {"keep"}:
+        return f"{lead} Keep {rows[0].baseline}."
+    if lead.startswith(_A_TIE) and "adopt" not in advice and any(map(_is_open, rows)):
+        return "No change is proven yet, and no model is alone in first place. Run more cases."
     return lead
+
+
+def _is_open(row: Comparison) -> bool:
+    return not row.cause and (row.advice == "more_cases" or row.verdict == "fewer_trips")
 
 
 def _the_first(results: Results, lead: str) -> str:

@@ -300,7 +300,7 @@ def test_a_saving_is_also_given_case_by_case_where_groups_change_it(write):
     for case in dataset["cases"][:18]:
         case |= {"group": "alike", "steps": case["steps"][:1]}
     opening = repr(run_trials(write("d.json", dataset), models="openai:one-at-a-time@sim"))
-    assert "saves 1.8 round trips" in opening and "as the table does, the difference is 0.8 round trips" in opening
+    assert "saves 1.8 round trips" in opening and "Counting every case, it saves 0.8 round trips" in opening
 
 
 def test_a_run_says_what_it_did_not_check_and_where_to_see_a_failure(cli, write):
