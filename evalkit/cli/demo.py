@@ -72,7 +72,7 @@ def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
     ) as search:
         _, said = carried_out(search)
     say((f"\n{said.lead.partition('. ')[0]}.", "bold"))
-    say("Shipped as: client = evalkit_fix.wrap(client)")
+    say("Once proven: client = evalkit_fix.wrap(client)")
     _say_where(folder / "fix")
 
 
