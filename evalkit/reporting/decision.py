@@ -29,6 +29,7 @@ class Decision:
     subject: str
     lead: str  # empty where there is one comparison, whose advice says it all
     grounds: str
+    rows: list[Comparison]  # that the advice is on
     advice: list[Advised]
     left_out: int
     names_models: bool  # in each piece of advice
@@ -64,7 +65,7 @@ def what_was_checked(results: Results) -> str:
     return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
 
 
-def telling_rows(results: Results) -> list[Comparison]:
+def _telling_rows(results: Results) -> list[Comparison]:
     """The best first. Where they are many, only each model's best."""
     places = {_key(arm): place for place, arm in enumerate(plain_records(results.ranking))}
     cases, best = results.trials.groupby("model")["case"].nunique(), results.ranking.query("recommended")["model"]
@@ -89,11 +90,13 @@ class _Decider:
         self._has_many_models, self._baseline = len(self._manifest.models) > 1, results.set_ups.baseline
 
     def decision(self) -> Decision:
-        rows = telling_rows(self._results)
+        rows = _telling_rows(self._results)
         first_of = {row.strategy: row for row in reversed(rows)}
         advice = [self.advised(row, is_new=row is first_of[row.strategy]) for row in rows]
         lead, grounds = self._lead()
-        return Decision(self._subject(), lead, grounds, advice, len(self._rows) - len(advice), self._has_many_models)
+        return Decision(
+            self._subject(), lead, grounds, rows, advice, len(self._rows) - len(advice), self._has_many_models
+        )
 
     def advised(self, row: Comparison, *, is_new: bool) -> Advised:
         strategy = next(each for each in self._manifest.strategies if each.name == row.strategy)

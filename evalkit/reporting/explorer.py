@@ -97,9 +97,10 @@ def _data(results: Results | AuditResults, trials: pd.DataFrame, ranked: list[in
         if background.system not in systems:
             systems[background.system] = len(systems)
             size += min(len(background.system), _LONGEST_SYSTEM_TEXT)
-        size -= spare.characters  # whole results have a room of their own
+        room = spare.characters
         text = _script_json(transcript(trial, background, spare) | {"system": systems[background.system]})
-        pairing, size = (trial.case, trial.repeat), size + len(text) + spare.characters
+        in_whole_results = room - spare.characters  # which have a limit of their own
+        pairing, size = (trial.case, trial.repeat), size + len(text) - in_whole_results
         pieces.append("," + text if slots else text)
         slots[offset] = len(slots)
 

@@ -15,7 +15,7 @@ from evalkit.reporting.comparison_words import (
     what_would_settle,
     where_savings_count,
 )
-from evalkit.reporting.decision import MOST_ROWS, Decision, telling_rows, what_was_checked
+from evalkit.reporting.decision import MOST_ROWS, Decision, what_was_checked
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
@@ -42,7 +42,7 @@ class Glance:
 
 def glance(results: Results, decided: Decision) -> Glance:
     found, all_rows = caveats(results), results.set_ups.against_the_baseline
-    rows = telling_rows(results)
+    rows = decided.rows
     table = _comparisons(results, rows) if rows else _set_ups(results)
     notes = [*model_notes(results), *limits_among(found)]
     if results.total("scored") and not results.trials["cost_usd"].count():

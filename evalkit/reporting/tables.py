@@ -216,6 +216,9 @@ def difference_text(change: Change, pattern: str, scale: float = 1) -> str:
     return f"{value} ({f'{low} to {high}' if change.has_interval else 'too few cases'})" if change.is_known else UNKNOWN
 
 
+_ONLY_IN_FULL = ("Against", "Cases (both solved)", "Calls per message", "Input tokens", "Output tokens")
+
+
 def difference_table(comparison: Sequence[Comparison], *, is_brief: bool = False) -> Table:
     def difference(measure: str, pattern: str, scale: float = 1) -> Callable[[Comparison], str]:
         return lambda row: difference_text(row[measure], pattern, scale)
@@ -235,7 +238,7 @@ def difference_table(comparison: Sequence[Comparison], *, is_brief: bool = False
         ("Cost per 1,000 tasks, $", difference("steady_cost_usd", "{:+z.3f}", 1000)),
     ]
     if is_brief:
-        return table_of(comparison, [columns[n] for n in (0, 1, 3, 5, 6, 8, 11)], text_columns=3)
+        return table_of(comparison, [each for each in columns if each[0] not in _ONLY_IN_FULL], text_columns=3)
     for title, measure in (("In this run's bill, $", "billed_cost_usd"), ("Without caching, $", "cost_usd")):
         if any(row[measure].is_known and row[measure].diff != row["steady_cost_usd"].diff for row in comparison):
             columns.append((title, difference(measure, "{:+z.3f}", 1000)))
