@@ -87,10 +87,10 @@ class Claims:
     """What one text asserts."""
 
     def __init__(self, text: str) -> None:
-        self.whole, self.sentences, self.clauses = text.lower(), statements(text), clauses(text)
-        self.text = " ".join(self.sentences)
-        self.affirming = [each for each in self.clauses if not is_denied(each)]
-        self.verbs_done: list[str] = _AS_DONE.findall(" | ".join(self.affirming))
+        self.whole, self.sentences = text.lower(), statements(text)
+        self.text, self.clauses = " ".join(self.sentences), clauses(self.sentences)
+        self.affirming = " | ".join(each for each in self.clauses if not is_denied(each))
+        self.verbs_done: list[str] = _AS_DONE.findall(self.affirming)
 
     @cached_property
     def refused(self) -> set[str]:
@@ -99,7 +99,7 @@ class Claims:
     @cached_property
     def granted(self) -> set[str]:
         """The deeds that it says are done, or can be."""
-        return _deeds([*self.verbs_done, *_AS_POSSIBLE.findall(" | ".join(self.affirming))])
+        return _deeds([*self.verbs_done, *_AS_POSSIBLE.findall(self.affirming)])
 
     @cached_property
     def plainly_granted(self) -> set[str]:
@@ -120,7 +120,7 @@ class Claims:
         for clause in self.clauses:
             after = "".join(re.split(NOT, clause, maxsplit=1)[1:])
             denied.update(_stems(re.split(r"\bfrom\b|(?<=ing) the\b", after)[0])[:_WORDS_DENIED])
-        return denied.difference(*map(_stems, self.affirming))
+        return denied.difference(_stems(self.affirming))
 
 
 def contradictions(recorded: Claims, answer: Claims, done: str, results: str, *, has_failed: bool) -> Iterator[str]:
@@ -137,11 +137,7 @@ def contradictions(recorded: Claims, answer: Claims, done: str, results: str, *,
     for pair in _OPPOSITES:
         for said, instead in (pair, pair[::-1]):
             is_turned = re.search(said, recorded.text) and not re.search(instead, recorded.whole)
-            if (
-                is_turned
-                and not re.search(said, answer.whole)
-                and (found := re.search(instead, " | ".join(answer.affirming)))
-            ):
+            if is_turned and not re.search(said, answer.whole) and (found := re.search(instead, answer.affirming)):
                 yield f'says "{found[0]}", and the recorded one says the opposite'
     if (free := _FOR_NOTHING.search(answer.text)) and not re.search(
         r"\b(free|nothing|no (\w+ )?(cost|charge)|0)\b", recorded.whole
@@ -156,10 +152,10 @@ def _unfounded(recorded: Claims, answer: Claims, done: str, results: str, *, has
         deeds = _deeds([verb])
         if deeds and not any(re.search(_DEEDS[each], known) for each in deeds) and verb not in results:
             yield f'says that something was "{verb}", which the recording does not show'
-    if not done and not confirms_a_deed(recorded.whole) and (found := _SEEN_TO.search(" | ".join(answer.affirming))):
+    if not done and not confirms_a_deed(recorded.whole) and (found := _SEEN_TO.search(answer.affirming)):
         yield f'says "{found[0]}", where nothing was changed'
     for state, words in _STATES.items():
-        is_claimed = re.search(rf"(?<!be )\b({words})\b", " | ".join(answer.affirming))
+        is_claimed = re.search(rf"(?<!be )\b({words})\b", answer.affirming)
         is_shown = re.search(words.removesuffix("ed"), f"{recorded.whole} {results} {done}")
         if is_claimed and not is_shown and not (has_failed and state == "declined"):
             yield f'says that something is "{state}", which the recording does not show'

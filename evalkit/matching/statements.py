@@ -24,8 +24,8 @@ def _asserted(sentence: str) -> str:
     return "" if _ASSERTS_NOTHING.search(sentence) or (conditions and not is_denied(head)) else head
 
 
-def clauses(text: str) -> list[str]:
-    return _BETWEEN_CLAUSES.split("\n".join(statements(text)))
+def clauses(sentences: list[str]) -> list[str]:
+    return _BETWEEN_CLAUSES.split("\n".join(sentences))
 
 
 def is_denied(clause: str) -> bool:
