@@ -185,9 +185,10 @@ class Search:
         )
         if alone is None:
             return None, True
-        helping = screening.helpers(list(self._screened.values()), alone.manifest.margins)
-        together = screening.combinations([self.candidates[row.strategy] for row in helping])
-        if together := together if as_before is None else as_before:
+        if (together := as_before) is None:
+            helping = screening.helpers(list(self._screened.values()), alone.manifest.margins)
+            together = screening.combinations([self.candidates[row.strategy] for row in helping])
+        if together:
             alone = self._stage(SCREEN, [*names, *together], left(_FOR_SCREENING) + self._reserve) or alone
         return alone, bool(alone.manifest.stopped_by)
 
