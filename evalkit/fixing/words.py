@@ -70,7 +70,9 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
     said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):
         said.lead = f"Simulated: {said.lead.removeprefix(_SHIP_IT).replace('confirmed on', 'tested on')}"
-        said.spent, said.is_simulated = "Nothing was billed.", True
+        said.is_simulated = True
+        if not (outcome.screen and outcome.screen.manifest.options.get("judge")):  # which may be a real model
+            said.spent = "Nothing was billed."
         if outcome.shipment:
             said.next_step = "Before you ship, test it on your real model: evalkit fix TRACES -m MODEL --max-cost USD"
     return said
