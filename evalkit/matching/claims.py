@@ -9,13 +9,13 @@ from evalkit.matching.statements import NOT, clauses, is_denied, statements
 _FAILS = re.compile(
     r"\b(unable|(could|can|was|were|did|have|has)( ?not|n['’]t|['’]t) (be |been )?(able|find|found|locate|process|"
     r"complete|retrieve|access|go through|possible|exist|cancel|book|change|update|issue|refund|ma[dk]e)\w*|failed|"
-    r"not (found|possible|eligible|available|allowed)|went wrong|an error|there (is|are|was|were) no|found no|"
+    r"not (found|possible|eligible|available|allowed)|went wrong|an error|there (is|are|was|were) not?\b|found no|"
     r"no (record|such)|does( not|n['’]t) exist)"
 )
 _REGRETS = re.compile(
     rf"{NOT}|\b(un(?!der|til|it|less)[a-z]+ble|insufficient|fail\w*|declined|rejected|turned down|lost|unfortunately|"
-    r"regret\w*|afraid|only|rules? out|too (low|late)|short|lack\w*|non-?\w+able|error|outside|barred|"
-    r"locked|prevent\w*)\b"
+    r"regret\w*|afraid|only|rules? out|too \w+|short|lack\w*|non-?\w+able|error|outside|barred|"
+    r"locked|prevent\w*|issue with|problem)\b"
 )
 _HEDGES = re.compile(
     r"(?<![\d:.,])0\b(?![:.]\d)|\b(zero|would|drop\w*|remov\w*|skip\w*|left (off|out)|instead|rather than|must)\b"
@@ -76,7 +76,17 @@ _OPPOSITES = (
 _FOR_NOTHING = re.compile(
     rf"(cost|owe|pay)( you)? nothing|{NOT} (cost|owe|pay)( you)? anything|free of charge|at no (extra )?(cost|charge)"
 )
-_SEEN_TO = re.compile(r"\b(t(ook|aken) care of|on (its|their) way back|went ahead|you(.re| are) (now )?booked)\b")
+_SEEN_TO = re.compile(r"\b(t(ook|aken) care of|on (its|their) way back|went ahead|you(.re| are) now (booked|in|on))\b")
+# What the conversation cannot go on without, unlike an offer of more help
+_A_NEED = re.compile(
+    r"\b(please (confirm|provide|specify|choose|select)|(could|can) you (please )?(confirm|provide|specify|tell)|"
+    r"like (me )?to (proceed|use))"
+)
+_AN_OFFER = re.compile(r"\bis there anything (else|more|further)\b[^.!?\n]*\?")
+_ASKS = re.compile(
+    r"\?|\b(please|confirm\w*|(let|tell|give|send) me|reply|say|choose|pick|your (go.ahead|ok\w*|call|choice)|"
+    r"need\w*|if|once|yes|which|would you)\b"
+)
 _CONFIRMS = re.compile(
     r"\b(done|(is|are) now|all set|taken care|went through|gone through|complete\w*|success\w*|confirmed|sorted)\b",
     re.IGNORECASE,
@@ -132,8 +142,9 @@ def contradictions(recorded: Claims, answer: Claims, done: str, results: str, *,
     for one, other, says in ((recorded, answer, "affirms"), (answer, recorded, "denies")):
         if turned := one.only_denied & other.only_affirmed:
             yield f'{says} "{min(turned)}…", and the recorded one does the opposite'
-        if turned := (one.refused - one.granted) & other.plainly_granted:
-            yield f"{says} that something is or can be {min(turned)}, and the recorded one does the opposite"
+    yield from reversed_deeds(recorded, answer)
+    if (need := _A_NEED.search(recorded.whole)) and not _ASKS.search(_AN_OFFER.sub("", answer.whole)):
+        yield f'asks nothing, where the recorded one says "{need[0]}"'
     for pair in _OPPOSITES:
         for said, instead in (pair, pair[::-1]):
             is_turned = re.search(said, recorded.text) and not re.search(instead, recorded.whole)
@@ -144,6 +155,12 @@ def contradictions(recorded: Claims, answer: Claims, done: str, results: str, *,
     ):
         yield f'says "{free[0]}", and the recorded one does not'
     yield from _unfounded(recorded, answer, done.replace("_", " "), results, has_failed=has_failed)
+
+
+def reversed_deeds(recorded: Claims, answer: Claims) -> Iterator[str]:
+    for one, other, says in ((recorded, answer, "affirms"), (answer, recorded, "denies")):
+        if turned := (one.refused - one.granted) & other.plainly_granted:
+            yield f"{says} that something is or can be {min(turned)}, and the recorded one says the opposite"
 
 
 def _unfounded(recorded: Claims, answer: Claims, done: str, results: str, *, has_failed: bool) -> Iterator[str]:
@@ -170,4 +187,4 @@ def _deeds(verbs: list[str]) -> set[str]:
 
 
 def _stems(clause: str) -> list[str]:
-    return [word[:_STEM] for word in re.findall(r"[a-z]{4,}", clause) if word not in _ONLY_GRAMMAR]
+    return [word[:_STEM] for word in re.findall(r"\b(?![a-z]{4,}ers\b)[a-z]{4,}", clause) if word not in _ONLY_GRAMMAR]

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from evalkit.matching.claims import Claims, reversed_deeds
 from evalkit.matching.figures import Figure, figures_in
 
 Said = dict[str, set[tuple[str, str]]]  # of each thing: kinds and values
@@ -21,6 +22,7 @@ def mispairings(recorded: str, answer: str, held: str) -> Iterator[str]:
     ours, theirs = list(figures_in(recorded)), list(figures_in(answer))
     yield from _swapped(_by_id(recorded), _by_id(answer), fewest_words=2)
     yield from _swapped(_by_amount(recorded), _by_amount(answer), fewest_words=1)
+    yield from _turned_round(_passages(recorded), _passages(answer))
     yield from _reversed(recorded, answer)
     yield from _elsewhere(recorded, answer, held)
     for by_thing in (_counts, _halves_of_the_day):
@@ -44,6 +46,23 @@ def _by_id(text: str) -> Said:
             else:
                 current.update(_telling(each))
     return said
+
+
+def _passages(text: str) -> dict[str, str]:
+    """Of each id, the sentences that name it alone, and those after them that name none."""
+    passages = defaultdict[str, str](str)
+    for paragraph in text.split("\n\n"):
+        ids = set[str]()
+        for sentence in re.split(r"(?<=[.!?;])\s+|\n", paragraph):
+            ids = {each.as_written for each in figures_in(sentence) if each.kind == "code"} or ids
+            if len(ids) == 1:
+                passages[min(ids)] += f"{sentence}\n"
+    return passages
+
+
+def _turned_round(recorded: dict[str, str], answer: dict[str, str]) -> Iterator[str]:
+    for thing in [each for each in recorded if each in answer and len(recorded) > 1][:_MOST_THINGS]:
+        yield from (f"{each} of {thing}" for each in reversed_deeds(Claims(recorded[thing]), Claims(answer[thing])))
 
 
 def _by_amount(text: str) -> Said:
@@ -100,7 +119,9 @@ def _elsewhere(recorded: str, answer: str, held: str) -> Iterator[str]:
     """A place that nothing has named, while one of the recorded ones is gone."""
     places = _A_PLACE.findall(recorded)
     if lost := [name for name, code in places if not any(word in answer for word in (code, *name.split()))]:
-        named = [*(code for _, code in _A_PLACE.findall(answer)), *itertools.chain(*_ways(answer))]
+        named = [code for _, code in _A_PLACE.findall(answer)]
+        if {code for _, code in places} >= {each for way in _ways(recorded) for each in way if each.isupper()}:
+            named += itertools.chain(*_ways(answer))  # or a new name may be that of a bare code
         if other := next((each for each in named if each.split()[-1] not in recorded + held), None):
             yield f"states {other}, where the recorded one has {lost[0]}"
 

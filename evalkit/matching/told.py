@@ -20,6 +20,11 @@ _MAY_BE_LEFT_OUT = 0.45  # of the learned figures, where nothing stands in their
 _LEAST_OF_THE_WORDS = 1 / 5  # and figures that it has from the results, where no new figure was learned
 _AN_ERROR = re.compile(r"\b(error|failed|not found)\b", re.IGNORECASE)
 _A_TIMESTAMP = re.compile(r"\d\d:\d\d:(?!00)")  # whose date is enough
+_ARITHMETIC = re.compile(
+    r"\b(total\w*|(al)?together|in all|both|all \w+|each|per|differ\w+|more|less|extra|sav\w+|remain\w*|left|back)\b",
+    re.IGNORECASE,
+)
+_A_FULL_NAME = re.compile(r"(?<=[a-z,:)*.] )[A-Z][a-z]+ [A-Z][a-z]+\b")
 _ADDRESSED = re.compile(r"(?:^|[.!?] |\n)\w+,|, \w+[.!,]|\b(?:Hi|Hello|Dear|Mr|Ms|Mrs)\.? \w+")
 
 
@@ -60,7 +65,7 @@ class RecordedAnswer:
             if not (each.is_spelt_out or _A_TIMESTAMP.match(each.as_written)) and self._in_results.hold(each)
         ]
         new = [each for each in found if not self._known.hold(each)]
-        return [each for each in new if not is_small(each)] or new
+        return [each for each in new if not is_small(each)] or [each for each in new if each.value != "0"]
 
     @cached_property
     def learned_words(self) -> set[str]:
@@ -92,6 +97,7 @@ class RecordedAnswer:
         choices = [*self.choices, *values_by_field([*held, *self.results]).values()]
         yield from other_options(self.text, answer, self._in_results.text, choices)
         yield from self._about_something_else(answer)
+        yield from self._of_somebody_else(answer, [*held, *self.results])
         if not self.learned:
             yield from self._off_the_subject(given, done)
 
@@ -102,13 +108,22 @@ class RecordedAnswer:
             if each.kind == "code" and not (self._own.hold(each) or self._in_results.hold(each)):
                 yield f"says that something was done with {each.as_written}, which the recording does not show"
 
+    def _of_somebody_else(self, answer: str, results: Sequence[Any]) -> Iterator[str]:
+        people = set(_people_in(results))
+        ours = [each for each in _A_FULL_NAME.findall(self.text) if people.issuperset(each.split())]
+        lost = [each for each in ours if each.split()[0] not in answer]
+        others = [each for each in _A_FULL_NAME.findall(answer) if each.split()[0] not in self.text]
+        if lost and (named := [e for e in others if people.issuperset(e.split()) or len(others) == len(lost) > 1]):
+            yield f"states {named[0]}, where the recorded one has {lost[0]}"
+
     def _off_the_subject(self, given: Holdings, done: Sequence[str]) -> Iterator[str]:
         """For a recorded answer that learned no new figure."""
         figures = (each for each in self._own.figures if family_of(each) != "word" and not is_small(each))
         about = {(each.kind, each.value): each for each in figures if self._in_results.hold(each)}
         words = self._own.stems & self._in_results.stems
         kept, total = sum(map(given.hold, about.values())) + len(words & given.stems), len(about) + len(words)
-        is_much_alike = 2 * len(self._own.stems & given.stems) > len(self._own.stems)
+        ids = [each for each in self._own.figures if each.kind in ("code", "number") and len(each.value) > 3]
+        is_much_alike = 2 * len(self._own.stems & given.stems) > len(self._own.stems) or any(map(given.hold, ids))
         if (
             not is_much_alike
             and (total > 1 or (self.learned_words and not done))
@@ -163,6 +178,9 @@ class RecordedAnswer:
     def _adds_up(self, figure: Figure, given: Holdings, in_place_of: Figure | None = None) -> bool:
         """A total or a difference that the recorded answer did not work out."""
         if not figure.is_money or (in_place_of and in_place_of not in self.learned):
+            return False
+        lines = (each for each in re.split(r"(?<=[.!?])\s|\n", given.text) if figure.as_written in each)
+        if in_place_of and not any(map(_ARITHMETIC.search, lines)):  # among many amounts, some add up by chance
             return False
         amounts = [
             float(each.value) for each in (*self._own.figures, *given.figures) if each.is_money and self._own.hold(each)
