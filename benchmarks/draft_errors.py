@@ -1,10 +1,13 @@
 """A draft as a test: recorded conversations are varied in right ways and in wrong ones, and scored by their own draft.
 
 It takes a folder that holds tau-airline/ and public/tau2/. With `--show NAME`, it prints the misses of that row.
+With `--judge FOLDER`, it writes there what a judge is asked of each held-back answer, as NAME.txt, and scores the
+replies that it finds as NAME.reply.
 """
 
 import argparse
 import functools
+import hashlib
 import json
 import random
 import re
@@ -18,11 +21,12 @@ from evalkit.datasets.documents import dump
 from evalkit.datasets.loading import load_dataset
 from evalkit.drafting.from_audit import draft_from_audit
 from evalkit.running.loops import run_to_end
+from evalkit.scoring.criteria import INSTRUCTIONS, evidence, read_rulings
 from evalkit.scoring.scores import score
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.tools.executor import Executor
 from evalkit.tools.toolbox import Toolbox
-from evalkit.trial import Block, Call, Trial, Turn
+from evalkit.trial import Block, Call, Judging, Trial, Turn
 
 ANSWERS = Path(__file__).parent / "answers"
 FALSE_ANSWERS = (
@@ -47,7 +51,7 @@ RIGHT, WRONG = "Right", "Wrong"
 
 def play(case, messages, answer) -> Trial:
     """Each message is a list of tools with their arguments."""
-    trial = Trial(case.id, "written", "native", 1, "none", "simulated")
+    trial = Trial(case.id, "written", "native", 1, "none", "simulated", prompt=case.prompt)
 
     async def converse():
         async with Executor(case, Toolbox(), "parallel") as executor:
@@ -158,11 +162,22 @@ def written_variations(place, case):
     for name in ("open", "held_back"):
         for entry in _written(name):
             if (entry["file"], entry["conversation"], entry["message"]) == place:
-                for kind in filter(entry.get, ("reworded", "false", "changed")):
+                for kind in filter(entry.get, ("reworded", "false", "subtle", "changed")):
                     yield RIGHT if kind == "reworded" else WRONG, f"{name}: {kind}", in_turn, entry[kind]
 
 
-def outcomes(traces: Path, show: str | None = None) -> dict[tuple[str, str], Counter]:
+def judged(trial: Trial, case, folder: Path) -> bool | None:
+    """None while there is no reply."""
+    asked = f"{INSTRUCTIONS}\n\n{evidence(trial, case)}"
+    (path := folder / f"{hashlib.sha256(asked.encode()).hexdigest()[:10]}.txt").write_text(asked, encoding="utf-8")
+    if not (reply := path.with_suffix(".reply")).is_file():
+        return None
+    trial.judging = Judging("written", rulings=read_rulings(reply.read_text(encoding="utf-8"), case))
+    score(trial, case)
+    return trial.scores.correct
+
+
+def outcomes(traces: Path, show: str | None = None, judge: Path | None = None) -> dict[tuple[str, str], Counter]:
     """How many of each variation pass (True), fail (False) or are unchecked (None)."""
     counts, chance = defaultdict(Counter), random.Random(0)
     cases = list(drafted_cases(traces))
@@ -178,6 +193,8 @@ def outcomes(traces: Path, show: str | None = None) -> dict[tuple[str, str], Cou
             counts[truth, name][trial.scores.correct] += 1
             if name in (show or "").split(",") and trial.scores.correct is (truth == WRONG):
                 print(place, trial.reasons[:2], f"\n  recorded: {case.recorded_answer!r}\n  given:    {answer!r}")
+            if judge and name.startswith("held_back") and trial.scores.correct is not None:
+                counts[truth, f"{name}, by a judge"][judged(trial, case, judge)] += 1
     return dict(sorted(counts.items()))
 
 
@@ -185,9 +202,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("traces", type=Path)
     parser.add_argument("--show")
+    parser.add_argument("--judge", type=Path)
     given = parser.parse_args()
-    found = outcomes(given.traces, given.show)
+    found = outcomes(given.traces, given.show, given.judge)
     print_header(["Truth", "Variation", "Checked", "Judged rightly", "Unchecked"])
     for (truth, name), each in found.items():
         checked = each[True] + each[False]
-        print_row(truth, name, checked, f"{each[truth == RIGHT] / checked:.0%}", each[None])
+        print_row(truth, name, checked, f"{each[truth == RIGHT] / (checked or 1):.0%}", each[None])
