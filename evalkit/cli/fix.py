@@ -22,7 +22,7 @@ def fix(
     tools: flags.Definitions = None,
     outcomes: flags.Outcomes = None,
     agent: flags.AgentForCi = None,
-    judge: Annotated[str | None, Option(metavar="MODEL", help="A model that also compares the answers.")] = None,
+    judge: Annotated[str | None, Option(metavar="MODEL", help="A model that compares the answers.")] = None,
     config: flags.Config = None,
     api_key_env: Annotated[
         str | None, Option(metavar="NAME", help="The variable whose value is sent as the key.")

@@ -61,8 +61,9 @@ def what_was_checked(results: Results) -> str:
     """By a draft."""
     if not results.folder.has_recorded_answers():
         return "Checked: the recorded calls, and no answer."
-    by = ", by a judge" if results.manifest.options.get("judge") else ""
-    return f"Checked: the recorded changes, and the facts in the recorded answers{by}."
+    if results.manifest.options.get("judge"):
+        return "Checked: the recorded changes, and the answers, by a judge."
+    return "Checked: the recorded changes, and the answers' figures and ids."
 
 
 def _telling_rows(results: Results) -> list[Comparison]:
