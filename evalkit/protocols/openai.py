@@ -37,14 +37,10 @@ class OpenAIRewriter(Rewriter):
                 items.append(item | {"content": content})
         return body | {self.codec.history_field: items}
 
-    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
-        def edited(item: Json) -> Json:
-            is_an_output = item.get("type") in ("function_call_output", "custom_tool_call_output")
-            name = "output" if is_an_output else "content" if item.get("role") == "tool" else None
-            return item | {name: texts_edited(item[name], edit)} if name in item else item
-
-        history = body.get(self.codec.history_field)
-        return body | {self.codec.history_field: list(map(edited, history))} if isinstance(history, list) else body
+    def with_results_edited(self, item: Json, edit: Callable[[Any], Any]) -> Json:
+        is_an_output = item.get("type") in ("function_call_output", "custom_tool_call_output")
+        name = "output" if is_an_output else "content" if item.get("role") == "tool" else None
+        return item | {name: texts_edited(item[name], edit)} if name in item else item
 
     def with_only(self, body: Json, tools: Any, hidden: Collection[str]) -> Json:
         body = super().with_only(body, tools, hidden)

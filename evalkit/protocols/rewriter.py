@@ -63,7 +63,8 @@ class Rewriter(ABC):
         return self.with_system_edited(body, lambda each: next(new))
 
     @abstractmethod
-    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json: ...
+    def with_results_edited(self, item: Json, edit: Callable[[Any], Any]) -> Json:
+        """Of one item of a history."""
 
     def with_cache_marks(self, body: Json) -> Json:
         """As it is, where the vendor caches unasked."""

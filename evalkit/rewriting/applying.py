@@ -1,11 +1,12 @@
 """Applies a strategy to someone else's conversation: the model sees its tools, and the agent never does."""
 
 import json
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from evalkit.json_values import Json
+from evalkit.json_values import Json, listed
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.definitions import definitions_in
@@ -14,7 +15,7 @@ from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
-from evalkit.rewriting.edits import Edits
+from evalkit.rewriting.edits import Edits, Once
 from evalkit.rewriting.restoring import Original, Restorer
 from evalkit.rewriting.technique import Technique
 
@@ -46,6 +47,7 @@ class Applier:
     strict: bool = False
     edits: Edits = field(default_factory=Edits)
     cache: bool = False
+    once: Once = operator.call
 
     def __post_init__(self) -> None:
         self._added = lru_cache(maxsize=16)(self._tools_to_add)
@@ -65,13 +67,14 @@ class Applier:
             raise NotApplicable(reason)
         if not (protocol.rewriter and (self._changes_requests or self.cache)):
             return None
-        applied = self._applied(protocol.rewriter, self.edits.applied_to(protocol.rewriter, body, self.targets_found))
+        edited = self.edits.applied_to(protocol.rewriter, body, self.targets_found, self.once)
+        applied = self._applied(protocol.rewriter, edited)
         if self.cache:
             applied.request = protocol.rewriter.with_cache_marks(applied.request)
         return applied if applied.reader or applied.request != body else None
 
     def _applied(self, rewriter: Rewriter, body: Json) -> Applied:
-        tools = definitions_in(body.get("tools"))
+        tools = [tool for each in listed(body.get("tools")) for tool in self.once(definitions_in, each)]
         own = AgentsTools(tools, rewriter.allowed_tools(body))
         request, place = self.restorer.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)

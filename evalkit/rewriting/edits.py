@@ -1,14 +1,16 @@
 """What a strategy changes in a request's own prompt, tools and results."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from evalkit.json_values import Json
+from evalkit.json_values import Json, listed
 from evalkit.protocols.definitions import definitions_in, with_definitions
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.cutting import cut
+
+Once = Callable[..., Any]  # calls a function, or gives what that gave for the same objects before
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,9 @@ class Edits:
     def result_for(self, result: Any) -> Any:
         return cut(result, self.max_result_tokens) if self.max_result_tokens else result
 
-    def applied_to(self, rewriter: Rewriter, body: Json, found: set[str]) -> Json:
+    def applied_to(self, rewriter: Rewriter, body: Json, found: set[str], once: Once) -> Json:
         """Adds to `found` the targets that the request had. One with no tools, as for a title, keeps its own prompt."""
-        names = {each["name"] for each in definitions_in(body.get("tools"))}
+        names = {tool["name"] for each in listed(body.get("tools")) for tool in once(definitions_in, each)}
         found |= names.intersection(self.targets)
         if self.replace_system is not None and names:
             body = rewriter.with_system_replaced(body, self.replace_system)
@@ -57,7 +59,12 @@ class Edits:
         if not names.isdisjoint([*self.hide_tools, *self.descriptions]):
             hidden = set(self.hide_tools) - rewriter.tools_insisted_on(body)
             body = rewriter.with_only(body, with_definitions(body["tools"], hidden, self.descriptions), hidden)
-        return rewriter.with_results_edited(body, self.result_for) if self.max_result_tokens else body
+        if self.max_result_tokens and isinstance(items := body.get(name := rewriter.codec.history_field), list):
+            return body | {name: [once(Edits._with_results_cut, self, rewriter, item) for item in items]}
+        return body
+
+    def _with_results_cut(self, rewriter: Rewriter, item: Json) -> Json:
+        return rewriter.with_results_edited(item, self.result_for)
 
 
 def _pattern_of(passage: str) -> re.Pattern[str]:

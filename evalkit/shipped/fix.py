@@ -1,6 +1,5 @@
 """A strategy's settings, applied to the requests of a vendor's SDK."""
 
-import json
 import logging
 import re
 from typing import Any
@@ -14,6 +13,7 @@ from evalkit.rewriting.applying import Applied, Applier, NotApplicable
 from evalkit.rewriting.batch import Batch
 from evalkit.rewriting.edits import Edits
 from evalkit.rewriting.lists import Lists
+from evalkit.shipped.items import Items
 from evalkit.shipped.recall import Recall
 
 log = logging.getLogger("evalkit_fix")
@@ -30,8 +30,9 @@ class Fix:
             settings.get("descriptions", {}),
             settings.get("max_result_tokens"),
         )
+        self.items = Items()
         self.applier = Applier(
-            Recall(),
+            Recall(self.items.once),
             [kind(settings[kind.key]) for kind in (Batch, Lists) if kind.key in settings],
             settings.get("system", ""),
             settings.get("serial", False),
@@ -39,6 +40,7 @@ class Fix:
             settings.get("strict", False),
             edits,
             settings.get("cache", False),
+            self.items.once,
         )
 
     def applied_to(self, vendor: str, request: Any) -> Applied | None:
@@ -53,7 +55,7 @@ class Fix:
                 return None
             if request.headers.get("authorization", "").startswith("AWS4-"):
                 raise NotApplicable("It is signed for AWS.")
-            body = json.loads(request.content)
+            body = self.items.read(request.content)
             return self.applier.apply(protocol, body) if protocol.codec.history_field in body else None
         except Exception as error:  # the agent must go on, whatever this makes of its request
             why = error if isinstance(error, NotApplicable) else type(error).__name__

@@ -1,30 +1,28 @@
 """Restores the model's own messages from an agent's history alone, so that any process can send the next request."""
 
 import json
-import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from evalkit.json_values import Json
 from evalkit.messages import ToolResult, ToolUse, all_of, use_of
 from evalkit.protocols.codec import Reply
 from evalkit.protocols.rewriter import Rewriter
 from evalkit.rewriting.blocks import ReadBlock
+from evalkit.rewriting.edits import Once
 from evalkit.rewriting.restoring import Original, Restorer, Rewritten, Round, restored, rounds_in
 from evalkit.shipped.call_ids import FORMS, CallId, id_that_carries, plain_id, read_id, stem_for
 from evalkit.trial import Block, Call, Turn
 
-_MOST_KEPT = 2048  # rounds
-
 
 class Recall(Restorer):
-    """To save time, a round that comes again to the letter is not worked out again."""
+    """Reads what it needs from the calls' ids."""
 
     remembers = False
 
-    def __init__(self) -> None:
-        self._kept: dict[str, tuple[list[Json], list[Json], list[Json]]] = {}
-        self._stems: dict[int, list[str]] = {}  # by the hash of a message of the model's
+    def __init__(self, once: Once) -> None:
+        self._once = once
         self._later_ids: dict[str, str] = {}  # of responses, where the agent saw two as one
 
     def name_the_calls(self, rewriter: Rewriter, place: str, rewritten: Rewritten, first_id: str | None) -> None:
@@ -58,7 +56,8 @@ class Recall(Restorer):
     def restore(self, rewriter: Rewriter, body: Json) -> tuple[Json, str]:
         items, history, is_restored = rewriter.history(body), list[Json](), False
         for each, stem in self._whole_rounds(rewriter, items):
-            history += self._restored(rewriter, each, stem) if stem else [*each.said, *each.results, *each.others]
+            own = [*each.said, *each.results, *each.others]
+            history += self._once(_restored, rewriter, *own) if stem else own
             is_restored = is_restored or bool(stem)
         place = f"{len(items)} {(previous := body.get('previous_response_id'))}"
         if previous:
@@ -71,7 +70,7 @@ class Recall(Restorer):
         """Each with the stem of a batch in it. Some clients give each call a message of its own."""
         last, last_stems = Round([], [], []), list[str]()
         for each in rounds_in(rewriter, items):
-            stems = self._stems_in(rewriter, each)
+            stems = self._once(_stems_in, rewriter, *(each.said or each.results))
             if stems and stems[0] in last_stems:
                 last.said, last.results = [*last.said, *each.said], [*last.results, *each.results]
                 last_stems = last_stems + stems
@@ -80,22 +79,19 @@ class Recall(Restorer):
             last, last_stems = each, stems
         yield last, next(iter(last_stems), None)
 
-    def _stems_in(self, rewriter: Rewriter, each: Round) -> list[str]:
-        key = hash(marshal.dumps(each.said or each.results, 2))  # a later version's bytes depend on what is shared
-        if (stems := self._stems.get(key)) is None:
-            if len(self._stems) >= _MOST_KEPT:
-                self._stems = {}
-            stems = self._stems[key] = [found.stem for use in _uses_in(rewriter, each) if (found := read_id(use.id))]
-        return stems
 
-    def _restored(self, rewriter: Rewriter, each: Round, stem: str) -> list[Json]:
-        known = self._kept.get(stem)
-        if known is None or known[:2] != (each.said, each.results):
-            each.rewritten = _rebuilt(rewriter, each)
-            if len(self._kept) >= _MOST_KEPT:
-                self._kept = {}
-            known = self._kept[stem] = each.said, each.results, restored(rewriter, each)
-        return known[2]
+def _round_of(rewriter: Rewriter, items: Sequence[Json]) -> Round:
+    return Round(list(filter(rewriter.is_the_models, items)), list(filterfalse(rewriter.is_the_models, items)), [])
+
+
+def _stems_in(rewriter: Rewriter, *items: Json) -> list[str]:
+    return [found.stem for use in _uses_in(rewriter, _round_of(rewriter, items)) if (found := read_id(use.id))]
+
+
+def _restored(rewriter: Rewriter, *items: Json) -> list[Json]:
+    each = _round_of(rewriter, items)
+    each.rewritten = _rebuilt(rewriter, each)
+    return restored(rewriter, each)
 
 
 def _id_of(rewriter: Rewriter, item: Json) -> str | None:

@@ -2,7 +2,6 @@
 
 import contextlib
 import datetime
-import json
 import sys
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
@@ -18,12 +17,12 @@ class _Exchange:
     """All that is the same for a blocking client and an async one. `http` is httpx or httpx2."""
 
     def __init__(self, http: Any, fix: Fix, applied: Applied, request: Any) -> None:
-        self._http, self._request, self._applied = http, request, applied
+        self._http, self._items, self._request, self._applied = http, fix.items, request, applied
         self._passage, self._sendings, self._chunks = Passage(fix.applier, applied), 0, list[bytes]()
 
     def next_request(self) -> Any:
         request, self._sendings, self._chunks = self._request, self._sendings + 1, []
-        body = json.dumps(self._passage.begin(), check_circular=False).encode()
+        body = self._items.written(self._passage.begin())
         return self._http.Request(
             "POST", request.url, headers=_headers(request), content=body, extensions=request.extensions
         )

@@ -58,8 +58,8 @@ import runpy, sys
 sys.modules["evalkit"] = None
 import anthropic, openai, evalkit_fix
 from google import genai
-from evalkit_fix.shipped import recall
-recall._MOST_KEPT = 0
+from evalkit_fix.shipped import items
+items._MOST_KEPT = -1
 def wrapping(init):
     def made(self, *arguments, **named):
         init(self, *arguments, **named)

@@ -50,7 +50,7 @@ class GenerateContentRewriter(Rewriter):
         parts = texts_edited(listed(system.get("parts") or []), edit)
         return with_field(body, _spelled(body, "systemInstruction"), parts and system | {"parts": parts})
 
-    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
+    def with_results_edited(self, item: Json, edit: Callable[[Any], Any]) -> Json:
         def edited(part: Json) -> Json:
             if not (response := (result := _field(part, "functionResponse")).get("response")):
                 return part
@@ -58,8 +58,7 @@ class GenerateContentRewriter(Rewriter):
             response = {name: edit(value) for name, value in response.items()} if is_wrapped else edit(response)
             return part | {_spelled(part, "functionResponse"): result | {"response": response}}
 
-        contents = listed(body["contents"])
-        return body | {"contents": [each | {"parts": list(map(edited, listed(each["parts"])))} for each in contents]}
+        return item | {"parts": list(map(edited, listed(item["parts"])))}
 
     def with_only(self, body: Json, tools: Any, hidden: Collection[str]) -> Json:
         body = super().with_only(body, tools, hidden)

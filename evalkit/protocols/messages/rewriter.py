@@ -37,16 +37,12 @@ class MessagesRewriter(Rewriter):
     def with_system_edited(self, body: Json, edit: Edit) -> Json:
         return with_field(body, "system", texts_edited(body.get("system"), edit))
 
-    def with_results_edited(self, body: Json, edit: Callable[[Any], Any]) -> Json:
+    def with_results_edited(self, item: Json, edit: Callable[[Any], Any]) -> Json:
         def edited(block: Json) -> Json:
             is_a_result = block.get("type") == "tool_result" and "content" in block
             return block | {"content": texts_edited(block["content"], edit)} if is_a_result else block
 
-        messages = [
-            each | {"content": list(map(edited, each["content"]))} if isinstance(each["content"], list) else each
-            for each in body["messages"]
-        ]
-        return body | {"messages": messages}
+        return item | {"content": list(map(edited, item["content"]))} if isinstance(item["content"], list) else item
 
     def with_cache_marks(self, body: Json) -> Json:
         return with_marks(body)
