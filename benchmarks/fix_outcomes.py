@@ -17,7 +17,7 @@ from benchmarks.measuring import print_header, print_row
 from benchmarks.planted_agent import Host, Planted, traffic
 from evalkit.errors import EvalkitError
 from evalkit.shipped.clients import wrapped
-from evalkit.shipped.fix import Fix
+from evalkit.shipped.sending import FixWithTools
 from evalkit.strategies.registry import StrategyPreset, from_preset, resolve_strategy
 
 AGENTS = {
@@ -43,7 +43,8 @@ def best_harmless_saving(host: Host, folder: Path) -> float:
     names, bills = [name for name in own if not harmful.get(name)], []
     for parts in (each for size in range(len(names)) for each in itertools.combinations(names, size + 1)):
         try:
-            fix = Fix(resolve_strategy("+".join(parts), own).model_dump())
+            strategy = resolve_strategy("+".join(parts), own)
+            fix = FixWithTools(strategy.model_dump(), list(map(type, strategy.techniques)))
         except EvalkitError:  # a batch and a list do not go together
             continue
         bills.append(traffic(host, range(_FOR_A_BILL), functools.partial(wrapped, fix=fix))[1])

@@ -12,8 +12,9 @@ from benchmarks.measuring import print_header, print_row
 from evalkit.messages import Message, Request, ToolOffer
 from evalkit.protocols import chat, generate_content, messages, responses
 from evalkit.protocols.response import read_response
-from evalkit.shipped.fix import Fix
-from evalkit.shipped.sending import through
+from evalkit.rewriting.batch import Batch
+from evalkit.shipped.clients import through
+from evalkit.shipped.sending import FixWithTools
 from evalkit.strategies.registry import resolve_strategy
 
 _SCHEMA = {"type": "object", "properties": {"id": {"type": "string"}}}
@@ -68,7 +69,8 @@ def last_two_requests(inner: httpx2.Client, path: str, result_bytes: int):
 
 
 def fixed(inner: httpx2.Client, path: str, fix: str = "batch"):
-    return through(inner, Fix(resolve_strategy("batch", {}).model_dump() | FIXES[fix]), PATHS[path].vendor)
+    settings = resolve_strategy("batch", {}).model_dump() | FIXES[fix]
+    return through(inner, FixWithTools(settings, [Batch]), PATHS[path].vendor)
 
 
 def milliseconds(new_client, requests) -> float:

@@ -13,7 +13,8 @@ from evalkit.json_values import Json
 from evalkit.proxy.client import Client, is_a_stream
 from evalkit.proxy.routes import Route
 from evalkit.proxy.upstreams import Refusal, Upstreams
-from evalkit.rewriting.applying import Applied, Applier, NotApplicable
+from evalkit.rewriting.adjusting import NotApplicable
+from evalkit.rewriting.applying import Applied, Applier
 from evalkit.rewriting.passage import MOST_SENDINGS, Passage
 from evalkit.rewriting.streams import HeldStream
 from evalkit.transport.exchange import Exchange, Source

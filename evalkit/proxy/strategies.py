@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evalkit.cases.tools import OfferedTool
 from evalkit.protocols.protocol import WireProtocol
+from evalkit.rewriting.adjusting import Adjuster
 from evalkit.rewriting.applying import Applier
 from evalkit.rewriting.lists import NO_LOOK_UPS, Lists
 from evalkit.rewriting.memory import Memory
@@ -38,20 +39,12 @@ def never_reached(strategy: Strategy, requests: Sequence[ObservedRequest]) -> st
 def never_applied(strategy: Strategy, applier: Applier) -> str | None:
     """A misspelt tool or passage would leave a preset the same as its base."""
     targets = strategy.edits.targets
-    if not targets or applier.targets_found:
+    if not targets or applier.adjuster.targets_found:
         return None
     return f"{strategy.name} changed nothing: no request of the agent's had '{shorten(targets[0], 80)}'."
 
 
 def applier_for(strategy: Strategy, tools: Sequence[OfferedTool] = (), *, strict: bool = False) -> Applier:
     declared = {tool.name: tool.side_effects for tool in tools}
-    return Applier(
-        Memory(),
-        strategy.techniques,
-        strategy.system,
-        strategy.serial,
-        declared,
-        strict,
-        strategy.edits,
-        strategy.cache,
-    )
+    adjuster = Adjuster(strategy.system, strategy.serial, strategy.edits, strategy.cache)
+    return Applier(Memory(), adjuster, strategy.techniques, declared, strict)

@@ -1,27 +1,22 @@
 """Applies a strategy to someone else's conversation: the model sees its tools, and the agent never does."""
 
 import json
-import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from evalkit.json_values import Json, listed
+from evalkit.json_values import Json
 from evalkit.messages import ToolOffer, ToolUse
 from evalkit.protocols.codec import Reply
-from evalkit.protocols.definitions import definitions_in
 from evalkit.protocols.portable import offer_of
 from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.rewriter import Rewriter
+from evalkit.rewriting.adjusting import Adjuster, NotApplicable
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader, ReadBlock
-from evalkit.rewriting.edits import Edits, Once
+from evalkit.rewriting.edits import tools_in
 from evalkit.rewriting.restoring import Original, Restorer
 from evalkit.rewriting.technique import Technique
-
-
-class NotApplicable(Exception):
-    """The trial is skipped, for this reason."""
 
 
 @dataclass
@@ -40,52 +35,41 @@ class Applier:
     """Rewrites each request of one agent, and reads each reply to it."""
 
     restorer: Restorer
+    adjuster: Adjuster = field(default_factory=Adjuster)
     techniques: Sequence[Technique] = ()
-    system: str = ""  # text to add
-    serial: bool = False
     side_effects: Mapping[str, bool | None] = field(default_factory=dict)  # as declared, by tool
     strict: bool = False
-    edits: Edits = field(default_factory=Edits)
-    cache: bool = False
-    once: Once = operator.call
 
     def __post_init__(self) -> None:
         self._added = lru_cache(maxsize=16)(self._tools_to_add)
-        self._changes_requests = bool(self.techniques or self.system or self.serial or self.edits)
-        self.targets_found: set[str] = set()  # of those that the edits name
 
     def obstacle(self, protocol: WireProtocol) -> str | None:
-        if self.serial and not protocol.codec.can_forbid_parallel:
-            return "Gemini has no switch to turn parallel calls off."
-        if self._changes_requests and not protocol.rewriter:
-            return f"On {protocol.name.capitalize()}, the proxy can only pass requests through."
-        return None
+        return self.adjuster.obstacle(protocol, adds_tools=bool(self.techniques))
 
     def apply(self, protocol: WireProtocol, body: Json) -> Applied | None:
         """None for a request that is left alone. Raises NotApplicable."""
         if reason := self.obstacle(protocol):
             raise NotApplicable(reason)
-        if not (protocol.rewriter and (self._changes_requests or self.cache)):
+        if not (rewriter := protocol.rewriter):
             return None
-        edited = self.edits.applied_to(protocol.rewriter, body, self.targets_found, self.once)
-        applied = self._applied(protocol.rewriter, edited)
-        if self.cache:
-            applied.request = protocol.rewriter.with_cache_marks(applied.request)
+        if self.techniques:
+            applied = self._with_tools(rewriter, self.adjuster.edited(rewriter, body))
+            applied.request = self.adjuster.marked(rewriter, applied.request)
+        else:
+            applied = Applied(self.adjuster.adjusted(protocol, body), rewriter, None, "", AgentsTools([]))
         return applied if applied.reader or applied.request != body else None
 
-    def _applied(self, rewriter: Rewriter, body: Json) -> Applied:
-        tools = [tool for each in listed(body.get("tools")) for tool in self.once(definitions_in, each)]
+    def _with_tools(self, rewriter: Rewriter, body: Json) -> Applied:
+        tools = tools_in(body, self.adjuster.once)
         own = AgentsTools(tools, rewriter.allowed_tools(body))
         request, place = self.restorer.restore(rewriter, body)
         was_restored, has_a_choice = request is not body, not rewriter.leaves_no_choice(body)
         if not (tools and (has_a_choice or was_restored)):  # a history's signatures are tied to its tools
             return Applied(request, rewriter, None, place, own)
-        added = self._added(json.dumps(tools))
+        request, added = self.adjuster.instructed(rewriter, request), self._added(json.dumps(tools))
         request = rewriter.with_tools(request, added) if added else request
         if added and has_a_choice and own.allowed is not None:
             request = rewriter.allowing(request, own.usable_among(offer.name for offer in added))
-        request = rewriter.with_system(request, self.system) if self.system else request
-        request = rewriter.without_parallel_calls(request) if self.serial and has_a_choice else request
         offered = own.descriptions | {each.name: each.description for each in added}
         reader = BlockReader(self.techniques, offered, strict=self.strict) if added else None
         return Applied(request, rewriter, reader, place, own)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from evalkit.rewriting.batch import Batch
 from evalkit.rewriting.calls import CallReader
-from evalkit.rewriting.lists import Lists
 from evalkit.rewriting.technique import Technique
 from evalkit.trial import Block, Call, Program
 
@@ -21,13 +20,12 @@ class ReadBlock:
 
 
 class BlockReader:
-    """Takes the techniques on offer, and each offered tool's description. Someone else's traffic has neither."""
+    """Takes the techniques in use, and each offered tool's description. Someone else's traffic has no offer."""
 
     def __init__(
         self, in_use: Sequence[Technique] = (), offered: Mapping[str, str] | None = None, *, strict: bool = False
     ) -> None:
-        unoffered = (kind(None) for kind in (Batch, Lists) if not any(isinstance(each, kind) for each in in_use))
-        self._techniques = [*in_use, *unoffered]  # a model may still use those
+        self._techniques = [*in_use, Batch(None)]  # which a model may use though it is not on offer
         added = {tool[0] for tool in (offered or {}).items() if any(each.has_added(*tool) for each in in_use)}
         own = None if offered is None else [name for name in offered if name not in added]
         self._reader = CallReader(own, strict, added)

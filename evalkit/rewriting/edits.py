@@ -45,7 +45,7 @@ class Edits:
 
     def applied_to(self, rewriter: Rewriter, body: Json, found: set[str], once: Once) -> Json:
         """Adds to `found` the targets that the request had. One with no tools, as for a title, keeps its own prompt."""
-        names = {tool["name"] for each in listed(body.get("tools")) for tool in once(definitions_in, each)}
+        names = {tool["name"] for tool in tools_in(body, once)}
         found |= names.intersection(self.targets)
         if self.replace_system is not None and names:
             body = rewriter.with_system_replaced(body, self.replace_system)
@@ -60,11 +60,16 @@ class Edits:
             hidden = set(self.hide_tools) - rewriter.tools_insisted_on(body)
             body = rewriter.with_only(body, with_definitions(body["tools"], hidden, self.descriptions), hidden)
         if self.max_result_tokens and isinstance(items := body.get(name := rewriter.codec.history_field), list):
-            return body | {name: [once(Edits._with_results_cut, self, rewriter, item) for item in items]}
+            return body | {name: [once(_with_results_cut, rewriter, item, self.max_result_tokens) for item in items]}
         return body
 
-    def _with_results_cut(self, rewriter: Rewriter, item: Json) -> Json:
-        return rewriter.with_results_edited(item, self.result_for)
+
+def _with_results_cut(rewriter: Rewriter, item: Json, tokens: int) -> Json:
+    return rewriter.with_results_edited(item, lambda result: cut(result, tokens))
+
+
+def tools_in(body: Json, once: Once) -> list[Json]:
+    return [tool for each in listed(body.get("tools")) for tool in once(definitions_in, each)]
 
 
 def _pattern_of(passage: str) -> re.Pattern[str]:

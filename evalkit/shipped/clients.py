@@ -2,10 +2,10 @@
 
 import copy
 import os
+import sys
 from typing import Any, TypeVar, cast
 
 from evalkit.shipped.fix import Fix, log
-from evalkit.shipped.sending import through
 
 C = TypeVar("C")
 
@@ -23,6 +23,20 @@ def wrapped(client: C, fix: Fix) -> C:
     if _has_it_already(own._client, fix):
         return client
     return cast(C, own.with_options(http_client=through(own._client, fix, vendors.pop())))
+
+
+def through(inner: Any, fix: Fix, vendor: str) -> Any:
+    """An HTTP client with the settings and the connections of `inner`, which stays as it is."""
+    base = next(each for each in type(inner).__mro__ if each.__module__.partition(".")[0] in ("httpx", "httpx2"))
+    http, close = sys.modules[base.__module__.partition(".")[0]], "aclose" if hasattr(base, "aclose") else "close"
+    members = {
+        "send": staticmethod(fix.sender(http, inner, vendor)),
+        close: getattr(inner, close),
+        "applies_a_fix": fix,
+    }
+    outer: Any = object.__new__(type("Fixed", (base,), members))
+    outer.__dict__ = inner.__dict__
+    return outer
 
 
 def _has_it_already(http_client: Any, fix: Fix) -> bool:

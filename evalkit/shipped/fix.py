@@ -2,25 +2,26 @@
 
 import logging
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from evalkit.json_values import Json
 from evalkit.protocols.chat import PROTOCOL as CHAT
 from evalkit.protocols.generate_content import PROTOCOL as GENERATE_CONTENT
 from evalkit.protocols.messages import PROTOCOL as MESSAGES
+from evalkit.protocols.protocol import WireProtocol
 from evalkit.protocols.responses import PROTOCOL as RESPONSES
-from evalkit.rewriting.applying import Applied, Applier, NotApplicable
-from evalkit.rewriting.batch import Batch
+from evalkit.rewriting.adjusting import Adjuster, NotApplicable
 from evalkit.rewriting.edits import Edits
-from evalkit.rewriting.lists import Lists
 from evalkit.shipped.items import Items
-from evalkit.shipped.recall import Recall
 
 log = logging.getLogger("evalkit_fix")
+T = TypeVar("T")
+_OF_THE_OLD_BODY = (b"content-length", b"content-encoding", b"transfer-encoding")
 
 
 class Fix:
-    """`settings` are a strategy's as a run stores them, with `side_effects` by tool."""
+    """One that changes only requests. `settings` are a strategy's as a run stores them. `http` is httpx or httpx2."""
 
     def __init__(self, settings: Json) -> None:
         edits = Edits(
@@ -30,21 +31,25 @@ class Fix:
             settings.get("descriptions", {}),
             settings.get("max_result_tokens"),
         )
+        system, serial, cache = settings.get("system", ""), settings.get("serial", False), settings.get("cache", False)
         self.items = Items()
-        self.applier = Applier(
-            Recall(self.items.once),
-            [kind(settings[kind.key]) for kind in (Batch, Lists) if kind.key in settings],
-            settings.get("system", ""),
-            settings.get("serial", False),
-            settings.get("side_effects", {}),
-            settings.get("strict", False),
-            edits,
-            settings.get("cache", False),
-            self.items.once,
-        )
+        self.adjuster = Adjuster(system, serial, edits, cache, self.items.once)
 
-    def applied_to(self, vendor: str, request: Any) -> Applied | None:
-        """Takes an httpx request. None for one that goes as it is. No log holds what a request says."""
+    def sender(self, http: Any, inner: Any, vendor: str) -> Callable[..., Any]:
+        """What takes the place of `inner.send`, blocking or async."""
+
+        def send(request: Any, **options: Any) -> Any:
+            body = self.rewritten(vendor, request, self._changed)
+            return inner.send(self.request_with(body, http, request) if body else request, **options)
+
+        return send
+
+    def _changed(self, protocol: WireProtocol, body: Json) -> Json | None:
+        adjusted = self.adjuster.adjusted(protocol, body)
+        return None if adjusted == body else adjusted
+
+    def rewritten(self, vendor: str, request: Any, rewrite: Callable[[WireProtocol, Json], T]) -> T | None:
+        """None for a request that goes as it is. No log holds what a request says."""
         path = request.url.path.lower().rstrip("/")
         spoken = (each for each in (CHAT, RESPONSES, MESSAGES, GENERATE_CONTENT) if each.vendor == vendor)
         protocol = next((each for each in spoken if re.search(f"(?:{each.endings})$", path)), None)
@@ -55,9 +60,18 @@ class Fix:
                 return None
             if request.headers.get("authorization", "").startswith("AWS4-"):
                 raise NotApplicable("It is signed for AWS.")
-            body = self.items.read(request.content)
-            return self.applier.apply(protocol, body) if protocol.codec.history_field in body else None
+            body = self.items.loads(request.content)
+            return rewrite(protocol, body) if protocol.codec.history_field in body else None
         except Exception as error:  # the agent must go on, whatever this makes of its request
             why = error if isinstance(error, NotApplicable) else type(error).__name__
             log.warning("A request went without the fix: %s", why)
             return None
+
+    def request_with(self, body: Json, http: Any, like: Any) -> Any:
+        content = self.items.dumps(body)
+        return http.Request("POST", like.url, headers=headers_of(like), content=content, extensions=like.extensions)
+
+
+def headers_of(message: Any) -> list[tuple[bytes, bytes]]:
+    """For the same request or response with another body."""
+    return [(name, value) for name, value in message.headers.raw if name.lower() not in _OF_THE_OLD_BODY]

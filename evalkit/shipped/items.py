@@ -32,7 +32,7 @@ class Items:
         result: T = known[1]
         return result
 
-    def read(self, content: bytes) -> Json:
+    def loads(self, content: bytes) -> Json:
         """As `json.loads` does, of an object that an SDK wrote."""
         if self._kept > _MOST_KEPT:
             self._forget()
@@ -58,7 +58,7 @@ class Items:
             at = _after_separators(text, at + len(known[0]))
         return items, at + 1
 
-    def written(self, body: Json) -> bytes:
+    def dumps(self, body: Json) -> bytes:
         """As `json.dumps` does."""
 
         def text_of(value: Any) -> str:

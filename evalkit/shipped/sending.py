@@ -1,31 +1,42 @@
-"""Sends a rewritten request through an SDK's own HTTP client, and gives the SDK the reply that the agent is to see."""
+"""A fix that adds tools: the model's calls through them reach the agent as ordinary calls."""
 
 import contextlib
 import datetime
-import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
 
-from evalkit.rewriting.applying import Applied
+from evalkit.json_values import Json
+from evalkit.rewriting.applying import Applied, Applier
 from evalkit.rewriting.passage import MOST_SENDINGS, Passage
-from evalkit.shipped.fix import Fix, log
+from evalkit.rewriting.technique import Technique
+from evalkit.shipped.fix import Fix, headers_of, log
+from evalkit.shipped.recall import Recall
 
-_OF_THE_OLD_BODY = (b"content-length", b"content-encoding", b"transfer-encoding")
+
+class FixWithTools(Fix):
+    """`settings` also have each technique's wording, and `side_effects` by tool."""
+
+    def __init__(self, settings: Json, kinds: Sequence[type[Technique]]) -> None:
+        super().__init__(settings)
+        techniques, declared = [kind(settings[kind.key]) for kind in kinds], settings.get("side_effects", {})
+        self.applier = Applier(
+            Recall(self.items.once), self.adjuster, techniques, declared, settings.get("strict", False)
+        )
+
+    def sender(self, http: Any, inner: Any, vendor: str) -> Callable[..., Any]:
+        return (_async_sender if hasattr(inner, "aclose") else _blocking_sender)(http, inner, self, vendor)
 
 
 class _Exchange:
-    """All that is the same for a blocking client and an async one. `http` is httpx or httpx2."""
+    """All that is the same for a blocking client and an async one."""
 
-    def __init__(self, http: Any, fix: Fix, applied: Applied, request: Any) -> None:
-        self._http, self._items, self._request, self._applied = http, fix.items, request, applied
+    def __init__(self, http: Any, fix: FixWithTools, applied: Applied, request: Any) -> None:
+        self._http, self._fix, self._request, self._applied = http, fix, request, applied
         self._passage, self._sendings, self._chunks = Passage(fix.applier, applied), 0, list[bytes]()
 
     def next_request(self) -> Any:
-        request, self._sendings, self._chunks = self._request, self._sendings + 1, []
-        body = self._items.written(self._passage.begin())
-        return self._http.Request(
-            "POST", request.url, headers=_headers(request), content=body, extensions=request.extensions
-        )
+        self._sendings, self._chunks = self._sendings + 1, []
+        return self._fix.request_with(self._passage.begin(), self._http, self._request)
 
     def is_rewritten(self, response: Any) -> bool:
         return bool(self._applied.reader and response.is_success)
@@ -52,31 +63,17 @@ class _Exchange:
 
     def response(self, like: Any, **body: Any) -> Any:
         made = self._http.Response(
-            like.status_code, headers=_headers(like), request=self._request, extensions=like.extensions, **body
+            like.status_code, headers=headers_of(like), request=self._request, extensions=like.extensions, **body
         )
         made.elapsed = like.elapsed if like.is_closed else datetime.timedelta()
         return made
-
-
-def _headers(message: Any) -> list[tuple[bytes, bytes]]:
-    return [(name, value) for name, value in message.headers.raw if name.lower() not in _OF_THE_OLD_BODY]
 
 
 def _is_a_stream(response: Any) -> bool:
     return "event-stream" in response.headers.get("content-type", "")
 
 
-def through(inner: Any, fix: Fix, vendor: str) -> Any:
-    """A client with the settings and the connections of `inner`, which stays as it is."""
-    base = next(each for each in type(inner).__mro__ if each.__module__.partition(".")[0] in ("httpx", "httpx2"))
-    http = sys.modules[base.__module__.partition(".")[0]]
-    members = (_async_members if hasattr(base, "aclose") else _blocking_members)(http, inner, fix, vendor)
-    outer: Any = object.__new__(type("Fixed", (base,), members | {"applies_a_fix": fix}))
-    outer.__dict__ = inner.__dict__
-    return outer
-
-
-def _blocking_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str, Any]:
+def _blocking_sender(http: Any, inner: Any, fix: FixWithTools, vendor: str) -> Callable[..., Any]:
     class Stream(http.SyncByteStream):  # type: ignore[misc]
         def __init__(self, exchange: _Exchange, response: Any, options: Any) -> None:
             self._exchange, self._response, self._options = exchange, response, options
@@ -93,8 +90,8 @@ def _blocking_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str,
         def close(self) -> None:
             self._response.close()
 
-    def send(_: Any, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        if not (applied := fix.applied_to(vendor, request)):
+    def send(request: Any, *, stream: bool = False, **options: Any) -> Any:
+        if not (applied := fix.rewritten(vendor, request, fix.applier.apply)):
             return inner.send(request, stream=stream, **options)
         exchange = _Exchange(http, fix, applied, request)
         while exchange.is_rewritten(response := inner.send(exchange.next_request(), stream=True, **options)):
@@ -110,10 +107,10 @@ def _blocking_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str,
                 response.read()
         return response
 
-    return {"send": send, "close": lambda _: inner.close()}
+    return send
 
 
-def _async_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str, Any]:
+def _async_sender(http: Any, inner: Any, fix: FixWithTools, vendor: str) -> Callable[..., Any]:
     class Stream(http.AsyncByteStream):  # type: ignore[misc]
         def __init__(self, exchange: _Exchange, response: Any, options: Any) -> None:
             self._exchange, self._response, self._options = exchange, response, options
@@ -132,8 +129,8 @@ def _async_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str, An
         async def aclose(self) -> None:
             await self._response.aclose()
 
-    async def send(_: Any, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        if not (applied := fix.applied_to(vendor, request)):
+    async def send(request: Any, *, stream: bool = False, **options: Any) -> Any:
+        if not (applied := fix.rewritten(vendor, request, fix.applier.apply)):
             return await inner.send(request, stream=stream, **options)
         exchange = _Exchange(http, fix, applied, request)
         while exchange.is_rewritten(response := await inner.send(exchange.next_request(), stream=True, **options)):
@@ -149,4 +146,4 @@ def _async_members(http: Any, inner: Any, fix: Fix, vendor: str) -> dict[str, An
                 await response.aread()
         return response
 
-    return {"send": send, "aclose": lambda _: inner.aclose()}
+    return send

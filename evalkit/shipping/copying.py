@@ -2,8 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
@@ -113,11 +112,11 @@ class _Reach:
                     self.need(*((f"{source}.{each.name}", *dotted[each.name]) if is_a_module else (source, each.name)))
 
 
-@cache
-def shipped_sources() -> dict[Path, str]:
-    """By their path inside the package."""
+def shipped_sources(names: Iterable[tuple[str, str]]) -> dict[Path, str]:
+    """Of what these names need, each given after its module. The sources are by their path inside the package."""
     reach = _Reach()
-    reach.need("evalkit.shipped.clients", "wrapped")
+    for module, name in names:
+        reach.need(module, name)
     reach.attributes |= {"close", "aclose"}  # which httpx calls
     reach.spread()
     sources = {each.file: each.shortened(reach.attributes) for each in reach.modules.values()}

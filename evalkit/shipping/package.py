@@ -3,8 +3,14 @@
 import pprint
 import shutil
 from pathlib import Path
+from typing import Any
 
 from evalkit.json_values import Json
+from evalkit.rewriting.batch import Batch
+from evalkit.rewriting.lists import Lists
+from evalkit.shipped.clients import wrapped
+from evalkit.shipped.fix import Fix
+from evalkit.shipped.sending import FixWithTools
 from evalkit.shipping.copying import shipped_sources
 from evalkit.version import __version__
 
@@ -15,13 +21,15 @@ Written by evalkit {version}. SETTINGS are the fix, and the rest is evalkit's ow
 EVALKIT_FIX=off in the environment switches it off.
 """
 
-from .shipped.clients import C, wrapped
-from .shipped.fix import Fix
+from typing import TypeVar
+
+{imports}
 
 __all__ = ["SETTINGS", "wrap"]
 
+C = TypeVar("C")
 SETTINGS = {settings}
-_FIX = Fix(SETTINGS)
+_FIX = {fix}
 
 
 def wrap(client: C) -> C:
@@ -31,9 +39,18 @@ def wrap(client: C) -> C:
 
 
 def write_package(folder: Path, settings: Json) -> None:
-    entry = _ENTRY.format(version=__version__, settings=pprint.pformat(settings, width=108, sort_dicts=False))
+    """With only the code that these settings need."""
+    kinds = [kind for kind in (Batch, Lists) if kind.key in settings]
+    needed: list[Any] = [*kinds, wrapped, FixWithTools if kinds else Fix]
+    names = [(each.__module__, each.__name__) for each in needed]
+    entry = _ENTRY.format(
+        version=__version__,
+        imports="\n".join(f"from {module.removeprefix('evalkit')} import {name}" for module, name in names),
+        settings=pprint.pformat(settings, width=108, sort_dicts=False),
+        fix=f"FixWithTools(SETTINGS, [{', '.join(kind.__name__ for kind in kinds)}])" if kinds else "Fix(SETTINGS)",
+    )
     remove_package(folder)
-    for path, text in (shipped_sources() | {Path("__init__.py"): entry}).items():
+    for path, text in (shipped_sources(names) | {Path("__init__.py"): entry}).items():
         (file := folder / PACKAGE / path).parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8", newline="\n")
 

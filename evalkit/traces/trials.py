@@ -11,6 +11,7 @@ from evalkit.messages import Message, ToolResult, ToolUse, all_of
 from evalkit.profiling.layout import HistoryEdit, has_possible_usage
 from evalkit.protocols.codec import tool_name
 from evalkit.rewriting.blocks import BlockReader
+from evalkit.rewriting.lists import Lists
 from evalkit.text import as_text
 from evalkit.traces.broken_loops import faults_in, faults_in_a_log
 from evalkit.traces.fingerprints import last_reply
@@ -42,7 +43,7 @@ class TrialBuilder:
         self._last: ObservedRequest | None = None
         self._last_words, self._blocks_so_far = "", 0
         self._faults: dict[tuple[str, str], int] = {}  # a history repeats its faults
-        any_tools = BlockReader()
+        any_tools = BlockReader([Lists(None)])
         self._reader_of = reader_of or (lambda current: any_tools)
         self._first_attempt: float | None = None  # at the next turn, which a retry does not put off
         self.served_by: list[tuple[str, str]] = []  # each turn's model and provider

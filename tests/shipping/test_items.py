@@ -21,15 +21,15 @@ def test_a_growing_history_is_read_and_written_as_the_json_module_does(history, 
     kept = Items()
     for length in (*range(len(history) + 1), len(history)):
         body = {"messages": history[:length], "other": other}
-        read = kept.read(json.dumps(body, indent=indent, ensure_ascii=False).encode())
-        assert read == body and kept.written(read) == json.dumps(body).encode()
+        read = kept.loads(json.dumps(body, indent=indent, ensure_ascii=False).encode())
+        assert read == body and kept.dumps(read) == json.dumps(body).encode()
 
 
 def test_items_that_differ_only_at_their_end_are_told_apart():
     kept = Items()
     for end in "aba":
         body = {"messages": [{"content": "x" * 1000 + end}]}
-        assert json.loads(kept.written(kept.read(json.dumps(body).encode()))) == body
+        assert json.loads(kept.dumps(kept.loads(json.dumps(body).encode()))) == body
 
 
 def test_an_item_is_parsed_once_until_too_much_is_held(monkeypatch):
@@ -37,7 +37,7 @@ def test_an_item_is_parsed_once_until_too_much_is_held(monkeypatch):
     kept = Items()
 
     def item(text):
-        return kept.read(json.dumps({"messages": [{"content": text}]}).encode())["messages"][0]
+        return kept.loads(json.dumps({"messages": [{"content": text}]}).encode())["messages"][0]
 
     first = item("a")
     assert item("a") is first

@@ -34,6 +34,7 @@ BROKEN, ANSWER = ("batch_tool", {"invocations": "all of them"}), "27, 18 and 9."
 PRESETS = {
     "batch": 'base = "batch"',
     "list": 'base = "list+nudge+cache"\ndescriptions.get_weather = "Weather."\nmax_result_tokens = 50',
+    "no tools": 'base = "nudge+cache"\ndescriptions.get_weather = "Weather."\nmax_result_tokens = 50',
 }
 SCRIPTS = {
     "a batch": ("batch", [[batch(*CITIES)]]),
@@ -41,6 +42,7 @@ SCRIPTS = {
     "a bad call in a batch": ("batch", [[batch(*CITIES, ("nonsense", {}))]]),
     "a broken batch, then a good one": ("batch", [[BROKEN], [batch(*CITIES)]]),
     "a broken batch, then calls": ("batch", [[BROKEN], CITIES]),
+    "plain calls": ("no tools", [CITIES]),
     "a list": ("list", [[("get_weather_many", {"items": [each[1] for each in CITIES]})]]),
 }
 AGENTS = {
@@ -119,6 +121,8 @@ def in_order(messages):
             for agent, flag in zip(AGENTS, ["--stream"] * 4, strict=False)
             for name in ("a list", "a broken batch, then a good one")
         ),
+        *((agent, "--stream", "plain calls") for agent in list(AGENTS)[:4]),
+        ("with_openai_agents.py", "", "plain calls"),
         ("anthropic_messages.py", "", "a bad call in a batch"),
         ("gemini_chat.py", "", "a broken batch, then calls"),
     ],

@@ -6,6 +6,7 @@ from evalkit.messages import ToolResult
 from evalkit.planning.planned import PlannedTrial
 from evalkit.rewriting.agents_tools import AgentsTools
 from evalkit.rewriting.blocks import BlockReader
+from evalkit.rewriting.lists import Lists
 from evalkit.rewriting.results import share_result
 from evalkit.traces.observed import Conversation, ObservedRequest
 from evalkit.traces.trials import TrialBuilder
@@ -16,7 +17,8 @@ def read_calls(planned: PlannedTrial, conversation: Conversation) -> Trial:
     def reader_of(current: ObservedRequest) -> BlockReader:
         # With none in the request, the server holds its tools, as in a cache or a stored prompt.
         offered = AgentsTools(current.tools).descriptions or None
-        return BlockReader(planned.strategy.techniques, offered, strict=planned.model.settings.strict)
+        techniques = planned.strategy.techniques if offered else [*planned.strategy.techniques, Lists(None)]
+        return BlockReader(techniques, offered, strict=planned.model.settings.strict)
 
     trial = TrialBuilder(conversation, lambda *_: [], lambda _: frozenset(), reader_of).build()
     expected = {step.tool for step in planned.case.all_steps}
@@ -33,7 +35,7 @@ def _unwrapped(call: Call, turn: Turn, expected: Collection[str]) -> list[Call]:
     if call.name in expected or call.error_kind in ("unknown_tool", "bad_arguments"):
         return [call]
     block = Block(call.name, call.arguments, call.provider_id, ready_s=call.ready_s, id=call.id)
-    read = BlockReader().read(block)
+    read = BlockReader([Lists(None)]).read(block)
     if not (read.technique and read.calls):
         return [call]
     if call.error or call.output is not None:

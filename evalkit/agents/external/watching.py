@@ -10,7 +10,7 @@ from evalkit.planning.planned import PlannedTrial
 from evalkit.protocols.protocol import WireProtocol
 from evalkit.proxy.routes import Route
 from evalkit.proxy.upstreams import Refusal
-from evalkit.rewriting.applying import NotApplicable
+from evalkit.rewriting.adjusting import NotApplicable
 from evalkit.transport.exchange import Exchange, Source
 from evalkit.trial import Status
 
