@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from evalkit.json_values import Json, listed
@@ -34,11 +35,11 @@ class Edits:
     def system_for(self, own: str) -> str:
         text = own if self.replace_system is None else self.replace_system
         for passage in self.remove_system:
-            text = _pattern_of(passage).sub("", text)
+            text = _without(passage, text)
         return text
 
     def passages_in(self, text: str) -> list[str]:
-        return [passage for passage in self.remove_system if _pattern_of(passage).search(text)]
+        return [passage for passage in self.remove_system if _without(passage, text) != text]
 
     def result_for(self, result: Any) -> Any:
         return cut(result, self.max_result_tokens) if self.max_result_tokens else result
@@ -72,7 +73,8 @@ def tools_in(body: Json, once: Once) -> list[Json]:
     return [tool for each in listed(body.get("tools")) for tool in once(definitions_in, each)]
 
 
-def _pattern_of(passage: str) -> re.Pattern[str]:
+@lru_cache(maxsize=32)  # every request brings the prompt again
+def _without(passage: str, text: str) -> str:
     """Line breaks may fall anywhere in it. A passage that is whole lines takes its line break with it."""
     words = r"\s+".join(map(re.escape, passage.split()))
-    return re.compile(rf"^[ \t]*{words}[ \t]*(?:\r?\n|\Z)|{words}[ \t]?", re.MULTILINE)
+    return re.sub(rf"^[ \t]*{words}[ \t]*(?:\r?\n|\Z)|{words}[ \t]?", "", text, flags=re.MULTILINE)
