@@ -21,6 +21,7 @@ from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT
 from evalkit.shipping.package import PACKAGE
 from evalkit.shipping.shipment import NOTE
 from evalkit.store.audit_folder import AuditFolder
+from evalkit.store.journal import append_entries, entries_in
 from evalkit.strategies.base import Strategy
 from evalkit.text import count
 from evalkit.trial import Trial
@@ -53,7 +54,9 @@ class Workplace:
             self._begin(traces, audit_options)
         if not self.presets.exists():
             write_whole(self.presets, as_toml(candidates_for(self.audit, self._state["tools"])))
-        self._paid: dict[str, tuple[str, float]] = dict(_entries_in(path / _LEDGER))
+        self._paid: dict[str, tuple[str, float]] = {
+            key: (stage, cost) for key, stage, cost in entries_in(path / _LEDGER)
+        }
 
     @property
     def groups(self) -> dict[str, int]:
@@ -155,8 +158,7 @@ class Workplace:
         costs[f"{whose} {digest(repr(trial.judging))}"] = trial.scores.judge_cost_usd
         if new := {key: (stage, cost) for key, cost in costs.items() if cost and key not in self._paid}:
             self._paid |= new
-            with (self.path / _LEDGER).open("a", encoding="utf-8") as file:
-                file.writelines(f"\n{json.dumps([key, *entry])}" for key, entry in new.items())
+            append_entries(self.path / _LEDGER, ([key, *entry] for key, entry in new.items()))
 
     @property
     def spent(self) -> dict[str, float]:
@@ -170,9 +172,3 @@ class Workplace:
 
 def _named(value: Any) -> Any:
     return list(map(_named, value)) if isinstance(value, list | tuple) else getattr(value, "__name__", str(value))
-
-
-def _entries_in(ledger: Path) -> list[tuple[str, tuple[str, float]]]:
-    """A kill may have torn a line."""
-    lines = ledger.read_text(encoding="utf-8").splitlines() if ledger.exists() else []
-    return [(key, (stage, cost)) for key, stage, cost in (json.loads(each) for each in lines if each.endswith("]"))]

@@ -1,14 +1,13 @@
 """The replies of a trial that has not ended, so that it does not buy them again if it is cut off."""
 
-import contextlib
 import hashlib
-import json
 from collections.abc import Callable
 from pathlib import Path
 
 from evalkit.json_values import Json
 from evalkit.redaction.redactor import Mask, Redactor
 from evalkit.redaction.streams import masked_response
+from evalkit.store.journal import append_entries, entries_in
 from evalkit.transport.exchange import Exchange, Source
 
 
@@ -17,7 +16,7 @@ class Unfinished:
 
     def __init__(self, path: Path, network: Source, redact: Redactor, case_text: Callable[[], str]) -> None:
         self._path, self._network, self._redact, self._case_text = path, network, redact, case_text
-        self._kept = dict(_entries_in(path))
+        self._kept = dict[str, Json](entries_in(path))
 
     async def respond(self, exchange: Exchange) -> None:
         key = hashlib.sha256(exchange.url.encode() + exchange.request_body).hexdigest()
@@ -44,15 +43,4 @@ class Unfinished:
     def _keep(self, key: str, exchange: Exchange) -> None:
         chunks = [(at, chunk.decode("latin-1")) for at, chunk in exchange.chunks]  # one may end inside a character
         reply = {"type": exchange.headers.get("content-type", ""), "chunks": chunks, "elapsed_s": exchange.elapsed_s}
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write(f"\n{json.dumps([key, reply])}")
-
-
-def _entries_in(path: Path) -> list[tuple[str, Json]]:
-    entries = []
-    for line in path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else ():
-        with contextlib.suppress(ValueError, TypeError):  # a kill may have torn it
-            key, reply = json.loads(line)
-            entries.append((key, reply))
-    return entries
+        append_entries(self._path, [[key, reply]])
