@@ -8,6 +8,7 @@ from evalkit.agents.tool_loop import ToolLoop, failures_as_status
 from evalkit.cases.model import Case
 from evalkit.matching.matchers import NoExample
 from evalkit.planning.planned import PlannedTrial
+from evalkit.requesting.budget import was_cut_off
 from evalkit.requesting.circuit_breaker import CircuitBreaker
 from evalkit.requesting.connections import Connections
 from evalkit.requesting.lines import LiveLine
@@ -74,7 +75,7 @@ class LiveAgent:
                 await ToolLoop(planned, trial, connection.sender, line, executor, _User(case)).run()
                 trial.state = await executor.snapshot()
         met_an_outage = trial.status == "error" and trial.failed_attempts and not trial.rejected
-        if unfinished and not (line.is_out_of_money or met_an_outage):
+        if unfinished and not (was_cut_off(trial) or met_an_outage):
             unfinished.forget()
         return Finished(trial, line.sent)
 

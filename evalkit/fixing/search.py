@@ -17,7 +17,7 @@ from evalkit.fixing.workplace import CONFIRM, SCREEN, Workplace
 from evalkit.json_values import Json
 from evalkit.planning.asked import digest
 from evalkit.reporting.writing import report_run
-from evalkit.requesting.budget import RAN_OUT
+from evalkit.requesting.budget import was_cut_off
 from evalkit.running.execution import Execution
 from evalkit.running.forecast import forecast
 from evalkit.running.options import RunOptions
@@ -211,7 +211,7 @@ class Search:
 
             def on_trial(trial: Trial) -> None:
                 self.place.note_the_cost(stage, strategies[trial.strategy], trial)
-                if not (trial.detail or "").startswith(RAN_OUT):
+                if not was_cut_off(trial):
                     self.watchers.on_trial(trial)
 
             def on_look(standings: list[Standing]) -> None:

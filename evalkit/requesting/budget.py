@@ -6,7 +6,7 @@ from evalkit.models.prices import Pricer
 from evalkit.text import BYTES_A_TOKEN
 from evalkit.trial import Trial, Turn
 
-RAN_OUT = "The budget of"  # how the reason begins
+_RAN_OUT = "The budget of"  # how the reason begins
 _LONG_REPLY, _TO_WRITE_A_CACHE = 1000, 1.25  # tokens; times the price of input
 
 
@@ -68,7 +68,7 @@ class Budget:
         return max(self._spent, self._replies_usd)
 
     def _run_out(self, why: str = "") -> None:
-        self.stopped_by = f"{RAN_OUT} ${self._limit:g} ran out, with ${self._paid_usd:.4f} spent.{why}"
+        self.stopped_by = f"{_RAN_OUT} ${self._limit:g} ran out, with ${self._paid_usd:.4f} spent.{why}"
 
     async def settle(self, trial: Trial) -> None:
         async with self._changed:
@@ -80,6 +80,11 @@ class Budget:
             if any(turn.cost_usd is None and turn.stop not in ("malformed", "refused") for turn in trial.turns):
                 self.stopped_by = f"{trial.model} reports no token counts, so the budget cannot be kept."
             self._changed.notify_all()
+
+
+def was_cut_off(trial: Trial) -> bool:
+    """By the budget, so that a larger one takes it up again."""
+    return trial.status == "error" and (trial.detail or "").startswith(_RAN_OUT)
 
 
 def cost_so_far(trial: Trial) -> float:

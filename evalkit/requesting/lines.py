@@ -26,7 +26,7 @@ class LiveLine:
     """Sends to an endpoint, and decides when to wait, retry or give up."""
 
     def __init__(self, connection: Connection, source: Source, first_requests: CircuitBreaker, case_id: str) -> None:
-        self.source, self.is_out_of_money = source, False
+        self.source = source
         self._exchanges: list[Exchange] = []
         self._connection, self._breakers, self._case_id = connection, first_requests, case_id
         self._ticket, self._size = asyncio.Event(), 1
@@ -52,7 +52,6 @@ class LiveLine:
         if budget and pricer:
             self._size = len(json.dumps(request))
             if not await budget.hold(self, self._size, pricer, self._connection.model.settings.max_output_tokens):
-                self.is_out_of_money = True
                 raise GaveUp(budget.stopped_by)
 
     def returned(self) -> None:

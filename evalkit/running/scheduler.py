@@ -17,7 +17,7 @@ from evalkit.errors import EvalkitError, StorageError
 from evalkit.files import from_here
 from evalkit.planning.asked import digest
 from evalkit.planning.planned import PlannedTrial
-from evalkit.requesting.budget import Budget
+from evalkit.requesting.budget import Budget, was_cut_off
 from evalkit.requesting.pacing import RateLimiter
 from evalkit.running.loops import run_to_end
 from evalkit.running.plan import ModelPlan, Plan
@@ -131,7 +131,7 @@ class Scheduler:
                     trial = await self._runner.run(planned)
                     if self._budget:
                         await self._budget.settle(trial)
-                        if self._budget.stopped_by and trial.status == "error" and not trial.turns:
+                        if was_cut_off(trial) and not trial.turns:
                             return  # it is left for a larger budget
             keep(trial)
             await asyncio.sleep(0)  # a trial that sent nothing has not yet let the loop run
