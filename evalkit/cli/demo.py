@@ -22,18 +22,18 @@ def demo(out: flags.Out = None, overwrite: flags.Overwrite = False) -> None:
     """Compare providers, then audit and fix an example agent, with no key and no network."""
     from evalkit.cli.first_screens import show_a_run_briefly
 
-    say(("Demo 1: providers, with and without a batch tool", "bold underline"))
+    say("evalkit measures what tool calls cost, in dollars, seconds and round trips (requests to the model).")
+    say(("\n1. Compare providers", "bold underline"))
     real = _run(None, datasets="builtin", replay=DEMO_CASSETTES, out=out, overwrite=overwrite)
-    notes = show_a_run_briefly(real).notes
-    _say_where(real.folder.path)
-    say()
     simulated = _run(DEMO_SIMULATION, datasets="builtin", out=real.folder.path / "simulated", overwrite=overwrite)
-    show_a_run_briefly(simulated, notes)
+    show_a_run_briefly(simulated)
     _say_where(simulated.folder.path)
+    say(("\nReal recordings:", "bold"), f" {_uptake(real)}")
+    _say_where(real.folder.path)
 
-    say(("\nDemo 2: an example agent, audited and fixed", "bold underline"))
+    say(("\n2. Cut an agent's bill", "bold underline"))
     _fix_the_example(real.folder.path, overwrite=overwrite)
-    say("\nNow yours: evalkit audit YOUR_AGENTS_LOGS")
+    say(("\nNow yours:", "bold"), " evalkit run -m openai, or evalkit audit YOUR_AGENTS_LOGS")
     raise Exit(ExitCode.INCOMPLETE if real.incomplete or simulated.incomplete else ExitCode.DONE)
 
 
@@ -45,6 +45,14 @@ def _run(config: Path | None, **given: object) -> "Results":
 
     with planned(resolve_options(given, config)) as plan:
         return Execution(plan).run(report_run)
+
+
+def _uptake(real: "Results") -> str:
+    used = real.trials.loc[real.trials["strategy"] == "batch", "batch_blocks"].gt(0)
+    said = (
+        f"used batch in {used.sum()} of {len(used)} trials" if used.any() else f"never used batch in {len(used)} trials"
+    )
+    return f"one small open model {said}."
 
 
 def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
@@ -71,8 +79,8 @@ def _fix_the_example(folder: Path, *, overwrite: bool) -> None:
         [folder / "audit"], folder / "fix", {}, options, DEMO_SIMULATION, None, overwrite=overwrite
     ) as search:
         _, said = carried_out(search)
-    say((f"\n{said.lead.partition('. ')[0]}.", "bold"))
-    say("Once proven: client = evalkit_fix.wrap(client)")
+    say((f"\n{said.lead}", "bold"))
+    say("Once a real model confirms a fix, it ships in one line: client = evalkit_fix.wrap(client)")
     _say_where(folder / "fix")
 
 

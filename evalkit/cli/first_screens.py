@@ -1,6 +1,5 @@
 """What a command prints unless it is asked for more: the total, sorted bars or one table, and one next step."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from evalkit.analysis.audit_results import AuditResults
@@ -24,14 +23,17 @@ def _warn(warnings: list[str]) -> None:
         say((f"And {count(more, 'more warning')}: add --verbose.", "yellow"))
 
 
-def show_a_run_briefly(results: Results, said_before: Collection[str] = ()) -> Glance:
+def show_a_run_briefly(results: Results) -> Glance:
     said = glance(results, decision(results))
     _warn(said.warnings)
     say((said.label + said.title, "bold"))
     show_columns(said.table)
-    say((f"\n{said.lead}", "bold"), f" {said.best}".rstrip())
-    if notes := [each for each in said.notes if each not in said_before]:
-        say((" ".join(notes), "dim"))
+    meanings = (f"{name} {gist}." for name, gist in said.meanings.items())
+    if notes := " ".join([*meanings, *said.notes]):
+        say((notes, "dim"))
+    say((f"\n{said.lead}", "bold"))
+    for line in said.best:
+        say(line)
     return said
 
 

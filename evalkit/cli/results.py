@@ -65,8 +65,7 @@ def show_run(results: Results) -> None:
 def _show_decision(results: Results) -> None:
     said = decision(results)
     say(said.subject)
-    if said.lead:
-        say((f"\n{said.lead} ", "bold"), said.grounds)
+    say((f"\n{said.lead} ", "bold"), said.grounds)
     for each in said.advice:
         action = (each.action, VERDICT_STYLES.get(each.advice, "bold"))
         say(f"\n{said.label_of(each)}", action, f" {each.reasons} ", (each.background, "dim"))
@@ -80,12 +79,8 @@ def _show_decision(results: Results) -> None:
 def conclude_run(results: Results, requirements: Sequence[Requirement], *, verbose: bool) -> ExitCode:
     if verbose:
         show_run(results)
-    else:
-        step, added = show_a_run_briefly(results).next_step, results.manifest.strategies[1:]
-        if len(added) == 1 and added[0].gists:
-            say((f"{added[0].name} {listing(added[0].gists)}.", "dim"))
-        if step:
-            say(step.replace(" RUN ", f" {shlex.quote(str(from_here(results.folder.path)))} "))
+    elif step := show_a_run_briefly(results).next_step:
+        say(step)
     errors = results.trials[results.trials["status"].isin(("error", "crashed"))]
     first_of_a_kind = errors[~errors.assign(kind=errors["detail"].str.slice(0, 24)).duplicated(["model", "kind"])]
     for _, trial in first_of_a_kind.groupby("model").head(_MOST_ERRORS_SHOWN).iterrows():

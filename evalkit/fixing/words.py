@@ -8,8 +8,8 @@ from evalkit.fixing import screening
 from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
+from evalkit.reporting.advice_words import evidence_for
 from evalkit.reporting.comparison_words import where_savings_count
-from evalkit.reporting.decision import evidence_for
 from evalkit.reporting.tables import Table
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY
 from evalkit.shipping.package import how_to_use
@@ -64,8 +64,7 @@ def plan_of(search: Search) -> list[str]:
 def outcome_of(search: Search, outcome: Outcome) -> Said:
     said, row = _opening(search, outcome), outcome.confirmed
     if outcome.confirm and row and row.cases:
-        sentences = evidence_for(outcome.confirm, row).split(". ")
-        said.evidence = ". ".join(each for each in sentences if not (outcome.shipment and each.startswith("On an")))
+        said.evidence = evidence_for(outcome.confirm, row, with_changes=not outcome.shipment)  # or the lead has them
     said.unproven = outcome.shipment.unproven if outcome.shipment else []
     said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):

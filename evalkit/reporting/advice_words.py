@@ -1,13 +1,13 @@
 """One strategy against its baseline, as what to do and what that gains. The intervals are left for later."""
 
 import math
+import re
 from dataclasses import dataclass
 
+from evalkit.analysis.results import Results
 from evalkit.json_values import Json
-from evalkit.reporting.comparison_words import (
-    describe,
-)
-from evalkit.reporting.passing import Passing
+from evalkit.reporting.comparison_words import describe, hidden_cost
+from evalkit.reporting.passing import passing_in
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
 from evalkit.text import count, percent
@@ -25,36 +25,55 @@ class Advised:
     background: str
 
 
-def advised(
-    row: Comparison, base: Json, new: Json, strategy: Strategy, words: Passing, *, has_rivals: bool, is_new: bool
-) -> Advised:
-    """Takes its two rows of the summary. A rival strategy may be the one to adopt."""
-    name, baseline, advice = row.strategy, row.baseline, row.advice
-    badge, action = {
-        "adopt": ("adopt", f"{name} beats {baseline}." if has_rivals else f"Adopt {name}."),
-        "keep": ("do not adopt", f"Do not adopt {name}.")
-        if has_rivals
-        else (f"keep {baseline}", f"Keep {baseline} rather than {name}."),
-        "your_call": ("your call", f"{name} is your call."),
-        "more_cases": (
-            "more cases",
-            f"{'Score more trials' if row.cause else 'Run more cases'} before you decide on {name}.",
-        ),
-        "unscored": ("unscored", f"{name} could not be compared with {baseline}."),
-    }[advice]
-    reasons, background = (
-        [row.cause or "No case was scored under both."],
-        [_what_it_is(row, strategy, is_new=is_new)],
-    )
-    if row.cases and advice != "unscored":
-        scores = f"{name} {words.scored(new['correct'], new['checked'])}, "
-        scores += f"and {baseline} {base['correct']:,} of {base['checked']:,}"
-        reasons = [describe(row, baseline, name, scores), _off_the_record(row, base, new), row.unscored]
-        if new["batch_use"] == 0:  # which explains the rest
-            reasons.insert(0, _uptake(new, strategy))
-        else:
-            background.append(_uptake(new, strategy))
-    return Advised(row.model, advice, badge, action, *(" ".join(filter(None, each)) for each in (reasons, background)))
+def badge_of(row: Comparison) -> str:
+    return f"keep {row.baseline}" if row.advice == "keep" else row.advice.replace("_", " ")
+
+
+def action_for(row: Comparison, name: str) -> str:
+    """`name` is its strategy, with any others that have the same advice."""
+    doubt = "the bill may rise" if hidden_cost(row) else "accuracy is not yet proven"
+    return {
+        "adopt": f"Adopt {name}.",
+        "keep": f"Keep {row.baseline}.",
+        "your_call": f"There is a gain in {name}, but {'also a loss' if row.verdict == 'tradeoff' else doubt}.",
+        "more_cases": f"{'Score more trials' if row.cause else 'Run more cases'} before you decide on {name}.",
+        "unscored": f"{name} could not be compared with {row.baseline}.",
+    }[row.advice]
+
+
+def advised(results: Results, row: Comparison, *, is_new: bool = False, with_changes: bool = True) -> Advised:
+    """`is_new` is for the first mention of its strategy."""
+    name, arms = row.strategy, {arm["strategy"]: arm for arm in results.arms if arm["model"] == row.model}
+    base, new = arms.get(row.baseline, {}), arms[name]
+    strategy, action = next(each for each in results.manifest.strategies if each.name == name), action_for(row, name)
+    if len(results.manifest.strategies) > 2:  # a rival may be the one to adopt
+        action = {"adopt": f"{name} beats {row.baseline}.", "keep": f"Do not adopt {name}."}.get(row.advice, action)
+    reasons, background = [row.cause or "No case was scored under both."], [_what_it_is(row, strategy, is_new=is_new)]
+    if row.cases and row.advice != "unscored":
+        scores = f"{name} {passing_in(results).scored(new['correct'], new['checked'])}, "
+        scores += f"and {row.baseline} {base['correct']:,} of {base['checked']:,}"
+        said = describe(row, row.baseline, name, scores, with_changes=with_changes)
+        reasons = [said, _off_the_record(row, base, new), row.unscored, what_was_checked(results)]
+        (reasons if new["batch_use"] == 0 else background).insert(0, _uptake(new, strategy))  # 0 explains the rest
+    texts = (" ".join(filter(None, each)) for each in (reasons, background))
+    return Advised(row.model, row.advice, badge_of(row), action, *texts)
+
+
+def evidence_for(results: Results, row: Comparison, *, with_changes: bool = True) -> str:
+    """For a strategy that is called the fix."""
+    reasons = advised(results, row, with_changes=with_changes).reasons
+    text = re.sub(rf"(?<!the )(?<![\w+-]){re.escape(row.strategy)}(?![\w+-])", "the fix", reasons)
+    return re.sub(r"(^|\. )the fix", r"\1The fix", text)
+
+
+def what_was_checked(results: Results) -> str:
+    """By a draft."""
+    if not results.set_ups.is_of_a_draft or results.set_ups.cannot_judge:
+        return ""
+    if not results.folder.has_recorded_answers():
+        return "Checked: the recorded calls, and no answer."
+    answers = "answers, by a judge" if results.manifest.options.get("judge") else "answers' figures and ids"
+    return f"Checked: the recorded changes, and the {answers}."
 
 
 def _off_the_record(row: Comparison, base: Json, new: Json) -> str:

@@ -36,7 +36,12 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
     is_serial = any("batch" in kind_named(kind).tested_with for kind in results.opportunities["kind"])
     if is_serial and (rule := results.folder.first_in_a_system_text(ONE_AT_A_TIME)):
         text = f'A system prompt says "{rule}", which may add round trips.'
-        found.append(Caveat(f"{text} A draft keeps it, so test a strategy with `remove_system`.", in_brief=text))
+        brief = f'Try removing "{rule}" from the system prompt.'
+        found.append(Caveat(f"{text} A draft keeps it, so test a strategy with `remove_system`.", in_brief=brief))
+    if (costs := trials["cost_usd"]).count() > 2 and 2 * costs.max() > costs.sum():
+        dearest = trials.nlargest(1, "cost_usd")["case"].item()
+        text = f"One conversation, {dearest}, is {costs.max() / costs.sum():.0%} of the bill."
+        found.append(Caveat(text, in_brief=text))
     if results.fragments:
         text = (
             f"{count(results.fragments, 'request')} either ended in a call that nothing answers, or held only results. "

@@ -95,10 +95,7 @@ def _gaps(results: Results) -> Iterator[Caveat]:
             f"{listing(dict.fromkeys(model for model, _ in unasked))} caches only when asked, so against a model that"
         )
         step = "" if any(each.cache for each in results.manifest.strategies) else ": add -s cache"
-        yield Caveat(
-            f"{text} cached, both are priced without caching{step}.",
-            in_brief=f"Unlike the table, the ranking ignores caching{step}.",
-        )
+        yield Caveat(f"{text} cached, both are priced without caching{step}.")
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."
         yield Caveat(f"{text} Most often: {commonest_cause(crashes)}", True)

@@ -30,13 +30,13 @@ def hidden_cost(row: Comparison) -> str:
     return f"Its bill was {rise} higher here, though that could be chance."
 
 
-def describe(row: Comparison, base: str, new: str, scores: str = "") -> str:
+def describe(row: Comparison, base: str, new: str, scores: str = "", *, with_changes: bool = True) -> str:
     """`scores` says how many each got right, where counts are at hand."""
     if not row.cases:
         return f"{new} cannot be compared with {base}: no case was scored under both. {row.cause or ''}".strip()
     stated = where_savings_count(row)
     efficiency = [
-        _changes(stated, new, "task" if stated is row else "checked task"),
+        _changes(stated, new, "task" if stated is row else "checked task") if with_changes else "",
         hidden_cost(row),
         _most_saved(stated),
     ]
@@ -55,8 +55,7 @@ def what_would_settle(row: Comparison) -> str:
     if not has_enough_to_estimate(row.evidence):
         return "There is too little here to estimate how many cases would settle it."
     if most:
-        start = f"Between {fewest:,} and" if fewest and fewest < most else "About"
-        return f"{start} {most:,} cases in all should settle it."
+        return f"{f'{fewest:,} to' if fewest and fewest < most else 'About'} {most:,} cases in all should settle it."
     if fewest:
         return f"At least {fewest:,} cases in all would be needed to settle it, and perhaps thousands."
     return "The difference lies too near a margin for more cases to settle it soon."
@@ -76,7 +75,7 @@ def dollars_per_thousand(value: float) -> str:
     return f"${1000 * value:,.{2 if value >= 1e-5 else 4}f}"
 
 
-def amount(measure: str, value: float) -> str:
+def _amount(measure: str, value: float) -> str:
     """Of a change on an average task."""
     if measure == "latency_s":
         return seconds(value)
@@ -109,7 +108,7 @@ def _changes(row: Comparison, name: str, task: str) -> str:
         if skipped and direction < 0 and measure != trips:  # which cannot be told from what skipping saved
             continue
         share = f" ({size / row[of].base:.0%})" if row[of].base else ""
-        by_direction[direction].append(amount(of, size) + share if direction else noun)
+        by_direction[direction].append(_amount(of, size) + share if direction else noun)
     saves, adds, unclear = by_direction.values()
     clauses = [f"{verb} {listing(each)}" for verb, each in (("saves", saves), ("adds", adds)) if each]
     text = ", but ".join(clauses)

@@ -5,24 +5,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from evalkit.analysis.results import Results
+from evalkit.files import from_here
 from evalkit.json_values import Json
+from evalkit.reporting.advice_words import badge_of, what_was_checked
 from evalkit.reporting.caveats import caveats, limits_among, model_notes, warnings_among
 from evalkit.reporting.comparison_words import (
     dollars_per_thousand,
     hidden_cost,
     saved_by_skipping,
     seconds,
-    what_would_settle,
     where_savings_count,
 )
-from evalkit.reporting.decision import MOST_ROWS, Decision, what_was_checked
+from evalkit.reporting.decision import MOST_ROWS, Decision, label_of
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 
-_A_TIE = ("No model is clearly ahead.", "Tied for first", "It is not settled")  # how such a lead begins
 Column = tuple[str, Callable[[Comparison], str]]
 
 
@@ -35,42 +35,46 @@ class Glance:
     title: str
     table: Table
     lead: str
-    best: str
+    best: list[str]
     notes: list[str]
+    meanings: dict[str, str]  # of the strategies in the table
     next_step: str
 
 
 def glance(results: Results, decided: Decision) -> Glance:
-    found, all_rows = caveats(results), results.set_ups.against_the_baseline
-    rows = decided.rows
+    found, rows = caveats(results), decided.rows
     table = _comparisons(results, rows) if rows else _set_ups(results)
-    notes = [*model_notes(results), *limits_among(found)]
-    if results.total("scored") and not results.trials["cost_usd"].count():
-        notes.append("No price is known.")
-    if any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :]):
-        notes.append("A change with ? could be chance.")
-    if left_out := (len(all_rows) or len(results.arms)) - len(table.rows):
-        notes.append(f"{left_out:,} more set-ups are in the report.")
-    if results.set_ups.is_of_a_draft and not results.set_ups.cannot_judge:
-        notes.append(what_was_checked(results))
-    lead = _lead(results, decided, rows)
-    best, step = _the_first(results, lead) if rows else "", _next_step(results, rows)
-    return Glance(warnings_among(found), _label(results), _title(results), table, lead, best, notes, step)
-
-
-def _label(results: Results) -> str:
-    origins = set(results.trials["origin"])
-    if "simulated" in origins:
-        return "Partly simulated: " if len(origins) > 1 else "Simulated: "
-    return "Replayed: " if "replay" in origins else ""
+    left_out = (len(results.set_ups.against_the_baseline) or len(results.arms)) - len(table.rows)
+    may_be_chance = any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :])
+    notes = [
+        *model_notes(results),
+        *limits_among(found),
+        "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
+        "A change with ? could be chance." * may_be_chance,
+        f"{left_out:,} more set-ups are in the report." * bool(left_out),
+        what_was_checked(results),
+    ]
+    shown = {name for row in rows for name in (row.baseline, row.strategy)}
+    meanings = {
+        each.name: listing(each.gists or ["leaves the tools as they are"])
+        for each in results.manifest.strategies
+        if each.name in shown
+    }
+    opening = warnings_among(found), label_of(results), _title(results), table, decided.lead, decided.best
+    return Glance(*opening, list(filter(None, notes)), meanings, _next_step(results, rows))
 
 
 def _next_step(results: Results, rows: list[Comparison]) -> str:
-    if all(each.simulated for each in results.manifest.models):
-        return "These models are scripts, not the vendors'. Try a real one: evalkit run -m openai"
-    adopted = next((row.strategy for row in rows if row.advice == "adopt" and row.origin != "simulated"), None)
-    if adopted and not any(each.behind_agent for each in results.manifest.models):
-        return f"To ship it: evalkit ship RUN -s {shlex.quote(adopted)} --out shipped"
+    manifest, real = results.manifest, [row for row in rows if row.origin != "simulated"]
+    if all(each.simulated for each in manifest.models):
+        return "Test a real model: evalkit run -m openai"
+    if adopted := next((row.strategy for row in real if row.advice == "adopt"), None):
+        words = ["evalkit", "ship", str(from_here(results.folder.path)), "-s", adopted, "--out", "shipped"]
+        return "" if any(each.behind_agent for each in manifest.models) else f"To ship it: {shlex.join(words)}"
+    if results.trials["origin"].eq("replay").all():
+        return "" if manifest.options.get("replay") else "Test a model of your own: evalkit run -m openai"
+    if needed := next((row.cases_needed for row in real if row.advice != "keep" and row.cases_needed), None):
+        return f"Run it again with {f'--limit {needed}' if manifest.options.get('limit') else 'more cases'}."
     return ""
 
 
@@ -79,45 +83,8 @@ def _title(results: Results) -> str:
     baseline, *others = (each.name for each in manifest.strategies)
     what = f"{listing(others, most=4)} against {baseline}" if others else baseline
     model = f" with {manifest.models[0].label}," if len(manifest.models) == 1 else ""
+    model = model or " with scripted models," * all(each.simulated for each in manifest.models)
     return f"{what},{model} on {count(trials['case'].nunique(), 'case')}"
-
-
-def _lead(results: Results, decided: Decision, rows: list[Comparison]) -> str:
-    lead, cannot = decided.lead or decided.advice[0].action, results.set_ups.cannot_judge
-    if cannot:
-        return f"{lead} {next(iter(cannot.values()))}"
-    if lead.startswith("Nothing") or "could not be compared" in lead:
-        return f"{lead} {decided.grounds or rows[0].cause or ''}".strip()
-    if len(rows) == 1:
-        return f"{lead} {what_would_settle(rows[0])}".strip()
-    adopted = next((row for row in rows if row.advice == "adopt"), None)
-    if adopted and not lead.startswith(("Use", "Adopt")):
-        return f"{lead} With {adopted.model}, adopt {adopted.strategy}."
-    advice = {row.advice for row in results.set_ups.against_the_baseline}
-    if lead.startswith(_A_TIE) and advice == {"keep"}:
-        return f"{lead} Keep {rows[0].baseline}."
-    if lead.startswith(_A_TIE) and "adopt" not in advice and any(map(_is_open, rows)):
-        return "No change is proven yet, and no model is alone in first place. Run more cases."
-    return lead
-
-
-def _is_open(row: Comparison) -> bool:
-    return not row.cause and (row.advice == "more_cases" or row.verdict == "fewer_trips")
-
-
-def _the_first(results: Results, lead: str) -> str:
-    """What the best one costs, since the table has only changes. Ties go by accuracy, and then by latency."""
-    first, *others = plain_records(results.ranking)
-    ran_the_same = results.trials.groupby("model")["case"].nunique().nunique() == 1
-    if not (first["recommended"] and first["latency_s"] and ran_the_same):
-        return ""
-    name = f"{first['model']} with {first['strategy']}" if results.manifest.models[1:] else first["strategy"]
-    cost = first["cost_per_correct_usd"]
-    price = f", {dollars_per_thousand(cost)} per 1,000 {passing_in(results).passed}" if cost else ""
-    best = "Best so far" if any(each["recommended"] for each in others) else "Best"
-    best += ", caching aside" if results.set_ups.not_asked_to_cache else ""
-    who = "It takes" if lead in (f"Use {name}.", f"Adopt {name}.") else f"{best}: {name},"
-    return f"{who} {seconds(first['latency_s'])} a task{price}."
 
 
 def _comparisons(results: Results, rows: list[Comparison]) -> Table:
@@ -133,9 +100,6 @@ def _comparisons(results: Results, rows: list[Comparison]) -> Table:
         change = where_savings_count(row)["round_trips"]
         return f"{change.base:.1f}→{change.new:.1f}" if change.is_known else UNKNOWN
 
-    def advice(row: Comparison) -> str:
-        return f"keep {row.baseline}" if row.advice == "keep" else row.advice.replace("_", " ")
-
     names: list[Column] = [("Model", lambda row: row.model)] * (len(manifest.models) > 1)
     names += [("Strategy", lambda row: row.strategy)] * (len(manifest.strategies) > 2)
     columns: list[Column] = [
@@ -146,7 +110,7 @@ def _comparisons(results: Results, rows: list[Comparison]) -> Table:
     ]
     remarks = {row.set_up: _remark(row, arms[row.set_up]) for row in rows}
     columns += [("Note", lambda row: remarks[row.set_up])] * any(remarks.values())
-    return table_of(rows, [*names, ("Advice", advice), *columns], text_columns=len(names) + 1)
+    return table_of(rows, [*names, ("Advice", badge_of), *columns], text_columns=len(names) + 1)
 
 
 def _relative(change: Change) -> str:
@@ -162,7 +126,7 @@ def _remark(row: Comparison, arm: Json) -> str:
     is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, "never called; saves by caching"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but the longer prompt gets cached"),
         (arm["batch_use"] == 0, f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),

@@ -12,7 +12,7 @@ from evalkit.errors import EvalkitError, suggest
 from evalkit.files import from_here
 from evalkit.json_values import Json
 from evalkit.redaction.values import REDACTED
-from evalkit.reporting.decision import evidence_for
+from evalkit.reporting.advice_words import evidence_for
 from evalkit.reporting.page import write_page
 from evalkit.shipping.by_hand import changes_by_hand
 from evalkit.shipping.package import PACKAGE, remove_package, write_package

@@ -82,7 +82,9 @@ def test_a_handful_of_cases_is_too_little_to_estimate_from(write):
         run_trials(write("d.json", look_ups(size)), models="openai:one-at-a-time@sim").comparison for size in (2, 12)
     )
     assert few.cases_needed.isna().all() and "too little" in few.summary[0]
-    assert 52 <= more.cases_needed_low[0] < more.cases_needed[0] and "Between" in more.summary[0]
+    assert (
+        52 <= more.cases_needed_low[0] < more.cases_needed[0] and f"{more.cases_needed_low[0]} to " in more.summary[0]
+    )
 
 
 def refusing_the_batch_tool(request):
@@ -180,7 +182,7 @@ def test_what_has_no_rank_comes_last_and_is_never_the_next_best(write):
     models = ["gemini:stubborn@sim", "openai:parallel@sim"]
     run = run_trials(write("d.json", look_ups(30)), models=models, strategies=["native", "serial"])
     assert run.ranking["rank"].isna().tolist() == [False, False, False, True]
-    assert "takes fewer round trips than the next best, gemini:stubborn@sim with native, which got 30" in repr(run)
+    assert "gemini:stubborn@sim with native got 30" in repr(run) and "takes fewer round trips." in repr(run)
 
 
 ALL_AT_ONCE = [call for message in ONE_BY_ONE for call in message]
@@ -206,7 +208,8 @@ def failing(native, batch):
 
 def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models):
     opening = repr(compare_models(numbered(14), ["native", "batch"], a=failing(9, 9), b=failing(12, 12)))
-    assert "No model is clearly ahead." in opening and "2 of 14 right. Among 4 set-ups, a gap like that" in opening
+    assert "No model is clearly ahead." in opening and "b with native got 2 of 14 right" in opening
+    assert "b with native could still be up to" in opening
     assert opening.count("batch offers one tool") == 1
 
 
@@ -214,7 +217,7 @@ def test_a_gap_that_could_be_chance_is_stated_and_picks_no_model(compare_models)
 def test_a_pick_for_speed_says_what_it_could_cost_in_accuracy(write, cases, is_in_doubt):
     models = ["openai:one-at-a-time@sim", "openai:parallel@sim"]
     opening = repr(run_trials(write("d.json", look_ups(cases)), models=models, strategies="native"))
-    assert f"Use {models[1]}. It got {cases} of {cases} right" in opening
+    assert f"Use {models[1]}. {models[1]} got {cases} of {cases} right" in opening
     assert ("less accurate" in opening) == (f"{models[1]} could still be up to 11.9 perc" in opening) == is_in_doubt
 
 
@@ -339,19 +342,14 @@ def test_a_model_that_had_easier_cases_is_also_scored_on_those_that_all_ran(cli,
     assert "shared cases" not in alone
 
 
-def test_models_with_no_price_are_not_said_to_cost_alike(compare_models, write):
-    assert "shown to be more accurate or faster." in repr(compare_models(numbered(3), a=failing(0, 0), b=failing(0, 0)))
-    write("evalkit.toml", PRICED + "\n" + PRICED.replace("models.m", "models.n"))
-    assert "shown to be more accurate, faster or cheaper." in repr(run_trials("d.json", strategies="native"))
-
-
-def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_saving(write):
+def test_a_tie_between_a_cheap_model_and_an_accurate_one_gives_the_figures_of_each(write):
     priced = '[models.{}]\nmodel = "openai:{}@sim"\nprice = {{ input = {}, output = 1 }}\n'
     write("evalkit.toml", priced.format("cheap", "sloppy", 1) + priced.format("dear", "parallel", 9))
     run = run_trials(strategies="native", limit=12)
-    costs = run.trials[run.trials.correct].pivot(index="case", columns="model", values="cost_usd").dropna()
-    saved = 1000 * (costs.dear - costs.cheap).mean()
-    assert f"Against dear, cheap is cheaper, saving ${saved:.2f} per 1,000 tasks, but solved fewer." in repr(run)
+    lead = repr(run).splitlines()[2]
+    assert lead.startswith("No model is clearly ahead.") and run.ranking.correct.nunique() == 2
+    for row in run.ranking.itertuples():
+        assert f"{row.model} got {row.correct} of 12" in lead and f"${1000 * row.cost_per_correct_usd:.2f} per" in lead
 
 
 def test_a_models_note_comes_before_the_advice_and_says_whose_it_is(cli, write):

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 from corpora import CORPORA, needs_corpora
-from servers import error
+from evidence import look_ups
+from servers import error, script
+from test_advice import ALL_AT_ONCE, ONE_BY_ONE
 from test_explorer import browser, rows_of, visit  # noqa: F401
 
 import evalkit
@@ -41,7 +43,7 @@ def test_a_run_of_three_models_is_one_table_that_agrees_with_the_files(cli, brie
     words, lines = size_of(text)
     assert words <= 180 and lines <= 40 and "Simulated: batch against native" in text
     best = evalkit.load("r").ranking.iloc[0]
-    assert f"{best.latency_s:.1f} s a task, ${1000 * best.cost_per_correct_usd:.2f} per 1,000 correct" in text
+    assert f"{best.latency_s:.1f} s a task and ${1000 * best.cost_per_correct_usd:.2f} per 1,000 correct" in text
     for row in evalkit.load("r").comparison.itertuples():
         line = next(each for each in text.splitlines() if each.startswith(f"  {row.model}"))
         assert row.advice.replace("_", " ") in line and f"{row.round_trips_base:.1f}→{row.round_trips_new:.1f}" in line
@@ -53,6 +55,24 @@ def test_a_warning_comes_first(cli, serve, briefly):
     assert text.startswith("Ended in an error") and "not scored" in text.partition("against native")[2]
 
 
+@pytest.mark.slow
+def test_an_open_run_says_how_many_cases_would_settle_it_and_how_to_run_them(cli, serve, write, briefly):
+    def answer(request):
+        return script(*[ALL_AT_ONCE] if "batch_tool" in str(request.body) else ONE_BY_ONE, "ok")(request)
+
+    text = cli("run", write("d.json", look_ups(30)), "-m", serve(answer).model(), "--limit", 12, "--out", "r").text
+    needed = evalkit.load("r").comparison.cases_needed[0]
+    assert f"to {needed} cases in all should settle it" in text and f"--limit {needed}." in text
+    assert f"--limit {needed}." in Path("r/report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_set_up_that_is_cheaper_only_by_caching_is_named_beside_the_best(cli, briefly):
+    models = ["-m", "anthropic:parallel@sim", "-m", "openai:parallel@sim"]
+    text = cli("run", *models, "-s", "native", "-s", "list", "--limit", 40).text
+    assert "Cheapest, if caching counts: openai:parallel@sim with list" in text
+
+
 def test_help_groups_commands_and_flags(cli):
     assert "Others" not in (commands := cli("--help").text) and "Cut your own agent's bill:" in commands
     assert "Others" not in (flags := cli("run", "--help").text) and "Spending and pace:" in flags
@@ -62,7 +82,7 @@ def test_help_groups_commands_and_flags(cli):
 def test_the_demo_shows_both_jobs(cli, briefly):
     text = cli("demo", "--out", "r").text
     words, lines = size_of(text)
-    assert words <= 260 and lines <= 40 and "never called batch" in text and "Simulated: 74% cheaper" in text
+    assert words <= 260 and lines <= 40 and "never used batch in 68" in text and "Simulated: 74% cheaper" in text
     assert Path("r/fix/evalkit_fix/__init__.py").exists()
 
 
@@ -108,4 +128,6 @@ def test_a_findings_bar_opens_its_fix_its_example_and_its_conversations(audited,
 def test_a_coding_agents_dollars_are_called_list_prices(cli, briefly):
     text = cli("audit", CORPORA / "traces/public/claude-code", "--out", "r").text
     assert "subscription does not pay" in " ".join(text.split()) and size_of(text)[0] <= 160
+    costs = evalkit.load("r").trials.cost_usd
+    assert f"is {costs.max() / costs.sum():.0%} of the bill" in text
     assert "Send TodoWrite" in text and "Keep the cache" in text  # the largest likely and possible savings

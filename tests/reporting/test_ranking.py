@@ -40,7 +40,7 @@ def test_a_reader_can_make_the_ranking_from_the_verdicts_on_the_page(limit):
 
 def test_the_opening_picks_the_model_that_the_other_is_worse_than():
     run = run_trials(models=["openai:parallel@sim", "anthropic:stubborn@sim"], limit=20)
-    assert set(run.model_comparison.verdict) == {"worse"} and "Use openai:parallel@sim with native." in repr(run)
+    assert set(run.model_comparison.verdict) == {"worse"} and "Use openai:parallel@sim. Keep native." in repr(run)
 
 
 def test_a_dearer_model_that_got_more_right_is_not_worse(write):
@@ -56,12 +56,12 @@ def test_trials_that_were_not_scored_are_not_called_unsolved(compare_models):
         return error(503) if re.search(r"task 1?0\.", str(request.body)) else script(ALL_AT_ONCE, "ok")(request)
 
     opening = repr(compare_models(numbered(20), flaky=flaky, slow=script(*ONE_BY_ONE, "ok")))
-    assert "but 2 of its trials were not scored" in opening and "solved fewer" not in opening
+    assert "flaky got 18 of 18 right (2 more not scored)" in opening
 
 
 def test_a_model_whose_rival_has_no_score_is_not_picked(compare_models):
     opening = repr(compare_models(numbered(3), up=script(ALL_AT_ONCE, "ok"), down=lambda request: error(503)))
-    assert "up could not be compared with down. down has no rank: 0 of its 3 trials" in opening
+    assert "up could not be compared with down: 0 of its 3 trials" in opening
     assert "Use up" not in opening
 
 
