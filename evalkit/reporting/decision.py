@@ -57,6 +57,7 @@ class _Decider:
         leading = {arm["model"] for arm in self._firsts}
         models = list(dict.fromkeys(arm["model"] for arm in self._ranked))
         models.sort(key=lambda model: (model not in leading, -self._cases.get(model, 0)))
+        self._is_crowded = self._has_many_models and len(results.set_ups.against_the_baseline) > MOST_ROWS
         self._rows = sorted(
             results.set_ups.against_the_baseline,
             key=lambda row: (models.index(row.model), _MOST_TELLING_FIRST.index(row.advice), self._places[row.set_up]),
@@ -64,7 +65,7 @@ class _Decider:
 
     def decision(self) -> Decision:
         rows = self._rows
-        if len(rows) > MOST_ROWS and self._has_many_models:
+        if self._is_crowded:
             rows = [next(own) for _, own in itertools.groupby(rows, lambda row: row.model)]
         rows = rows[:MOST_ROWS]
         first_of = {row.strategy: row for row in reversed(rows)}
@@ -114,17 +115,22 @@ class _Decider:
         return f"{count(len(models), 'model')} tie for first." if models[2:] else f"{listing(models)} tie for first."
 
     def _on_strategies(self) -> str:
-        """Of the one model to use, or else of any."""
+        """Of the one model to use, or the first of a crowd, or else of any."""
         models = {arm["model"] for arm in self._firsts}
-        rows = [row for row in self._rows if len(models) != 1 or row.model in models]
+        is_of_the_first = len(models) == 1 or self._is_crowded
+        rows = [row for row in self._rows if not is_of_the_first or row.model == self._ranked[0]["model"]]
         if not (first := min(rows, key=lambda row: _MOST_TELLING_FIRST.index(row.advice), default=None)):
             return ""
         alike = [row for row in rows if (row.model, row.advice) == (first.model, first.advice)]
-        if first.advice == "adopt":
+        if self._is_crowded:
+            alike = [first]
+        elif first.advice == "adopt":
             alike = [row for row in alike if self._rank(row) == self._rank(first)]
         names = listing((row.strategy for row in alike), "or", most=_MOST_NAMED)
         names += f" for {first.model}" * (len(models) != 1 and self._has_many_models)
-        return f"{action_for(first, names)} {what_would_settle(first)}".strip()
+        uses = [arm["batch_use"] for arm in self._ranked if arm["strategy"] != first.baseline]
+        unused = f"No trial used {listing(dict.fromkeys(e.strategy for e in rows), 'or')}." * (set(uses) == {0})
+        return " ".join(filter(None, [action_for(first, names), unused, what_would_settle(first)]))
 
     def _rank(self, row: Comparison) -> int | None:
         rank: int | None = self._ranked[self._places[row.set_up]]["rank"]
@@ -137,7 +143,7 @@ class _Decider:
         said = [f"Best{' so far' * bool(self._firsts[1:])}: {self._name(first)}, {self._takes(first)}."]
         as_good = [arm for arm in self._ranked if arm["rank"] and arm["accuracy"] >= first["accuracy"]]
         cheapest = min(as_good, key=lambda arm: arm["cost_per_correct_usd"] or float("inf"))
-        if self._results.set_ups.not_asked_to_cache and cheapest["rank"] > 1 and cheapest["cost_per_correct_usd"]:
+        if self._results.set_ups.ranks_without_caching and cheapest["rank"] > 1 and cheapest["cost_per_correct_usd"]:
             price = dollars_per_thousand(cheapest["cost_per_correct_usd"])
             said.append(f"Cheapest, if caching counts: {self._name(cheapest)}, at {price}.")
         return said

@@ -43,8 +43,13 @@ class Glance:
 
 def glance(results: Results, decided: Decision) -> Glance:
     found, rows = caveats(results), decided.rows
-    table = _comparisons(results, rows) if rows else _set_ups(results)
-    left_out = (len(results.set_ups.against_the_baseline) or len(results.arms)) - len(table.rows)
+    if rows and not (decided.left_out and decided.names_models):
+        table, left_out = _comparisons(results, rows), decided.left_out
+        shown = {name for row in rows for name in (row.baseline, row.strategy)}
+    else:
+        bests = _each_models_best(results)
+        table, left_out = _set_ups(results, bests), len(results.arms) - len(bests)
+        shown = {arm["strategy"] for arm in bests if rows}
     may_be_chance = any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :])
     notes = [
         *model_notes(results),
@@ -54,7 +59,6 @@ def glance(results: Results, decided: Decision) -> Glance:
         f"{left_out:,} more set-ups are in the report." * bool(left_out),
         what_was_checked(results),
     ]
-    shown = {name for row in rows for name in (row.baseline, row.strategy)}
     meanings = {
         each.name: listing(each.gists or ["leaves the tools as they are"])
         for each in results.manifest.strategies
@@ -126,7 +130,7 @@ def _remark(row: Comparison, arm: Json) -> str:
     is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but the longer prompt gets cached"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, "saves only by caching"),
         (arm["batch_use"] == 0, f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
@@ -138,18 +142,31 @@ def _remark(row: Comparison, arm: Json) -> str:
     return next((text for holds, text in remarks if holds), "")
 
 
-def _set_ups(results: Results) -> Table:
-    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
-    ranked = [arms[row["model"], row["strategy"]] for row in plain_records(results.ranking)][:MOST_ROWS]
+def _each_models_best(results: Results) -> list[Json]:
+    arms, bests = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, dict[str, Json]()
+    for row in plain_records(results.ranking):
+        bests.setdefault(row["model"], arms[row["model"], row["strategy"]] | row)
+    return list(bests.values())[:MOST_ROWS]
+
+
+def _set_ups(results: Results, arms: list[Json]) -> Table:
+    rows, passed = {row.set_up: row for row in results.set_ups.against_the_baseline}, passing_in(results).passed
 
     def known(name: str, text: Callable[[float], str]) -> Callable[[Json], str]:
         return lambda arm: UNKNOWN if arm[name] is None else text(arm[name])
 
-    columns = [
-        ("Model", lambda arm: arm["model"]),
-        (passing_in(results).passed.capitalize(), correct_text),
+    def of_its_row(text: Callable[[Comparison, Json], str], of_the_baseline: str = "") -> Callable[[Json], str]:
+        return lambda arm: text(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else of_the_baseline
+
+    names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
+    figures = [
+        (passed.capitalize(), known("accuracy", rate_text) if rows else correct_text),
         ("Round trips", known("round_trips", "{:.1f}".format)),
         ("Latency", known("latency_s", seconds)),
-        (f"1,000 {passing_in(results).passed} cost", known("cost_per_correct_usd", dollars_per_thousand)),
+        (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand)),
     ]
-    return table_of(ranked, columns, text_columns=1)
+    if rows:
+        advice = of_its_row(lambda row, _: badge_of(row), f"keep {results.set_ups.baseline}")
+        names += [("Its best", lambda arm: arm["strategy"]), ("Advice", advice)]
+        figures.append(("Note", of_its_row(_remark)))
+    return table_of(arms, [*names, *figures], text_columns=len(names))

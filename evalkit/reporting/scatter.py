@@ -50,7 +50,7 @@ def scatter(results: Results) -> Scatter | None:
     """Failures count in the cost, and the cost is the one that the ranking goes by."""
     scored = results.trials[results.trials["scored"]]
     cost, caching = (
-        ("uncached_cost_usd", ", uncached") if results.set_ups.not_asked_to_cache else ("steady_cost_usd", "")
+        ("uncached_cost_usd", ", uncached") if results.set_ups.ranks_without_caching else ("steady_cost_usd", "")
     )
     means = scored.groupby(["model", "strategy"])[[cost, "latency_s"]].mean()
     accuracy = {(arm["model"], arm["strategy"]): arm["accuracy"] for arm in results.arms if arm["checked"]}

@@ -91,6 +91,11 @@ class SetUps:
                 found.append((model.label, strategy.name))
         return found
 
+    @property
+    def ranks_without_caching(self) -> bool:
+        """Where a strategy does ask, the run holds that bill too, and only models under one strategy are levelled."""
+        return bool(self.not_asked_to_cache) and not any(each.cache for each in self.manifest.strategies)
+
     @cached_property
     def _cached(self) -> set[SetUp]:
         return {key for key, trials in self._trials_of.items() if trials["cached_tokens"].sum()}
@@ -102,7 +107,8 @@ class SetUps:
             shared = own[0].index.intersection(own[1].index)
             if any(len(each) > len(shared) for each in own):
                 before, after = (by_case(each[each.index.isin(shared)].reset_index(drop=True)) for each in own)
-        if base[0] != new[0] and not {base, new}.isdisjoint(self.not_asked_to_cache):
+        is_levelled = base[0] != new[0] and (base[1] == new[1] or self.ranks_without_caching)
+        if is_levelled and not {base, new}.isdisjoint(self.not_asked_to_cache):
             return without_caching(before), without_caching(after)
         return before, after
 

@@ -73,6 +73,16 @@ def test_a_set_up_that_is_cheaper_only_by_caching_is_named_beside_the_best(cli, 
     assert "Cheapest, if caching counts: openai:parallel@sim with list" in text
 
 
+@pytest.mark.slow
+def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
+    strategies = [word for each in ("native", "batch", "list", "cache") for word in ("-s", each)]
+    text = cli("run", *THREE, *strategies, "--limit", 40, "--out", "r").text
+    bests = evalkit.load("r").ranking.drop_duplicates("model")
+    rows = [line.split() for line in text.splitlines() if line.startswith("  ") and "@sim" in line]
+    assert [row[:2] for row in rows] == bests[["model", "strategy"]].values.tolist()
+    assert bests.cost_per_correct_usd.idxmin() == 0 and f"${1000 * bests.cost_per_correct_usd[0]:.2f}" in rows[0]
+
+
 def test_help_groups_commands_and_flags(cli):
     assert "Others" not in (commands := cli("--help").text) and "Cut your own agent's bill:" in commands
     assert "Others" not in (flags := cli("run", "--help").text) and "Spending and pace:" in flags
