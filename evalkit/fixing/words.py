@@ -49,7 +49,7 @@ def plan_of(search: Search) -> list[str]:
     ]
     so_far = f", of which {dollars(spent)} is already paid" if (spent := place.spent_usd) else ""
     lines.append(
-        f"The best is then confirmed on {groups[CONFIRM]:,} others. That costs roughly "
+        f"The best is then confirmed on up to {groups[CONFIRM]:,} others. That costs roughly "
         f"{dollars(estimate.screen_usd + estimate.confirm_usd)}{so_far}, and at most {dollars(search.budget)}."
     )
     if search.budget < 2.5 * estimate.confirm_usd:
@@ -83,7 +83,7 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     if outcome.shipment and row and winner:
         lead = f"{_SHIP_IT}{_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
         lead += f" The fix {'; it '.join(winner.gists)}."
-        step = how_to_use(path)
+        step = f"{how_to_use(path)}\nThen {path / 'FIX.md'} has the CI job."
         return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")
     if last and (cannot := last.set_ups.cannot_judge):
         return Said(f"There is no advice. {next(iter(cannot.values()))}")

@@ -112,10 +112,10 @@ def _gaps(results: Results) -> Iterator[Caveat]:
 def _faults(results: Results) -> Iterator[Caveat]:
     """Those that may be the set-up's, and not the model's."""
     if failed := results.total("tool_errors"):
-        text = "One that looks like an outage, or was the right call, makes its trial an error; any other counts"
+        case = results.trials.loc[results.trials["tool_errors"] > 0, "case"].iloc[0]
+        text = f"{count(failed, 'call')} to your own tools failed where no step expects it, first in the case {case}."
         yield Caveat(
-            f"{count(failed, 'call')} to your own tools failed where no step expects it. {text} against the model.",
-            True,
+            f"{text} An outage or a right call that failed is not scored; any other counts against the model.", True
         )
     for fault, text in _FAULTS_TO_LOOK_INTO.items():
         if number := int(results.trials["faults"].str.contains(fault).sum()):

@@ -40,7 +40,7 @@ def test_it_ships_what_saves_and_not_what_harms_and_never_pays_twice(cli, plante
     host = planted(80, needs_the_end=0.5)
     outcome = fix(100, "--yes")
     assert outcome.code == 0 and "Ship it" in outcome.text and "got more wrong" in outcome.text
-    assert "Unproven: Rules checked the answers" in outcome.text
+    assert "Unproven: Rules checked the answers" in outcome.text and "fix/FIX.md has the CI job" in outcome.text
     screen, confirm = evalkit.load("fix/screen"), evalkit.load("fix/confirm")
     assert confirm.comparison.strategy.tolist() == ["with-batch+no-unused-tools"]
     assert not set(screen.trials.case) & set(confirm.trials.case)

@@ -107,6 +107,7 @@ def test_a_tool_that_hangs_or_raises_spoils_no_other(run_tools, wrap):
     run = run_tools([hangs, raises, works], script(wrap([("hangs", {}), ("raises", {}), ("works", {})]), "ok"))
     released.set()
     assert run.trials["tool_errors"][0] == 2 and "2 calls to your own tools failed" in repr(run)
+    assert f"first in the case {run.trials.case[0]}." in repr(run)
     assert run.calls["error"].tolist() == ["The tool timed out after 0.05 s.", "SystemExit: gone", None]
 
 
