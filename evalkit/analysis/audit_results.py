@@ -16,6 +16,7 @@ from evalkit.json_values import Json
 from evalkit.store import frames
 from evalkit.store.audit_folder import AuditFolder
 from evalkit.store.folder import trial_from
+from evalkit.text import dollars
 from evalkit.trial import Trial
 from evalkit.waste.detector import kind_named
 
@@ -88,6 +89,11 @@ class AuditResults:
     @cached_property
     def profile(self) -> pd.DataFrame:
         return self._overview.profiles.frame()
+
+    @property
+    def cost_is_a_range(self) -> bool:
+        """As some trace does not say what was cached."""
+        return dollars(self.trials["cost_usd_low"].sum()) != dollars(self.trials["cost_usd"].sum())
 
     @property
     def has_estimated_dollars(self) -> bool:

@@ -70,10 +70,11 @@ def what_was_checked(results: Results) -> str:
     """By a draft."""
     if not results.set_ups.is_of_a_draft or results.set_ups.cannot_judge:
         return ""
-    if not results.folder.has_recorded_answers():
-        return "Checked: the recorded calls, and no answer."
-    answers = "answers, by a judge" if results.manifest.options.get("judge") else "answers' figures and ids"
-    return f"Checked: the recorded changes, and the {answers}."
+    answer = "the same answer, says a judge" if results.manifest.options.get("judge") else "the same figures and ids"
+    told = f"gave {answer}" if results.folder.has_recorded_answers() else "no answer was checked"
+    return (
+        f"{passing_in(results).passed.capitalize()} means that it made the same changes as your recording, and {told}."
+    )
 
 
 def _off_the_record(row: Comparison, base: Json, new: Json) -> str:

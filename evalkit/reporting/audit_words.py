@@ -56,7 +56,7 @@ def _bill(results: AuditResults) -> str:
     took = f"took {duration(seconds) if seconds else count(int(trials['round_trips'].sum()), 'round trip')}"
     if not high:
         return f"{count(answered, 'conversation')} {took}."
-    cost = dollars(high) if dollars(low) == dollars(high) else f"{dollars(low)} to {dollars(high)}"
+    cost = f"{dollars(low)} if cached ({dollars(high)} if not)" if results.cost_is_a_range else dollars(high)
     cost = f"cost {'an estimated ' if results.has_estimated_dollars else ''}{cost}"
     if priced < answered:
         return f"{count(answered, 'conversation')} {took}, and {priced:,} of them {cost}."
@@ -80,10 +80,9 @@ def _savings(results: AuditResults) -> str:
         )
     if results.fragments or not likely + possible:
         return ""
-    if not likely:
-        return f"Possibly {amount(possible)} ({percent(possible / whole)}) could be saved."
-    more = f", and possibly {amount(possible)} more" if possible else ""
-    return f"About {amount(likely)} ({percent(likely / whole)}) could be saved{more}."
+    saved, more = likely or possible, f", and possibly {amount(possible)} more" if likely and possible else ""
+    share = percent(saved / whole) + f" of {dollars(whole)}" * results.cost_is_a_range
+    return f"{'About' if likely else 'Possibly'} {amount(saved)} ({share}) could be saved{more}."
 
 
 def next_step(results: AuditResults) -> str:
@@ -91,11 +90,12 @@ def next_step(results: AuditResults) -> str:
     if not findings:
         return ""
     if results.without_content < len(results.trials) and any(_can_be_tested(each) for each in findings):
-        per_conversation = results.trials["cost_usd"].mean()
+        per_conversation = results.trials["cost_usd_low"].mean()
         budget = (
             "USD" if math.isnan(per_conversation) else math.ceil(per_conversation * min(5 * len(results.trials), 1000))
         )
-        return f"Test the fixes: evalkit fix {folder} -m {_model(results)} --max-cost {budget}"
+        command = f"evalkit fix {folder} -m {_model(results)} --max-cost {budget}"
+        return f"Test the fixes (it estimates the cost, and asks first): {command}"
     return f"After a change, audit again, and then: evalkit compare {folder} NEW_AUDIT"
 
 

@@ -56,7 +56,7 @@ def glance(results: Results, decided: Decision) -> Glance:
         *limits_among(found),
         "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
         "A change with ? could be chance." * may_be_chance,
-        f"{left_out:,} more set-ups are in the report." * bool(left_out),
+        f"Not shown: {count(left_out, 'more set-up')}." * bool(left_out),
         what_was_checked(results),
     ]
     meanings = {
@@ -130,14 +130,14 @@ def _remark(row: Comparison, arm: Json) -> str:
     is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, "saves only by caching"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but got the prompt cached"),
         (arm["batch_use"] == 0, f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),
         (hidden_cost(row), "the whole bill may rise"),
         (row.verdict == "fewer_trips" and loss > 0, "accuracy is not yet proven"),
-        (arm["checked"] and row.unchecked_cases, f"{row.unchecked_cases:,} unchecked"),
+        (arm["checked"] and row.unchecked_cases, f"nothing to check in {count(row.unchecked_cases, 'case')}"),
     )
     return next((text for holds, text in remarks if holds), "")
 

@@ -67,9 +67,9 @@ def charts_of(results: AuditResults, most: int) -> list[Chart]:
     profile = results.profile
     spent, noun = ("cost_usd", "dollars") if profile["cost_usd"].sum() else ("input_tokens", "input tokens")
     is_estimated = results.has_estimated_dollars if spent == "cost_usd" else profile["estimated"].any()
-    estimated = ", estimated" if is_estimated else ""
+    basis = ", estimated" * bool(is_estimated) + ", if not cached" * results.cost_is_a_range
     charts = (
-        Chart(f"Where the {noun} went{estimated}", bars_of(profile, spent, most)),
+        Chart(f"Where the {noun} went{basis}", bars_of(profile, spent, most)),
         Chart("Where the time went", bars_of(profile, "seconds", most)),
     )
     return [each for each in charts if each.bars]

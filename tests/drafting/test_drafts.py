@@ -107,7 +107,7 @@ def test_with_no_outcomes_nothing_is_called_correct_and_advice_says_what_was_che
         cli("run", "cases.yaml", "-m", "openai:one-at-a-time@sim", "--out", "r").text + Path("r/report.md").read_text()
     )
     assert "agrees with the recording" in text and "orrect" not in text and " right" not in text
-    assert "Checked: the recorded changes, and the answers' figures and ids." in text
+    assert "made the same changes as your recording, and gave the same figures and ids." in text
 
 
 def test_a_case_with_nothing_to_check_is_never_correct(drafted, tried):
