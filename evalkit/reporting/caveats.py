@@ -10,6 +10,7 @@ from evalkit.text import count, listing
 _LAG_WORTH_A_WARNING = 0.05  # of a typical request
 _TIMER_RESOLUTION_MS = 2
 _CORRECTION_WORTH_A_WORD = 0.02  # of the bill
+_CACHING_WORTH_A_WORD = 0.2  # of a set-up's bill
 _FAULTS_TO_LOOK_INTO = {
     "call_as_text": "a tool call arrived as text and was not run. If you host the model, check that the server's "
     "tool-call parser and chat template are the ones for it.",
@@ -90,12 +91,13 @@ def _gaps(results: Results) -> Iterator[Caveat]:
             "Some requests found the cache cold, or warmed by another run of their case. Comparisons price them as in "
             f"steady use: ${steady:,.4f} in all, where the bill was ${billed:,.4f}."
         )
-    if unasked := results.set_ups.not_asked_to_cache:
-        text = (
-            f"{listing(dict.fromkeys(model for model, _ in unasked))} caches only when asked, so against a model that"
-        )
-        step = "" if any(each.cache for each in results.manifest.strategies) else ": add -s cache"
-        yield Caveat(f"{text} cached, both are priced without caching{step}.")
+    if models := dict.fromkeys(model for model, _ in results.set_ups.not_asked_to_cache):
+        unasked, is_aside = listing(models), results.set_ups.ranks_without_caching
+        text = f"{unasked} caches only when asked, so against a model that cached, both are priced without caching"
+        bills = trials.groupby(["model", "strategy"])[["cost_usd", "uncached_cost_usd"]].sum()
+        matters = is_aside and (bills["cost_usd"] < (1 - _CACHING_WORTH_A_WORD) * bills["uncached_cost_usd"]).any()
+        brief = f"The ranking leaves caching aside, as {unasked} was not asked to cache: add -s cache."
+        yield Caveat(f"{text}{': add -s cache' * is_aside}.", in_brief=brief if matters else "")
     if len(crashes := trials.loc[trials["status"] == "crashed", "detail"]):
         text = f"The agent crashed in {count(len(crashes), 'trial')}. That counts against it."
         yield Caveat(f"{text} Most often: {commonest_cause(crashes)}", True)

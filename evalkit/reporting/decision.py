@@ -16,6 +16,7 @@ from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, points
 
 MOST_ROWS, _MOST_NAMED = 8, 4
+_NOTICEABLY_LESS = 0.95
 _MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
 
 
@@ -25,6 +26,7 @@ class Decision:
 
     subject: str
     lead: str
+    leading: list[Comparison]  # that the lead is about
     best: list[str]  # what the first set-up takes, since a table of changes does not say
     grounds: str
     rows: list[Comparison]  # that the advice is on
@@ -58,6 +60,7 @@ class _Decider:
         models = list(dict.fromkeys(arm["model"] for arm in self._ranked))
         models.sort(key=lambda model: (model not in leading, -self._cases.get(model, 0)))
         self._is_crowded = self._has_many_models and len(results.set_ups.against_the_baseline) > MOST_ROWS
+        self._picks_a_model = self._is_crowded or len(leading) == 1
         self._rows = sorted(
             results.set_ups.against_the_baseline,
             key=lambda row: (models.index(row.model), _MOST_TELLING_FIRST.index(row.advice), self._places[row.set_up]),
@@ -71,9 +74,11 @@ class _Decider:
         first_of = {row.strategy: row for row in reversed(rows)}
         advice = [advised(self._results, row, is_new=row is first_of[row.strategy]) for row in rows]
         if obstacle := self._obstacle():
-            said = obstacle, list[str](), ""
+            said = obstacle, list[Comparison](), list[str](), ""
         else:
-            said = " ".join(filter(None, [self._on_models(), self._on_strategies()])), self._best(), self._grounds()
+            leading = self._leading_rows()
+            lead = f"{self._on_models()} {self._on_strategies(leading)}".strip()
+            said = lead, leading, self._best(), self._grounds()
         return Decision(self._subject(), *said, rows, advice, len(self._rows) - len(rows), self._has_many_models)
 
     def _subject(self) -> str:
@@ -114,23 +119,25 @@ class _Decider:
             return "No model is clearly ahead."
         return f"{count(len(models), 'model')} tie for first." if models[2:] else f"{listing(models)} tie for first."
 
-    def _on_strategies(self) -> str:
-        """Of the one model to use, or the first of a crowd, or else of any."""
-        models = {arm["model"] for arm in self._firsts}
-        is_of_the_first = len(models) == 1 or self._is_crowded
-        rows = [row for row in self._rows if not is_of_the_first or row.model == self._ranked[0]["model"]]
-        if not (first := min(rows, key=lambda row: _MOST_TELLING_FIRST.index(row.advice), default=None)):
+    def _leading_rows(self) -> list[Comparison]:
+        """The most telling one, with those like it. Where a model is picked, they are of that one."""
+        rows = [row for row in self._rows if not self._picks_a_model or row.model == self._ranked[0]["model"]]
+        rows.sort(key=lambda row: _MOST_TELLING_FIRST.index(row.advice))
+
+        def kind(row: Comparison) -> tuple[object, ...]:
+            return row.model, action_for(row, ""), what_would_settle(row), row.advice == "adopt" and self._rank(row)
+
+        return rows[:1] if self._is_crowded else [row for row in rows if kind(row) == kind(rows[0])]
+
+    def _on_strategies(self, rows: list[Comparison]) -> str:
+        if not rows:
             return ""
-        alike = [row for row in rows if (row.model, row.advice) == (first.model, first.advice)]
-        if self._is_crowded:
-            alike = [first]
-        elif first.advice == "adopt":
-            alike = [row for row in alike if self._rank(row) == self._rank(first)]
-        names = listing((row.strategy for row in alike), "or", most=_MOST_NAMED)
-        names += f" for {first.model}" * (len(models) != 1 and self._has_many_models)
-        uses = [arm["batch_use"] for arm in self._ranked if arm["strategy"] != first.baseline]
-        unused = f"No trial used {listing(dict.fromkeys(e.strategy for e in rows), 'or')}." * (set(uses) == {0})
-        return " ".join(filter(None, [action_for(first, names), unused, what_would_settle(first)]))
+        names = listing((row.strategy for row in rows), "or", most=_MOST_NAMED)
+        names += f" for {rows[0].model}" * (self._has_many_models and len({e["model"] for e in self._firsts}) != 1)
+        added = {arm["strategy"]: None for arm in self._ranked if arm["strategy"] != rows[0].baseline}
+        is_unused = all(arm["batch_use"] == 0 for arm in self._ranked if arm["strategy"] in added)
+        unused = f"No trial used {listing(sorted(added), 'or')}." * (is_unused and rows[0].advice == "keep")
+        return " ".join(filter(None, [action_for(rows[0], names), unused, what_would_settle(rows[0])]))
 
     def _rank(self, row: Comparison) -> int | None:
         rank: int | None = self._ranked[self._places[row.set_up]]["rank"]
@@ -141,11 +148,12 @@ class _Decider:
         if not (self._firsts and (first := self._firsts[0])["latency_s"] and self._cases.nunique() == 1):
             return []
         said = [f"Best{' so far' * bool(self._firsts[1:])}: {self._name(first)}, {self._takes(first)}."]
-        as_good = [arm for arm in self._ranked if arm["rank"] and arm["accuracy"] >= first["accuracy"]]
-        cheapest = min(as_good, key=lambda arm: arm["cost_per_correct_usd"] or float("inf"))
-        if self._results.set_ups.ranks_without_caching and cheapest["rank"] > 1 and cheapest["cost_per_correct_usd"]:
-            price = dollars_per_thousand(cheapest["cost_per_correct_usd"])
-            said.append(f"Cheapest, if caching counts: {self._name(cheapest)}, at {price}.")
+        rivals = self._ranked if self._results.set_ups.ranks_without_caching else self._firsts
+        as_good = [e for e in rivals if e["rank"] and e["accuracy"] >= first["accuracy"] and e["cost_per_correct_usd"]]
+        cheapest = min(as_good, key=lambda arm: arm["cost_per_correct_usd"], default=None)
+        if cheapest and cheapest["cost_per_correct_usd"] < _NOTICEABLY_LESS * (first["cost_per_correct_usd"] or 0):
+            which = "Cheapest, and tied with it" if cheapest["recommended"] else "Cheapest, if caching counts"
+            said.append(f"{which}: {self._name(cheapest)}, {self._takes(cheapest)}.")
         return said
 
     def _grounds(self) -> str:
@@ -164,7 +172,8 @@ class _Decider:
             said.append(self._at_stake(tied[-1], first))
         elif rivals and not tied:
             advantage = self._results.ranker.advantage(_key(first), _key(rivals[0]))
-            said += [advantage and f"The first {advantage}.", self._at_stake(first, rivals[0])]
+            aside = ", caching aside" * ("cheaper" in advantage and bool(self._results.set_ups.not_asked_to_cache))
+            said += [advantage and f"The first {advantage}{aside}.", self._at_stake(first, rivals[0])]
         return " ".join(filter(None, said))
 
     def _rivals(self) -> list[Json]:

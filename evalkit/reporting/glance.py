@@ -48,7 +48,7 @@ def glance(results: Results, decided: Decision) -> Glance:
         shown = {name for row in rows for name in (row.baseline, row.strategy)}
     else:
         bests = _each_models_best(results)
-        table, left_out = _set_ups(results, bests), len(results.arms) - len(bests)
+        table, left_out = _set_ups(results, bests, rows), len(results.arms) - len(bests)
         shown = {arm["strategy"] for arm in bests if rows}
     may_be_chance = any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :])
     notes = [
@@ -65,7 +65,7 @@ def glance(results: Results, decided: Decision) -> Glance:
         if each.name in shown
     }
     opening = warnings_among(found), label_of(results), _title(results), table, decided.lead, decided.best
-    return Glance(*opening, list(filter(None, notes)), meanings, _next_step(results, rows))
+    return Glance(*opening, list(filter(None, notes)), meanings, _next_step(results, decided.leading))
 
 
 def _next_step(results: Results, rows: list[Comparison]) -> str:
@@ -98,7 +98,9 @@ def _comparisons(results: Results, rows: list[Comparison]) -> Table:
         rates = [arms.get((row.model, each), {}).get("accuracy") for each in (row.baseline, row.strategy)]
         texts = [UNKNOWN if each is None else rate_text(each) for each in rates]
         by_chance = texts[0] != texts[1] and None not in rates and not row.evidence.in_accuracy
-        return "unchecked" if rates == [None, None] else "→".join(texts) + "?" * by_chance
+        if rates == [None, None]:
+            return "unchecked" if row.cases else UNKNOWN
+        return "→".join(texts) + "?" * by_chance
 
     def trips(row: Comparison) -> str:
         change = where_savings_count(row)["round_trips"]
@@ -149,14 +151,19 @@ def _each_models_best(results: Results) -> list[Json]:
     return list(bests.values())[:MOST_ROWS]
 
 
-def _set_ups(results: Results, arms: list[Json]) -> Table:
+def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> Table:
     rows, passed = {row.set_up: row for row in results.set_ups.against_the_baseline}, passing_in(results).passed
 
     def known(name: str, text: Callable[[float], str]) -> Callable[[Json], str]:
         return lambda arm: UNKNOWN if arm[name] is None else text(arm[name])
 
-    def of_its_row(text: Callable[[Comparison, Json], str], of_the_baseline: str = "") -> Callable[[Json], str]:
-        return lambda arm: text(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else of_the_baseline
+    def advice(arm: Json) -> str:
+        """Where the baseline is best, that on the model's most telling strategy."""
+        own = next((row for row in telling if row.model == arm["model"]), None)
+        return badge_of(row) if (row := rows.get((arm["model"], arm["strategy"]), own)) else UNKNOWN
+
+    def note(arm: Json) -> str:
+        return _remark(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else ""
 
     names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
     figures = [
@@ -166,7 +173,6 @@ def _set_ups(results: Results, arms: list[Json]) -> Table:
         (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand)),
     ]
     if rows:
-        advice = of_its_row(lambda row, _: badge_of(row), f"keep {results.set_ups.baseline}")
-        names += [("Its best", lambda arm: arm["strategy"]), ("Advice", advice)]
-        figures.append(("Note", of_its_row(_remark)))
+        names += [("Its best", lambda arm: arm["strategy"] if arm["scored"] else UNKNOWN), ("Advice", advice)]
+        figures += [("Note", note)] * any(map(note, arms))
     return table_of(arms, [*names, *figures], text_columns=len(names))

@@ -111,7 +111,7 @@ def _gains(evidence: Evidence, lower: int) -> list[str]:
 
 
 def _by_figures(arm: Json) -> tuple[float, float]:
-    return -(arm["accuracy"] or 0), arm["latency_s"] or 0
+    return -(arm["accuracy"] or 0), math.inf if arm["latency_s"] is None else arm["latency_s"]
 
 
 def name_beside(key: SetUp, beside: SetUp) -> str:

@@ -100,17 +100,22 @@ class SetUps:
     def _cached(self) -> set[SetUp]:
         return {key for key, trials in self._trials_of.items() if trials["cached_tokens"].sum()}
 
-    def _like_for_like(self, base: SetUp, new: SetUp) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def _as_billed(self, base: SetUp, new: SetUp) -> tuple[pd.DataFrame, pd.DataFrame]:
         before, after = self.arms.get(base, self.arms[new].iloc[:0]), self.arms[new]
         if self.manifest.options.get("until_settled") and base in self.arms:  # one may have been dropped sooner
             own = [self._trials_of[key].set_index(["case", "repeat"], drop=False) for key in (base, new)]
             shared = own[0].index.intersection(own[1].index)
             if any(len(each) > len(shared) for each in own):
                 before, after = (by_case(each[each.index.isin(shared)].reset_index(drop=True)) for each in own)
-        is_levelled = base[0] != new[0] and (base[1] == new[1] or self.ranks_without_caching)
-        if is_levelled and not {base, new}.isdisjoint(self.not_asked_to_cache):
-            return without_caching(before), without_caching(after)
         return before, after
+
+    def _is_levelled(self, base: SetUp, new: SetUp) -> bool:
+        may_be = base[0] != new[0] and (base[1] == new[1] or self.ranks_without_caching)
+        return may_be and not {base, new}.isdisjoint(self.not_asked_to_cache)
+
+    def _like_for_like(self, base: SetUp, new: SetUp) -> tuple[pd.DataFrame, pd.DataFrame]:
+        before, after = self._as_billed(base, new)
+        return (without_caching(before), without_caching(after)) if self._is_levelled(base, new) else (before, after)
 
     def evidence(self, base: SetUp, new: SetUp) -> Evidence:
         if (base, new) not in self._evidence:
@@ -119,7 +124,13 @@ class SetUps:
         return self._evidence[base, new]
 
     def verdict(self, base: SetUp, new: SetUp) -> Verdict:
-        return verdict(self.evidence(base, new), self.manifest.margins)
+        """A strategy may pay its way by caching, so across strategies a levelled verdict must hold on the bill too."""
+        found = verdict(self.evidence(base, new), self.manifest.margins)
+        if found in ("better", "worse") and base[1] != new[1] and self._is_levelled(base, new):
+            setting = self._setting(base, new)
+            billed = Pairs(*self._as_billed(base, new), setting.seed).evidence(setting)
+            return found if verdict(billed, self.manifest.margins) == found else "inconclusive"
+        return found
 
     def _unscored(self, key: SetUp, name: str) -> tuple[str, bool]:
         """How many of its trials were not scored, in the words of whatever stopped them; and whether that is half."""

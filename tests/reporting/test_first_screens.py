@@ -68,9 +68,9 @@ def test_an_open_run_says_how_many_cases_would_settle_it_and_how_to_run_them(cli
 
 @pytest.mark.slow
 def test_a_set_up_that_is_cheaper_only_by_caching_is_named_beside_the_best(cli, briefly):
-    models = ["-m", "anthropic:parallel@sim", "-m", "openai:parallel@sim"]
-    text = cli("run", *models, "-s", "native", "-s", "list", "--limit", 40).text
-    assert "Cheapest, if caching counts: openai:parallel@sim with list" in text
+    models = ["-m", "anthropic:parallel@sim", "-m", "openai:stubborn@sim"]
+    text = cli("run", *models, "-s", "list", "-s", "native", "--limit", 40).text
+    assert "Cheapest, if caching counts: openai:stubborn@sim with list" in text and "not asked to cache" in text
 
 
 @pytest.mark.slow
@@ -141,3 +141,45 @@ def test_a_coding_agents_dollars_are_called_list_prices(cli, briefly):
     costs = evalkit.load("r").trials.cost_usd
     assert f"is {costs.max() / costs.sum():.0%} of the bill" in text
     assert "Send TodoWrite" in text and "Keep the cache" in text  # the largest likely and possible savings
+
+
+def first_screen(cli, models, strategies, limit):
+    flags = [word for flag, names in (("-m", models), ("-s", strategies)) for e in names.split() for word in (flag, e)]
+    return cli("run", *flags, "--limit", limit, "--out", "r").text
+
+
+@pytest.mark.slow
+def test_a_model_never_wins_by_a_saving_that_its_bill_does_not_have(cli, briefly):
+    text = first_screen(cli, "openai:parallel@sim anthropic:one-at-a-time@sim", "native batch list", 20)
+    assert "Use anthropic" not in text and "Best so far: openai:parallel@sim with list" in text
+
+
+@pytest.mark.slow
+def test_a_crowded_table_gives_no_advice_that_the_run_does_not(cli, briefly):
+    text = first_screen(cli, " ".join(THREE[1::2]), "native batch nudge list", 3)
+    advice = evalkit.load("r").comparison.groupby("model").advice.agg(set)
+    rows = [line for line in text.splitlines() if line.startswith("  ") and "@sim" in line]
+    assert [("keep native" in row) for row in rows] == [advice[row.split()[0]] == {"keep"} for row in rows] != []
+
+
+@pytest.mark.slow
+def test_strategies_share_a_sentence_only_if_it_is_true_of_each(cli, briefly):
+    text = first_screen(cli, "anthropic:one-at-a-time@sim", "native batch list", 20)
+    assert "the whole bill may rise" in text and "There is a gain in batch, but accuracy is not yet proven." in text
+
+
+@pytest.mark.slow
+def test_a_cheaper_set_up_that_ties_with_the_best_is_named(cli, briefly):
+    text = first_screen(cli, "anthropic:one-at-a-time@sim", "native batch list cache batch+cache", 60)
+    assert "Best so far: list" in text and "Cheapest, and tied with it: batch" in text
+
+
+@pytest.mark.slow
+def test_only_what_the_lead_adopts_is_offered_for_shipping(cli, serve, write, briefly):
+    def slow(request):
+        has_the_tool = "batch_tool" in str(request.body)
+        return script(*[ALL_AT_ONCE[:2], ALL_AT_ONCE[2:]] if has_the_tool else ONE_BY_ONE, "ok")(request)
+
+    models = ["-m", serve(slow).model(), "-m", serve(script(ALL_AT_ONCE, "ok")).model()]
+    text = cli("run", write("d.json", look_ups(60)), *models).text
+    assert "adopt" in text and "Keep native." in text and "evalkit ship" not in text
