@@ -60,9 +60,8 @@ def show_an_audit_briefly(results: AuditResults, most_bars: int = 5) -> None:
             for bar, each in zip(bars, advice, strict=True)
         )
         smaller = len(results.opportunities) - len(advice)
-        show_chart(
-            Chart(f"What to change{f' ({smaller:,} more in the report)' if smaller else ''}", list(marked)), "green"
-        )
+        title = "What to change" + ", if cached" * results.cost_is_a_range
+        show_chart(Chart(title + f" ({smaller:,} more in the report)" * bool(smaller), list(marked)), "green")
     if results.broken_loops:
         say((f"\nBroken tool loops: {listing(each['kind'] for each in results.broken_loops)}.", "yellow"))
     if limits:

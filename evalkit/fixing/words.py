@@ -9,12 +9,12 @@ from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
 from evalkit.reporting.advice_words import evidence_for
-from evalkit.reporting.comparison_words import where_savings_count
+from evalkit.reporting.comparison_words import gains
 from evalkit.reporting.tables import Table
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY
 from evalkit.shipping.package import how_to_use
 from evalkit.stats.comparison import Comparison
-from evalkit.text import count, dollars, listing, percent
+from evalkit.text import count, dollars, listing
 
 _SHIP_IT = "Ship it: "  # which is never said of a simulation
 
@@ -81,7 +81,7 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     row, winner, path = outcome.confirmed, outcome.winner, from_here(search.place.path)
     last = outcome.confirm or outcome.screen
     if outcome.shipment and row and winner:
-        lead = f"{_SHIP_IT}{_gain(row)}, confirmed on {count(row.groups, 'conversation')}."
+        lead = f"{_SHIP_IT}{gains(row, screening.saving_of(row))}, confirmed on {count(row.groups, 'conversation')}."
         lead += f" The fix {'; it '.join(winner.gists)}."
         step = f"{how_to_use(path)}\nThen {path / 'FIX.md'} has the CI job."
         return Said(lead, next_step=step if outcome.shipment.has_a_package else f"Follow {path / 'FIX.md'}.")
@@ -113,17 +113,6 @@ def _opening(search: Search, outcome: Outcome) -> Said:
     return Said(
         f"Keep what you have. {why}.", next_step=f"For changes to your own code, see {path / 'audit/report.html'}."
     )
-
-
-def _gain(row: Comparison) -> str:
-    stated = where_savings_count(row)
-    trips, saving = stated["round_trips"], screening.saving_of(row)
-    what = "cheaper" if row.evidence.bill else "fewer tokens"
-    gains = [f"{percent(saving)} {what}"] if saving > 0 else []
-    gains += [f"{percent(-trips.diff / trips.base)} fewer round trips"] if trips.shown < 0 else []
-    time = stated["latency_s"]
-    gains += [f"{percent(-time.diff / time.base)} quicker"] if time.shown < 0 else []
-    return listing(gains or ["more accurate"])
 
 
 def _budget_to_finish(search: Search, outcome: Outcome) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
-from evalkit.reporting.comparison_words import describe, hidden_cost
+from evalkit.reporting.comparison_words import describe, gains, hidden_cost
 from evalkit.reporting.passing import passing_in
 from evalkit.stats.comparison import Comparison
 from evalkit.strategies.base import Strategy
@@ -35,7 +35,7 @@ def action_for(row: Comparison, name: str) -> str:
     return {
         "adopt": f"Adopt {name}.",
         "keep": f"Keep {row.baseline}.",
-        "your_call": f"There is a gain in {name}, but {'also a loss' if row.verdict == 'tradeoff' else doubt}.",
+        "your_call": f"With {name}: {gains(row)}, but {'also a loss' if row.verdict == 'tradeoff' else doubt}.",
         "more_cases": f"{'Score more trials' if row.cause else 'Run more cases'} before you decide on {name}.",
         "unscored": f"{name} could not be compared with {row.baseline}.",
     }[row.advice]
@@ -80,12 +80,9 @@ def what_was_checked(results: Results) -> str:
 def _off_the_record(row: Comparison, base: Json, new: Json) -> str:
     if not (new["off_record"] or base["off_record"]):
         return ""
-    shares = (
-        f"{percent(new['off_record_share'])} of its trials went off the record, and {percent(base['off_record_share'])}"
-    )
-    return (
-        f"{shares} of {row.baseline}'s{', so the draft cannot vouch for it' if row.evidence.leaves_the_record else ''}."
-    )
+    own, its = percent(new["off_record_share"]), percent(base["off_record_share"])
+    so = ", so the draft cannot vouch for it" * row.evidence.leaves_the_record
+    return f"{own} of its trials needed an unrecorded result, and {its} of {row.baseline}'s{so}."
 
 
 def _uptake(arm: Json, strategy: Strategy) -> str:

@@ -106,7 +106,7 @@ def _unseen(results: AuditResults) -> str:
         "what was cached": (
             trials["cached_tokens"].isna() & trials["input_tokens"].notna() & ~trials["estimated"]
         ).any(),
-        "the tools on offer": results.without_tools,
+        "all the tools on offer": results.without_tools,
         f"what {unknown / (sent or 1):.0%} of the input is": unknown > _UNKNOWN_WORTH_A_WORD * sent,
     }
     hidden = {"cache breaks": lacks["what was cached"], "unused tools": results.without_tools}

@@ -125,8 +125,8 @@ def totals(results: AuditResults) -> str:
 def advice(results: AuditResults, most: int) -> list[Advice]:
     folder = shlex.quote(str(from_here(results.folder.path)))
     conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)
-
-    model = _model(results)
+    model, rows = _model(results), _largest(results, most)
+    likely = {(row["kind"], row["tools"], row["cause"]) for row in rows if row["confidence"] == "likely"}
 
     def advise(row: Json) -> Advice:
         kind, tools = kind_named(row["kind"]).for_cause(row["cause"]), row["tools"].split()
@@ -138,11 +138,12 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
             line = kind.preset.format(first=json.dumps(next(iter(tools), "")), names=json.dumps(tools))
             preset = line and f"strategies.{_PRESET}.{line}"
         named = listing(tools or ["a tool with no name"], most=2)
+        brief = kind.brief.format(tools=named, cause=row["cause"], number=count(len(tools), "tool")) or row["fix"]
+        if row["confidence"] != "likely" and (row["kind"], row["tools"], row["cause"]) in likely:
+            brief = f"{brief.removesuffix('.')} in more places."
         return Advice(
             row["number"],
-            shorten(
-                kind.brief.format(tools=named, cause=row["cause"], number=count(len(tools), "tool")) or row["fix"], 120
-            ),
+            shorten(brief, 120),
             _amount(row),
             row["size"],
             row["conversations"],
@@ -158,11 +159,11 @@ def advice(results: AuditResults, most: int) -> list[Advice]:
             preset,
         )
 
-    return list(map(advise, _largest(results, most)))
+    return list(map(advise, rows))
 
 
 def _largest(results: AuditResults, most: int) -> list[Json]:
-    """In their order, and by their share of the dollars, the time or the round trips. A possible one counts half."""
+    """Largest first, by their share of the dollars, the time or the round trips. A possible one counts half."""
     found, profile = results.opportunities, results.profile
     of_the_time = found["seconds"].where(found["round_trips"] == 0) / (profile["seconds"].sum() or 1)
     sizes = (found["cost_usd"] / (profile["cost_usd"].sum() or 1)).fillna(of_the_time)
@@ -170,12 +171,13 @@ def _largest(results: AuditResults, most: int) -> list[Json]:
     sizes = sizes.fillna(found["input_tokens"].astype(float) / (profile["input_tokens"].sum() or 1)).fillna(0)
     weights = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float)
     in_dollars = weights[found["cost_usd"] > 0]
-    weights[in_dollars.groupby(found["confidence"]).idxmax()] += 1  # each sum in the headline gets its largest bar
-    chosen = weights.nlargest(most)
+    claims = weights.copy()
+    claims[in_dollars.groupby(found["confidence"]).idxmax()] += 1  # each sum in the headline gets its largest bar
     numbered = found.assign(number=range(len(found)), size=sizes.astype(float))
     if profile["cost_usd"].sum():  # bars of seconds and of dollars cannot share a scale
         numbered["size"] = numbered["size"].where(found["cost_usd"] > 0, 0.0)
-    return plain_records(numbered.loc[sorted(chosen.index)])
+    chosen = numbered.loc[sorted(claims.nlargest(most).index)]
+    return plain_records(chosen.sort_values("size", ascending=False, kind="stable"))
 
 
 def _amount(row: Json) -> str:

@@ -1,6 +1,7 @@
 """Says what a comparison shows, and no more."""
 
 import math
+from dataclasses import replace
 
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.sample_size import has_enough_to_estimate
@@ -28,6 +29,23 @@ def hidden_cost(row: Comparison) -> str:
     if evidence.tokens:
         return f"At typical prices its tokens cost {rise} more. Give the model a `price` to be sure."
     return f"Its bill was {rise} higher here, though that could be chance."
+
+
+def gains(row: Comparison, saving: float | None = None) -> str:
+    """The clear ones, as shares. `saving` is that of the whole bill, where the reader is owed it, clear or not."""
+    stated = where_savings_count(row)
+    changes = {
+        "cheaper": stated["steady_cost_usd"],
+        "fewer round trips": replace(stated["credited_round_trips"], base=stated["round_trips"].base),
+        "quicker": stated["latency_s"],
+    }
+    names = ["fewer round trips"] if saved_by_skipping(stated) else changes  # as the rest may come of skipping
+    shares = {name: -changes[name].diff / changes[name].base for name in names if changes[name].shown < 0}
+    if saving is not None:
+        shares.pop("cheaper", None)
+        shares = {"cheaper" if row.evidence.bill else "fewer tokens": saving} | shares
+    said = [f"{percent(share)} {name}" for name, share in shares.items() if share > 0]
+    return listing(said or ["more accurate" if row.evidence.in_accuracy > 0 else "a gain"])
 
 
 def describe(row: Comparison, base: str, new: str, scores: str = "", *, with_changes: bool = True) -> str:

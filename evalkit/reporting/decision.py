@@ -147,12 +147,12 @@ class _Decider:
         """Ties go by accuracy, and then by latency."""
         if not (self._firsts and (first := self._firsts[0])["latency_s"] and self._cases.nunique() == 1):
             return []
-        said = [f"Best{' so far' * bool(self._firsts[1:])}: {self._name(first)}, {self._takes(first)}."]
+        said = [f"{'Tied for best' if self._firsts[1:] else 'Best'}: {self._name(first)}, {self._takes(first)}."]
         rivals = self._ranked if self._results.set_ups.ranks_without_caching else self._firsts
         as_good = [e for e in rivals if e["rank"] and e["accuracy"] >= first["accuracy"] and e["cost_per_correct_usd"]]
         cheapest = min(as_good, key=lambda arm: arm["cost_per_correct_usd"], default=None)
         if cheapest and cheapest["cost_per_correct_usd"] < _NOTICEABLY_LESS * (first["cost_per_correct_usd"] or 0):
-            which = "Cheapest, and tied with it" if cheapest["recommended"] else "Cheapest, if caching counts"
+            which = "Cheapest of the tied" if cheapest["recommended"] else "Cheapest, if caching counts"
             said.append(f"{which}: {self._name(cheapest)}, {self._takes(cheapest)}.")
         return said
 

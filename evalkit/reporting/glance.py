@@ -130,10 +130,11 @@ def _remark(row: Comparison, arm: Json) -> str:
     """The one thing that the figures beside it do not show."""
     loss, unscored = row.largest_accuracy_loss, arm["planned"] - arm["scored"]
     is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
+    never = f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, "unused, but got the prompt cached"),
-        (arm["batch_use"] == 0, f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"),
+        (arm["batch_use"] == 0 and is_cheaper_by_caching, f"{never}; cheaper only by caching"),
+        (arm["batch_use"] == 0, never),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),

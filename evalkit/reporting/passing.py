@@ -21,7 +21,7 @@ class Passing:
 
 
 CORRECTNESS = Passing("correct", "incorrect", "got {passed:,} of {of:,} right")
-AGREEMENT = Passing("agreeing", "disagreeing", "agrees with the recording in {passed:,} of {of:,}")
+AGREEMENT = Passing("agreeing", "disagreeing", "agrees with the recording in {passed:,} of {of:,} trials")
 
 
 def passing_in(results: Results) -> Passing:

@@ -60,7 +60,7 @@ def test_what_the_trace_does_not_show_is_unknown_and_growth_tells_the_rest(audit
     tokens = column(audit.profile, "input_tokens")
     assert (tokens["unknown"], tokens["results search"]) == pytest.approx((18_000, 5000), abs=20)
     said = " ".join(cli("show", "a").text.split())
-    assert "do not show what was cached, the tools on offer" in said and "evalkit proxy" in said
+    assert "do not show what was cached, all the tools on offer" in said and "evalkit proxy" in said
 
 
 def test_a_compaction_ends_the_carrying(write):

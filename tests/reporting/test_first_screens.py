@@ -140,7 +140,7 @@ def test_a_coding_agents_dollars_are_called_list_prices(cli, briefly):
     assert "subscription does not pay" in " ".join(text.split()) and size_of(text)[0] <= 160
     costs = evalkit.load("r").trials.cost_usd
     assert f"is {costs.max() / costs.sum():.0%} of the bill" in text
-    assert "Send TodoWrite" in text and "Keep the cache" in text  # the largest likely and possible savings
+    assert "Send TodoWrite" in text and "The cache expires" in text  # the largest likely and possible savings
 
 
 def first_screen(cli, models, strategies, limit):
@@ -151,7 +151,7 @@ def first_screen(cli, models, strategies, limit):
 @pytest.mark.slow
 def test_a_model_never_wins_by_a_saving_that_its_bill_does_not_have(cli, briefly):
     text = first_screen(cli, "openai:parallel@sim anthropic:one-at-a-time@sim", "native batch list", 20)
-    assert "Use anthropic" not in text and "Best so far: openai:parallel@sim with list" in text
+    assert "Use anthropic" not in text and "Tied for best: openai:parallel@sim with list" in text
 
 
 @pytest.mark.slow
@@ -165,13 +165,13 @@ def test_a_crowded_table_gives_no_advice_that_the_run_does_not(cli, briefly):
 @pytest.mark.slow
 def test_strategies_share_a_sentence_only_if_it_is_true_of_each(cli, briefly):
     text = first_screen(cli, "anthropic:one-at-a-time@sim", "native batch list", 20)
-    assert "the whole bill may rise" in text and "There is a gain in batch, but accuracy is not yet proven." in text
+    assert "the whole bill may rise" in text and "With batch: " in text and "batch or list" not in text
 
 
 @pytest.mark.slow
 def test_a_cheaper_set_up_that_ties_with_the_best_is_named(cli, briefly):
     text = first_screen(cli, "anthropic:one-at-a-time@sim", "native batch list cache batch+cache", 60)
-    assert "Best so far: list" in text and "Cheapest, and tied with it: batch" in text
+    assert "Tied for best: list" in text and "Cheapest of the tied: batch" in text
 
 
 @pytest.mark.slow

@@ -33,7 +33,7 @@ CACHE_BREAK = Kind(
     "Connect tools and change {rules} before a session, and not during one.",
     by_cause={
         IDLE: {
-            "brief": "Keep the cache from expiring in idle time.",
+            "brief": "The cache expires during breaks: compact first, or cache for longer.",
             "sentence": "The cache expires during idle time in {where}. Paying for it again cost",
             "fix": "Ask for a longer cache lifetime, if the vendor has one. Dearer writes may take part of the saving.",
             "fix_in_a_coding_agent": "Before a long break, compact the session, or start a new one after it.",
@@ -48,6 +48,7 @@ CACHE_BREAK = Kind(
         },
         EDITED: {"fix": "Only add to the history, and send earlier messages exactly as they were."},
         UNSEEN: {
+            "brief": "The cache broke for an unseen reason: keep tools and settings the same.",
             "fix": "Keep the tools, the settings and the cache key the same. `evalkit proxy` records what is sent.",
             "fix_in_a_coding_agent": "Do not change MCP servers, plug-ins or settings, or upgrade, during a session.",
         },
