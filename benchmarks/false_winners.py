@@ -16,7 +16,7 @@ from evalkit.analysis.results import Results
 from evalkit.reporting.decision import decision
 
 STRATEGIES = ("native", "batch", "list", "nudge", "serial")
-CLAIMS = ("A verdict of a difference", "A model not recommended", "A model named in the opening", "Any of these")
+CLAIMS = ("A verdict of a difference", "A model not recommended", "A model picked in the opening", "Any of these")
 
 
 def blank_run(models: int, strategies: int, cases: int, folder: Path) -> Results:
@@ -49,7 +49,7 @@ def claims_of(results: Results) -> list[bool]:
     made = [
         bool(verdicts - {"same", "inconclusive"}),
         not results.ranking.groupby("model")["recommended"].any().all(),
-        decision(results).lead != "No model is clearly ahead.",
+        not decision(results).lead.startswith("No model is clearly ahead."),
     ]
     return [*made, any(made)]
 

@@ -32,7 +32,7 @@ def show_a_run_briefly(results: Results) -> Glance:
     if notes := " ".join([*meanings, *said.notes]):
         say((notes, "dim"))
     say((f"\n{said.lead}", "bold"))
-    for line in said.best:
+    for line in said.figures:
         say(line)
     return said
 
@@ -60,7 +60,7 @@ def show_an_audit_briefly(results: AuditResults, most_bars: int = 5) -> None:
             for bar, each in zip(bars, advice, strict=True)
         )
         smaller = len(results.opportunities) - len(advice)
-        title = "What to change" + ", if cached" * results.cost_is_a_range
+        title = audit_words.advice_title(results)
         show_chart(Chart(title + f" ({smaller:,} more in the report)" * bool(smaller), list(marked)), "green")
     if results.broken_loops:
         say((f"\nBroken tool loops: {listing(each['kind'] for each in results.broken_loops)}.", "yellow"))

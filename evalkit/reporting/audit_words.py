@@ -122,6 +122,10 @@ def totals(results: AuditResults) -> str:
     return f"{text} {likely:,} ({percent(likely / trips)}) can likely be saved{more}."
 
 
+def advice_title(results: AuditResults) -> str:
+    return "What to change" + ", and its saving if cached" * results.cost_is_a_range
+
+
 def advice(results: AuditResults, most: int) -> list[Advice]:
     folder = shlex.quote(str(from_here(results.folder.path)))
     conversations, can_draft = int(results.trials["round_trips"].count()), results.without_content < len(results.trials)

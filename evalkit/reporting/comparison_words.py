@@ -31,6 +31,11 @@ def hidden_cost(row: Comparison) -> str:
     return f"Its bill was {rise} higher here, though that could be chance."
 
 
+def is_cheaper_only_by_caching(row: Comparison) -> bool:
+    """As a longer prompt may be."""
+    return row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff
+
+
 def gains(row: Comparison, saving: float | None = None) -> str:
     """The clear ones, as shares. `saving` is that of the whole bill, where the reader is owed it, clear or not."""
     stated = where_savings_count(row)
@@ -44,7 +49,8 @@ def gains(row: Comparison, saving: float | None = None) -> str:
     if saving is not None:
         shares.pop("cheaper", None)
         shares = {"cheaper" if row.evidence.bill else "fewer tokens": saving} | shares
-    said = [f"{percent(share)} {name}" for name, share in shares.items() if share > 0]
+    how = {"cheaper": " (by caching)" * is_cheaper_only_by_caching(row)}
+    said = [f"{percent(share)} {name}{how.get(name, '')}" for name, share in shares.items() if share > 0]
     return listing(said or ["more accurate" if row.evidence.in_accuracy > 0 else "a gain"])
 
 

@@ -27,7 +27,7 @@ class Decision:
     subject: str
     lead: str
     leading: list[Comparison]  # that the lead is about
-    best: list[str]  # what the first set-up takes, since a table of changes does not say
+    figures: list[str]  # the cases that would settle it, and what the first set-up takes
     grounds: str
     rows: list[Comparison]  # that the advice is on
     advice: list[Advised]
@@ -78,7 +78,7 @@ class _Decider:
         else:
             leading = self._leading_rows()
             lead = f"{self._on_models()} {self._on_strategies(leading)}".strip()
-            said = lead, leading, self._best(), self._grounds()
+            said = lead, leading, [*filter(None, map(what_would_settle, leading[:1])), *self._best()], self._grounds()
         return Decision(self._subject(), *said, rows, advice, len(self._rows) - len(rows), self._has_many_models)
 
     def _subject(self) -> str:
@@ -117,7 +117,8 @@ class _Decider:
             return f"Use {models[0]}."
         if len(models) == len(self._manifest.models):
             return "No model is clearly ahead."
-        return f"{count(len(models), 'model')} tie for first." if models[2:] else f"{listing(models)} tie for first."
+        tied = f"the first {len(models)} models" if self._is_crowded else listing(models, most=_MOST_NAMED)
+        return f"These cases cannot separate {tied}."
 
     def _leading_rows(self) -> list[Comparison]:
         """The most telling one, with those like it. Where a model is picked, they are of that one."""
@@ -137,7 +138,7 @@ class _Decider:
         added = {arm["strategy"]: None for arm in self._ranked if arm["strategy"] != rows[0].baseline}
         is_unused = all(arm["batch_use"] == 0 for arm in self._ranked if arm["strategy"] in added)
         unused = f"No trial used {listing(sorted(added), 'or')}." * (is_unused and rows[0].advice == "keep")
-        return " ".join(filter(None, [action_for(rows[0], names), unused, what_would_settle(rows[0])]))
+        return f"{action_for(rows[0], names)} {unused}".strip()
 
     def _rank(self, row: Comparison) -> int | None:
         rank: int | None = self._ranked[self._places[row.set_up]]["rank"]

@@ -12,6 +12,7 @@ from evalkit.reporting.caveats import caveats, limits_among, model_notes, warnin
 from evalkit.reporting.comparison_words import (
     dollars_per_thousand,
     hidden_cost,
+    is_cheaper_only_by_caching,
     saved_by_skipping,
     seconds,
     where_savings_count,
@@ -23,6 +24,8 @@ from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 
+_MOST_EXPLAINED = 6  # strategies
+_SEE_BELOW = " (*)"
 Column = tuple[str, Callable[[Comparison], str]]
 
 
@@ -35,9 +38,9 @@ class Glance:
     title: str
     table: Table
     lead: str
-    best: list[str]
+    figures: list[str]
     notes: list[str]
-    meanings: dict[str, str]  # of the strategies in the table
+    meanings: dict[str, str]  # of the strategies
     next_step: str
 
 
@@ -45,26 +48,26 @@ def glance(results: Results, decided: Decision) -> Glance:
     found, rows = caveats(results), decided.rows
     if rows and not (decided.left_out and decided.names_models):
         table, left_out = _comparisons(results, rows), decided.left_out
-        shown = {name for row in rows for name in (row.baseline, row.strategy)}
     else:
         bests = _each_models_best(results)
         table, left_out = _set_ups(results, bests, rows), len(results.arms) - len(bests)
-        shown = {arm["strategy"] for arm in bests if rows}
     may_be_chance = any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :])
     notes = [
         *model_notes(results),
         *limits_among(found),
         "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
         "A change with ? could be chance." * may_be_chance,
+        "(*) It saves only since the longer prompt reaches the size that the vendor caches."
+        * any(row[-1].endswith(_SEE_BELOW) for row in table.rows),
         f"Not shown: {count(left_out, 'more set-up')}." * bool(left_out),
         what_was_checked(results),
     ]
     meanings = {
         each.name: listing(each.gists or ["leaves the tools as they are"])
-        for each in results.manifest.strategies
-        if each.name in shown
+        for each in results.manifest.strategies[:_MOST_EXPLAINED]
+        if rows
     }
-    opening = warnings_among(found), label_of(results), _title(results), table, decided.lead, decided.best
+    opening = warnings_among(found), label_of(results), _title(results), table, decided.lead, decided.figures
     return Glance(*opening, list(filter(None, notes)), meanings, _next_step(results, decided.leading))
 
 
@@ -129,11 +132,10 @@ def _relative(change: Change) -> str:
 def _remark(row: Comparison, arm: Json) -> str:
     """The one thing that the figures beside it do not show."""
     loss, unscored = row.largest_accuracy_loss, arm["planned"] - arm["scored"]
-    is_cheaper_by_caching = row["steady_cost_usd"].shown < 0 < row["cost_usd"].diff  # as a longer prompt may be
     never = f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_by_caching, f"{never}; cheaper only by caching"),
+        (arm["batch_use"] == 0 and is_cheaper_only_by_caching(row), f"{never}{_SEE_BELOW}"),
         (arm["batch_use"] == 0, never),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
@@ -155,8 +157,15 @@ def _each_models_best(results: Results) -> list[Json]:
 def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> Table:
     rows, passed = {row.set_up: row for row in results.set_ups.against_the_baseline}, passing_in(results).passed
 
-    def known(name: str, text: Callable[[float], str]) -> Callable[[Json], str]:
-        return lambda arm: UNKNOWN if arm[name] is None else text(arm[name])
+    bases = {arm["model"]: arm for arm in results.arms if arm["strategy"] == results.set_ups.baseline}
+
+    def known(name: str, text: Callable[[float], str], *, from_the_base: bool = False) -> Callable[[Json], str]:
+        def cell(arm: Json) -> str:
+            has_a_base = from_the_base and (arm["model"], arm["strategy"]) in rows and arm["model"] in bases
+            arms = [bases[arm["model"]], arm] if has_a_base else [arm]
+            return "→".join(UNKNOWN if each[name] is None else text(each[name]) for each in arms)
+
+        return cell
 
     def advice(arm: Json) -> str:
         """Where the baseline is best, that on the model's most telling strategy."""
@@ -168,10 +177,10 @@ def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> T
 
     names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
     figures = [
-        (passed.capitalize(), known("accuracy", rate_text) if rows else correct_text),
+        (passed.capitalize(), known("accuracy", rate_text, from_the_base=True) if rows else correct_text),
         ("Round trips", known("round_trips", "{:.1f}".format)),
         ("Latency", known("latency_s", seconds)),
-        (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand)),
+        (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand, from_the_base=True)),
     ]
     if rows:
         names += [("Its best", lambda arm: arm["strategy"] if arm["scored"] else UNKNOWN), ("Advice", advice)]

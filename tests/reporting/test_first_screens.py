@@ -80,7 +80,9 @@ def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
     bests = evalkit.load("r").ranking.drop_duplicates("model")
     rows = [line.split() for line in text.splitlines() if line.startswith("  ") and "@sim" in line]
     assert [row[:2] for row in rows] == bests[["model", "strategy"]].values.tolist()
-    assert bests.cost_per_correct_usd.idxmin() == 0 and f"${1000 * bests.cost_per_correct_usd[0]:.2f}" in rows[0]
+    assert bests.cost_per_correct_usd.idxmin() == 0 and f"${1000 * bests.cost_per_correct_usd[0]:.2f}" in " ".join(
+        rows[0]
+    )
 
 
 def test_help_groups_commands_and_flags(cli):
