@@ -256,6 +256,7 @@ class Share:
     output_tokens: int | None = None
     cost_usd: float | None = None
     seconds: float | None = None
+    cost_usd_low: float | None = None  # only where it is not `cost_usd`
 
 
 @dataclass

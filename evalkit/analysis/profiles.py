@@ -8,6 +8,7 @@ from evalkit.profiling.profile import PARTS
 from evalkit.trial import Share
 
 MEASURES = {"input_tokens": "Int64", "output_tokens": "Int64", "cost_usd": "float64", "seconds": "float64"}
+MEASURES |= {"cost_usd_low": "float64"}
 
 
 class Profiles:
@@ -21,7 +22,8 @@ class Profiles:
         for share in shares:
             sums = self._sums.setdefault(key := (share.part, share.tool), {})
             for name in MEASURES:
-                if (amount := getattr(share, name)) is not None:
+                amount = getattr(share, name)
+                if (amount := share.cost_usd if amount is None and name == "cost_usd_low" else amount) is not None:
                     sums[name] = sums.get(name, 0) + amount
             if is_estimated and (share.input_tokens or share.output_tokens):
                 self._estimated.add(key)

@@ -66,4 +66,4 @@ class RunProfile:
         set_ups = ((model, strategy) for model in self._models for strategy in self._strategies)
         frames = [self._by_set_up[key].frame().assign(model=key[0], strategy=key[1]) for key in set_ups]
         whole = pd.concat([each for each in frames if len(each)] or frames[:1], ignore_index=True)
-        return whole[["model", "strategy", *whole.columns[:-2]]]
+        return whole[["model", "strategy", *whole.columns[:-2]]].drop(columns="cost_usd_low")

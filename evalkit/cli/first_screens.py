@@ -60,8 +60,9 @@ def show_an_audit_briefly(results: AuditResults, most_bars: int = 5) -> None:
             for bar, each in zip(bars, advice, strict=True)
         )
         smaller = len(results.opportunities) - len(advice)
-        title = audit_words.advice_title(results)
-        show_chart(Chart(title + f" ({smaller:,} more in the report)" * bool(smaller), list(marked)), "green")
+        show_chart(
+            Chart("What to change" + f" ({smaller:,} more in the report)" * bool(smaller), list(marked)), "green"
+        )
     if results.broken_loops:
         say((f"\nBroken tool loops: {listing(each['kind'] for each in results.broken_loops)}.", "yellow"))
     if limits:

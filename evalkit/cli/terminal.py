@@ -64,20 +64,23 @@ def show_chart(chart: "Chart", colour: str = "cyan") -> None:
 
 
 def show_columns(table: "Table") -> None:
-    """With no rules, and a line for each row however long its names are."""
+    """With no rules, and a line for each row however long its names are. A note that does not fit goes below."""
     arrow = "→" if _writable("→", sys.stdout) == "→" else ">"
     widths = [max(map(len, column)) for column in zip(table.headers, *table.rows, strict=True)]
     to_the_left = {n for n, header in enumerate(table.headers) if n < table.text_columns or header == "Note"}
+    has_notes_below = table.headers[-1] == "Note" and sum(widths) + 2 * len(widths) > console().width
     for row in (table.headers, *table.rows):
         cells = (
             (
                 f"  {cell.replace('→', arrow):{'<' if n in to_the_left else '>'}{widths[n]}}",
                 "dim" if row is table.headers else VERDICT_STYLES.get(cell.replace(" ", "_"), ""),
             )
-            for n, cell in enumerate(row)
+            for n, cell in enumerate(row[:-1] if has_notes_below else row)
         )
         *first, (last, style) = cells
         say(*first, (last.rstrip(), style))
+        if has_notes_below and row[-1] and row is not table.headers:
+            say((f"      {row[-1]}", "dim"))
 
 
 def show_table(table: "Table") -> None:

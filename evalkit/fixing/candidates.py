@@ -36,7 +36,7 @@ def presets_for(finding: Json) -> dict[str, Json]:
 def candidates_for(audit: AuditResults, drafted_tools: Collection[str]) -> dict[str, Json]:
     """A tool that no case offers cannot be tested without."""
     presets, sizes = dict[str, Json](), defaultdict[str, float](float)
-    bill, tokens = audit.profile["cost_usd"].sum(), audit.profile["input_tokens"].sum()
+    bill, tokens = audit.profile["cost_usd_low"].sum(), audit.profile["input_tokens"].sum()
     for finding in plain_records(audit.opportunities):
         of_the_bill = (finding["cost_usd"] or 0) / bill if bill else (finding["input_tokens"] or 0) / (tokens or 1)
         for name, preset in presets_for(finding).items():

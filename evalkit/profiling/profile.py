@@ -17,10 +17,10 @@ def profile_of(trial: Trial, bill: Bill | None) -> list[Share]:
     scores = trial.scores
     rows: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0, 0, 0.0, 0.0])
     rows["output", ""][1] = scores.output_tokens or 0
-    for _, charges in itertools.groupby(bill.charges if bill else (), lambda each: each.held.stretch):
-        for key, tokens, dollars in _input_of(list(charges)):
-            row = rows[key]
-            row[0], row[2] = row[0] + tokens, row[2] + dollars
+    for key, tokens, dollars in _inputs_of(bill, if_cached=False) if bill else ():
+        row = rows[key]
+        row[0], row[2] = row[0] + tokens, row[2] + dollars
+    inputs = {key: row[2] for key, row in rows.items()}
     if bill:
         rows["output", ""][2] = sum((each.turn.output_tokens or 0) * each.rates.output for each in bill.charges)
     is_within_anothers_wait = bool(trial.traced and trial.traced.parent)
@@ -29,7 +29,14 @@ def profile_of(trial: Trial, bill: Bill | None) -> list[Share]:
     for turn in trial.turns if scores.tool_s else ():
         for tool, share in _running_in(turn):
             rows["running", tool][3] += share
-    return _adding_up(rows, (scores.input_tokens, scores.output_tokens, scores.cost_usd, seconds))
+    shares = _adding_up(rows, (scores.input_tokens, scores.output_tokens, scores.cost_usd, seconds))
+    if bill and bill.assumed_discount:
+        for key, _, dollars in _inputs_of(bill, if_cached=True):
+            inputs[key] -= dollars
+        for each in shares:
+            if each.cost_usd is not None:
+                each.cost_usd_low = round(each.cost_usd - inputs.get((each.part, each.tool), 0), 12)
+    return shares
 
 
 def _adding_up(rows: defaultdict[tuple[str, str], list[float]], totals: Sequence[float | None]) -> list[Share]:
@@ -44,13 +51,19 @@ def _adding_up(rows: defaultdict[tuple[str, str], list[float]], totals: Sequence
     return list(shares.values())
 
 
-def _input_of(charges: Sequence[Charge]) -> Iterator[tuple[tuple[str, str], int, float]]:
+def _inputs_of(bill: Bill, *, if_cached: bool) -> Iterator[tuple[tuple[str, str], int, float]]:
+    """`if_cached` takes all that could have been cached to have been, where the trace does not say."""
+    for _, charges in itertools.groupby(bill.charges, lambda each: each.held.stretch):
+        yield from _input_of(list(charges), if_cached=if_cached)
+
+
+def _input_of(charges: Sequence[Charge], *, if_cached: bool) -> Iterator[tuple[tuple[str, str], int, float]]:
     """Of requests that share a stretch. Each adds a rate to two ranges of pieces, so that this stays linear."""
     stretch = charges[0].held.stretch
     pieces, ends = stretch.pieces, stretch.ends
     last_carried, rate_steps, discounts = [0] * (len(ends) + 1), [0.0] * (len(ends) + 1), [0.0] * (len(ends) + 1)
     for each in charges:
-        read, saved = 0 if each.is_assumed else each.read, each.fresh_rate - each.rates.read
+        read, saved = 0 if each.is_assumed and not if_cached else each.read, each.fresh_rate - each.rates.read
         count, read_whole = bisect.bisect_right(ends, each.held.size), bisect.bisect_right(ends, read)
         last_carried[count] += 1
         rate_steps[count] += each.fresh_rate

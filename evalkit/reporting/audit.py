@@ -56,7 +56,6 @@ def overview(results: AuditResults) -> Json:
         "advice": audit_words.advice(results, _MOST_ADVICE),
         "caveats": (caveats := audit_caveats(results)),
         "warnings": warnings_among(caveats),
-        "advice_title": audit_words.advice_title(results),
         "limits": limits_among(caveats),
         "charts": charts_of(results, _MOST_BARS),
         "main": summary_table(results),

@@ -38,8 +38,8 @@ def audit_caveats(results: AuditResults) -> list[Caveat]:
         text = f'A system prompt says "{rule}", which may add round trips.'
         brief = f'Try removing "{rule}" from the system prompt.'
         found.append(Caveat(f"{text} A draft keeps it, so test a strategy with `remove_system`.", in_brief=brief))
-    if (costs := trials["cost_usd"]).count() > 2 and 2 * costs.max() > costs.sum():
-        dearest = trials.nlargest(1, "cost_usd")["case"].item()
+    if (costs := trials["cost_usd_low"]).count() > 2 and 2 * costs.max() > costs.sum():
+        dearest = trials.nlargest(1, "cost_usd_low")["case"].item()
         text = f"One conversation, {dearest}, is {costs.max() / costs.sum():.0%} of the bill."
         found.append(Caveat(text, in_brief=text))
     if results.fragments:
@@ -123,7 +123,9 @@ def _read_as(results: AuditResults) -> str:
     if trials.loc[trials["origin"] != "simulated", "cost_usd"].count():
         said.append("Dollars are list prices.")
     if (trials["cost_usd_low"] < trials["cost_usd"] - 1e-9).any():
-        said.append("Where a trace does not say what was cached, they are a range, and savings are at its bottom.")
+        said.append(
+            "Where a trace does not say what was cached, they are a range, and the bars and savings are at its bottom."
+        )
     if names := results.notes.priced_as:
         said.append(f"What has no price of its own is priced as {listing(names)}.")
     if judged := trials["outcome"].count():

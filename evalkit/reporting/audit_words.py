@@ -56,7 +56,7 @@ def _bill(results: AuditResults) -> str:
     took = f"took {duration(seconds) if seconds else count(int(trials['round_trips'].sum()), 'round trip')}"
     if not high:
         return f"{count(answered, 'conversation')} {took}."
-    cost = f"{dollars(low)} if cached ({dollars(high)} if not)" if results.cost_is_a_range else dollars(high)
+    cost = f"{dollars(low)} if cached (at most {dollars(high)})" if results.cost_is_a_range else dollars(high)
     cost = f"cost {'an estimated ' if results.has_estimated_dollars else ''}{cost}"
     if priced < answered:
         return f"{count(answered, 'conversation')} {took}, and {priced:,} of them {cost}."
@@ -81,7 +81,7 @@ def _savings(results: AuditResults) -> str:
     if results.fragments or not likely + possible:
         return ""
     saved, more = likely or possible, f", and possibly {amount(possible)} more" if likely and possible else ""
-    share = percent(saved / whole) + f" of {dollars(whole)}" * results.cost_is_a_range
+    share = percent(saved / whole)
     return f"{'About' if likely else 'Possibly'} {amount(saved)} ({share}) could be saved{more}."
 
 
@@ -120,10 +120,6 @@ def totals(results: AuditResults) -> str:
         return f"{text} None could have been saved by making calls together, or by not repeating them."
     more = f", and {possible:,} more possibly" if possible else ""
     return f"{text} {likely:,} ({percent(likely / trips)}) can likely be saved{more}."
-
-
-def advice_title(results: AuditResults) -> str:
-    return "What to change" + ", and its saving if cached" * results.cost_is_a_range
 
 
 def advice(results: AuditResults, most: int) -> list[Advice]:
@@ -170,7 +166,7 @@ def _largest(results: AuditResults, most: int) -> list[Json]:
     """Largest first, by their share of the dollars, the time or the round trips. A possible one counts half."""
     found, profile = results.opportunities, results.profile
     of_the_time = found["seconds"].where(found["round_trips"] == 0) / (profile["seconds"].sum() or 1)
-    sizes = (found["cost_usd"] / (profile["cost_usd"].sum() or 1)).fillna(of_the_time)
+    sizes = (found["cost_usd"] / (profile["cost_usd_low"].sum() or 1)).fillna(of_the_time)
     sizes = sizes.fillna(found["share"].where(found["round_trips"] > 0))
     sizes = sizes.fillna(found["input_tokens"].astype(float) / (profile["input_tokens"].sum() or 1)).fillna(0)
     weights = (sizes * found["confidence"].map({"likely": 1, "possible": 0.5})).astype(float)

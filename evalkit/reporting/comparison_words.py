@@ -49,7 +49,7 @@ def gains(row: Comparison, saving: float | None = None) -> str:
     if saving is not None:
         shares.pop("cheaper", None)
         shares = {"cheaper" if row.evidence.bill else "fewer tokens": saving} | shares
-    how = {"cheaper": " (by caching)" * is_cheaper_only_by_caching(row)}
+    how = {"cheaper": " (as its longer prompt gets cached)" * is_cheaper_only_by_caching(row)}
     said = [f"{percent(share)} {name}{how.get(name, '')}" for name, share in shares.items() if share > 0]
     return listing(said or ["more accurate" if row.evidence.in_accuracy > 0 else "a gain"])
 

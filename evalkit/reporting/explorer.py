@@ -49,7 +49,7 @@ def audit_explorer_data(results: AuditResults) -> ExplorerData:
     """The examples that the page links to come first, and then the conversations that waste most."""
     trials = results.trials
     examples = [*(each["case"] for each in results.broken_loops), *results.opportunities["example"]]
-    examples += trials.nlargest(10, "cost_usd")["case"].tolist()
+    examples += trials.nlargest(10, "cost_usd_low")["case"].tolist()
     order = pd.DataFrame(
         {
             "example": trials["case"].map({case: n for n, case in reversed(list(enumerate(examples)))}),

@@ -25,7 +25,6 @@ from evalkit.store.frames import plain_records
 from evalkit.text import count, listing
 
 _MOST_EXPLAINED = 6  # strategies
-_SEE_BELOW = " (*)"
 Column = tuple[str, Callable[[Comparison], str]]
 
 
@@ -57,8 +56,6 @@ def glance(results: Results, decided: Decision) -> Glance:
         *limits_among(found),
         "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
         "A change with ? could be chance." * may_be_chance,
-        "(*) It saves only since the longer prompt reaches the size that the vendor caches."
-        * any(row[-1].endswith(_SEE_BELOW) for row in table.rows),
         f"Not shown: {count(left_out, 'more set-up')}." * bool(left_out),
         what_was_checked(results),
     ]
@@ -129,20 +126,24 @@ def _relative(change: Change) -> str:
     return f"{share:+}%{'' if change.shown else '?'}" if share else "0%"
 
 
+def _only_lengthens(row: Comparison, arm: Json) -> bool:
+    return bool(arm["batch_use"] == 0 and is_cheaper_only_by_caching(row))
+
+
 def _remark(row: Comparison, arm: Json) -> str:
     """The one thing that the figures beside it do not show."""
     loss, unscored = row.largest_accuracy_loss, arm["planned"] - arm["scored"]
     never = f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (arm["batch_use"] == 0 and is_cheaper_only_by_caching(row), f"{never}{_SEE_BELOW}"),
+        (_only_lengthens(row, arm), f"{row.strategy} unused; the longer prompt gets cached"),
         (arm["batch_use"] == 0, never),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),
         (hidden_cost(row), "the whole bill may rise"),
         (row.verdict == "fewer_trips" and loss > 0, "accuracy is not yet proven"),
-        (arm["checked"] and row.unchecked_cases, f"nothing to check in {count(row.unchecked_cases, 'case')}"),
+        (arm["checked"] and row.unchecked_cases, f"{count(row.unchecked_cases, 'case')} could not be checked"),
     )
     return next((text for holds, text in remarks if holds), "")
 
@@ -172,17 +173,22 @@ def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> T
         own = next((row for row in telling if row.model == arm["model"]), None)
         return badge_of(row) if (row := rows.get((arm["model"], arm["strategy"]), own)) else UNKNOWN
 
+    def best(arm: Json) -> str:
+        if (row := rows.get((arm["model"], arm["strategy"]))) and _only_lengthens(row, arm):
+            return "longer prompt"
+        return arm["strategy"] if arm["scored"] else UNKNOWN
+
     def note(arm: Json) -> str:
         return _remark(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else ""
 
     names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
     figures = [
         (passed.capitalize(), known("accuracy", rate_text, from_the_base=True) if rows else correct_text),
-        ("Round trips", known("round_trips", "{:.1f}".format)),
+        *[("Round trips", known("round_trips", "{:.1f}".format))] * (not rows),  # for which a crowd has no room
         ("Latency", known("latency_s", seconds)),
         (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand, from_the_base=True)),
     ]
     if rows:
-        names += [("Its best", lambda arm: arm["strategy"] if arm["scored"] else UNKNOWN), ("Advice", advice)]
+        names += [("Its best", best), ("Advice", advice)]
         figures += [("Note", note)] * any(map(note, arms))
     return table_of(arms, [*names, *figures], text_columns=len(names))

@@ -22,6 +22,7 @@ _LABELS = {
 }
 AMOUNTS: dict[str, Callable[[float], str]] = {
     "cost_usd": dollars,
+    "cost_usd_low": dollars,
     "seconds": duration,
     "input_tokens": "{:,.0f}".format,
 }
@@ -63,11 +64,11 @@ def bars_of(profile: pd.DataFrame, measure: str, most: int) -> list[Bar]:
 
 
 def charts_of(results: AuditResults, most: int) -> list[Chart]:
-    """Dollars, or else tokens; and time. Each only if it is known."""
+    """Dollars, or else tokens; and time. Each only if it is known. Of a range it is the bottom, as savings are."""
     profile = results.profile
-    spent, noun = ("cost_usd", "dollars") if profile["cost_usd"].sum() else ("input_tokens", "input tokens")
-    is_estimated = results.has_estimated_dollars if spent == "cost_usd" else profile["estimated"].any()
-    basis = ", estimated" * bool(is_estimated) + ", if not cached" * results.cost_is_a_range
+    spent, noun = ("cost_usd_low", "dollars") if profile["cost_usd"].sum() else ("input_tokens", "input tokens")
+    is_estimated = results.has_estimated_dollars if noun == "dollars" else profile["estimated"].any()
+    basis = ", estimated" * bool(is_estimated) + ", if cached" * results.cost_is_a_range
     charts = (
         Chart(f"Where the {noun} went{basis}", bars_of(profile, spent, most)),
         Chart("Where the time went", bars_of(profile, "seconds", most)),
@@ -77,22 +78,22 @@ def charts_of(results: AuditResults, most: int) -> list[Chart]:
 
 def cost_by_day(trials: pd.DataFrame, most: int) -> Chart | None:
     """A conversation counts on one day, even if it went on past it."""
-    days = trials[trials["date"].ne("")].groupby("date")["cost_usd"].sum(min_count=1).dropna().tail(most)
+    days = trials[trials["date"].ne("")].groupby("date")["cost_usd_low"].sum(min_count=1).dropna().tail(most)
     if len(days) < 2 or not days.max():
         return None
     return Chart("Cost by day", [Bar(str(day), dollars(cost), cost / days.max()) for day, cost in days.items()])
 
 
 def dearest_conversations(trials: pd.DataFrame, most: int) -> Chart | None:
-    dearest = trials[trials["cost_usd"] > 0].nlargest(most, "cost_usd")
+    dearest = trials[trials["cost_usd"] > 0].nlargest(most, "cost_usd_low")
     bars = [
         Bar(
             f"{row['case']}: {count(row['round_trips'], 'round trip')}",
-            dollars(row["cost_usd"]),
-            row["cost_usd"] / dearest["cost_usd"].max(),
+            dollars(row["cost_usd_low"]),
+            row["cost_usd_low"] / dearest["cost_usd_low"].max(),
             row["case"],
         )
-        for row in plain_records(dearest[["case", "round_trips", "cost_usd"]])
+        for row in plain_records(dearest[["case", "round_trips", "cost_usd_low"]])
     ]
     return Chart("The costliest conversations", bars) if len(bars) > 1 else None
 

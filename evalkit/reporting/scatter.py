@@ -47,11 +47,9 @@ class Scatter:
 
 
 def scatter(results: Results) -> Scatter | None:
-    """Failures count in the cost, and the cost is the one that the ranking goes by."""
+    """Failures count in the cost, which is with caching, as the table's is."""
     scored = results.trials[results.trials["scored"]]
-    cost, caching = (
-        ("uncached_cost_usd", ", uncached") if results.set_ups.ranks_without_caching else ("steady_cost_usd", "")
-    )
+    cost = "steady_cost_usd"
     means = scored.groupby(["model", "strategy"])[[cost, "latency_s"]].mean()
     accuracy = {(arm["model"], arm["strategy"]): arm["accuracy"] for arm in results.arms if arm["checked"]}
     arms = [arm for arm in plain_records(results.ranking) if (arm["model"], arm["strategy"]) in accuracy]
@@ -93,7 +91,7 @@ def scatter(results: Results) -> Scatter | None:
         points.append(point)
     ticks = [least, math.sqrt(least * most), most] if is_wide else [0, most / 2, most]
     return Scatter(
-        f"cost of 1,000 tasks{caching}" if by_cost else "mean latency",
+        "cost of 1,000 tasks" if by_cost else "mean latency",
         models if 1 < len(models) <= _MOST_COLOURS else [],
         points[::-1],  # the best are drawn last, on top
         [(x(each), text(each) if each else "0") for each in ticks],

@@ -30,7 +30,7 @@ def column(profile, name):
 
 def assert_adds_up(audit):
     trials, profile = audit.trials, audit.profile
-    for name in ("input_tokens", "output_tokens", "cost_usd"):
+    for name in ("input_tokens", "output_tokens", "cost_usd", "cost_usd_low"):
         assert profile[name].sum() == pytest.approx(trials[name].sum(), abs=1e-6), name
     waited = trials[trials.parent.isna()]
     assert profile.seconds.sum() == pytest.approx(waited.model_s.sum() + waited.tool_s.sum(), abs=1e-3)
@@ -53,6 +53,15 @@ def test_each_part_is_charged_where_it_stands(audit_of):
     stored = pd.read_csv("a/profile.csv")
     assert list(stored)[:6] == ["part", "tool", "input_tokens", "output_tokens", "cost_usd", "seconds"]
     assert stored.cost_usd.tolist() == pytest.approx(evalkit.load("a").profile.cost_usd.tolist())
+
+
+def test_a_range_is_drawn_at_its_bottom_as_savings_are(audit_of, cli):
+    traffic = Traffic(system=words(2000), tools={"search": words(1000)})
+    assert_adds_up(audit := audit_of(traffic.request(3020, None, BIG).request(6034, None).request(6050, None)))
+    high, low = (column(audit.profile, name)["instructions"] for name in ("cost_usd", "cost_usd_low"))
+    assert (high, low) == pytest.approx((2000 * 3 * 2e-6, 2000 * 3 * 0.5e-6), rel=0.01)
+    said = cli("show", "a").text
+    assert "went, if cached" in said and f"${low:.4f}" in said and f"${high:.4f}" not in said
 
 
 def test_what_the_trace_does_not_show_is_unknown_and_growth_tells_the_rest(audit_of, cli):

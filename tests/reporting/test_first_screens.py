@@ -79,10 +79,15 @@ def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
     text = cli("run", *THREE, *strategies, "--limit", 40, "--out", "r").text
     bests = evalkit.load("r").ranking.drop_duplicates("model")
     rows = [line.split() for line in text.splitlines() if line.startswith("  ") and "@sim" in line]
-    assert [row[:2] for row in rows] == bests[["model", "strategy"]].values.tolist()
+    assert [row[0] for row in rows] == bests.model.tolist() and "list unused; the longer prompt gets cached" in text
     assert bests.cost_per_correct_usd.idxmin() == 0 and f"${1000 * bests.cost_per_correct_usd[0]:.2f}" in " ".join(
         rows[0]
     )
+
+
+def test_a_note_that_does_not_fit_goes_below_its_row(cli, briefly, monkeypatch):
+    monkeypatch.setattr("evalkit.cli.terminal._WIDTH_OFF_A_TERMINAL", 60)
+    assert "\n      never called batch\n" in cli("run", "-m", "openai:stubborn@sim", "--limit", 4).text
 
 
 def test_help_groups_commands_and_flags(cli):

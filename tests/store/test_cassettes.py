@@ -194,10 +194,10 @@ def test_the_demo_replays_real_recordings_and_says_what_they_are(cli, monkeypatc
         Path("r/report.html").read_text(encoding="utf-8"),
         Path("r/report.md").read_text(encoding="utf-8"),
     ):
-        assert "One small open model" in text
+        assert "one small open model" in text.lower()
     trials = evalkit.load("r").trials
     assert {"openai", "anthropic", "gemini"} <= set(trials["provider"])
-    assert "No model is clearly ahead." in outcome.text  # they are the same weights
+    assert "No model is clearly ahead." in repr(evalkit.load("r"))  # they are the same weights
     committed = evalkit.load(ROOT / "reports" / "demo")
     assert committed.trials.equals(trials)
 
