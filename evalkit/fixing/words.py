@@ -9,7 +9,7 @@ from evalkit.fixing.candidates import risk_of_hiding
 from evalkit.fixing.search import Outcome, Search
 from evalkit.fixing.workplace import CONFIRM, FEWEST_CONVERSATIONS, SCREEN
 from evalkit.reporting.advice_words import evidence_for
-from evalkit.reporting.comparison_words import gains
+from evalkit.reporting.comparison_words import dollars_per_thousand, gains
 from evalkit.reporting.tables import Table
 from evalkit.running.settling import FEWEST_GROUPS_TO_ADOPT, GROUPS_IF_NOISY
 from evalkit.shipping.package import how_to_use
@@ -65,6 +65,11 @@ def outcome_of(search: Search, outcome: Outcome) -> Said:
     said, row = _opening(search, outcome), outcome.confirmed
     if outcome.confirm and row and row.cases:
         said.evidence = evidence_for(outcome.confirm, row, with_changes=not outcome.shipment)  # or the lead has them
+        costs = outcome.confirm.trials.groupby("strategy")["cost_usd"].mean()
+        if outcome.shipment and costs.notna().all():
+            before, after = (dollars_per_thousand(costs[name]) for name in (row.baseline, row.strategy))
+            bills = f"1,000 tasks cost {before} as it is ({row.baseline}), and {after} with the fix."
+            said.evidence = f"{bills} {said.evidence}"
     said.unproven = outcome.shipment.unproven if outcome.shipment else []
     said.tried, said.spent = _tried(outcome), f"Spent {dollars(search.place.spent_usd)} of {dollars(search.budget)}."
     if any(each.simulated for each in (outcome.screen.manifest.models if outcome.screen else ())):

@@ -17,7 +17,7 @@ from evalkit.text import count, listing, points
 
 MOST_ROWS, _MOST_NAMED = 8, 4
 _NOTICEABLY_LESS = 0.95
-_MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
+MOST_TELLING_FIRST = ("adopt", "your_call", "more_cases", "keep", "unscored")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class _Decider:
         self._picks_a_model = self._is_crowded or len(leading) == 1
         self._rows = sorted(
             results.set_ups.against_the_baseline,
-            key=lambda row: (models.index(row.model), _MOST_TELLING_FIRST.index(row.advice), self._places[row.set_up]),
+            key=lambda row: (models.index(row.model), MOST_TELLING_FIRST.index(row.advice), self._places[row.set_up]),
         )
 
     def decision(self) -> Decision:
@@ -117,13 +117,12 @@ class _Decider:
             return f"Use {models[0]}."
         if len(models) == len(self._manifest.models):
             return "No model is clearly ahead."
-        tied = f"the first {len(models)} models" if self._is_crowded else listing(models, most=_MOST_NAMED)
-        return f"These cases cannot separate {tied}."
+        return "No model is alone in first place." if models[2:] else f"{listing(models)} tie for first."
 
     def _leading_rows(self) -> list[Comparison]:
         """The most telling one, with those like it. Where a model is picked, they are of that one."""
         rows = [row for row in self._rows if not self._picks_a_model or row.model == self._ranked[0]["model"]]
-        rows.sort(key=lambda row: _MOST_TELLING_FIRST.index(row.advice))
+        rows.sort(key=lambda row: MOST_TELLING_FIRST.index(row.advice))
 
         def kind(row: Comparison) -> tuple[object, ...]:
             return row.model, action_for(row, ""), what_would_settle(row), row.advice == "adopt" and self._rank(row)

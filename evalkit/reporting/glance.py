@@ -17,12 +17,12 @@ from evalkit.reporting.comparison_words import (
     seconds,
     where_savings_count,
 )
-from evalkit.reporting.decision import MOST_ROWS, Decision, label_of
+from evalkit.reporting.decision import MOST_ROWS, MOST_TELLING_FIRST, Decision, label_of
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
-from evalkit.text import count, listing
+from evalkit.text import count, listing, percent
 
 _MOST_EXPLAINED = 6  # strategies
 Column = tuple[str, Callable[[Comparison], str]]
@@ -49,13 +49,14 @@ def glance(results: Results, decided: Decision) -> Glance:
         table, left_out = _comparisons(results, rows), decided.left_out
     else:
         bests = _each_models_best(results)
-        table, left_out = _set_ups(results, bests, rows), len(results.arms) - len(bests)
+        table, left_out = _set_ups(results, bests), len(results.arms) - len(bests)
     may_be_chance = any(cell.endswith("?") for row in table.rows for cell in row[table.text_columns :])
     notes = [
         *model_notes(results),
         *limits_among(found),
         "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
         "A change with ? could be chance." * may_be_chance,
+        _caching_note(_cached_by_accident(results)),
         f"Not shown: {count(left_out, 'more set-up')}." * bool(left_out),
         what_was_checked(results),
     ]
@@ -136,7 +137,7 @@ def _remark(row: Comparison, arm: Json) -> str:
     never = f"never called {row.strategy if row.strategy in ('batch', 'list') else 'its tool'}"
     remarks = (
         (unscored > 0, f"{unscored:,} not scored"),
-        (_only_lengthens(row, arm), f"{row.strategy} unused; the longer prompt gets cached"),
+        (_only_lengthens(row, arm), f"{never}; saves by caching"),
         (arm["batch_use"] == 0, never),
         (row.evidence.leaves_the_record, "left the recordings"),
         (row["completion"].shown < 0, "finishes fewer"),
@@ -148,16 +149,39 @@ def _remark(row: Comparison, arm: Json) -> str:
     return next((text for holds, text in remarks if holds), "")
 
 
+def _cached_by_accident(results: Results) -> list[Comparison]:
+    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
+    return [row for row in results.set_ups.against_the_baseline if _only_lengthens(row, arms[row.set_up])]
+
+
+def _caching_note(rows: list[Comparison]) -> str:
+    if not rows:
+        return ""
+    names, models = listing(dict.fromkeys(row.strategy for row in rows), "or"), {row.model for row in rows}
+    most = percent(max(-row["steady_cost_usd"].diff / row["steady_cost_usd"].base for row in rows))
+    said = f"{count(len(models), 'model')} never called {names}, but its definitions made the prompt long enough"
+    return f"{said} for the vendor to cache, which saved up to {most}."
+
+
+def _passed_over(results: Results) -> set[tuple[str, str]]:
+    """A tool that went unused is no model's best, unless the lead may name it."""
+    first = results.ranking["model"][0]
+    return {row.set_up for row in _cached_by_accident(results) if row.advice != "adopt" and row.model != first}
+
+
 def _each_models_best(results: Results) -> list[Json]:
     arms, bests = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, dict[str, Json]()
+    passed_over = _passed_over(results)
     for row in plain_records(results.ranking):
-        bests.setdefault(row["model"], arms[row["model"], row["strategy"]] | row)
+        if (key := (row["model"], row["strategy"])) not in passed_over:
+            bests.setdefault(row["model"], arms[key] | row)
     return list(bests.values())[:MOST_ROWS]
 
 
-def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> Table:
+def _set_ups(results: Results, arms: list[Json]) -> Table:
     rows, passed = {row.set_up: row for row in results.set_ups.against_the_baseline}, passing_in(results).passed
 
+    passed_over = _passed_over(results)
     bases = {arm["model"]: arm for arm in results.arms if arm["strategy"] == results.set_ups.baseline}
 
     def known(name: str, text: Callable[[float], str], *, from_the_base: bool = False) -> Callable[[Json], str]:
@@ -170,13 +194,9 @@ def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> T
 
     def advice(arm: Json) -> str:
         """Where the baseline is best, that on the model's most telling strategy."""
-        own = next((row for row in telling if row.model == arm["model"]), None)
+        others = (row for row in rows.values() if row.model == arm["model"] and row.set_up not in passed_over)
+        own = min(others, key=lambda row: MOST_TELLING_FIRST.index(row.advice), default=None)
         return badge_of(row) if (row := rows.get((arm["model"], arm["strategy"]), own)) else UNKNOWN
-
-    def best(arm: Json) -> str:
-        if (row := rows.get((arm["model"], arm["strategy"]))) and _only_lengthens(row, arm):
-            return "longer prompt"
-        return arm["strategy"] if arm["scored"] else UNKNOWN
 
     def note(arm: Json) -> str:
         return _remark(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else ""
@@ -189,6 +209,6 @@ def _set_ups(results: Results, arms: list[Json], telling: list[Comparison]) -> T
         (f"Per 1,000 {passed}", known("cost_per_correct_usd", dollars_per_thousand, from_the_base=True)),
     ]
     if rows:
-        names += [("Its best", best), ("Advice", advice)]
+        names += [("Its best", lambda arm: arm["strategy"] if arm["scored"] else UNKNOWN), ("Advice", advice)]
         figures += [("Note", note)] * any(map(note, arms))
     return table_of(arms, [*names, *figures], text_columns=len(names))

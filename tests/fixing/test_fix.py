@@ -43,6 +43,8 @@ def test_it_ships_what_saves_and_not_what_harms_and_never_pays_twice(cli, plante
     assert "Unproven: Rules checked the answers" in outcome.text and "fix/FIX.md has the CI job" in outcome.text
     screen, confirm = evalkit.load("fix/screen"), evalkit.load("fix/confirm")
     assert confirm.comparison.strategy.tolist() == ["with-batch+no-unused-tools"]
+    costs = 1000 * confirm.trials.groupby("strategy").cost_usd.mean()
+    assert f"cost ${costs.max():.2f} as it is (native), and ${costs.min():.2f} with the fix" in outcome.text
     assert not set(screen.trials.case) & set(confirm.trials.case)
     assert f"Spent ${host.bill_usd:.2f} " in outcome.text and "wrap(client)" in Path("fix/report.html").read_text()
 

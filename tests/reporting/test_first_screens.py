@@ -77,12 +77,11 @@ def test_a_set_up_that_is_cheaper_only_by_caching_is_named_beside_the_best(cli, 
 def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
     strategies = [word for each in ("native", "batch", "list", "cache") for word in ("-s", each)]
     text = cli("run", *THREE, *strategies, "--limit", 40, "--out", "r").text
-    bests = evalkit.load("r").ranking.drop_duplicates("model")
     rows = [line.split() for line in text.splitlines() if line.startswith("  ") and "@sim" in line]
-    assert [row[0] for row in rows] == bests.model.tolist() and "list unused; the longer prompt gets cached" in text
-    assert bests.cost_per_correct_usd.idxmin() == 0 and f"${1000 * bests.cost_per_correct_usd[0]:.2f}" in " ".join(
-        rows[0]
-    )
+    assert {row[0]: row[1] for row in rows} == dict(zip(THREE[1::2], ["list", "batch", "native"], strict=True))
+    costs = evalkit.load("r").summary.set_index(["model", "strategy"]).cost_per_correct_usd
+    assert all(f"${1000 * costs[row[0], row[1]]:.2f}" in " ".join(row) for row in rows)
+    assert "2 models never called list, but its definitions made the prompt long enough" in text
 
 
 def test_a_note_that_does_not_fit_goes_below_its_row(cli, briefly, monkeypatch):
