@@ -117,7 +117,7 @@ class _Decider:
             return f"Use {models[0]}."
         if len(models) == len(self._manifest.models):
             return "No model is clearly ahead."
-        return "No model is alone in first place." if models[2:] else f"{listing(models)} tie for first."
+        return "No model is clearly first." if models[2:] else f"{listing(models)} tie for first."
 
     def _leading_rows(self) -> list[Comparison]:
         """The most telling one, with those like it. Where a model is picked, they are of that one."""
@@ -147,7 +147,8 @@ class _Decider:
         """Ties go by accuracy, and then by latency."""
         if not (self._firsts and (first := self._firsts[0])["latency_s"] and self._cases.nunique() == 1):
             return []
-        said = [f"{'Tied for best' if self._firsts[1:] else 'Best'}: {self._name(first)}, {self._takes(first)}."]
+        tie = f" so far, and not clearly ahead of {count(len(self._firsts) - 1, 'other')}" * bool(self._firsts[1:])
+        said = [f"Best{tie}: {self._name(first)}, {self._takes(first)}."]
         rivals = self._ranked if self._results.set_ups.ranks_without_caching else self._firsts
         as_good = [e for e in rivals if e["rank"] and e["accuracy"] >= first["accuracy"] and e["cost_per_correct_usd"]]
         cheapest = min(as_good, key=lambda arm: arm["cost_per_correct_usd"], default=None)

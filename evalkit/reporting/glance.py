@@ -9,8 +9,6 @@ from evalkit.reporting.advice_words import what_was_checked
 from evalkit.reporting.caveats import caveats, limits_among, model_notes, warnings_among
 from evalkit.reporting.decision import Decision, label_of
 from evalkit.reporting.glance_tables import (
-    cached_by_accident,
-    caching_note,
     each_models_best,
     table_of_changes,
     table_of_set_ups,
@@ -50,7 +48,6 @@ def glance(results: Results, decided: Decision) -> Glance:
         *limits_among(found),
         "No price is known." * bool(results.total("scored") and not results.trials["cost_usd"].count()),
         "A change with ? could be chance." * may_be_chance,
-        caching_note(cached_by_accident(results)),
         f"Not shown: {count(left_out, 'more set-up')}." * bool(left_out),
         what_was_checked(results),
     ]

@@ -18,7 +18,7 @@ from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
-from evalkit.text import count, listing, percent
+from evalkit.text import count
 
 Column = tuple[str, Callable[[Comparison], str]]
 
@@ -80,24 +80,11 @@ def _remark(row: Comparison, arm: Json) -> str:
     return next((text for holds, text in remarks if holds), "")
 
 
-def cached_by_accident(results: Results) -> list[Comparison]:
-    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
-    return [row for row in results.set_ups.against_the_baseline if _only_lengthens(row, arms[row.set_up])]
-
-
-def caching_note(rows: list[Comparison]) -> str:
-    if not rows:
-        return ""
-    names, models = listing(dict.fromkeys(row.strategy for row in rows), "or"), {row.model for row in rows}
-    most = percent(max(-row["steady_cost_usd"].diff / row["steady_cost_usd"].base for row in rows))
-    said = f"{count(len(models), 'model')} never called {names}, but its definitions made the prompt long enough"
-    return f"{said} for the vendor to cache, which saved up to {most}."
-
-
-def _passed_over(results: Results) -> set[tuple[str, str]]:
+def _passed_over(results: Results) -> dict[tuple[str, str], Comparison]:
     """A tool that went unused is no model's best, unless the lead may name it."""
-    first = results.ranking["model"][0]
-    return {row.set_up for row in cached_by_accident(results) if row.advice != "adopt" and row.model != first}
+    arms, first = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, results.ranking["model"][0]
+    rows = (row for row in results.set_ups.against_the_baseline if row.advice != "adopt" and row.model != first)
+    return {row.set_up: row for row in rows if _only_lengthens(row, arms[row.set_up])}
 
 
 def each_models_best(results: Results) -> list[Json]:
@@ -130,7 +117,10 @@ def table_of_set_ups(results: Results, arms: list[Json]) -> Table:
         return badge_of(row) if (row := rows.get((arm["model"], arm["strategy"]), own)) else UNKNOWN
 
     def note(arm: Json) -> str:
-        return _remark(row, arm) if (row := rows.get((arm["model"], arm["strategy"]))) else ""
+        if row := rows.get((arm["model"], arm["strategy"])):
+            return _remark(row, arm)
+        cached = next((row for row in passed_over.values() if row.model == arm["model"]), None)
+        return f"a longer prompt would be cached: cost {_relative(cached['steady_cost_usd'])}" if cached else ""
 
     names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
     figures = [

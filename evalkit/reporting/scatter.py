@@ -48,7 +48,7 @@ class Scatter:
 
 def scatter(results: Results) -> Scatter | None:
     """Failures count in the cost, which is with caching, as the table's is."""
-    scored = results.trials[results.trials["scored"]]
+    scored = results.trials[results.trials["correct"].notna()]  # as the accuracy is
     cost = "steady_cost_usd"
     means = scored.groupby(["model", "strategy"])[[cost, "latency_s"]].mean()
     accuracy = {(arm["model"], arm["strategy"]): arm["accuracy"] for arm in results.arms if arm["checked"]}

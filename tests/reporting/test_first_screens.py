@@ -81,7 +81,7 @@ def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
     assert {row[0]: row[1] for row in rows} == dict(zip(THREE[1::2], ["list", "batch", "native"], strict=True))
     costs = evalkit.load("r").summary.set_index(["model", "strategy"]).cost_per_correct_usd
     assert all(f"${1000 * costs[row[0], row[1]]:.2f}" in " ".join(row) for row in rows)
-    assert "2 models never called list, but its definitions made the prompt long enough" in text
+    assert "a longer prompt would be cached: cost -53%" in text
 
 
 def test_a_note_that_does_not_fit_goes_below_its_row(cli, briefly, monkeypatch):
@@ -157,7 +157,7 @@ def first_screen(cli, models, strategies, limit):
 @pytest.mark.slow
 def test_a_model_never_wins_by_a_saving_that_its_bill_does_not_have(cli, briefly):
     text = first_screen(cli, "openai:parallel@sim anthropic:one-at-a-time@sim", "native batch list", 20)
-    assert "Use anthropic" not in text and "Tied for best: openai:parallel@sim with list" in text
+    assert "Use anthropic" not in text and ": openai:parallel@sim with list, 1.3 s" in text
 
 
 @pytest.mark.slow
@@ -177,7 +177,7 @@ def test_strategies_share_a_sentence_only_if_it_is_true_of_each(cli, briefly):
 @pytest.mark.slow
 def test_a_cheaper_set_up_that_ties_with_the_best_is_named(cli, briefly):
     text = first_screen(cli, "anthropic:one-at-a-time@sim", "native batch list cache batch+cache", 60)
-    assert "Tied for best: list" in text and "Cheapest of the tied: batch" in text
+    assert "others: list, " in text and "Cheapest of the tied: batch" in text
 
 
 @pytest.mark.slow
