@@ -81,12 +81,12 @@ def _carry_out(search: "Search") -> ExitCode:
         return ExitCode.INTERRUPTED
     finally:
         progress.stop()
-    if said.tried:
-        show_table(said.tried)
-    say((said.lead, "bold"))
+    say((f"\n{said.lead}", "bold"))
     for text, style in ((said.evidence, ""), *((f"Unproven: {each}", "yellow") for each in said.unproven)):
         if text:
             say((text, style))
-    say(f"\n{said.next_step}".rstrip())
+    if said.tried:
+        show_table(said.tried)
+    say(said.next_step)
     say(f"{said.spent} Details: {from_here(search.place.path) / 'report.html'}")
     return ExitCode.INCOMPLETE if outcome.is_incomplete else ExitCode.DONE

@@ -18,7 +18,7 @@ from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
 from evalkit.store.frames import plain_records
-from evalkit.text import count
+from evalkit.text import count, percent
 
 Column = tuple[str, Callable[[Comparison], str]]
 
@@ -119,8 +119,9 @@ def table_of_set_ups(results: Results, arms: list[Json]) -> Table:
     def note(arm: Json) -> str:
         if row := rows.get((arm["model"], arm["strategy"])):
             return _remark(row, arm)
-        cached = next((row for row in passed_over.values() if row.model == arm["model"]), None)
-        return f"a longer prompt would be cached: cost {_relative(cached['steady_cost_usd'])}" if cached else ""
+        bills = (row["steady_cost_usd"] for row in passed_over.values() if row.model == arm["model"])
+        saved = max((-bill.diff / bill.base for bill in bills), default=0)
+        return f"but do lengthen the prompt, to get it cached: that saved {percent(saved)}" if saved else ""
 
     names: list[tuple[str, Callable[[Json], str]]] = [("Model", lambda arm: arm["model"])]
     figures = [

@@ -81,7 +81,7 @@ def test_many_set_ups_open_with_each_models_best_as_billed(cli, briefly):
     assert {row[0]: row[1] for row in rows} == dict(zip(THREE[1::2], ["list", "batch", "native"], strict=True))
     costs = evalkit.load("r").summary.set_index(["model", "strategy"]).cost_per_correct_usd
     assert all(f"${1000 * costs[row[0], row[1]]:.2f}" in " ".join(row) for row in rows)
-    assert "a longer prompt would be cached: cost -53%" in text
+    assert "to get it cached: that saved 53%" in text
 
 
 def test_a_note_that_does_not_fit_goes_below_its_row(cli, briefly, monkeypatch):
