@@ -74,7 +74,7 @@ def _remark(row: Comparison, arm: Json) -> str:
         (row["completion"].shown < 0, "finishes fewer"),
         (saved_by_skipping(row), "skips calls"),
         (hidden_cost(row), "the whole bill may rise"),
-        (row.verdict == "fewer_trips" and loss > 0, "accuracy is not yet proven"),
+        (row.verdict == "fewer_trips" and loss > 0, "too few cases to prove accuracy"),
         (arm["checked"] and row.unchecked_cases, f"{count(row.unchecked_cases, 'case')} could not be checked"),
     )
     return next((text for holds, text in remarks if holds), "")
