@@ -15,7 +15,7 @@ from evalkit.analysis.summary import summarize
 from evalkit.cases.model import only_agrees
 from evalkit.json_values import Json
 from evalkit.stats.ranking import Ranking
-from evalkit.stats.set_ups import SetUps
+from evalkit.stats.set_ups import SetUp, SetUps
 from evalkit.store import frames
 from evalkit.store.manifest import Manifest
 from evalkit.store.run_folder import RunFolder
@@ -80,6 +80,19 @@ class Results:
     @cached_property
     def arms(self) -> list[Json]:
         return frames.plain_records(self.summary)
+
+    @cached_property
+    def arm_of(self) -> dict[SetUp, Json]:
+        return {(arm["model"], arm["strategy"]): arm for arm in self.arms}
+
+    @cached_property
+    def ranked(self) -> list[Json]:
+        """Each arm with its row of the ranking, the best first."""
+        return [self.arm_of[row["model"], row["strategy"]] | row for row in frames.plain_records(self.ranking)]
+
+    @cached_property
+    def has_recorded_answers(self) -> bool:
+        return self.folder.has_recorded_answers()
 
     @cached_property
     def only_agrees(self) -> bool:

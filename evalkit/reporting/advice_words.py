@@ -43,8 +43,7 @@ def action_for(row: Comparison, name: str) -> str:
 
 def advised(results: Results, row: Comparison, *, is_new: bool = False, with_changes: bool = True) -> Advised:
     """`is_new` is for the first mention of its strategy."""
-    name, arms = row.strategy, {arm["strategy"]: arm for arm in results.arms if arm["model"] == row.model}
-    base, new = arms.get(row.baseline, {}), arms[name]
+    name, base, new = row.strategy, results.arm_of.get((row.model, row.baseline), {}), results.arm_of[row.set_up]
     strategy, action = next(each for each in results.manifest.strategies if each.name == name), action_for(row, name)
     if len(results.manifest.strategies) > 2:  # a rival may be the one to adopt
         action = {"adopt": f"{name} beats {row.baseline}.", "keep": f"Do not adopt {name}."}.get(row.advice, action)
@@ -71,7 +70,7 @@ def what_was_checked(results: Results) -> str:
     if not results.set_ups.is_of_a_draft or results.set_ups.cannot_judge:
         return ""
     answer = "the same answer, says a judge" if results.manifest.options.get("judge") else "the same figures and ids"
-    told = f"gave {answer}" if results.folder.has_recorded_answers() else "no answer was checked"
+    told = f"gave {answer}" if results.has_recorded_answers else "no answer was checked"
     return (
         f"{passing_in(results).passed.capitalize()} means that it made the same changes as your recording, and {told}."
     )

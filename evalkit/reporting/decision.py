@@ -12,7 +12,6 @@ from evalkit.reporting.passing import passing_in
 from evalkit.stats.comparison import Comparison
 from evalkit.stats.intervals import MARGIN
 from evalkit.stats.set_ups import SetUp
-from evalkit.store.frames import plain_records
 from evalkit.text import count, listing, points
 
 MOST_ROWS, _MOST_NAMED = 8, 4
@@ -50,8 +49,7 @@ def decision(results: Results) -> Decision:
 class _Decider:
     def __init__(self, results: Results) -> None:
         self._results, self._manifest, self._words = results, results.manifest, passing_in(results)
-        arms = {_key(arm): arm for arm in results.arms}
-        self._ranked = [arms[_key(row)] | row for row in plain_records(results.ranking)]
+        self._ranked = results.ranked
         self._firsts = [arm for arm in self._ranked if arm["recommended"]]
         self._cases = results.trials.groupby("model")["case"].nunique()
         self._has_many_models = len(self._manifest.models) > 1
@@ -134,10 +132,10 @@ class _Decider:
             return ""
         names = listing((row.strategy for row in rows), "or", most=_MOST_NAMED)
         names += f" for {rows[0].model}" * (self._has_many_models and len({e["model"] for e in self._firsts}) != 1)
-        added = {arm["strategy"]: None for arm in self._ranked if arm["strategy"] != rows[0].baseline}
-        is_unused = all(arm["batch_use"] == 0 for arm in self._ranked if arm["strategy"] in added)
-        unused = f"No trial used {listing(sorted(added), 'or')}." * (is_unused and rows[0].advice == "keep")
-        return f"{action_for(rows[0], names)} {unused}".strip()
+        action, added = action_for(rows[0], names), [e for e in self._ranked if e["strategy"] != rows[0].baseline]
+        if rows[0].advice == "keep" and all(arm["batch_use"] == 0 for arm in added):
+            return f"{action} No trial used {listing(sorted({arm['strategy'] for arm in added}), 'or')}."
+        return action
 
     def _rank(self, row: Comparison) -> int | None:
         rank: int | None = self._ranked[self._places[row.set_up]]["rank"]

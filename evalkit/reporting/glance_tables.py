@@ -17,14 +17,13 @@ from evalkit.reporting.decision import MOST_ROWS, MOST_TELLING_FIRST
 from evalkit.reporting.passing import passing_in
 from evalkit.reporting.tables import UNKNOWN, Table, correct_text, rate_text, table_of
 from evalkit.stats.comparison import Change, Comparison
-from evalkit.store.frames import plain_records
 from evalkit.text import count, percent
 
 Column = tuple[str, Callable[[Comparison], str]]
 
 
 def table_of_changes(results: Results, rows: list[Comparison]) -> Table:
-    arms, manifest = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, results.manifest
+    arms, manifest = results.arm_of, results.manifest
 
     def accuracy(row: Comparison) -> str:
         rates = [arms.get((row.model, each), {}).get("accuracy") for each in (row.baseline, row.strategy)]
@@ -82,17 +81,16 @@ def _remark(row: Comparison, arm: Json) -> str:
 
 def _passed_over(results: Results) -> dict[tuple[str, str], Comparison]:
     """A tool that went unused is no model's best, unless the lead may name it."""
-    arms, first = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, results.ranking["model"][0]
+    first = results.ranked[0]["model"]
     rows = (row for row in results.set_ups.against_the_baseline if row.advice != "adopt" and row.model != first)
-    return {row.set_up: row for row in rows if _only_lengthens(row, arms[row.set_up])}
+    return {row.set_up: row for row in rows if _only_lengthens(row, results.arm_of[row.set_up])}
 
 
 def each_models_best(results: Results) -> list[Json]:
-    arms, bests = {(arm["model"], arm["strategy"]): arm for arm in results.arms}, dict[str, Json]()
-    passed_over = _passed_over(results)
-    for row in plain_records(results.ranking):
-        if (key := (row["model"], row["strategy"])) not in passed_over:
-            bests.setdefault(row["model"], arms[key] | row)
+    bests, passed_over = dict[str, Json](), _passed_over(results)
+    for arm in results.ranked:
+        if (arm["model"], arm["strategy"]) not in passed_over:
+            bests.setdefault(arm["model"], arm)
     return list(bests.values())[:MOST_ROWS]
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from evalkit.analysis.results import Results
 from evalkit.json_values import Json
+from evalkit.reporting.advice_words import badge_of
 from evalkit.reporting.passing import passing_in
 from evalkit.scoring.grader import FAULTS, WASTEFUL
 from evalkit.stats.comparison import Change, Comparison
@@ -131,8 +132,7 @@ def main_table(results: Results) -> Table:
 
 def ranking_table(results: Results) -> Table:
     """Empty where the advice already says it all."""
-    arms = {(arm["model"], arm["strategy"]): arm for arm in results.arms}
-    rows = [arms[row["model"], row["strategy"]] | row for row in plain_records(results.ranking)]
+    rows = results.ranked
     if len(rows) < 3 and len(results.manifest.models) < 2:
         return Table([], [])
     first = "Recommended." if results.ranking["recommended"].sum() == 1 else "Tied: none is shown to beat it."
@@ -165,8 +165,7 @@ def verdict_grid(results: Results) -> Table:
 def advice_table(results: Results) -> Table:
     """A row for each model, and a column for each strategy."""
     rows = results.set_ups.against_the_baseline
-    words = {"keep": f"keep {results.set_ups.baseline}", "your_call": "your call", "more_cases": "more cases"}
-    advice = {row.set_up: words.get(row.advice, row.advice) for row in rows}
+    advice = {row.set_up: badge_of(row) for row in rows}
     models, strategies = (list(dict.fromkeys(key[side] for key in advice)) for side in (0, 1))
     cells = [[model, *(advice.get((model, each), UNKNOWN) for each in strategies)] for model in models]
     return Table(["Model", *strategies], cells, text_columns=1 + len(strategies))

@@ -114,7 +114,7 @@ def _unproven(results: Results, rows: list[Comparison], strategy: Strategy) -> l
         found.append(f"It was compared with {rows[0].baseline}, and not with your agent as it is.")
     if strategy.max_result_tokens:
         found.append("It cuts the long results of every tool, and other conversations may need what is cut.")
-    if results.folder.has_recorded_answers() and not results.manifest.options.get("judge"):
+    if results.has_recorded_answers and not results.manifest.options.get("judge"):
         found.append("Rules checked the answers' figures, but miss most other false claims. Add --judge for those.")
     if results.only_agrees:
         found.append("It agrees with your recordings, which are not known to be correct.")
