@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from evalkit.matching.claims import Claims, reversed_deeds
 from evalkit.matching.figures import Figure, figures_in
+from evalkit.matching.statements import sentences_in
 
 Said = dict[str, set[tuple[str, str]]]  # of each thing: kinds and values
 _MOST_THINGS = 30
@@ -53,7 +54,7 @@ def _passages(text: str) -> dict[str, str]:
     passages = defaultdict[str, str](str)
     for paragraph in text.split("\n\n"):
         ids = set[str]()
-        for sentence in re.split(r"(?<=[.!?;])\s+|\n", paragraph):
+        for sentence in sentences_in(paragraph):
             ids = {each.as_written for each in figures_in(sentence) if each.kind == "code"} or ids
             if len(ids) == 1:
                 passages[min(ids)] += f"{sentence}\n"

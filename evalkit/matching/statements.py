@@ -18,6 +18,11 @@ def statements(text: str) -> list[str]:
     return list(filter(None, map(_asserted, re.split(r"(?<=[.!?])\s+|\n", plain))))
 
 
+def sentences_in(text: str) -> list[str]:
+    """As written. A semicolon or a line's end ends one too."""
+    return re.split(r"(?<=[.!?;])\s+|\n", text)
+
+
 def _asserted(sentence: str) -> str:
     """Nothing of a question. Of a sentence with a condition, only a denial before it."""
     head, *conditions = _A_CONDITION.split(sentence)

@@ -12,7 +12,7 @@ from evalkit.matching.figures import Figure, figures_in, plain_number
 from evalkit.matching.holdings import Holdings, family_of, is_small
 from evalkit.matching.options import entries_of, other_options, values_by_field
 from evalkit.matching.pairings import mispairings
-from evalkit.matching.statements import is_denied
+from evalkit.matching.statements import is_denied, sentences_in
 from evalkit.text import listing
 
 REMEMBERED = 40  # messages, in which a user is taken to have seen a fact already
@@ -102,7 +102,7 @@ class RecordedAnswer:
             yield from self._off_the_subject(given, done)
 
     def _about_something_else(self, answer: str) -> Iterator[str]:
-        sentences = re.split(r"(?<=[.!?;])\s+|\n", answer)
+        sentences = sentences_in(answer)
         deeds = "\n".join(each for each in sentences if confirms_a_deed(each) and not is_denied(each.lower()))
         for each in figures_in(deeds):
             if each.kind == "code" and not (self._own.hold(each) or self._in_results.hold(each)):
